@@ -1,0 +1,32 @@
+list(JOIN built_with "|" built_with)
+add_custom_target(rb_version BYPRODUCTS version.c VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${PROJECT_SOURCE_DIR}" "-DVERSION=${PROJECT_VERSION}"
+    "-DBUILT_WITH=${built_with}" "-DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/version.c"
+    -P "${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake")
+
+# What both halves stand on.
+file(GLOB sources CONFIGURE_DEPENDS support/*.c table/*.c)
+add_library(rb_common STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/version.c")
+add_dependencies(rb_common rb_version)
+target_include_directories(rb_common PUBLIC .)
+target_link_libraries(rb_common PUBLIC m)
+
+file(GLOB sources CONFIGURE_DEPENDS device/*.c check/*.c measure/*.c sweep/*.c verify/*.c)
+add_library(rb_measuring STATIC ${sources} sweep/builtins.h)
+set_target_properties(rb_measuring PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(rb_measuring PUBLIC rb_common rb_strategies)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(reducebench ${sources})
+target_link_libraries(reducebench PRIVATE rb_common rb_strategies)
+set_target_properties(reducebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+file(GLOB sources CONFIGURE_DEPENDS table/read/*.c analyze/*.c report/*.c)
+if(REDUCEBENCH_ANALYSIS AND sources)
+  add_library(rb_analysis STATIC ${sources})
+  target_include_directories(rb_analysis SYSTEM PUBLIC "${CSV_INCLUDE_DIR}" "${JANSSON_INCLUDE_DIR}")
+  target_link_libraries(rb_analysis PUBLIC rb_common "${CSV_LIBRARY}" "${JANSSON_LIBRARY}")
+  file(GLOB sources CONFIGURE_DEPENDS cli/analysis/*.c)
+  target_sources(reducebench PRIVATE ${sources})
+  target_link_libraries(reducebench PRIVATE rb_analysis)
+endif()

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <stddef.h>
+
+void rb_sort(double *values, size_t count);
+
+/* Leaves the values in their order. NaN when there are none. */
+double rb_median(const double *values, size_t count);

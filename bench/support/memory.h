@@ -1,0 +1,32 @@
+/* Host allocation that ends the program when memory runs out. Release everything with free(). */
+#pragma once
+
+#include "support/error.h"
+
+#include <stddef.h>
+
+#define RB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define RB_NEVER_NULL __attribute__((returns_nonnull))
+
+/* Zeroed. */
+void *rb_allocate(size_t count, size_t size) RB_NEVER_NULL;
+
+/* Makes room for element number `count` of an array that only this function has sized. */
+void *rb_make_room(void *items, size_t count, size_t size) RB_NEVER_NULL;
+
+/* For any struct with `items` and `count` that starts zeroed. */
+#define RB_APPEND(list, ...)                                                                       \
+    do {                                                                                           \
+        (list)->items = rb_make_room((void *)(list)->items, (list)->count,                         \
+                                     sizeof(__typeof__(*(list)->items)));                          \
+        (list)->items[(list)->count] = __VA_ARGS__;                                                \
+        (list)->count++;                                                                           \
+    } while (0)
+
+char *rb_format(const char *format, ...) RB_PRINTF(1) RB_NEVER_NULL;
+
+/* Borrows its strings. */
+typedef struct rb_strings {
+    const char **items;
+    size_t count;
+} rb_strings;

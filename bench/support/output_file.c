@@ -1,0 +1,78 @@
+#include "support/output_file.h"
+
+#include "support/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static _Noreturn void fail_to_write(const rb_output_file *file) {
+    const int cause = errno;
+    if (file->temporary) {
+        unlink(file->temporary);
+    }
+    rb_fail(rb_exit_for_errno(cause), "can't write %s: %s", file->path, strerror(cause));
+}
+
+bool rb_output_is_replaceable(const char *path) {
+    struct stat existing;
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 || !*path) {
+        return false;
+    }
+    return stat(path, &existing) != 0 || S_ISREG(existing.st_mode);
+}
+
+static FILE *open_beside_target(rb_output_file *file) {
+    struct stat existing;
+    const bool exists = stat(file->path, &existing) == 0;
+    if (exists && access(file->path, W_OK) != 0) {
+        return NULL;
+    }
+    file->target = exists ? realpath(file->path, NULL) : strdup(file->path);
+    if (!file->target) {
+        return NULL;
+    }
+    file->temporary = rb_format("%s.%d.part", file->target, (int)getpid());
+    FILE *stream = fopen(file->temporary, "we");
+    if (stream && exists) {
+        (void)fchmod(fileno(stream), existing.st_mode & 0777);
+    }
+    return stream;
+}
+
+rb_output_file rb_output_open(const char *path) {
+    rb_output_file file = {.path = path};
+    if (rb_output_is_replaceable(path)) {
+        file.stream = open_beside_target(&file);
+    } else {
+        file.stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "ae");
+    }
+    if (!file.stream) {
+        fail_to_write(&file);
+    }
+    return file;
+}
+
+static void finish(rb_output_file *file, bool keep) {
+    if (fflush(file->stream) != 0 || ferror(file->stream) ||
+        (file->stream != stdout && fclose(file->stream) != 0)) {
+        fail_to_write(file);
+    }
+    if (file->temporary &&
+        (keep ? rename(file->temporary, file->target) : unlink(file->temporary)) != 0) {
+        fail_to_write(file);
+    }
+    free(file->target);
+    free(file->temporary);
+    *file = (rb_output_file){0};
+}
+
+void rb_output_commit(rb_output_file *file) {
+    finish(file, true);
+}
+
+void rb_output_abandon(rb_output_file *file) {
+    finish(file, false);
+}

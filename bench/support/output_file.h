@@ -1,0 +1,22 @@
+/* Writes a file so that its old contents stay until the new ones are whole. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef struct rb_output_file {
+    FILE *stream;
+    const char *path;
+    char *target;    /* `path` with its links followed */
+    char *temporary; /* NULL for "-", a pipe or a device, which are written in place */
+} rb_output_file;
+
+/* A path of "-" is standard output. On any failure these end the program, naming the cause. */
+rb_output_file rb_output_open(const char *path);
+void rb_output_commit(rb_output_file *file);
+
+/* Fails as a commit would, on a full disk too, but leaves the path as it was. */
+void rb_output_abandon(rb_output_file *file);
+
+/* False for "-", a pipe or a device, which can be written only once. */
+bool rb_output_is_replaceable(const char *path);

@@ -1,0 +1,11 @@
+/* Runs other programs, never through a shell. */
+#pragma once
+
+#include <sys/types.h>
+
+/* Starts argv[0], found on PATH, in `folder` (NULL for the current one). Its output goes to our
+ * standard error. Returns -1, with errno set, when it can't be started. */
+pid_t rb_program_start(const char *const *argv, const char *folder);
+
+/* The exit status, or 128 plus the signal that ended it. */
+int rb_program_wait(pid_t program);

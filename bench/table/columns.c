@@ -1,0 +1,58 @@
+#include "table/columns.h"
+
+#include "support/memory.h"
+#include "table/row.h"
+
+#define AXIS(field, kind, meaning) {#field, offsetof(rb_row, field), RB_CELL_##kind, true, meaning}
+#define FACT(field, kind, meaning) {#field, offsetof(rb_row, field), RB_CELL_##kind, false, meaning}
+
+const rb_column rb_columns[] = {
+    FACT(schema, INTEGER, "Version of this format: 1."),
+    FACT(device, TEXT, "Model of the GPU or CPU."),
+    AXIS(backend, TEXT, "`cuda` or `cpu`."),
+    AXIS(strategy, TEXT, "Name, as `list` shows it."),
+    AXIS(type, TEXT, "Element type."),
+    AXIS(op, TEXT, "Operator. Scans are `cumsum`, or a user's operator with `-scan` added."),
+    AXIS(data, TEXT, "Kind of generated data, or the name of the `--input` file."),
+    AXIS(n, INTEGER, "Number of elements."),
+    AXIS(segment, TEXT, "Row length, `ragged-MEAN`, or the offsets file; empty without rows."),
+    AXIS(offset, INTEGER, "Elements that the input starts past a 256-byte boundary."),
+    AXIS(block, TEXT, "Threads a block as asked for, or `auto`; empty if there is no choice."),
+    AXIS(grid, TEXT, "Blocks, likewise."),
+    AXIS(items, TEXT, "Elements a thread takes in one step, likewise."),
+    AXIS(mode, TEXT, "Timing mode."),
+    FACT(status, STATUS, "`ok`, `inaccurate`, `skipped`, `wrong`, `crashed`, `timeout`, `limit`."),
+    FACT(note, TEXT, "Why the status is not `ok`, or a caveat on the time."),
+    FACT(time_us, REAL, "Time of one call: the median of `round_us`."),
+    FACT(round_us, TIMES, "Each round's median, separated by spaces. A round is one process."),
+    FACT(gb_per_s, REAL, "`bytes` over `time_us`, in 10^9 bytes a second."),
+    FACT(value, DECIMAL, "The worst result seen. It reads back to the same bits."),
+    FACT(index, INTEGER, "The index found by `argmin` or `argmax`; -1 for no elements."),
+    FACT(expected, DECIMAL, "The exact answer, rounded once to the result's type."),
+    FACT(rel_error, REAL, "Distance from `value` to `expected`, over `expected`."),
+    FACT(ulp_error, REAL, "The same distance, in representable values."),
+    FACT(repeatable, ANSWER, "`yes` if every checked call gave the same bits, else `no`."),
+    FACT(deterministic, ANSWER, "`yes` if the strategy promises that, else `no`."),
+    FACT(block_used, INTEGER, "Threads a block that the strategy launched, if it says."),
+    FACT(grid_used, INTEGER, "Blocks, likewise."),
+    FACT(items_used, INTEGER, "Elements a step, likewise."),
+    FACT(bytes, INTEGER, "Bytes of input; for rows and scans, of results and offsets too."),
+    FACT(samples, INTEGER, "Samples behind the time, over all rounds."),
+    FACT(throttled, INTEGER, "Samples taken on a slowed clock, whether retaken or kept."),
+    FACT(clock_mhz, REAL, "Lowest of the rounds' median multiprocessor clocks."),
+    FACT(peak_gb_per_s, REAL, "The device's memory bandwidth on paper."),
+    FACT(cache_bytes, INTEGER, "Size of the GPU's L2, or of the CPU's last-level cache."),
+    FACT(run, TEXT, "An identifier that the rows of one run share."),
+    FACT(timestamp, TEXT, "Start of the run, in ISO 8601 and UTC."),
+    FACT(commit, TEXT, "`--commit`, or else the commit that the program was built from."),
+    FACT(label, TEXT, "`--label`."),
+    FACT(seed, INTEGER, "`--seed`."),
+    FACT(shard, TEXT, "`--shard`, written `2 of 4`; empty for a whole sweep."),
+    FACT(version, TEXT, "Version of reducebench."),
+    FACT(driver, TEXT, "Version of the GPU driver, or of the kernel for the CPU."),
+    FACT(toolkit, TEXT, "Version of CUDA, or of the C compiler for the CPU."),
+    FACT(library, TEXT, "Name and version of the library that the strategy calls."),
+    FACT(command, TEXT, "The command, quoted for a shell, without `-o` and `--shard`."),
+};
+
+const size_t rb_column_count = RB_COUNT(rb_columns);

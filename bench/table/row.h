@@ -1,0 +1,80 @@
+/* One case in one timing mode: all that passes from measuring to analysis. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { RB_SCHEMA = 1 };
+
+/* An empty cell is RB_ABSENT in an integer, NaN in a double, and "" in text, never NULL. */
+#define RB_ABSENT INT64_MIN
+
+typedef enum rb_status {
+    RB_OK,
+    RB_INACCURATE,
+    RB_SKIPPED,
+    RB_WRONG,
+    RB_CRASHED,
+    RB_TIMEOUT,
+    RB_LIMIT,
+    RB_STATUS_COUNT
+} rb_status;
+
+extern const char *const rb_status_names[RB_STATUS_COUNT];
+
+static inline bool rb_status_is_finding(rb_status status) {
+    return status == RB_WRONG || status == RB_CRASHED || status == RB_TIMEOUT;
+}
+
+static inline bool rb_status_is_timed(rb_status status) {
+    return status == RB_OK || status == RB_INACCURATE || status == RB_LIMIT;
+}
+
+typedef enum rb_answer { RB_UNKNOWN, RB_NO, RB_YES } rb_answer;
+
+typedef struct rb_times {
+    const double *items;
+    size_t count;
+} rb_times;
+
+/* Borrows its text and times. columns.c says what each field means. */
+typedef struct rb_row {
+    int64_t schema;
+    const char *device, *backend, *strategy, *type, *op, *data;
+    int64_t n;
+    const char *segment;
+    int64_t offset;
+    const char *block, *grid, *items, *mode;
+
+    rb_status status;
+    const char *note;
+    double time_us;
+    rb_times round_us;
+    double gb_per_s;
+    const char *value;
+    int64_t index;
+    const char *expected;
+    double rel_error, ulp_error;
+    rb_answer repeatable, deterministic;
+
+    int64_t block_used, grid_used, items_used, bytes, samples, throttled;
+    double clock_mhz, peak_gb_per_s;
+    int64_t cache_bytes;
+
+    const char *run, *timestamp, *commit, *label;
+    int64_t seed;
+    const char *shard, *version, *driver, *toolkit, *library, *command;
+} rb_row;
+
+/* Every cell empty. */
+rb_row rb_empty_row(void);
+
+/* True where the strategy chose its own launch shape, or has none. */
+bool rb_row_has_own_launch(const rb_row *row);
+
+/* What speed-ups are measured against on the row's back end: "cub" or "cpu-serial". */
+const char *rb_baseline_name(const rb_row *row);
+
+/* The yardstick that bounds the row's bandwidth: "copy-ceiling" for scans, else "read-ceiling". */
+const char *rb_ceiling_name(const rb_row *row);

@@ -1,0 +1,45 @@
+# Libraries. Measuring needs only OpenMP and, for a GPU, the CUDA Toolkit.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+set(built_with "${CMAKE_C_COMPILER_ID} C ${CMAKE_C_COMPILER_VERSION}")
+
+# The public headers, as a plug-in sees them.
+add_library(rb_headers INTERFACE)
+target_include_directories(rb_headers INTERFACE
+  "${PROJECT_SOURCE_DIR}/bench/include" "${PROJECT_SOURCE_DIR}/strategies/include")
+
+if(REDUCEBENCH_CUDA)
+  find_package(CUDAToolkit 12.0 REQUIRED)
+  set(REDUCEBENCH_CCCL "" CACHE PATH "Folder with the cub/ to use instead of the toolkit's")
+  if(REDUCEBENCH_CCCL)
+    if(NOT EXISTS "${REDUCEBENCH_CCCL}/cub/version.cuh")
+      message(FATAL_ERROR "REDUCEBENCH_CCCL: there is no ${REDUCEBENCH_CCCL}/cub/version.cuh")
+    endif()
+    target_include_directories(rb_headers INTERFACE "${REDUCEBENCH_CCCL}")
+  endif()
+  find_file(cub_version_file cub/version.cuh NO_CACHE NO_DEFAULT_PATH REQUIRED
+    PATHS "${REDUCEBENCH_CCCL}" ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
+  file(STRINGS "${cub_version_file}" cub_version REGEX "^#define CUB_VERSION [0-9]+")
+  string(REGEX MATCH "[0-9]+" cub_version "${cub_version}")
+  math(EXPR major "${cub_version} / 100000")
+  math(EXPR minor "${cub_version} / 100 % 1000")
+  math(EXPR patch "${cub_version} % 100")
+  set(REDUCEBENCH_CCCL_VERSION "${major}.${minor}.${patch}")
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+  list(APPEND built_with "CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${architectures}"
+    "CUB and Thrust ${REDUCEBENCH_CCCL_VERSION}")
+endif()
+
+option(REDUCEBENCH_ANALYSIS "Build the analysis commands, if libcsv and jansson are found" ON)
+if(REDUCEBENCH_ANALYSIS)
+  find_path(CSV_INCLUDE_DIR csv.h)
+  find_library(CSV_LIBRARY csv)
+  find_path(JANSSON_INCLUDE_DIR jansson.h)
+  find_library(JANSSON_LIBRARY jansson)
+  if(NOT (CSV_INCLUDE_DIR AND CSV_LIBRARY AND JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY))
+    set(REDUCEBENCH_ANALYSIS OFF)
+  endif()
+endif()
+if(NOT REDUCEBENCH_ANALYSIS)
+  message(STATUS "Left out: the analysis commands (they need libcsv-dev and libjansson-dev)")
+endif()

@@ -1,0 +1,55 @@
+# Languages, GPU architectures, warnings and sanitizers.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(REDUCEBENCH_NVCC NAMES "${CMAKE_CUDA_COMPILER}" "$ENV{CUDACXX}" nvcc
+  PATHS /usr/local/cuda/bin)
+if(REDUCEBENCH_NVCC)
+  set(has_nvcc ON)
+endif()
+option(REDUCEBENCH_CUDA "Build the CUDA back end (default: if nvcc is found)" ${has_nvcc})
+option(REDUCEBENCH_WERROR "Treat warnings as errors" OFF)
+option(REDUCEBENCH_SANITIZE "Build the C code with ASan and UBSan" OFF)
+
+if(REDUCEBENCH_CUDA)
+  if(NOT CMAKE_CUDA_COMPILER AND REDUCEBENCH_NVCC)
+    set(CMAKE_CUDA_COMPILER "${REDUCEBENCH_NVCC}")
+  endif()
+  # "native" is an error where there is no GPU, so ask the driver first.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+      RESULT_VARIABLE no_gpu OUTPUT_VARIABLE capabilities ERROR_QUIET)
+    if(no_gpu)
+      set(capabilities 9.0)
+      message(STATUS "No GPU here: building for sm_90. CMAKE_CUDA_ARCHITECTURES picks others.")
+    endif()
+    string(REPLACE "." "" capabilities "${capabilities}")
+    string(REGEX MATCHALL "[0-9]+" capabilities "${capabilities}")
+    list(REMOVE_DUPLICATES capabilities)
+    set(CMAKE_CUDA_ARCHITECTURES "${capabilities}" CACHE STRING "GPU architectures")
+  endif()
+  enable_language(CUDA)
+else()
+  message(STATUS "Left out: the CUDA back end")
+endif()
+
+set(c_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+  -Wno-missing-field-initializers)
+set(cuda_flags -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers)
+if(REDUCEBENCH_WERROR)
+  list(APPEND c_flags -Werror)
+  list(APPEND cuda_flags -Werror=all-warnings -Xcompiler=-Werror)
+endif()
+if(REDUCEBENCH_SANITIZE)
+  list(APPEND c_flags -fsanitize=address,undefined -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+add_compile_definitions("$<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>")

@@ -1,0 +1,47 @@
+# unit/ and analysis/ hold cmocka tests. cli/ and gpu/ drive the built program as a user would.
+
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+find_library(MPFR_LIBRARY mpfr)
+find_package(Python3 3.9 COMPONENTS Interpreter)
+
+function(rb_unit_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.c)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(${folder}_${name} "${source}")
+    target_include_directories(${folder}_${name} PRIVATE . "${CMOCKA_INCLUDE_DIR}")
+    target_link_libraries(${folder}_${name} PRIVATE "${CMOCKA_LIBRARY}" ${ARGN})
+    add_test(NAME ${folder}/${name} COMMAND ${folder}_${name}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  endforeach()
+endfunction()
+
+function(rb_program_tests folder)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter "${script}")
+    set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 ${ARGN}
+      ENVIRONMENT "REDUCEBENCH=$<TARGET_FILE:reducebench>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+  endforeach()
+endfunction()
+
+if(CMOCKA_INCLUDE_DIR AND CMOCKA_LIBRARY AND MPFR_LIBRARY)
+  rb_unit_tests(unit rb_measuring "${MPFR_LIBRARY}")
+  if(REDUCEBENCH_ANALYSIS)
+    rb_unit_tests(analysis rb_analysis)
+  endif()
+else()
+  message(STATUS "Left out: the unit tests (they need libcmocka-dev and libmpfr-dev)")
+endif()
+
+if(Python3_FOUND)
+  rb_program_tests(cli)
+  rb_program_tests(gpu RESOURCE_LOCK gpu)
+  if(REDUCEBENCH_ANALYSIS)
+    rb_program_tests(analysis)
+  endif()
+else()
+  message(STATUS "Left out: the tests of the commands (they need python3)")
+endif()
