@@ -1,0 +1,61 @@
+/* The plain loop: one thread, one accumulator of the result's type, first element to last. A float
+ * total stops growing once it dwarfs the elements. */
+#include <reducebench/cpu_dispatch.h>
+
+#define REDUCE(Op)                                                                                 \
+    static void Op##_reduce(const rb_call *call) {                                                 \
+        const Op##_input *input = call->input;                                                     \
+        for (int64_t row = 0; row < call->what->outputs; row++) {                                  \
+            const rb_range range = rb_row_of(call, row);                                           \
+            Op##_state state = Op##_identity();                                                    \
+            for (int64_t i = range.begin; i < range.end; i++) {                                    \
+                state = Op##_combine(state, Op##_lift(input[i], i - range.begin));                 \
+            }                                                                                      \
+            Op##_store(call, row, state);                                                          \
+        }                                                                                          \
+    }
+RB_EACH_OPERATOR(REDUCE)
+
+#define SCAN(Op)                                                                                   \
+    static void Op##_scan(const rb_call *call) {                                                   \
+        const Op##_input *input = call->input;                                                     \
+        Op##_state state = Op##_identity();                                                        \
+        for (int64_t i = 0, n = call->what->n; i < n; i++) {                                       \
+            state = Op##_combine(state, Op##_lift(input[i], i));                                   \
+            Op##_store(call, i, state);                                                            \
+        }                                                                                          \
+    }
+RB_EACH_SCAN_OPERATOR(SCAN)
+
+typedef void loop(const rb_call *call);
+
+static loop *loop_for(const rb_case *what) {
+#define REDUCE_ENTRY(Op) [Op##_slot] = Op##_reduce,
+#define SCAN_ENTRY(Op) [Op##_slot] = Op##_scan,
+    static loop *const reductions[RB_SLOTS] = {RB_EACH_OPERATOR(REDUCE_ENTRY)};
+    static loop *const scans[RB_SLOTS] = {RB_EACH_SCAN_OPERATOR(SCAN_ENTRY)};
+    return (what->shape == RB_SCAN ? scans : reductions)[rb_slot_of(what)];
+}
+
+static const char *plan(const rb_case *what, rb_plan *chosen) {
+    (void)chosen;
+    return loop_for(what) ? NULL : RB_NOT_BUILT;
+}
+
+static const char *run(const rb_call *call) {
+    loop_for(call->what)(call);
+    return NULL;
+}
+
+RB_STRATEGY = {
+    RB_STRATEGY_HEADER,
+    .name = "cpu-serial",
+    .summary = "the plain loop on one thread",
+    .backend = RB_CPU,
+    .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER,
+    .types = RB_ALL_TYPES,
+    .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
+    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
+    .plan = plan,
+    .run = run,
+};
