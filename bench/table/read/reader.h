@@ -4,6 +4,9 @@
 #include "support/error.h"
 #include "table/row.h"
 
+enum { RB_MAX_TABLE_MIB = 1024, RB_MAX_TABLE_ROWS = 2000000 };
+
+/* A row whose status is timed has a positive `time_us` and at least one round. Text is UTF-8. */
 typedef struct rb_table {
     rb_row *items;
     size_t count;
@@ -11,7 +14,11 @@ typedef struct rb_table {
 } rb_table;
 
 /* Appends a file's rows to a table that started zeroed. A header alone gives no rows. On failure
- * the message names the file, the line and the cause. */
+ * the message names the file, the line and the cause. A path of "-" is standard input. */
 bool rb_table_read(rb_table *table, const char *path, rb_error *error);
+
+/* The same for a file's contents. */
+bool rb_table_parse(rb_table *table, const char *name, const char *bytes, size_t size,
+                    rb_error *error);
 
 void rb_table_free(rb_table *table);

@@ -1,0 +1,18 @@
+/* What makes rows the same case: the axis columns. The device is not one of them. */
+#pragma once
+
+#include "table/row.h"
+
+/* Orders by each axis in turn, numbers by value; 0 for the same case. An empty launch axis is the
+ * same as `auto`. */
+int rb_case_order(const rb_row *a, const rb_row *b);
+
+/* Pointers to the rows, by case and then as they stand. The caller frees the array. */
+const rb_row **rb_sort_by_case(const rb_row *rows, size_t count);
+
+/* Equal exactly for the same case, and stable between versions, as dashboards need:
+ * "cuda/cub/f32/sum/uniform/n:1048576/block:256/steady". The caller frees it. */
+char *rb_case_key(const rb_row *row);
+
+/* For people: "cub f32 sum uniform n=1Mi block=256 steady". The caller frees it. */
+char *rb_case_name(const rb_row *row);

@@ -1,0 +1,72 @@
+/* The regression gate's verdicts, as data. docs/gate.md explains the method. */
+#pragma once
+
+#include "analyze/ratio.h"
+#include "support/error.h"
+#include "table/read/reader.h"
+
+#define RB_DEFAULT_THRESHOLD 0.02
+
+/* Worst first. */
+typedef enum rb_verdict {
+    RB_VERDICT_BROKEN, /* became wrong, crashed or timed out; `new_row` says which */
+    RB_VERDICT_INACCURATE,
+    RB_VERDICT_NON_REPEATABLE,
+    RB_VERDICT_SLOWER,
+    RB_VERDICT_MISSING,
+    RB_VERDICT_SKIPPED,
+    RB_VERDICT_INCONCLUSIVE,
+    RB_VERDICT_STILL_BROKEN,
+    RB_VERDICT_FASTER,
+    RB_VERDICT_FIXED,
+    RB_VERDICT_NEW,
+    RB_VERDICT_SAME,
+    RB_VERDICT_COUNT
+} rb_verdict;
+
+extern const char *const rb_verdict_names[RB_VERDICT_COUNT];
+
+typedef struct rb_compare_options {
+    double threshold; /* the smallest change that matters, as a fraction */
+    bool strict, allow_missing, allow_other_device, normalize;
+} rb_compare_options;
+
+typedef struct rb_compared_case {
+    const rb_row *base_row, *new_row; /* one may be NULL */
+    rb_ratio ratio;                   /* new over base; NaN unless both are timed */
+    rb_verdict verdict;
+    bool fails;
+    int rounds_needed; /* a side, to settle an inconclusive case; 0 if no sane number would */
+} rb_compared_case;
+
+static inline const rb_row *rb_compared_row(const rb_compared_case *item) {
+    return item->new_row ? item->new_row : item->base_row;
+}
+
+/* A column such as `driver` that differs between the runs. */
+typedef struct rb_setup_change {
+    const char *column;
+    char *before, *after;
+} rb_setup_change;
+
+typedef struct rb_comparison {
+    rb_compared_case *items; /* worst first; no yardsticks, nor cases that neither run tried */
+    size_t count;
+    size_t verdicts[RB_VERDICT_COUNT]; /* how many of each */
+    size_t failures;
+    struct {
+        rb_setup_change *items;
+        size_t count;
+    } changes;
+    double yardstick_ratio; /* the median over the yardsticks in both runs; NaN without any */
+    rb_compare_options options;
+    rb_table pooled[2]; /* owns the rows that stand for several runs of one case */
+} rb_comparison;
+
+/* The result borrows the rows. Fails on different devices, on no case in common, and on a case
+ * that one side holds from two commits or devices. Free the result either way. */
+bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_rows,
+                size_t new_count, rb_compare_options options, rb_comparison *result,
+                rb_error *error);
+
+void rb_comparison_free(rb_comparison *comparison);

@@ -1,0 +1,198 @@
+#include "table/read/cells.h"
+
+#include "support/memory.h"
+#include "table/read/numbers.h"
+#include "table/read/storage.h"
+#include "table/writer.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+/* Wide enough for any real time, and narrow enough that no ratio overflows. */
+static bool is_time(double microseconds) {
+    return microseconds >= 1e-9 && microseconds <= 1e15;
+}
+
+static const char *keep_text(rb_table *table, const rb_column *column, const char *text,
+                             const char **cell) {
+    /* Most text repeats from row to row. */
+    if (table->count) {
+        const char *above = (const char *)&table->items[table->count - 1] + column->offset;
+        *cell = *(const char *const *)above;
+        if (strcmp(*cell, text) == 0) {
+            return NULL;
+        }
+    }
+    json_t *valid = json_string(text);
+    if (!valid) {
+        return "is not UTF-8; save the file as CSV in UTF-8";
+    }
+    json_decref(valid);
+    const size_t size = strlen(text) + 1;
+    *cell = memcpy(rb_table_allocate(table, size), text, size);
+    return NULL;
+}
+
+static bool holds_counts(const rb_column *column) {
+    return column->offset == offsetof(rb_row, segment) ||
+           column->offset == offsetof(rb_row, block) || column->offset == offsetof(rb_row, grid) ||
+           column->offset == offsetof(rb_row, items);
+}
+
+static const char *read_text(rb_table *table, const rb_column *column, const char *text,
+                             const char **cell) {
+    rb_real real;
+    if (holds_counts(column) && isdigit((unsigned char)*text) && !rb_read_real(text, &real)) {
+        /* pandas turns 256 into 256.0 in a column with empty cells. */
+        int64_t count = 0;
+        const char *fault = rb_read_integer(text, &count);
+        char plain[24];
+        snprintf(plain, sizeof plain, "%" PRId64, count);
+        return fault ? fault : keep_text(table, column, plain, cell);
+    }
+    const bool escaped = *text == '\'' && rb_text_needs_apostrophe(text + 1);
+    return keep_text(table, column, text + escaped, cell);
+}
+
+/* These are written back without quotes, so they must hold nothing but numbers. */
+static const char *read_decimal(rb_table *table, const rb_column *column, const char *text,
+                                const char **cell) {
+    char *pointed = rb_format("%s", text);
+    for (char *comma = pointed; (comma = strchr(comma, ','));) {
+        *comma = '.';
+    }
+    const char *fault = NULL;
+    for (char *at = pointed, *end = NULL; *at && !fault; at = end + strspn(end, " ")) {
+        (void)strtod(at, &end);
+        const bool whole = end != at && (!*end || *end == ' ') && !isspace((unsigned char)*at);
+        fault = whole ? NULL : "is not a number";
+    }
+    fault = fault ? fault : keep_text(table, column, pointed, cell);
+    free(pointed);
+    return fault;
+}
+
+static const char *read_real(rb_cell_reader *reader, const char *text, double *cell) {
+    rb_real real;
+    const char *fault = rb_read_real(text, &real);
+    if (!fault && real.mark) {
+        const bool comma = real.mark == ',';
+        reader->has_mark[comma] = true;
+        if (real.may_be_thousands) {
+            snprintf(reader->doubtful[comma], sizeof reader->doubtful[comma], "%s", text);
+        }
+    }
+    *cell = real.value;
+    return fault;
+}
+
+static const char *read_times(rb_table *table, const char *text, rb_times *cell) {
+    size_t most = 1;
+    for (const char *c = text; *c; c++) {
+        most += *c == ' ';
+    }
+    double *times = rb_table_allocate(table, most * sizeof *times);
+    *cell = (rb_times){times, 0};
+    for (const char *at = text; *at; at += strspn(at, " ")) {
+        char word[72] = "";
+        const size_t length = strcspn(at, " ");
+        memcpy(word, at, length < sizeof word ? length : 0);
+        rb_real real;
+        if (rb_read_real(word, &real) || !is_time(real.value)) {
+            return "is not a list of positive times, separated by spaces";
+        }
+        times[cell->count++] = real.value;
+        at += length;
+    }
+    return NULL;
+}
+
+static const char *read_status(const char *text, rb_status *cell) {
+    for (int status = 0; status < RB_STATUS_COUNT; status++) {
+        if (strcasecmp(text, rb_status_names[status]) == 0) {
+            *cell = (rb_status)status;
+            return NULL;
+        }
+    }
+    return "is not ok, inaccurate, skipped, wrong, crashed, timeout or limit";
+}
+
+static const char *read_answer(const char *text, rb_answer *cell) {
+    static const char *const words[] = {"no", "yes", "false", "true", "0", "1"};
+    for (size_t i = 0; i < RB_COUNT(words); i++) {
+        if (strcasecmp(text, words[i]) == 0) {
+            *cell = i % 2 ? RB_YES : RB_NO;
+            return NULL;
+        }
+    }
+    return "is not yes or no";
+}
+
+const char *rb_read_cell(rb_cell_reader *reader, const rb_column *column, const char *text,
+                         rb_row *row) {
+    /* NA is how R writes an empty cell. */
+    if (column->kind != RB_CELL_STATUS && (!*text || strcmp(text, "NA") == 0)) {
+        return NULL;
+    }
+    void *cell = (char *)row + column->offset;
+    switch (column->kind) {
+    case RB_CELL_TEXT: return read_text(reader->table, column, text, cell);
+    case RB_CELL_DECIMAL: return read_decimal(reader->table, column, text, cell);
+    case RB_CELL_INTEGER: return rb_read_integer(text, cell);
+    case RB_CELL_REAL: return read_real(reader, text, cell);
+    case RB_CELL_TIMES: return read_times(reader->table, text, cell);
+    case RB_CELL_STATUS: return read_status(text, cell);
+    case RB_CELL_ANSWER: return read_answer(text, cell);
+    }
+    return NULL;
+}
+
+static bool check_times(rb_table *table, rb_row *row, rb_error *error) {
+    if (!is_time(row->time_us)) {
+        return rb_error_set(error, "the status is %s, but time_us is not a positive time",
+                            rb_status_names[row->status]);
+    }
+    if (row->round_us.count == 0) {
+        double *only = rb_table_allocate(table, sizeof *only);
+        *only = row->time_us;
+        row->round_us = (rb_times){only, 1};
+    }
+    double least = INFINITY;
+    double most = 0;
+    for (size_t i = 0; i < row->round_us.count; i++) {
+        least = fmin(least, row->round_us.items[i]);
+        most = fmax(most, row->round_us.items[i]);
+    }
+    /* The slack is for a spreadsheet that shows fewer decimals. */
+    if (row->time_us < least * 0.98 || row->time_us > most * 1.02) {
+        return rb_error_set(error,
+                            "time_us is %g, but round_us runs from %g to %g; was one of them "
+                            "edited, or a decimal mark misread?",
+                            row->time_us, least, most);
+    }
+    return true;
+}
+
+bool rb_finish_row(rb_cell_reader *reader, rb_row *row, rb_error *error) {
+    for (int mark = 0; mark < 2; mark++) {
+        if (*reader->doubtful[mark] && reader->has_mark[!mark]) {
+            return rb_error_set(error,
+                                "numbers have both points and commas, so '%s' reads two ways; "
+                                "save the file without thousands separators",
+                                reader->doubtful[mark]);
+        }
+    }
+    if (!*row->strategy || !*row->type || !*row->op || !*row->mode) {
+        return rb_error_set(error, "one of strategy, type, op and mode is empty");
+    }
+    if (row->n < 0) {
+        return rb_error_set(error, "n is empty or negative");
+    }
+    row->schema = RB_SCHEMA;
+    row->offset = row->offset == RB_ABSENT ? 0 : row->offset;
+    return !rb_status_is_timed(row->status) || check_times(reader->table, row, error);
+}

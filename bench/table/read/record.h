@@ -1,0 +1,33 @@
+/* Splits one CSV record into cells, with libcsv. */
+#pragma once
+
+#include <csv.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct rb_record {
+    const char *end;   /* where the next record starts */
+    size_t lines;      /* more than one if a quoted cell holds line ends */
+    bool has_line_end; /* false if the file stops first */
+    struct {
+        size_t *items; /* into `text` */
+        size_t count;
+    } cells;
+    char *text;
+    size_t used;
+    struct csv_parser parser;
+} rb_record;
+
+/* `record` starts zeroed and can be used again. Returns NULL, or what is wrong with the quotes. */
+const char *rb_record_split(rb_record *record, const char *start, const char *limit,
+                            char separator);
+
+/* "" past the last cell. */
+const char *rb_record_cell(const rb_record *record, size_t index);
+
+size_t rb_record_filled_cells(const rb_record *record);
+
+void rb_record_free(rb_record *record);
+
+/* Just past the next LF, CRLF or CR, or `limit`. */
+const char *rb_next_line(const char *start, const char *limit);

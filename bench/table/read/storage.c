@@ -1,0 +1,37 @@
+#include "table/read/storage.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+enum { BLOCK_WORDS = 8192 };
+
+struct rb_table_storage {
+    struct rb_table_storage *older;
+    size_t free_words;
+    double words[];
+};
+
+void *rb_table_allocate(rb_table *table, size_t size) {
+    const size_t words = (size + sizeof(double) - 1) / sizeof(double);
+    struct rb_table_storage *block = table->storage;
+    if (!block || block->free_words < words) {
+        const size_t capacity = words > BLOCK_WORDS ? words : BLOCK_WORDS;
+        block = rb_allocate(1, sizeof *block + capacity * sizeof(double));
+        block->older = table->storage;
+        block->free_words = capacity;
+        table->storage = block;
+    }
+    block->free_words -= words;
+    return &block->words[block->free_words];
+}
+
+void rb_table_free(rb_table *table) {
+    while (table->storage) {
+        struct rb_table_storage *older = table->storage->older;
+        free(table->storage);
+        table->storage = older;
+    }
+    free(table->items);
+    *table = (rb_table){0};
+}
