@@ -1,0 +1,199 @@
+#include "analyze/compare.h"
+
+#include "analyze/case.h"
+#include "analyze/pool.h"
+#include "analyze/yardsticks.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const rb_verdict_names[RB_VERDICT_COUNT] = {
+    "broken",       "inaccurate",   "non-repeatable", "slower", "missing", "skipped",
+    "inconclusive", "still-broken", "faster",         "fixed",  "new",     "same"};
+
+enum { MOST_SETUP_CHANGES = 12 };
+
+static bool was_tried(const rb_row *row) {
+    return row && row->status != RB_SKIPPED;
+}
+
+static bool has_time(const rb_row *row) {
+    return row && rb_status_is_timed(row->status);
+}
+
+static bool is_yardstick(const rb_row *row) {
+    return row && row->status == RB_LIMIT;
+}
+
+static void note_change(rb_comparison *result, const char *column, const char *before,
+                        const char *after) {
+    if (!*before || !*after || strcmp(before, after) == 0) {
+        return;
+    }
+    for (size_t i = 0; i < result->changes.count; i++) {
+        const rb_setup_change *known = &result->changes.items[i];
+        if (strcmp(known->before, before) == 0 && strcmp(known->after, after) == 0) {
+            return;
+        }
+    }
+    if (result->changes.count < MOST_SETUP_CHANGES) {
+        const rb_setup_change change = {column, rb_format("%s", before), rb_format("%s", after)};
+        RB_APPEND(&result->changes, change);
+    }
+}
+
+static bool check_setup(rb_comparison *result, const rb_row *base, const rb_row *new,
+                        rb_error *error) {
+    if (strcmp(base->device, new->device) != 0 && !result->options.allow_other_device) {
+        return rb_error_set(error,
+                            "the baseline ran on '%s' and the new run on '%s'; "
+                            "--allow-other-device compares them all the same",
+                            base->device, new->device);
+    }
+    note_change(result, "device", base->device, new->device);
+    note_change(result, "driver", base->driver, new->driver);
+    note_change(result, "toolkit", base->toolkit, new->toolkit);
+    note_change(result, "library", base->library, new->library);
+    note_change(result, "version", base->version, new->version);
+    if (base->seed != new->seed && base->seed != RB_ABSENT && new->seed != RB_ABSENT) {
+        char *before = rb_format("%" PRId64, base->seed);
+        char *after = rb_format("%" PRId64, new->seed);
+        note_change(result, "seed", before, after);
+        free(before);
+        free(after);
+    }
+    return true;
+}
+
+/* Walks the two sorted lists together. */
+static bool match_cases(const rb_case_list sides[2], rb_comparison *result,
+                        rb_yardsticks *yardsticks, rb_error *error) {
+    size_t common = 0;
+    for (size_t i = 0, j = 0; i < sides[0].count || j < sides[1].count;) {
+        const int order = i == sides[0].count ? 1
+                          : j == sides[1].count
+                              ? -1
+                              : rb_case_order(sides[0].items[i], sides[1].items[j]);
+        const rb_row *base = order <= 0 ? sides[0].items[i++] : NULL;
+        const rb_row *new = order >= 0 ? sides[1].items[j++] : NULL;
+        if (base && new && !check_setup(result, base, new, error)) {
+            return false;
+        }
+        if (is_yardstick(base) && is_yardstick(new)) {
+            rb_add_yardstick(yardsticks, base, new);
+        }
+        if (!is_yardstick(base) && !is_yardstick(new) && (was_tried(base) || was_tried(new))) {
+            RB_APPEND(result, (rb_compared_case){base, new, {NAN, NAN, NAN}});
+            common += base && new;
+        }
+    }
+    return common || rb_error_set(error, "the runs have no case in common, apart from yardsticks "
+                                         "and cases that both skipped; use the same axes for both");
+}
+
+/* A strategy that never promised the same bits may have repeated in the baseline by luck. */
+static bool stopped_repeating(const rb_row *base, const rb_row *new) {
+    const bool promised = base->deterministic == RB_YES || new->deterministic == RB_YES;
+    const bool disclaimed = base->deterministic == RB_NO || new->deterministic == RB_NO;
+    return base->repeatable == RB_YES && new->repeatable == RB_NO && (promised || !disclaimed);
+}
+
+/* The verdict on the times stands unless the statuses say something weightier. */
+static rb_verdict verdict_of(const rb_compared_case *item) {
+    const rb_row *base = item->base_row;
+    const rb_row *new = item->new_row;
+    if (!was_tried(new)) {
+        return new ? RB_VERDICT_SKIPPED : RB_VERDICT_MISSING;
+    }
+    const bool was_broken = base && rb_status_is_finding(base->status);
+    if (rb_status_is_finding(new->status)) {
+        return was_broken ? RB_VERDICT_STILL_BROKEN : RB_VERDICT_BROKEN;
+    }
+    if (!has_time(base)) {
+        return was_broken ? RB_VERDICT_FIXED : RB_VERDICT_NEW;
+    }
+    if (base->status == RB_OK && new->status == RB_INACCURATE) {
+        return RB_VERDICT_INACCURATE;
+    }
+    return stopped_repeating(base, new) ? RB_VERDICT_NON_REPEATABLE : item->verdict;
+}
+
+static bool fails(rb_verdict verdict, rb_compare_options options) {
+    switch (verdict) {
+    case RB_VERDICT_MISSING:
+    case RB_VERDICT_SKIPPED: return !options.allow_missing;
+    case RB_VERDICT_INCONCLUSIVE: return options.strict;
+    default: return verdict <= RB_VERDICT_SLOWER;
+    }
+}
+
+static int worst_first(const void *left, const void *right) {
+    const rb_compared_case *a = left;
+    const rb_compared_case *b = right;
+    if (a->fails != b->fails || a->verdict != b->verdict) {
+        return a->fails != b->fails ? b->fails - a->fails : (int)a->verdict - (int)b->verdict;
+    }
+    const double first = isnan(a->ratio.value) ? 0 : a->ratio.value;
+    const double second = isnan(b->ratio.value) ? 0 : b->ratio.value;
+    const int order = (first < second) - (first > second);
+    if (order) {
+        return a->verdict == RB_VERDICT_FASTER ? -order : order;
+    }
+    return rb_case_order(rb_compared_row(a), rb_compared_row(b));
+}
+
+static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *error) {
+    rb_timed_pair *pairs = rb_allocate(result->count, sizeof *pairs);
+    size_t timed = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        if (has_time(result->items[i].base_row) && has_time(result->items[i].new_row)) {
+            pairs[timed++] = rb_timed_pair_of(&result->items[i]);
+        }
+    }
+    const bool scaled = !result->options.normalize || rb_normalize(yardsticks, pairs, timed, error);
+    rb_judge_times(pairs, timed, result->options.threshold);
+    free(pairs);
+    for (size_t i = 0; i < result->count; i++) {
+        rb_compared_case *item = &result->items[i];
+        item->verdict = verdict_of(item);
+        item->fails = fails(item->verdict, result->options);
+        result->verdicts[item->verdict]++;
+        result->failures += item->fails;
+    }
+    qsort(result->items, result->count, sizeof *result->items, worst_first);
+    result->yardstick_ratio = rb_median_yardstick_ratio(yardsticks);
+    return scaled && (timed || result->failures ||
+                      rb_error_set(error, "the runs have no case in common that both timed"));
+}
+
+bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_rows,
+                size_t new_count, rb_compare_options options, rb_comparison *result,
+                rb_error *error) {
+    *result = (rb_comparison){.options = options, .yardstick_ratio = NAN};
+    rb_case_list sides[2] = {0};
+    rb_yardsticks yardsticks = {0};
+    const bool done =
+        rb_pool_cases(base_rows, base_count, "the baseline", &result->pooled[0], &sides[0],
+                      error) &&
+        rb_pool_cases(new_rows, new_count, "the new run", &result->pooled[1], &sides[1], error) &&
+        match_cases(sides, result, &yardsticks, error) && judge(result, &yardsticks, error);
+    free(sides[0].items);
+    free(sides[1].items);
+    free(yardsticks.items);
+    return done;
+}
+
+void rb_comparison_free(rb_comparison *comparison) {
+    for (size_t i = 0; i < comparison->changes.count; i++) {
+        free(comparison->changes.items[i].before);
+        free(comparison->changes.items[i].after);
+    }
+    free(comparison->changes.items);
+    free(comparison->items);
+    rb_table_free(&comparison->pooled[0]);
+    rb_table_free(&comparison->pooled[1]);
+    *comparison = (rb_comparison){0};
+}

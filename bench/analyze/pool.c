@@ -1,0 +1,94 @@
+#include "analyze/pool.h"
+
+#include "analyze/case.h"
+#include "support/median.h"
+#include "support/memory.h"
+#include "table/read/storage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool rb_rows_are_copies(const rb_row *a, const rb_row *b) {
+    bool same = strcmp(a->run, b->run) == 0 && strcmp(a->timestamp, b->timestamp) == 0 &&
+                strcmp(a->commit, b->commit) == 0 && a->status == b->status &&
+                a->round_us.count == b->round_us.count;
+    for (size_t i = 0; same && i < a->round_us.count; i++) {
+        same = a->round_us.items[i] == b->round_us.items[i];
+    }
+    return same;
+}
+
+static int severity(rb_status status) {
+    return rb_status_is_finding(status) ? 3 : status == RB_INACCURATE ? 2 : status != RB_SKIPPED;
+}
+
+static bool repeats_earlier(const rb_row *const *runs, size_t index) {
+    /* Looking only so far back keeps the time linear. */
+    enum { REACH = 200 };
+    for (size_t i = index > REACH ? index - REACH : 0; i < index; i++) {
+        if (rb_rows_are_copies(runs[i], runs[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static rb_row pool(const rb_row *const *runs, size_t count, rb_table *owner) {
+    rb_row row = *runs[0];
+    size_t most = 0;
+    bool varied = false;
+    for (size_t i = 0; i < count; i++) {
+        row = severity(runs[i]->status) > severity(row.status) ? *runs[i] : row;
+        most += runs[i]->round_us.count;
+        varied |= runs[i]->repeatable == RB_NO;
+    }
+    double *rounds = rb_table_allocate(owner, most * sizeof *rounds);
+    size_t used = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (rb_status_is_timed(runs[i]->status) && !repeats_earlier(runs, i)) {
+            memcpy(rounds + used, runs[i]->round_us.items,
+                   runs[i]->round_us.count * sizeof *rounds);
+            used += runs[i]->round_us.count;
+        }
+    }
+    row.repeatable = varied ? RB_NO : row.repeatable;
+    row.round_us = (rb_times){rounds, used};
+    row.time_us = rb_median(rounds, used);
+    return row;
+}
+
+static bool check_same_origin(const rb_row *a, const rb_row *b, const char *side, rb_error *error) {
+    const bool devices = strcmp(a->device, b->device) != 0;
+    if (!devices && strcmp(a->commit, b->commit) == 0) {
+        return true;
+    }
+    char *name = rb_case_name(a);
+    rb_error_set(error, "%s has '%s' from two %s, '%s' and '%s'; give it the runs of one", side,
+                 name, devices ? "devices" : "commits", devices ? a->device : a->commit,
+                 devices ? b->device : b->commit);
+    free(name);
+    return false;
+}
+
+bool rb_pool_cases(const rb_row *rows, size_t count, const char *side, rb_table *pooled,
+                   rb_case_list *cases, rb_error *error) {
+    const rb_row **sorted = rb_sort_by_case(rows, count);
+    *cases = (rb_case_list){sorted, 0};
+    /* Sized once, so that pointers into it stay good. */
+    pooled->items = rb_allocate(count / 2, sizeof *pooled->items);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (end = first + 1; end < count && rb_case_order(sorted[first], sorted[end]) == 0;
+             end++) {
+            if (!check_same_origin(sorted[first], sorted[end], side, error)) {
+                return false;
+            }
+        }
+        const rb_row *row = sorted[first];
+        if (end - first > 1) {
+            pooled->items[pooled->count] = pool(sorted + first, end - first, pooled);
+            row = &pooled->items[pooled->count++];
+        }
+        sorted[cases->count++] = row;
+    }
+    return true;
+}

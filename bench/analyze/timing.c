@@ -1,0 +1,145 @@
+#include "analyze/timing.h"
+
+#include "analyze/student.h"
+#include "support/median.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    NEIGHBOURS = 12,
+    BORROWED_FREEDOM = 8,
+    STURDY_ROUNDS = 3, /* with fewer, one stray round moves the median */
+    MOST_ROUNDS = 100
+};
+
+/* The chance that noise alone makes any case of the suite look slower. */
+static const double suite_false_alarms = 0.01;
+static const double noise_of_few_rounds = 0.03;
+static const double noise_when_unknown = 0.1;
+
+typedef struct evidence {
+    double change; /* the ratio's logarithm */
+    double scale_error;
+    rb_noise noise;
+    size_t base_rounds, new_rounds;
+} evidence;
+
+rb_timed_pair rb_timed_pair_of(rb_compared_case *item) {
+    return (rb_timed_pair){item, rb_noise_of(item->base_row->round_us, item->new_row->round_us), 1};
+}
+
+static int kind_order(const rb_timed_pair *a, const rb_timed_pair *b) {
+    const int order = strcmp(a->item->base_row->backend, b->item->base_row->backend);
+    return order ? order : strcmp(a->item->base_row->mode, b->item->base_row->mode);
+}
+
+static int by_kind_and_time(const void *left, const void *right) {
+    const rb_timed_pair *a = left;
+    const rb_timed_pair *b = right;
+    const double gap = a->item->base_row->time_us - b->item->base_row->time_us;
+    const int order = kind_order(a, b);
+    if (order || gap != 0) {
+        return order ? order : (gap > 0) - (gap < 0);
+    }
+    return (a->item > b->item) - (a->item < b->item);
+}
+
+/* The median noise of the cases nearest in time; NaN if none has any to show. */
+static double noise_nearby(const rb_timed_pair *pairs, size_t count, size_t own) {
+    const size_t width = count < NEIGHBOURS + 1 ? count : NEIGHBOURS + 1;
+    size_t first = own > NEIGHBOURS / 2 ? own - NEIGHBOURS / 2 : 0;
+    first = first + width > count ? count - width : first;
+    double noises[NEIGHBOURS];
+    size_t found = 0;
+    for (size_t i = first; i < first + width; i++) {
+        if (i != own && pairs[i].noise.freedom) {
+            noises[found++] = pairs[i].noise.deviation;
+        }
+    }
+    return rb_median(noises, found);
+}
+
+/* Neighbours can only raise a case's noise, and vouch for it only as far as it is like theirs. */
+static rb_noise combine(rb_noise own, double nearby, size_t neighbours) {
+    if (isnan(nearby)) {
+        return own;
+    }
+    const double deviation = fmax(own.deviation, nearby);
+    const double most = fmin(BORROWED_FREEDOM, (double)neighbours);
+    return (rb_noise){deviation, own.freedom + (int)lround(most * pow(nearby / deviation, 2))};
+}
+
+static double error_of(const evidence *facts, double deviation) {
+    const double spread =
+        hypot(rb_median_error(facts->base_rounds), rb_median_error(facts->new_rounds));
+    return hypot(deviation * spread, facts->scale_error);
+}
+
+static rb_verdict decide(const evidence *facts, double limit, rb_student *suite) {
+    rb_noise wary = facts->noise;
+    if (facts->base_rounds < STURDY_ROUNDS || facts->new_rounds < STURDY_ROUNDS) {
+        wary.deviation =
+            fmax(wary.deviation, wary.freedom ? noise_of_few_rounds : noise_when_unknown);
+        wary.freedom = wary.freedom > BORROWED_FREEDOM ? wary.freedom : BORROWED_FREEDOM;
+    }
+    const double size = fabs(facts->change);
+    if (size > limit &&
+        size > rb_student_critical(suite, wary.freedom) * error_of(facts, wary.deviation)) {
+        return facts->change > 0 ? RB_VERDICT_SLOWER : RB_VERDICT_FASTER;
+    }
+    const rb_ratio furthest = rb_ratio_with_error(
+        exp(size), error_of(facts, facts->noise.deviation), facts->noise.freedom);
+    return log(furthest.high) < limit ? RB_VERDICT_SAME : RB_VERDICT_INCONCLUSIVE;
+}
+
+/* Supposes that more rounds would show the same change and the same noise. */
+static int rounds_to_settle(evidence facts, double limit, rb_student *suite) {
+    static const int choices[] = {5, 10, 20, 40, MOST_ROUNDS};
+    if (facts.noise.freedom == 0) {
+        return choices[0];
+    }
+    const size_t had = facts.base_rounds < facts.new_rounds ? facts.base_rounds : facts.new_rounds;
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
+        evidence more = facts;
+        more.base_rounds = more.new_rounds = (size_t)choices[i];
+        more.noise.freedom = 2 * choices[i] - 2;
+        more.scale_error *= sqrt((double)had / choices[i]);
+        if (more.new_rounds > had && decide(&more, limit, suite) != RB_VERDICT_INCONCLUSIVE) {
+            return choices[i];
+        }
+    }
+    return 0;
+}
+
+static void judge_kind(rb_timed_pair *pairs, size_t count, double limit, rb_student *suite) {
+    for (size_t i = 0; i < count; i++) {
+        rb_compared_case *item = pairs[i].item;
+        const rb_times before = item->base_row->round_us;
+        const rb_times after = item->new_row->round_us;
+        const double ratio = rb_median(after.items, after.count) /
+                             rb_median(before.items, before.count) / pairs[i].scale;
+        const rb_noise noise = combine(pairs[i].noise, noise_nearby(pairs, count, i), count - 1);
+        const evidence facts = {log(ratio), pairs[i].scale_error, noise, before.count, after.count};
+        item->ratio = rb_ratio_with_error(ratio, error_of(&facts, noise.deviation), noise.freedom);
+        item->verdict = decide(&facts, limit, suite);
+        if (item->verdict == RB_VERDICT_INCONCLUSIVE) {
+            item->rounds_needed = rounds_to_settle(facts, limit, suite);
+        }
+    }
+}
+
+void rb_judge_times(rb_timed_pair *pairs, size_t count, double threshold) {
+    if (count == 0) {
+        return;
+    }
+    rb_student suite = {.tail = suite_false_alarms / (double)count};
+    qsort(pairs, count, sizeof *pairs, by_kind_and_time);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && kind_order(&pairs[first], &pairs[end]) == 0) {
+            end++;
+        }
+        judge_kind(pairs + first, end - first, log1p(threshold), &suite);
+    }
+}

@@ -1,0 +1,16 @@
+/* Decides which changes of time are real, over a whole suite. docs/gate.md explains the method. */
+#pragma once
+
+#include "analyze/compare.h"
+
+typedef struct rb_timed_pair {
+    rb_compared_case *item; /* both of its rows are timed */
+    rb_noise noise;
+    double scale;       /* divides the ratio: 1, or the yardstick's own ratio */
+    double scale_error; /* the standard error of its logarithm */
+} rb_timed_pair;
+
+rb_timed_pair rb_timed_pair_of(rb_compared_case *item);
+
+/* Sets each item's ratio, verdict and rounds_needed. Reorders the pairs. */
+void rb_judge_times(rb_timed_pair *pairs, size_t count, double threshold);
