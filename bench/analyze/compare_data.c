@@ -1,0 +1,119 @@
+/* The formats for programs: JSON and JUnit. Both hold every case. */
+#include "analyze/case.h"
+#include "analyze/compare_formats.h"
+#include "analyze/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static json_t *side_json(const rb_row *row) {
+    if (!row) {
+        return json_null();
+    }
+    const bool timed = rb_status_is_timed(row->status);
+    return json_pack("{ss so sI}", "status", rb_status_names[row->status], "time_us",
+                     rb_json_number(timed ? row->time_us : NAN), "rounds",
+                     (json_int_t)(timed ? row->round_us.count : 0));
+}
+
+static json_t *case_json(const rb_compared_case *item) {
+    const rb_row *row = rb_compared_row(item);
+    char *key = rb_case_key(row);
+    char *explanation = rb_explain_verdict(item);
+    json_t *value = json_pack(
+        "{ss ss sI ss ss sb so so so so so so ss}", "key", key, "strategy", row->strategy, "n",
+        (json_int_t)row->n, "mode", row->mode, "verdict", rb_verdict_names[item->verdict], "fails",
+        item->fails, "ratio", rb_json_number(item->ratio.value), "low",
+        rb_json_number(item->ratio.low), "high", rb_json_number(item->ratio.high), "base",
+        side_json(item->base_row), "new", side_json(item->new_row), "rounds_needed",
+        item->rounds_needed ? json_integer(item->rounds_needed) : json_null(), "note", explanation);
+    free(key);
+    free(explanation);
+    return value;
+}
+
+void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison,
+                              __attribute__((unused)) bool all) {
+    json_t *counts = json_object();
+    for (int verdict = 0; verdict < RB_VERDICT_COUNT; verdict++) {
+        json_object_set_new(counts, rb_verdict_names[verdict],
+                            json_integer((json_int_t)comparison->verdicts[verdict]));
+    }
+    json_t *changes = json_array();
+    for (size_t i = 0; i < comparison->changes.count; i++) {
+        const rb_setup_change *change = &comparison->changes.items[i];
+        json_array_append_new(changes, json_pack("{ss ss ss}", "column", change->column, "base",
+                                                 change->before, "new", change->after));
+    }
+    fputs("{\"summary\": ", stream);
+    rb_write_json(stream, json_pack("{sb sI sf sb so so so}", "passed", !comparison->failures,
+                                    "failures", (json_int_t)comparison->failures, "threshold",
+                                    comparison->options.threshold, "normalized",
+                                    comparison->options.normalize, "yardstick_ratio",
+                                    rb_json_number(comparison->yardstick_ratio), "changes", changes,
+                                    "verdicts", counts));
+    fputs(",\n\"cases\": [", stream);
+    for (size_t i = 0; i < comparison->count; i++) {
+        rb_write_json_item(stream, i, case_json(&comparison->items[i]));
+    }
+    fputs("\n]}\n", stream);
+}
+
+/* Neither a failure nor a pass. */
+static bool is_undecided(const rb_compared_case *item) {
+    return !item->fails && item->verdict <= RB_VERDICT_STILL_BROKEN;
+}
+
+static void write_test_case(FILE *stream, const rb_compared_case *item) {
+    const rb_row *row = rb_compared_row(item);
+    char *key = rb_case_key(row);
+    char *explanation = rb_explain_verdict(item);
+    const char *element = item->fails ? "failure" : is_undecided(item) ? "skipped" : "system-out";
+    fputs("<testcase classname=\"", stream);
+    rb_write_xml(stream, row->strategy);
+    fputs("\" name=\"", stream);
+    rb_write_xml(stream, key);
+    fprintf(stream, "\"><%s", element);
+    if (item->fails || is_undecided(item)) {
+        fprintf(stream, " message=\"%s\"", rb_verdict_names[item->verdict]);
+    }
+    fprintf(stream, ">%s", rb_verdict_names[item->verdict]);
+    if (!isnan(item->ratio.value)) {
+        fprintf(stream, " %s", rb_change_text(item->ratio.value).text);
+    }
+    if (!isnan(item->ratio.low)) {
+        fprintf(stream, " (%s to %s)", rb_change_text(item->ratio.low).text,
+                rb_change_text(item->ratio.high).text);
+    }
+    fputs(*explanation ? ": " : "", stream);
+    rb_write_xml(stream, explanation);
+    fprintf(stream, "</%s></testcase>\n", element);
+    free(key);
+    free(explanation);
+}
+
+void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison,
+                               __attribute__((unused)) bool all) {
+    size_t undecided = 0;
+    for (size_t i = 0; i < comparison->count; i++) {
+        undecided += is_undecided(&comparison->items[i]);
+    }
+    fprintf(stream,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite "
+            "name=\"reducebench\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n"
+            "<properties>\n",
+            comparison->count, comparison->failures, undecided);
+    for (size_t i = 0; i < comparison->changes.count; i++) {
+        const rb_setup_change *change = &comparison->changes.items[i];
+        fprintf(stream, "<property name=\"%s\" value=\"changed from ", change->column);
+        rb_write_xml(stream, change->before);
+        fputs(" to ", stream);
+        rb_write_xml(stream, change->after);
+        fputs("\"/>\n", stream);
+    }
+    fputs("</properties>\n", stream);
+    for (size_t i = 0; i < comparison->count; i++) {
+        write_test_case(stream, &comparison->items[i]);
+    }
+    fputs("</testsuite>\n</testsuites>\n", stream);
+}

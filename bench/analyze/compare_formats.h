@@ -1,0 +1,16 @@
+/* A comparison for people and for programs, worst first. */
+#pragma once
+
+#include "analyze/compare.h"
+
+#include <stdio.h>
+
+/* With `all`, the formats for people also list the cases that are the same. */
+typedef void rb_comparison_writer(FILE *stream, const rb_comparison *comparison, bool all);
+
+rb_comparison_writer rb_write_comparison_text, rb_write_comparison_markdown,
+    rb_write_comparison_json, rb_write_comparison_junit;
+
+/* What happened to the case, or what would settle it; "" if the ratio says it all. The caller
+ * frees it. */
+char *rb_explain_verdict(const rb_compared_case *item);

@@ -1,0 +1,155 @@
+/* The formats for people: text and Markdown. */
+#include "analyze/case.h"
+#include "analyze/compare_formats.h"
+#include "analyze/output.h"
+#include "support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MARKDOWN_ROWS = 25 };
+
+char *rb_explain_verdict(const rb_compared_case *item) {
+    const rb_row *row = rb_compared_row(item);
+    const char *before = item->base_row ? rb_status_names[item->base_row->status] : "absent";
+    switch (item->verdict) {
+    case RB_VERDICT_SAME:
+    case RB_VERDICT_SLOWER:
+    case RB_VERDICT_FASTER: return rb_format("%s", "");
+    case RB_VERDICT_MISSING: return rb_format("not in the new run");
+    case RB_VERDICT_NON_REPEATABLE: return rb_format("the result's bits now differ between calls");
+    case RB_VERDICT_INCONCLUSIVE:
+        return item->rounds_needed
+                   ? rb_format("--rounds %d on both sides should settle it", item->rounds_needed)
+                   : rb_format("too noisy or too near the threshold: try a quieter mode or "
+                               "another --threshold");
+    default:
+        return rb_format("was %s, now %s%s%s", before, rb_status_names[row->status],
+                         *row->note ? ": " : "", row->note);
+    }
+}
+
+static void write_summary(FILE *stream, const rb_comparison *comparison) {
+    const char *separator = "";
+    for (int verdict = 0; verdict < RB_VERDICT_COUNT; verdict++) {
+        if (comparison->verdicts[verdict]) {
+            fprintf(stream, "%s%zu %s", separator, comparison->verdicts[verdict],
+                    rb_verdict_names[verdict]);
+            separator = ", ";
+        }
+    }
+    fprintf(stream, " (threshold %g%%)\n", 100 * comparison->options.threshold);
+}
+
+static void write_setup(FILE *stream, const rb_comparison *comparison, const char *bullet,
+                        rb_text_writer *write) {
+    for (size_t i = 0; i < comparison->changes.count; i++) {
+        const rb_setup_change *change = &comparison->changes.items[i];
+        fprintf(stream, "%sThe %s changed from ", bullet, change->column);
+        write(stream, change->before);
+        fputs(" to ", stream);
+        write(stream, change->after);
+        fputc('\n', stream);
+    }
+    const double moved = comparison->yardstick_ratio;
+    if (comparison->options.normalize && !isnan(moved)) {
+        fprintf(stream, "%sChanges are relative to the yardsticks, whose times moved %s\n", bullet,
+                rb_change_text(moved).text);
+    } else if (fabs(log(moved)) > comparison->options.threshold / 2) {
+        fprintf(stream, "%sThe yardsticks' times moved %s: the machine differs (see --normalize)\n",
+                bullet, rb_change_text(moved).text);
+    }
+}
+
+static size_t listed_count(const rb_comparison *comparison, bool all) {
+    return comparison->count - (all ? 0 : comparison->verdicts[RB_VERDICT_SAME]);
+}
+
+typedef struct line {
+    rb_short_text before, after, change, interval;
+    char *name, *explanation;
+} line;
+
+static rb_short_text time_of(const rb_row *row) {
+    return row && rb_status_is_timed(row->status) ? rb_time_text(row->time_us)
+                                                  : (rb_short_text){"-"};
+}
+
+static line line_of(const rb_compared_case *item) {
+    line cells = {time_of(item->base_row),
+                  time_of(item->new_row),
+                  isnan(item->ratio.value) ? (rb_short_text){"-"}
+                                           : rb_change_text(item->ratio.value),
+                  {"-"},
+                  rb_case_name(rb_compared_row(item)),
+                  rb_explain_verdict(item)};
+    if (!isnan(item->ratio.low)) {
+        snprintf(cells.interval.text, sizeof cells.interval.text, "%.20s to %.20s",
+                 rb_change_text(item->ratio.low).text, rb_change_text(item->ratio.high).text);
+    }
+    return cells;
+}
+
+/* printf counts bytes, and µ takes two. */
+static void write_right_aligned(FILE *stream, const char *text, int width) {
+    for (const char *c = text; *c; c++) {
+        width += (*c & 0xc0) == 0x80;
+    }
+    fprintf(stream, " %*s", width, text);
+}
+
+void rb_write_comparison_text(FILE *stream, const rb_comparison *comparison, bool all) {
+    write_setup(stream, comparison, "", rb_write_plain);
+    fputs(comparison->failures ? "FAIL: " : "PASS: ", stream);
+    write_summary(stream, comparison);
+    const size_t listed = listed_count(comparison, all);
+    if (listed) {
+        fprintf(stream, "\n%-14s %8s %8s %8s %18s  case\n", "verdict", "base", "new", "change",
+                "95% interval");
+    }
+    for (size_t i = 0; i < listed; i++) {
+        const line cells = line_of(&comparison->items[i]);
+        fprintf(stream, "%-14s", rb_verdict_names[comparison->items[i].verdict]);
+        write_right_aligned(stream, cells.before.text, 8);
+        write_right_aligned(stream, cells.after.text, 8);
+        fprintf(stream, " %8s %18s  ", cells.change.text, cells.interval.text);
+        rb_write_plain(stream, cells.name);
+        fputs(*cells.explanation ? ": " : "", stream);
+        rb_write_plain(stream, cells.explanation);
+        fputc('\n', stream);
+        free(cells.name);
+        free(cells.explanation);
+    }
+}
+
+void rb_write_comparison_markdown(FILE *stream, const rb_comparison *comparison, bool all) {
+    fprintf(stream, "### reducebench: %s\n\n", comparison->failures ? "FAIL" : "PASS");
+    write_summary(stream, comparison);
+    fputc('\n', stream);
+    write_setup(stream, comparison, "- ", rb_write_markdown);
+    const size_t listed = listed_count(comparison, all);
+    const size_t shown = all || listed < MARKDOWN_ROWS ? listed : MARKDOWN_ROWS;
+    if (shown) {
+        fputs("\n| Verdict | Case | Base | New | Change | 95% interval | Note |\n"
+              "|---|---|--:|--:|--:|--:|---|\n",
+              stream);
+    }
+    for (size_t i = 0; i < shown; i++) {
+        const rb_compared_case *item = &comparison->items[i];
+        const line cells = line_of(item);
+        const char *bold = item->fails ? "**" : "";
+        fprintf(stream, "| %s%s%s | ", bold, rb_verdict_names[item->verdict], bold);
+        rb_write_markdown(stream, cells.name);
+        fprintf(stream, " | %s | %s | %s | %s | ", cells.before.text, cells.after.text,
+                cells.change.text, cells.interval.text);
+        if (*cells.explanation) {
+            rb_write_markdown(stream, cells.explanation);
+        }
+        fputs(" |\n", stream);
+        free(cells.name);
+        free(cells.explanation);
+    }
+    if (shown < listed) {
+        fprintf(stream, "\n%zu more are not shown; `--all` lists them.\n", listed - shown);
+    }
+}

@@ -1,0 +1,55 @@
+#include "cli/analysis/arguments.h"
+
+#include "analyze/compare.h"
+#include "cli/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+double rb_threshold_option(const char *text) {
+    if (!text) {
+        return RB_DEFAULT_THRESHOLD;
+    }
+    const size_t length = strlen(text);
+    char *number = rb_format("%.*s", (int)length - (length && text[length - 1] == '%'), text);
+    const double percent = rb_real_option("threshold", number, 0, 0, 1000);
+    free(number);
+    if (percent < 0.1) {
+        rb_fail(RB_EXIT_USAGE, "--threshold is in percent, and at least 0.1: write 2 for 2%%");
+    }
+    return percent / 100;
+}
+
+size_t rb_format_option(const char *text, const char *const *names, size_t count) {
+    char list[128] = "";
+    for (size_t i = 0; i < count; i++) {
+        if (!text || strcmp(text, names[i]) == 0) {
+            return i;
+        }
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? ", " : "", names[i]);
+    }
+    rb_fail(RB_EXIT_USAGE, "--format: '%s' is not one of %s", text, list);
+}
+
+void rb_read_results(rb_table *table, const char *path) {
+    rb_error error;
+    if (!rb_table_read(table, path, &error)) {
+        rb_fail(RB_EXIT_USAGE, "%s", error.message);
+    }
+}
+
+void rb_protect_inputs(const char *output, rb_strings inputs) {
+    struct stat target;
+    if (stat(output, &target) != 0 || !S_ISREG(target.st_mode)) {
+        return;
+    }
+    for (size_t i = 0; i < inputs.count; i++) {
+        struct stat source;
+        if (stat(inputs.items[i], &source) == 0 && source.st_dev == target.st_dev &&
+            source.st_ino == target.st_ino) {
+            rb_fail(RB_EXIT_USAGE, "-o %s would replace the input %s", output, inputs.items[i]);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+/* Arguments that the analysis commands share. Each function ends the program on a mistake. */
+#pragma once
+
+#include "support/memory.h"
+#include "table/read/reader.h"
+
+#define RB_THRESHOLD_OPTION(variable)                                                              \
+    {"threshold", "PERCENT", "the smallest change that matters (default 2)", .text = &(variable)}
+
+/* "2" or "2%" gives 0.02. */
+double rb_threshold_option(const char *text);
+
+/* The place of `text` among `names`; 0 when it is NULL. */
+size_t rb_format_option(const char *text, const char *const *names, size_t count);
+
+void rb_read_results(rb_table *table, const char *path);
+
+/* Refuses an output that would replace one of the results files. */
+void rb_protect_inputs(const char *output, rb_strings inputs);

@@ -1,0 +1,66 @@
+#include "analyze/history_formats.h"
+#include "cli/analysis/arguments.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "support/output_file.h"
+
+#include <stdlib.h>
+
+static const char usage[] =
+    "Usage: reducebench history [OPTIONS] RUN.csv...\n\n"
+    "Finds the commits at which each case's time changed, and slow drift over many runs.";
+
+static const char *const format_names[] = {"text", "json"};
+static rb_history_writer *const writers[] = {rb_write_history_text, rb_write_history_json};
+
+static bool has_repeated_case(const rb_history *history) {
+    for (size_t i = 0; i < history->count; i++) {
+        if (history->items[i].count > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+rb_exit rb_history_command(int argc, char **argv) {
+    rb_history_options settings = {0};
+    const char *threshold = NULL;
+    const char *format = NULL;
+    const char *output = "-";
+    const rb_option options[] = {
+        RB_THRESHOLD_OPTION(threshold),
+        {"keep-order", NULL, "take the runs in the order given, not by timestamp",
+         .flag = &settings.keep_order},
+        {"format", "NAME", "text (default) or json", .text = &format},
+        {"output", "FILE", "write there, not to standard output", .text = &output, .letter = 'o'},
+        {0}};
+    const rb_strings files = rb_parse_options(argc, argv, usage, options);
+    if (files.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "history needs the results files of two or more runs");
+    }
+    settings.threshold = rb_threshold_option(threshold);
+    rb_history_writer *write =
+        writers[rb_format_option(format, format_names, RB_COUNT(format_names))];
+    rb_protect_inputs(output, files);
+
+    rb_table table = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        rb_read_results(&table, files.items[i]);
+    }
+    rb_history history;
+    rb_error error;
+    if (!rb_find_history(table.items, table.count, settings, &history, &error)) {
+        rb_fail(RB_EXIT_USAGE, "%s", error.message);
+    }
+    if (!has_repeated_case(&history)) {
+        rb_fail(RB_EXIT_USAGE, "no case is timed in two runs on one model of device");
+    }
+    rb_output_file file = rb_output_open(output);
+    write(file.stream, &history);
+    rb_output_commit(&file);
+
+    rb_history_free(&history);
+    rb_table_free(&table);
+    free(files.items);
+    return RB_EXIT_OK;
+}
