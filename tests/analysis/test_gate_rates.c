@@ -1,0 +1,174 @@
+/* The error rates of compare and history, on simulated runs. */
+#include "analyze/compare.h"
+#include "analyze/levels.h"
+#include "analyze/student.h"
+#include "support/median.h"
+#include "support/memory.h"
+#include "support/random.h"
+#include "support/unit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { ROUNDS = 5, MOST_CASES = 1000 };
+
+typedef struct machine {
+    size_t cases;
+    double least_noise, most_noise;
+    double stray_chance;    /* of a round that is 1% to 10% slow */
+    double two_speed_share; /* of the cases, the shortest, whose rounds are 10% slow at random */
+    double tick;            /* of the timer, as a fraction of the time */
+} machine;
+
+typedef struct rates {
+    double failed_pairs, inconclusive_cases;
+} rates;
+
+static const machine steady = {50, 0.001, 0.005, 0.02};
+
+static double uniform(uint64_t *random) {
+    return ((double)(rb_random_next(random) >> 11) + 0.5) / 0x1p53;
+}
+
+static double normal(uint64_t *random) {
+    const double radius = sqrt(-2 * log(uniform(random)));
+    return radius * cos(2 * M_PI * uniform(random));
+}
+
+static rb_row measure(machine model, size_t index, double noise, double slowdown, double *rounds,
+                      uint64_t *random) {
+    const bool two_speeds = (double)index < model.two_speed_share * (double)model.cases;
+    for (int i = 0; i < ROUNDS; i++) {
+        double time = (1 + slowdown) * exp(noise * normal(random));
+        time *= uniform(random) < model.stray_chance ? 1.01 + 0.09 * uniform(random) : 1;
+        time *= two_speeds && uniform(random) < 0.5 ? 1.1 : 1;
+        rounds[i] =
+            (double)(index + 1) * (model.tick ? round(time / model.tick) * model.tick : time);
+    }
+    rb_row row = rb_empty_row();
+    row.n = (int64_t)index;
+    row.round_us = (rb_times){rounds, ROUNDS};
+    row.time_us = rb_median(rounds, ROUNDS);
+    return row;
+}
+
+/* One case of each new run is slower by `slowdown`. */
+static rates simulate(const char *name, machine model, double slowdown, int pairs) {
+    static rb_row rows[2][MOST_CASES];
+    static double rounds[2][MOST_CASES][ROUNDS];
+    uint64_t random = 2026;
+    rates seen = {0};
+    for (int pair = 0; pair < pairs; pair++) {
+        const size_t slowed = rb_random_next(&random) % model.cases;
+        for (size_t i = 0; i < model.cases; i++) {
+            const double noise =
+                model.least_noise + (model.most_noise - model.least_noise) * uniform(&random);
+            rows[0][i] = measure(model, i, noise, 0, rounds[0][i], &random);
+            rows[1][i] =
+                measure(model, i, noise, i == slowed ? slowdown : 0, rounds[1][i], &random);
+        }
+        rb_comparison result;
+        rb_error error;
+        assert_true(rb_compare(rows[0], model.cases, rows[1], model.cases,
+                               (rb_compare_options){RB_DEFAULT_THRESHOLD}, &result, &error));
+        seen.failed_pairs += result.failures > 0;
+        seen.inconclusive_cases +=
+            (double)result.verdicts[RB_VERDICT_INCONCLUSIVE] / (double)model.cases / pairs;
+        rb_comparison_free(&result);
+    }
+    seen.failed_pairs /= pairs;
+    print_message("%s, %+g%%: %.1f%% of %d pairs fail, %.1f%% of cases are inconclusive\n", name,
+                  100 * slowdown, 100 * seen.failed_pairs, pairs, 100 * seen.inconclusive_cases);
+    return seen;
+}
+
+static void assert_meets_targets(const char *name, machine model, int pairs) {
+    const rates unchanged = simulate(name, model, 0, pairs);
+    assert_true(unchanged.failed_pairs <= 0.01);
+    assert_true(unchanged.inconclusive_cases <= 0.05);
+    assert_true(simulate(name, model, 0.03, pairs).failed_pairs >= 0.95);
+}
+
+TEST(a_steady_machine_meets_the_targets) {
+    assert_meets_targets("steady", steady, 1000);
+    assert_true(simulate("steady", steady, 0.01, 500).failed_pairs <= 0.02);
+    assert_true(simulate("steady", steady, 0.05, 500).failed_pairs >= 0.98);
+}
+
+TEST(so_does_the_noisiest_steady_machine) {
+    assert_meets_targets("0.5% noise", (machine){50, 0.005, 0.005}, 1000);
+}
+
+TEST(so_does_a_coarse_timer) {
+    assert_meets_targets("0.3% ticks", (machine){50, 0.001, 0.005, 0.02, .tick = 0.003}, 1000);
+}
+
+/* Ticks this long are close to the gap between 3% and the threshold, so they cost some power. */
+TEST(a_very_coarse_timer_is_no_alarm) {
+    const machine coarse = {50, 0.001, 0.005, 0.02, .tick = 0.008};
+    assert_true(simulate("0.8% ticks", coarse, 0, 1000).failed_pairs <= 0.01);
+    assert_true(simulate("0.8% ticks", coarse, 0.03, 1000).failed_pairs >= 0.9);
+}
+
+TEST(noise_is_no_alarm_however_many_cases_there_are) {
+    assert_true(simulate("noisy", (machine){50, 0.001, 0.05, 0.02}, 0, 1000).failed_pairs <= 0.01);
+    const machine large = {MOST_CASES, 0.001, 0.05, 0.02};
+    assert_true(simulate("noisy, 1000 cases", large, 0, 100).failed_pairs <= 0.01);
+}
+
+TEST(two_speeds_are_no_alarm) {
+    const machine cold = {50, 0.002, 0.01, 0.02, 0.6};
+    assert_true(simulate("two speeds", cold, 0, 1000).failed_pairs <= 0.01);
+}
+
+TEST(critical_values_match_the_tables) {
+    rb_student usual = {.tail = 0.025};
+    rb_student far = {.tail = 0.0005};
+    assert_float_equal(rb_student_critical(&usual, 1), 12.706, 1e-3);
+    assert_float_equal(rb_student_critical(&usual, 8), 2.306, 1e-3);
+    assert_float_equal(rb_student_critical(&far, 7), 5.408, 1e-3);
+}
+
+/* The share of 200 series of 40 runs in which exactly the planted change is found. */
+static double share_found(double step, double drift, double spike) {
+    enum { RUNS = 40, STEP_AT = 23, SERIES = 200 };
+    uint64_t random = 7;
+    int right = 0;
+    for (int series = 0; series < SERIES; series++) {
+        double times[RUNS];
+        for (int i = 0; i < RUNS; i++) {
+            times[i] = exp(0.003 * normal(&random) + (i >= STEP_AT) * step + drift * i / RUNS +
+                           (i == 11) * spike);
+        }
+        const rb_level_search search = {RB_DEFAULT_THRESHOLD, 0.001, 50};
+        const rb_level_changes found = rb_find_level_changes(times, RUNS, search);
+        const rb_level_change *only = found.count == 1 ? found.items : NULL;
+        right += step    ? only && !only->is_drift && only->to == STEP_AT
+                 : drift ? only && only->is_drift
+                         : found.count == 0;
+        free(found.items);
+    }
+    return (double)right / SERIES;
+}
+
+TEST(history_finds_steps_and_drift_and_nothing_else) {
+    assert_true(share_found(0, 0, 0) >= 0.995);
+    assert_true(share_found(0, 0, 0.2) >= 0.995);
+    assert_true(share_found(0.03, 0, 0) >= 0.97);
+    assert_true(share_found(-0.03, 0, 0.2) >= 0.97);
+    assert_true(share_found(0, 0.05, 0) >= 0.97);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_steady_machine_meets_the_targets),
+        cmocka_unit_test(so_does_the_noisiest_steady_machine),
+        cmocka_unit_test(so_does_a_coarse_timer),
+        cmocka_unit_test(a_very_coarse_timer_is_no_alarm),
+        cmocka_unit_test(noise_is_no_alarm_however_many_cases_there_are),
+        cmocka_unit_test(two_speeds_are_no_alarm),
+        cmocka_unit_test(critical_values_match_the_tables),
+        cmocka_unit_test(history_finds_steps_and_drift_and_nothing_else),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

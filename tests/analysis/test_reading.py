@@ -1,0 +1,68 @@
+"""A file as people save it gives the same verdict; a damaged one names the line and the cause."""
+
+import csv
+
+from harness import main
+from made_up_runs import AnalysisTest, as_csv, row
+
+BASE = [row(time=10.25, block=256), row("thrust", 1234.5, block="")]
+NEW = [row(time=11.25, block=256), row("thrust", 1234.5, block="")]
+CLEAN = as_csv(NEW)
+
+
+class Reading(AnalysisTest):
+    def test_saved_forms(self):
+        header, body = CLEAN.split("\n", 1)
+        backwards = [dict(reversed(each.items())) for each in NEW]
+        forms = {
+            "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+            "CR": CLEAN.replace("\n", "\r"),
+            "no last line end": CLEAN.rstrip(),
+            "tabs": as_csv(NEW, delimiter="\t"),
+            "decimal commas": as_csv(NEW, delimiter=";").replace(".", ","),
+            "quoted": as_csv(NEW, quoting=csv.QUOTE_ALL),
+            "reordered": as_csv(backwards),
+            "pandas": as_csv([{"": i, **r} for i, r in enumerate(NEW)]).replace(",256,", ",256.0,"),
+            "R": CLEAN.replace(",,", ",NA,"),
+            "extra column": as_csv([{**each, "remark": "a\nb"} for each in NEW]),
+            "header case": header.upper().replace("_", " ") + "\n" + body,
+            "blank rows": CLEAN.replace("\n", "\n\n,,,\n"),
+            "title": 'Nightly "run", May\n\n' + CLEAN,
+            "thousands": CLEAN.replace("1048576", '"1,048,576"'),
+            "joined": as_csv(NEW[:1]) + "\ufeffPart 2\n" + as_csv(backwards[1:], delimiter=";"),
+        }
+        expected = self.compare(BASE, CLEAN, status=1)
+        self.assertAlmostEqual(expected["cases"][0]["ratio"], 11.25 / 10.25)
+        for name, text in forms.items():
+            with self.subTest(name):
+                self.assertEqual(self.compare(BASE, text, status=1), expected)
+
+    def test_damage(self):
+        faults = {
+            ":3: the row has 16 cells": CLEAN[:-12],
+            ":3: the row has 1 cells": CLEAN[: CLEAN.rindex("1,Card") + 1],
+            ":2: n '1.07E+09' has lost digits": as_csv([row(n="1.07E+09")]),
+            ":2: the schema is 2": as_csv([row(schema=2)]),
+            ":2: status 'fine'": as_csv([row(status="fine")]),
+            ":2: time_us is 10000": as_csv([row(time_us=10000)]),
+            ":2: round_us '1 -1'": as_csv([row(round_us="1 -1")]),
+            ":2: numbers have both": as_csv([row(gb_per_s="3,352")]),
+            ":4: time_us 'x'": as_csv([row(note="a\nb"), row(time_us="x")]),
+            ":1: the header has no column named mode": CLEAN.replace("mode", "kind"),
+            ":1: the header has two columns named n": CLEAN.replace("offset", "N"),
+            ":1: there is no header": "a,b\n1,2\n",
+            ":1: there is a zero byte": "s\0c\0",
+            ": the file is empty": "",
+        }
+        for message, text in faults.items():
+            with self.subTest(message):
+                self.assert_refused("compare", *self.pair(BASE, text), naming="new.csv" + message)
+
+    def test_a_file_past_the_limit_is_refused(self):
+        with open(self.folder / "huge.csv", "wb") as file:
+            file.truncate(2**30 + 1)
+        self.assert_refused("export", "huge.csv", naming="limit of 1024 MiB")
+
+
+if __name__ == "__main__":
+    main()
