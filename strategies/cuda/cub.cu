@@ -1,0 +1,66 @@
+// cub::DeviceReduce with its stock operators and scratch allocated beforehand: the baseline.
+#include <cub/device/device_reduce.cuh>
+#include <reducebench/cccl.cuh>
+
+namespace {
+
+// With null scratch, this only sets `bytes`.
+template <class Op>
+cudaError_t reduce(const rb::Job<Op> &job, size_t &bytes) {
+    using cub::DeviceReduce;
+    auto *output = job.results.value;
+    if constexpr (rb::is_arg_extreme<Op>) {
+        if constexpr (Op::largest) {
+            return DeviceReduce::ArgMax(job.scratch, bytes, job.input, output, job.results.index,
+                                        job.n, job.stream);
+        } else {
+            return DeviceReduce::ArgMin(job.scratch, bytes, job.input, output, job.results.index,
+                                        job.n, job.stream);
+        }
+    } else {
+        // Reduce launches the kernels of Sum, Min and Max, but can start from an infinity where
+        // Min and Max start from a finite limit.
+        const auto start = static_cast<typename Op::Output>(Op::identity());
+        const auto combine = rb::cccl::stock_operator<Op>();
+        return rb::cccl::with_narrowest_count(job.n, [&](auto n) {
+            if constexpr (rb::cccl::needs_no_lift<Op>()) {
+                return DeviceReduce::Reduce(job.scratch, bytes, job.input, output, n, combine,
+                                            start, job.stream);
+            } else {
+                return DeviceReduce::TransformReduce(job.scratch, bytes, job.input, output, n,
+                                                     combine, rb::cccl::Lift<Op>{}, start,
+                                                     job.stream);
+            }
+        });
+    }
+}
+
+const char *plan(const rb_case *what, rb_plan *chosen) {
+    if (const char *declined = rb::cccl::differs_on(what)) {
+        return declined;
+    }
+    const rb_call sizing = {what};
+    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(
+        &sizing, [&](auto job) { return reduce(job, chosen->scratch_bytes); });
+}
+
+const char *run(const rb_call *call) {
+    size_t bytes = call->plan->scratch_bytes;
+    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(call,
+                                                  [&](auto job) { return reduce(job, bytes); });
+}
+
+} // namespace
+
+RB_STRATEGY = {
+    RB_STRATEGY_HEADER,
+    .name = "cub",
+    .summary = "cub::DeviceReduce",
+    .backend = RB_CUDA,
+    .flags = RB_DETERMINISTIC,
+    .types = RB_ALL_TYPES,
+    .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
+    .plan = plan,
+    .run = run,
+    .library = rb::cccl::cub_version,
+};

@@ -1,0 +1,77 @@
+// What the strategies that call CUB and Thrust on a whole array have in common.
+#pragma once
+
+#include <cub/version.cuh>
+#include <cuda/functional>
+#include <cuda/std/functional>
+#include <reducebench/dispatch.cuh>
+#include <string>
+
+namespace rb::cccl {
+
+inline std::string version_of(const char *name) {
+    return name + (" " + std::to_string(CUB_MAJOR_VERSION)) + "." +
+           std::to_string(CUB_MINOR_VERSION) + "." + std::to_string(CUB_SUBMINOR_VERSION);
+}
+
+// Static, because a plug-in may be built against another CCCL than the program.
+[[maybe_unused]] static const char *cub_version() {
+    static const std::string text = version_of("CUB");
+    return text.c_str();
+}
+
+// The count's type picks the kernel, and the one with 32-bit offsets does less work.
+template <class Call>
+auto with_narrowest_count(int64_t n, Call call) {
+    return n <= INT32_MAX ? call(static_cast<int32_t>(n)) : call(n);
+}
+
+// The libraries tune for their own operators, so those are used wherever they mean the same.
+template <class Op>
+struct Combine {
+    using State = typename Op::State;
+    RB_INLINE State operator()(const State &a, const State &b) const { return Op::combine(a, b); }
+};
+
+template <class Op>
+auto stock_operator() {
+    if constexpr (is_addition<Op>) {
+        return cuda::std::plus<>{};
+    } else if constexpr (is_extreme<Op>) {
+        return std::conditional_t<Op::largest, cuda::maximum<>, cuda::minimum<>>{};
+    } else {
+        return Combine<Op>{};
+    }
+}
+
+// A library's transform sees no index.
+template <class Op>
+struct Lift {
+    RB_INLINE typename Op::State operator()(const typename Op::Input &element) const {
+        return Op::lift(element, 0);
+    }
+};
+
+// Whether the stock operator can take the elements as they are. Halves must be widened first.
+template <class Op>
+constexpr bool needs_no_lift() {
+    if constexpr (is_addition<Op>) {
+        return Op::term == Term::plain && !is_half<typename Op::Input>;
+    } else {
+        return is_extreme<Op>;
+    }
+}
+
+// Reasons to decline, where the libraries' contract differs.
+inline const char *differs_on(const rb_case *what) {
+    const unsigned op = RB_BIT(what->op);
+    if ((op & (RB_EXTREMES | RB_ARG_EXTREMES)) != 0 && (what->holds & RB_HOLDS_NAN) != 0) {
+        return "its comparisons keep or drop a NaN depending on the order";
+    }
+    if ((op & RB_ARG_EXTREMES) != 0 && what->n == 0) {
+        return "it gives no result for an empty input";
+    }
+    return nullptr;
+}
+
+} // namespace rb::cccl
