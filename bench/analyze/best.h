@@ -1,0 +1,58 @@
+/* Which strategy and launch shape to use for which sizes. docs/best.md explains the method. */
+#pragma once
+
+#include "analyze/workload.h"
+#include "support/units.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct rb_best_options {
+    double threshold; /* times this near, as a fraction, are a tie */
+    double max_rel_error, max_ulp_error;
+    bool deterministic;
+    bool own_launch; /* passes over the fixed shapes of a strategy that can choose its own */
+} rb_best_options;
+
+#define RB_BEST_DEFAULTS                                                                           \
+    ((rb_best_options){.threshold = 0.01, .max_rel_error = INFINITY, .max_ulp_error = INFINITY})
+
+typedef struct rb_best_range {
+    int64_t first_n, last_n; /* measured sizes */
+    int64_t from_n;          /* where the pick takes over, as estimated; 0 in the first range */
+    bool is_estimate;        /* false where from_n is first_n, or just above a measured size */
+    bool takes_over;         /* false where the range before has the same pick */
+    rb_rows picks;           /* one strategy and shape, a row a size; none if nothing qualifies */
+    rb_rows ties;            /* a row of each other strategy that is as fast at all these sizes */
+    double least_speedup, most_speedup; /* over the baseline; NaN without it */
+    double ceiling_share;               /* at last_n; NaN without a ceiling */
+} rb_best_range;
+
+typedef struct rb_best {
+    rb_best_range *items; /* by size */
+    size_t count;
+} rb_best;
+
+rb_best rb_find_best(const rb_workload *workload, rb_best_options options);
+void rb_best_free(rb_best *best);
+
+/* The rows that may win at one size and that no other beats, the fastest first. The caller frees
+ * `items`. */
+rb_rows rb_contenders(const rb_workload *workload, rb_rows size, rb_best_options options);
+
+/* "1 Ki to 4 Mi". */
+rb_short_text rb_range_text(const rb_best_range *range);
+
+/* "from about 3 Mi", "from 4 Mi" or "above 1 Mi". */
+rb_short_text rb_crossover_text(const rb_best_range *range);
+
+/* "1.02× to 1.31×", or a dash without a baseline. */
+rb_short_text rb_speedup_text(const rb_best_range *range);
+
+/* "auto", or such as "block 256, items 4". The caller frees it. */
+char *rb_launch_name(const rb_row *row);
+
+void rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options);
+
+/* No two workloads may differ only in device, data or offset. */
+void rb_write_best_header(FILE *stream, const rb_workloads *workloads, rb_best_options options);

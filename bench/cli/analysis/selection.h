@@ -1,0 +1,24 @@
+/* The files and filters that `best` and `report` both take. */
+#pragma once
+
+#include "analyze/workload.h"
+#include "cli/options.h"
+#include "table/read/reader.h"
+
+/* clang-format off */
+#define RB_FILTER_OPTIONS(filter)                                                                  \
+    {"device", "TEXT", "only devices whose name has this in it", .text = &(filter).device},        \
+    {"type", "NAME", "only this element type", .text = &(filter).type},                            \
+    {"op", "NAME", "only this operator", .text = &(filter).op},                                    \
+    {"data", "NAME", "only this kind of data", .text = &(filter).data},                            \
+    {"segment", "LENGTH", "only this row length; '' for no rows", .text = &(filter).segment},      \
+    {"offset", "N", "only this offset", .text = &(filter).offset},                                 \
+    {"mode", "NAME", "only this timing mode", .text = &(filter).mode}
+/* clang-format on */
+
+/* The rows that the filter keeps. File i's end before `ends[i]`, unless `ends` is NULL. Exits if a
+ * file can't be read or no row is left. */
+rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, size_t *ends);
+
+/* Exits if `output` is one of the files. */
+void rb_refuse_overwriting(rb_strings paths, const char *output);

@@ -1,0 +1,187 @@
+/* The top of the page: what was measured on, and what to use. */
+#include "report/choice.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NAMED = 4 };
+
+static void write_names(FILE *body, rb_strings names, const char *markup) {
+    for (size_t i = 0; i < names.count && i < MOST_NAMED; i++) {
+        fputs(i ? ", " : "", body);
+        RB_HTML(body, markup, names.items[i]);
+    }
+    if (names.count > MOST_NAMED) {
+        fprintf(body, " and %zu more", names.count - MOST_NAMED);
+    }
+}
+
+static void write_fact(FILE *body, const rb_device *device, const char *term, size_t field) {
+    rb_strings values = {0};
+    for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
+        for (size_t i = 0; i < item->rows.count && values.count < 100; i++) {
+            rb_list_once(&values,
+                         *(const char *const *)((const char *)item->rows.items[i] + field));
+        }
+    }
+    if (values.count > 0) {
+        RB_HTML(body, "<div><dt>{}</dt><dd>", term);
+        write_names(body, values, "{}");
+        fputs("</dd></div>\n", body);
+    }
+    free(values.items);
+}
+
+static void write_setup(FILE *body, const rb_device *device) {
+    const rb_row *row = device->focus->axes;
+    const bool on_cpu = strcmp(row->backend, "cpu") == 0;
+    RB_HTML(body, "<dl class=\"facts\">\n<div><dt>Device</dt><dd>{}</dd></div>\n",
+            device->name.text);
+    if (row->peak_gb_per_s > 0) {
+        RB_HTML(body, "<div><dt>Peak on paper</dt><dd>{}</dd></div>\n",
+                rb_unit_text(row->peak_gb_per_s, " GB/s").text);
+    }
+    if (row->cache_bytes > 0) {
+        RB_HTML(body, "<div><dt>{}</dt><dd>{}</dd></div>\n",
+                on_cpu ? "Last-level cache" : "L2 cache",
+                rb_unit_text((double)row->cache_bytes / (1 << 20), " MiB").text);
+    }
+    write_fact(body, device, on_cpu ? "Kernel" : "Driver", offsetof(rb_row, driver));
+    write_fact(body, device, "Toolkit", offsetof(rb_row, toolkit));
+    write_fact(body, device, "Libraries", offsetof(rb_row, library));
+    write_fact(body, device, "reducebench", offsetof(rb_row, version));
+    write_fact(body, device, "Commit", offsetof(rb_row, commit));
+    write_fact(body, device, "Label", offsetof(rb_row, label));
+    write_fact(body, device, "Measured", offsetof(rb_row, timestamp));
+    fputs("</dl>\n", body);
+}
+
+static void write_range(FILE *body, const rb_best_range *range) {
+    RB_HTML(body, "<tr><td class=\"tight\">{}", rb_range_text(range).text);
+    if (range->takes_over && range->from_n > 0 && range->from_n < range->first_n) {
+        RB_HTML(body, "<small>{}</small>", rb_crossover_text(range).text);
+    }
+    if (range->picks.count == 0) {
+        fputs("</td><td colspan=\"3\">No strategy gave a usable result.</td></tr>\n", body);
+        return;
+    }
+    const rb_row *pick = range->picks.items[0];
+    RB_HTML(body, "</td><td><b>{}</b>", pick->strategy);
+    if (!rb_row_has_own_launch(pick)) {
+        char *launch = rb_launch_name(pick);
+        RB_HTML(body, " ({})", launch);
+        free(launch);
+    }
+    rb_strings rivals = {0};
+    for (size_t i = 0; i < range->ties.count; i++) {
+        RB_APPEND(&rivals, range->ties.items[i]->strategy);
+    }
+    if (rivals.count > 0) {
+        fputs("<small>tied with ", body);
+        write_names(body, rivals, "{}");
+        fputs("</small>", body);
+    }
+    free(rivals.items);
+    RB_HTML(body, "</td><td>{}</td><td>{}</td></tr>\n", rb_speedup_text(range).text,
+            rb_percent_text(range->ceiling_share).text);
+}
+
+static void write_ranges(FILE *body, const rb_workload *workload) {
+    RB_HTML(
+        body,
+        "<table class=\"answer\"><caption>{}</caption>\n<thead><tr><th>Elements</th><th>Use</th>"
+        "<th>Speed against {}</th><th>Share of the ceiling</th></tr></thead>\n<tbody>\n",
+        rb_workload_phrase(workload->axes, RB_BY_ALL).text, rb_baseline_title(workload->axes));
+    rb_best best = rb_find_best(workload, rb_report_rules());
+    for (size_t i = 0; i < best.count; i++) {
+        write_range(body, &best.items[i]);
+    }
+    rb_best_free(&best);
+    fputs("</tbody></table>\n", body);
+}
+
+/* The geometric mean of the picks' speed-ups; NaN without a baseline. */
+static double mean_speedup(const rb_workload *workload, const rb_best *best) {
+    double sum = 0, count = 0;
+    for (const rb_best_range *range = best->items; range < best->items + best->count; range++) {
+        for (size_t i = 0; i < range->picks.count; i++) {
+            const rb_row *pick = range->picks.items[i];
+            const double speedup = rb_speed_against(workload, pick, rb_baseline_name(pick));
+            sum += isnan(speedup) ? 0 : log(speedup);
+            count += !isnan(speedup);
+        }
+    }
+    return count > 0 ? exp(sum / count) : NAN;
+}
+
+static void write_headline(FILE *body, const rb_workload *workload) {
+    rb_best best = rb_find_best(workload, rb_report_rules());
+    rb_strings winners = {0};
+    const rb_best_range *last = NULL;
+    bool gaps = false;
+    for (const rb_best_range *range = best.items; range < best.items + best.count; range++) {
+        gaps |= range->picks.count == 0;
+        if (range->picks.count > 0) {
+            rb_list_once(&winners, range->picks.items[0]->strategy);
+            last = range;
+        }
+    }
+    const rb_phrase work = rb_workload_phrase(workload->axes, RB_BY_ALL & ~RB_BY_MODE);
+    RB_HTML(body, "<p class=\"headline\">For {} in {} mode, ", work.text, workload->axes->mode);
+    if (!last) {
+        fputs("no strategy gave a usable result.", body);
+    } else {
+        fputs("use ", body);
+        write_names(body, winners, "<b>{}</b>");
+        fputs(winners.count > 1 || gaps ? ", by size as below." : ".", body);
+        const double speedup = mean_speedup(workload, &best);
+        if (!isnan(speedup)) {
+            RB_HTML(body,
+                    " That gives <b>{}</b> the speed of {}, as a geometric mean over the sizes.",
+                    rb_ratio_text(speedup).text, rb_baseline_title(workload->axes));
+        }
+        const rb_row *largest = last->picks.items[last->picks.count - 1];
+        RB_HTML(body, " At {} elements it takes {}", rb_count_text(largest->n).text,
+                rb_time_text(largest->time_us).text);
+        if (largest->gb_per_s > 0) {
+            RB_HTML(body, " and moves {}", rb_unit_text(largest->gb_per_s, " GB/s").text);
+        }
+        if (!isnan(last->ceiling_share)) {
+            RB_HTML(body, ", <b>{}</b> of the measured ceiling",
+                    rb_percent_text(last->ceiling_share).text);
+        }
+        fputc('.', body);
+    }
+    fputs("</p>\n", body);
+    free(winners.items);
+    rb_best_free(&best);
+}
+
+void rb_write_answer(rb_document *document, const rb_device *device) {
+    FILE *body = rb_section_body(document);
+    write_headline(body, device->focus);
+    write_setup(body, device);
+    write_ranges(body, device->focus);
+    const rb_workload *cold = rb_in_mode(device, device->focus, "cold");
+    cold = cold == device->focus ? NULL : cold;
+    if (cold) {
+        write_ranges(body, cold);
+    }
+    fputs("<p class=\"aside\">A tie is a difference under 1%, or within the noise between rounds. "
+          "The "
+          "ceiling is code that only moves the data; the share is at each range's largest "
+          "size.</p>\n",
+          body);
+    const size_t others = device->count - 1 - (cold != NULL);
+    if (others > 0) {
+        RB_HTML(body, "<details><summary>The same for {}</summary>\n",
+                rb_plural_text(others, "other workload").text);
+        for (const rb_workload *item = device->items; item < device->items + device->count;
+             item++) {
+            if (item != device->focus && item != cold) {
+                write_ranges(body, item);
+            }
+        }
+        fputs("</details>\n", body);
+    }
+}

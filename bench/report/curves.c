@@ -1,0 +1,136 @@
+#include "report/curves.h"
+
+#include "analyze/ratio.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+rb_chart rb_size_chart(rb_metric metric, const rb_workload *workload) {
+    static const struct {
+        rb_scale scale;
+        const char *label;
+    } metrics[] = {
+        [RB_BANDWIDTH] = {RB_SCALE_LINEAR, "Bandwidth (GB/s)"},
+        [RB_LATENCY] = {RB_SCALE_TIME, "Time of one call"},
+        [RB_SPEEDUP] = {RB_SCALE_RATIO, "Speed-up (higher is faster)"},
+        [RB_ULP_ERROR] = {RB_SCALE_ULP, "Error (ULP)"},
+    };
+    const bool on_cpu = strcmp(workload->axes->backend, "cpu") == 0;
+    return (rb_chart){.x_scale = RB_SCALE_COUNT,
+                      .y_scale = metrics[metric].scale,
+                      .x_label = "Array size (elements)",
+                      .y_label = metrics[metric].label,
+                      .cache_label = on_cpu ? "fits in the last-level cache" : "fits in L2"};
+}
+
+rb_panel *rb_add_size_panel(rb_chart *chart, const char *title, const rb_workload *workload) {
+    rb_panel *panel = rb_add_panel(chart, title);
+    for (size_t i = 0; i < workload->rows.count; i++) {
+        const rb_row *row = workload->rows.items[i];
+        if (row->n > 0 && row->bytes > 0 && row->cache_bytes > 0) {
+            panel->cache_at = (double)row->n * (double)row->cache_bytes / (double)row->bytes;
+        }
+    }
+    return panel;
+}
+
+rb_curve *rb_add_curve(const rb_document *document, rb_panel *panel, const char *strategy) {
+    RB_APPEND(panel, (rb_curve){.name = rb_phrase_of("%s", strategy),
+                                .style = rb_strategy_style(&document->strangers, strategy)});
+    return &panel->items[panel->count - 1];
+}
+
+static rb_point speedup_of(const rb_workload *workload, const rb_row *row) {
+    const rb_row *baseline = rb_partner_row(workload, row, rb_baseline_name(row));
+    rb_point point = {.y = baseline ? baseline->time_us / row->time_us : NAN};
+    if (baseline && baseline != row && baseline->round_us.count > 0 && row->round_us.count > 0) {
+        const rb_ratio ratio = rb_ratio_of(baseline->round_us, row->round_us);
+        point.low = ratio.low;
+        point.high = ratio.high;
+    }
+    return point;
+}
+
+void rb_add_point(rb_curve *curve, rb_metric metric, double x, const rb_workload *workload,
+                  const rb_row *row) {
+    rb_point point = {.y = NAN};
+    rb_short_text detail = {""};
+    if (rb_row_has_time(row)) {
+        switch (metric) {
+        case RB_BANDWIDTH:
+            point.y = row->gb_per_s;
+            detail = rb_unit_text(point.y, " GB/s");
+            break;
+        case RB_LATENCY:
+            point.y = row->time_us;
+            detail = rb_time_text(point.y);
+            break;
+        case RB_SPEEDUP:
+            point = speedup_of(workload, row);
+            detail = rb_ratio_text(point.y);
+            break;
+        case RB_ULP_ERROR: point.y = row->ulp_error; detail = rb_ulp_text(point.y);
+        }
+        point.ringed = row->status == RB_INACCURATE;
+    }
+    if (isfinite(point.y)) {
+        curve->detail = detail;
+    }
+    point.x = x;
+    /* A size that only other strategies were asked for is no gap in this line. */
+    if (row) {
+        RB_APPEND(curve, point);
+    }
+}
+
+rb_curve *rb_add_size_curve(const rb_document *document, rb_panel *panel, rb_metric metric,
+                            const rb_workload *workload, const char *strategy) {
+    rb_curve *curve = rb_add_curve(document, panel, strategy);
+    for (size_t i = 0; i < workload->sizes.count; i++) {
+        const rb_rows size = workload->sizes.items[i];
+        rb_add_point(curve, metric, (double)size.items[0]->n, workload,
+                     rb_standing_row(size, strategy));
+    }
+    return curve;
+}
+
+void rb_add_size_curves(const rb_document *document, rb_panel *panel, rb_metric metric,
+                        const rb_workload *workload, rb_strings strategies) {
+    for (size_t i = 0; i < strategies.count; i++) {
+        rb_add_size_curve(document, panel, metric, workload, strategies.items[i]);
+    }
+}
+
+static void add_paper_peak(rb_panel *panel, const rb_workload *workload) {
+    const double peak = workload->axes->peak_gb_per_s;
+    rb_curve line = {rb_phrase_of("peak on paper"),
+                     rb_unit_text(peak, " GB/s"),
+                     {RB_FAINT, RB_NO_MARKER, RB_THIN}};
+    for (size_t i = 0; i < workload->sizes.count && peak > 0; i++) {
+        RB_APPEND(&line, (rb_point){(double)workload->sizes.items[i].items[0]->n, peak});
+    }
+    RB_APPEND(panel, line);
+}
+
+void rb_add_bandwidth_figure(rb_document *document, const rb_device *device,
+                             const rb_workload *workload, const char *name, const char *title) {
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH, workload);
+    rb_panel *panel = rb_add_size_panel(&chart, "", workload);
+    const rb_strings featured = rb_featured_strategies(rb_ranked_in(workload));
+    rb_add_size_curves(document, panel, RB_BANDWIDTH, workload, featured);
+    if (featured.count > 0) {
+        panel->items[0].style.stroke = RB_BOLD;
+    }
+    free(featured.items);
+    rb_add_size_curve(document, panel, RB_BANDWIDTH, workload, rb_ceiling_name(workload->axes));
+    add_paper_peak(panel, workload);
+    const rb_phrase subtitle = rb_subtitle(workload->axes, RB_BY_ALL);
+    const rb_phrase caption = rb_phrase_of(
+        "Higher is better. The leaders and the baselines, each with its own launch shape and its "
+        "value at the largest size. The dashed line is %s, measured code that only moves the "
+        "data. Inputs in the shaded part would fit in the cache, but only hot mode leaves them "
+        "there.",
+        rb_ceiling_name(workload->axes));
+    rb_publish_chart(document, &(rb_figure){device, name, title, subtitle.text, caption.text},
+                     &chart, 2);
+}

@@ -1,0 +1,115 @@
+/* Bandwidth, latency and speed-up against size, and the timing modes side by side. */
+#include "report/bars.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PANELS = 48, MOST_MODES = 6 };
+
+static void add_latency(rb_document *document, const rb_device *device, rb_strings featured) {
+    const rb_workload *cold = rb_in_mode(device, device->focus, "cold");
+    const rb_workload *workload = cold && cold->sizes.count > 1 ? cold : device->focus;
+    rb_chart chart = rb_size_chart(RB_LATENCY, workload);
+    rb_panel *panel = rb_add_size_panel(&chart, "", workload);
+    rb_add_size_curves(document, panel, RB_LATENCY, workload, featured);
+    rb_add_size_curve(document, panel, RB_LATENCY, workload, rb_ceiling_name(workload->axes));
+    rb_add_size_curve(document, panel, RB_LATENCY, workload, "launch-floor");
+    const rb_phrase subtitle = rb_subtitle(workload->axes, RB_BY_ALL);
+    const rb_figure figure = {device, "latency", "Latency against size", subtitle.text,
+                              "Lower is better, and both axes are logarithmic. Where a line is "
+                              "flat, launching costs more than reading; where it climbs, memory "
+                              "sets the pace. The dotted line is a call that does nothing."};
+    rb_publish_chart(document, &figure, &chart, 2);
+}
+
+static void add_speedup(rb_document *document, const rb_device *device, const rb_workload *workload,
+                        const char *name) {
+    const char *baseline = rb_baseline_name(workload->axes);
+    rb_chart chart = rb_size_chart(RB_SPEEDUP, workload);
+    rb_panel *panel = rb_add_size_panel(&chart, "", workload);
+    const rb_strings ranked = rb_ranked_in(workload);
+    /* Slow landmarks would stretch the axis until the leaders' intervals vanish. */
+    for (size_t i = 0, strangers = 0; i < ranked.count; i++) {
+        const char *strategy = ranked.items[i];
+        const bool wanted = panel->count < 3 || strstr(strategy, "exact") ||
+                            (!rb_is_built_in(strategy) && ++strangers <= 2);
+        if (wanted && strcmp(strategy, baseline) != 0) {
+            rb_add_size_curve(document, panel, RB_SPEEDUP, workload, strategy);
+        }
+    }
+    free(ranked.items);
+    if (panel->count > 0) {
+        rb_add_size_curve(document, panel, RB_SPEEDUP, workload, baseline);
+        rb_add_size_curve(document, panel, RB_SPEEDUP, workload, rb_ceiling_name(workload->axes));
+    }
+    const rb_phrase title = rb_phrase_of("Speed-up over %s", rb_baseline_title(workload->axes));
+    const rb_phrase subtitle = rb_subtitle(workload->axes, RB_BY_ALL);
+    const rb_figure figure = {
+        device, name, title.text, subtitle.text,
+        "Above 1× is faster than the baseline. Upright bars are 95% "
+        "intervals, from the spread between rounds: one that crosses 1× shows "
+        "no difference. The dashed line is how much room there was."};
+    rb_publish_chart(document, &figure, &chart, 2);
+}
+
+static void add_every_strategy(rb_document *document, const rb_device *device, rb_strings ranked) {
+    const rb_workload *workload = device->focus;
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH, workload);
+    for (size_t i = 0; i < ranked.count && i < MOST_PANELS; i++) {
+        rb_panel *panel = rb_add_size_panel(&chart, ranked.items[i], workload);
+        rb_add_size_curve(document, panel, RB_BANDWIDTH, workload, ranked.items[i])->name =
+            (rb_phrase){""};
+        rb_style *baseline = &rb_add_size_curve(document, panel, RB_BANDWIDTH, workload,
+                                                rb_baseline_name(workload->axes))
+                                  ->style;
+        *baseline = (rb_style){rb_blend(baseline->colour, RB_WHITE, 0.45), RB_NO_MARKER, RB_THIN};
+        rb_add_size_curve(document, panel, RB_BANDWIDTH, workload, rb_ceiling_name(workload->axes));
+    }
+    const rb_phrase subtitle = rb_subtitle(workload->axes, RB_BY_ALL);
+    const rb_figure figure = {
+        device, "bandwidth-all", "Bandwidth of every strategy", subtitle.text,
+        "One panel a strategy, the best first, all on the same axes. The thin "
+        "line is the baseline and the dashed one the ceiling."};
+    rb_publish_chart(document, &figure, &chart, 2);
+}
+
+static void add_modes(rb_document *document, const rb_device *device, rb_strings featured) {
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH, device->focus);
+    featured.count = featured.count < 5 ? featured.count : 5;
+    for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
+        if (!(rb_differing_axes(item->axes, device->focus->axes) & ~(unsigned)RB_BY_MODE) &&
+            chart.count < MOST_MODES) {
+            rb_panel *panel = rb_add_size_panel(&chart, item->axes->mode, item);
+            rb_add_size_curves(document, panel, RB_BANDWIDTH, item, featured);
+            rb_add_size_curve(document, panel, RB_BANDWIDTH, item, rb_ceiling_name(item->axes));
+        }
+    }
+    const rb_phrase subtitle = rb_subtitle(device->focus->axes, RB_BY_ALL & ~RB_BY_MODE);
+    const rb_figure figure = {
+        device, "modes", "The timing modes side by side", subtitle.text,
+        "The same calls, timed differently. cold: one call, with the cache emptied. steady: calls "
+        "back to back, on data that is not in the cache. hot: the same, on data that stays there. "
+        "dirty: one call after a memset has filled the cache. host: until the result is in host "
+        "memory. Go by the one that is most like your program."};
+    rb_publish_chart(document, &figure, &chart, chart.count > 1 ? 1 : SIZE_MAX);
+}
+
+void rb_add_speed_figures(rb_document *document, const rb_device *device) {
+    const rb_workload *focus = device->focus;
+    const rb_strings ranked = rb_ranked_in(focus);
+    const rb_strings featured = rb_featured_strategies(rb_ranked_in(focus));
+    rb_add_bandwidth_figure(document, device, focus, "bandwidth", "Bandwidth against size");
+    add_latency(document, device, featured);
+    add_speedup(document, device, focus, "speedup");
+    const rb_workload *cold = rb_in_mode(device, focus, "cold");
+    if (cold && cold != focus) {
+        add_speedup(document, device, cold, "speedup-cold");
+    }
+    add_modes(document, device, featured);
+    rb_add_ranking_figure(document, device, focus, "ranking", "Every strategy at one size");
+    if (ranked.count > featured.count) {
+        add_every_strategy(document, device, ranked);
+    }
+    free(ranked.items);
+    free(featured.items);
+}

@@ -1,0 +1,134 @@
+#include "report/report.h"
+
+#include "report/choice.h"
+#include "support/output_file.h"
+#include "support/paths.h"
+#include "support/version.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A device's figures and answer come in the order of the files. */
+static void find_devices(rb_document *document) {
+    const rb_workloads all = document->workloads;
+    for (size_t i = 0; i < document->input->count; i++) {
+        const rb_row *row = &document->input->rows[i];
+        bool known = false;
+        for (size_t j = 0; j < document->devices.count; j++) {
+            known |=
+                !(rb_differing_axes(document->devices.items[j].items->axes, row) & RB_BY_DEVICE);
+        }
+        if (known) {
+            continue;
+        }
+        rb_device device = {.name =
+                                rb_shortened(*row->device ? row->device : "Unnamed device", 60)};
+        for (size_t j = all.count; j-- > 0;) {
+            if (!(rb_differing_axes(all.items[j].axes, row) & RB_BY_DEVICE)) {
+                device.items = &all.items[j];
+                device.count++;
+            }
+        }
+        device.focus = rb_fullest_workload(&device, NULL);
+        if (document->devices.count > 0) {
+            snprintf(device.prefix.text, sizeof device.prefix.text, "device%zu-",
+                     document->devices.count + 1);
+        }
+        RB_APPEND(&document->devices, device);
+    }
+}
+
+static int by_name(const void *first, const void *second) {
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+static void find_strangers(rb_document *document) {
+    for (size_t i = 0; i < document->input->count; i++) {
+        const char *strategy = document->input->rows[i].strategy;
+        rb_list_once(&document->strangers, rb_is_built_in(strategy) ? "" : strategy);
+    }
+    if (document->strangers.count > 1) {
+        qsort(document->strangers.items, document->strangers.count, sizeof(const char *), by_name);
+    }
+}
+
+static void start_device_section(rb_document *document, const rb_device *device,
+                                 const char *topic) {
+    const bool several = document->devices.count > 1;
+    rb_start_section(
+        document,
+        rb_phrase_of("%s%s%s", topic, several ? ": " : "", several ? device->name.text : "").text);
+}
+
+static void write_body(rb_document *document) {
+    const rb_device *first = document->devices.items, *end = first + document->devices.count;
+    for (const rb_device *device = first; device < end; device++) {
+        start_device_section(document, device, "What to use");
+        rb_write_answer(document, device);
+    }
+    for (const rb_device *device = first; device < end; device++) {
+        start_device_section(document, device, "Speed");
+        rb_add_speed_figures(document, device);
+    }
+}
+
+static void include_resource(FILE *page, const char *tag, const char *relative) {
+    char *path = rb_resource_path(relative);
+    fprintf(page, "<%s>\n", tag);
+    rb_copy_file(path, page, NULL);
+    fprintf(page, "</%s>\n", tag);
+    free(path);
+}
+
+static void write_page(FILE *page, const rb_document *document, const char *body) {
+    const size_t devices = document->devices.count;
+    const rb_phrase title =
+        rb_phrase_of("Reductions on %s", devices == 1 ? document->devices.items->name.text
+                                                      : rb_plural_text(devices, "device").text);
+    RB_HTML(page,
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n",
+            title.text);
+    include_resource(page, "style", "share/reducebench/page/page.css");
+    RB_HTML(page, "</head>\n<body>\n<h1>{}</h1>\n<nav aria-label=\"Contents\">\n", title.text);
+    for (size_t i = 0; i < document->sections.count; i++) {
+        fprintf(page, "<a href=\"#section-%zu\">", i);
+        RB_HTML(page, "{}</a>\n", document->sections.items[i].heading.text);
+    }
+    fputs("</nav>\n<main>\n", page);
+    if (document->gnuplot_failed) {
+        RB_HTML(page, "<p class=\"alarm\">Note: {}.</p>\n", document->error.message);
+    }
+    fputs(body, page);
+    RB_HTML(page, "</main>\n<footer>Made by reducebench {}.</footer>\n", rb_version);
+    include_resource(page, "script", "share/reducebench/page/table.js");
+    fputs("</body>\n</html>\n", page);
+}
+
+bool rb_write_report(const rb_report_input *input, rb_error *error) {
+    rb_make_folder(input->folder);
+    char *path = rb_format("%s/index.html", input->folder), *body = NULL;
+    size_t size = 0;
+    rb_document document = {.input = input,
+                            .workloads = rb_group_workloads(input->rows, input->count),
+                            .body = rb_open_in_memory(&body, &size)};
+    find_devices(&document);
+    find_strangers(&document);
+    write_body(&document);
+    if (fclose(document.body) != 0) {
+        rb_fail(RB_EXIT_MACHINE, "out of host memory");
+    }
+    rb_output_file file = rb_output_open(path);
+    write_page(file.stream, &document, body);
+    rb_output_commit(&file);
+
+    *error = document.error;
+    rb_workloads_free(&document.workloads);
+    free(document.devices.items);
+    free(document.strangers.items);
+    free(document.sections.items);
+    free(body);
+    free(path);
+    return !document.gnuplot_failed;
+}

@@ -1,0 +1,41 @@
+/* Text for the page and the figures. Results are values: puts(rb_percent_text(share).text). */
+#pragma once
+
+#include "support/error.h"
+#include "support/units.h"
+#include "table/row.h"
+
+#include <stdio.h>
+
+typedef struct rb_phrase {
+    char text[640];
+} rb_phrase;
+
+/* As printf. What doesn't fit is cut between characters. */
+rb_phrase rb_phrase_of(const char *format, ...) RB_PRINTF(1);
+
+/* Ends in an ellipsis if it had more than so many characters. */
+rb_phrase rb_shortened(const char *text, size_t characters);
+size_t rb_character_count(const char *text);
+
+/* rb_workload_name, as a value. */
+rb_phrase rb_workload_phrase(const rb_row *row, unsigned axes);
+
+/* Three significant digits, or all those before the point. */
+rb_short_text rb_unit_text(double number, const char *unit);
+rb_short_text rb_ulp_text(double error);
+rb_short_text rb_percent_text(double share);
+rb_short_text rb_ratio_text(double ratio);
+
+/* "1 case" or "2 cases". */
+rb_short_text rb_plural_text(size_t count, const char *noun);
+
+/* Writes `markup` with each {} replaced by the next argument, escaped. */
+#define RB_HTML(stream, markup, ...) rb_write_html(stream, markup, (const char *[]){__VA_ARGS__})
+void rb_write_html(FILE *stream, const char *markup, const char *const *texts);
+
+/* Copies a file into a stream, through `put` if that is not NULL, or ends the program. */
+void rb_copy_file(const char *path, FILE *stream, void (*put)(int byte, FILE *stream));
+
+/* open_memstream, or the end of the program. */
+FILE *rb_open_in_memory(char **text, size_t *size);
