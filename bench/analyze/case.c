@@ -21,7 +21,7 @@ static int64_t integer_of(const rb_row *row, const rb_column *column) {
 
 static const char *text_of(const rb_row *row, const rb_column *column) {
     const char *text = *(const char *const *)((const char *)row + column->offset);
-    return is_launch(column) && strcmp(text, "auto") == 0 ? "" : text;
+    return is_launch(column) && *text == 'a' && strcmp(text, "auto") == 0 ? "" : text;
 }
 
 int rb_case_order(const rb_row *a, const rb_row *b) {
@@ -35,7 +35,7 @@ int rb_case_order(const rb_row *a, const rb_row *b) {
         } else if (column->is_axis) {
             const char *left = text_of(a, column);
             const char *right = text_of(b, column);
-            order = strcmp(left, right) == 0 ? 0 : strverscmp(left, right);
+            order = left == right || strcmp(left, right) == 0 ? 0 : strverscmp(left, right);
         }
     }
     return order;

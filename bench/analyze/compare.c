@@ -4,6 +4,7 @@
 #include "analyze/pool.h"
 #include "analyze/yardsticks.h"
 #include "support/memory.h"
+#include "table/read/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -28,9 +29,18 @@ static bool is_yardstick(const rb_row *row) {
     return row && row->status == RB_LIMIT;
 }
 
+/* A spreadsheet turns the version 13.0 into 13 or 13,0. */
+static bool same_version(const char *before, const char *after) {
+    rb_real first;
+    rb_real second;
+    return strcmp(before, after) == 0 ||
+           (!rb_read_real(before, &first) && !rb_read_real(after, &second) &&
+            first.value == second.value && first.value < 1e4 /* not a long seed */);
+}
+
 static void note_change(rb_comparison *result, const char *column, const char *before,
                         const char *after) {
-    if (!*before || !*after || strcmp(before, after) == 0) {
+    if (!*before || !*after || same_version(before, after)) {
         return;
     }
     for (size_t i = 0; i < result->changes.count; i++) {

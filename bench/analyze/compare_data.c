@@ -3,33 +3,52 @@
 #include "analyze/compare_formats.h"
 #include "analyze/output.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-static json_t *side_json(const rb_row *row) {
-    if (!row) {
-        return json_null();
-    }
-    const bool timed = rb_status_is_timed(row->status);
-    return json_pack("{ss so sI}", "status", rb_status_names[row->status], "time_us",
-                     rb_json_number(timed ? row->time_us : NAN), "rounds",
-                     (json_int_t)(timed ? row->round_us.count : 0));
+/* Cases are printed directly: building an object for each would double the time of a comparison. */
+static void write_number(FILE *stream, const char *name, double value) {
+    fprintf(stream, isfinite(value) ? ", \"%s\": %.9g" : ", \"%s\": null", name, value);
 }
 
-static json_t *case_json(const rb_compared_case *item) {
+static void write_string(FILE *stream, const char *name, const char *text) {
+    fprintf(stream, ", \"%s\": ", name);
+    rb_write_json(stream, json_string(text));
+}
+
+static void write_side(FILE *stream, const char *name, const rb_row *row) {
+    if (!row) {
+        write_number(stream, name, NAN);
+        return;
+    }
+    const bool timed = rb_status_is_timed(row->status);
+    fprintf(stream, ", \"%s\": {\"status\": \"%s\", \"rounds\": %zu", name,
+            rb_status_names[row->status], timed ? row->round_us.count : 0);
+    write_number(stream, "time_us", timed ? row->time_us : NAN);
+    fputc('}', stream);
+}
+
+static void write_case(FILE *stream, const rb_compared_case *item) {
     const rb_row *row = rb_compared_row(item);
     char *key = rb_case_key(row);
     char *explanation = rb_explain_verdict(item);
-    json_t *value = json_pack(
-        "{ss ss sI ss ss sb so so so so so so ss}", "key", key, "strategy", row->strategy, "n",
-        (json_int_t)row->n, "mode", row->mode, "verdict", rb_verdict_names[item->verdict], "fails",
-        item->fails, "ratio", rb_json_number(item->ratio.value), "low",
-        rb_json_number(item->ratio.low), "high", rb_json_number(item->ratio.high), "base",
-        side_json(item->base_row), "new", side_json(item->new_row), "rounds_needed",
-        item->rounds_needed ? json_integer(item->rounds_needed) : json_null(), "note", explanation);
+    fprintf(stream, "{\"verdict\": \"%s\", \"fails\": %s", rb_verdict_names[item->verdict],
+            item->fails ? "true" : "false");
+    write_string(stream, "key", key);
+    write_string(stream, "strategy", row->strategy);
+    write_string(stream, "mode", row->mode);
+    fprintf(stream, ", \"n\": %" PRId64, row->n);
+    write_number(stream, "ratio", item->ratio.value);
+    write_number(stream, "low", item->ratio.low);
+    write_number(stream, "high", item->ratio.high);
+    write_side(stream, "base", item->base_row);
+    write_side(stream, "new", item->new_row);
+    write_number(stream, "rounds_needed", item->rounds_needed ? (double)item->rounds_needed : NAN);
+    write_string(stream, "note", explanation);
+    fputc('}', stream);
     free(key);
     free(explanation);
-    return value;
 }
 
 void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison,
@@ -54,7 +73,8 @@ void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison,
                                     "verdicts", counts));
     fputs(",\n\"cases\": [", stream);
     for (size_t i = 0; i < comparison->count; i++) {
-        rb_write_json_item(stream, i, case_json(&comparison->items[i]));
+        fputs(i ? ",\n" : "\n", stream);
+        write_case(stream, &comparison->items[i]);
     }
     fputs("\n]}\n", stream);
 }

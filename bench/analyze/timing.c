@@ -27,18 +27,20 @@ typedef struct evidence {
 } evidence;
 
 rb_timed_pair rb_timed_pair_of(rb_compared_case *item) {
-    return (rb_timed_pair){item, rb_noise_of(item->base_row->round_us, item->new_row->round_us), 1};
+    const rb_row *base = item->base_row;
+    const rb_noise noise = rb_noise_of(base->round_us, item->new_row->round_us);
+    return (rb_timed_pair){item, noise, 1, 0, base->backend, base->mode, base->time_us};
 }
 
 static int kind_order(const rb_timed_pair *a, const rb_timed_pair *b) {
-    const int order = strcmp(a->item->base_row->backend, b->item->base_row->backend);
-    return order ? order : strcmp(a->item->base_row->mode, b->item->base_row->mode);
+    const int order = strcmp(a->backend, b->backend);
+    return order ? order : strcmp(a->mode, b->mode);
 }
 
 static int by_kind_and_time(const void *left, const void *right) {
     const rb_timed_pair *a = left;
     const rb_timed_pair *b = right;
-    const double gap = a->item->base_row->time_us - b->item->base_row->time_us;
+    const double gap = a->time_us - b->time_us;
     const int order = kind_order(a, b);
     if (order || gap != 0) {
         return order ? order : (gap > 0) - (gap < 0);

@@ -8,6 +8,9 @@ typedef struct rb_timed_pair {
     rb_noise noise;
     double scale;       /* divides the ratio: 1, or the yardstick's own ratio */
     double scale_error; /* the standard error of its logarithm */
+    /* The baseline row's, copied so that sorting needn't visit the rows. */
+    const char *backend, *mode;
+    double time_us;
 } rb_timed_pair;
 
 rb_timed_pair rb_timed_pair_of(rb_compared_case *item);

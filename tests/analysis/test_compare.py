@@ -89,8 +89,9 @@ class Formats(AnalysisTest):
         return self.reducebench("compare", *self.pair(base, new), "--format", form, status=1).stdout
 
     def test_text_has_setup_changes_on_top_and_the_worst_first(self):
-        base = [row(name, driver="580") for name in "abcd"]
-        new = [row(name, time, driver="590") for name, time in zip("abcd", (5, 11, 12, 10))]
+        times = {"a": 5, "b": 11, "c": 12, "d": 10}
+        base = [row(name, driver="580") for name in times]
+        new = [row(name, time, driver="590") for name, time in times.items()]
         lines = self.output(base, new, "text").splitlines()
         self.assertEqual(lines[0], "The driver changed from 580 to 590")
         self.assertEqual(lines[1], "FAIL: 2 slower, 1 faster, 1 same (threshold 2%)")

@@ -5,8 +5,9 @@ import csv
 from harness import main
 from made_up_runs import AnalysisTest, as_csv, row
 
-BASE = [row(time=10.25, block=256), row("thrust", 1234.5, block="")]
+BASE = [row(time=10.25, block=256, toolkit="13.0"), row("thrust", 1234.5, block="")]
 NEW = [row(time=11.25, block=256), row("thrust", 1234.5, block="")]
+NEW = [{"toolkit": "13.0", "value": "6631.25", **each} for each in NEW]
 CLEAN = as_csv(NEW)
 
 
@@ -28,7 +29,7 @@ class Reading(AnalysisTest):
             "header case": header.upper().replace("_", " ") + "\n" + body,
             "blank rows": CLEAN.replace("\n", "\n\n,,,\n"),
             "title": 'Nightly "run", May\n\n' + CLEAN,
-            "thousands": CLEAN.replace("1048576", '"1,048,576"'),
+            "thousands": CLEAN.replace("1048576", '"1,048,576"').replace("6631.25", '"6,631.25"'),
             "joined": as_csv(NEW[:1]) + "\ufeffPart 2\n" + as_csv(backwards[1:], delimiter=";"),
         }
         expected = self.compare(BASE, CLEAN, status=1)
@@ -39,8 +40,8 @@ class Reading(AnalysisTest):
 
     def test_damage(self):
         faults = {
-            ":3: the row has 16 cells": CLEAN[:-12],
-            ":3: the row has 1 cells": CLEAN[: CLEAN.rindex("1,Card") + 1],
+            ":3: the row has 18 cells": CLEAN[:-12],
+            ":3: the row has 1 cells": CLEAN[: CLEAN.rindex("13.0,") + 1],
             ":2: n '1.07E+09' has lost digits": as_csv([row(n="1.07E+09")]),
             ":2: the schema is 2": as_csv([row(schema=2)]),
             ":2: status 'fine'": as_csv([row(status="fine")]),

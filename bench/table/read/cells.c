@@ -17,15 +17,20 @@ static bool is_time(double microseconds) {
     return microseconds >= 1e-9 && microseconds <= 1e15;
 }
 
+/* Most text repeats from row to row, and then needs neither a check nor a copy. */
+static bool share_with_row_above(const rb_table *table, const rb_column *column, const char *text,
+                                 const char **cell) {
+    if (table->count == 0) {
+        return false;
+    }
+    *cell = *(const char *const *)((const char *)&table->items[table->count - 1] + column->offset);
+    return strcmp(*cell, text) == 0;
+}
+
 static const char *keep_text(rb_table *table, const rb_column *column, const char *text,
                              const char **cell) {
-    /* Most text repeats from row to row. */
-    if (table->count) {
-        const char *above = (const char *)&table->items[table->count - 1] + column->offset;
-        *cell = *(const char *const *)above;
-        if (strcmp(*cell, text) == 0) {
-            return NULL;
-        }
+    if (share_with_row_above(table, column, text, cell)) {
+        return NULL;
     }
     json_t *valid = json_string(text);
     if (!valid) {
@@ -61,17 +66,20 @@ static const char *read_text(rb_table *table, const rb_column *column, const cha
 /* These are written back without quotes, so they must hold nothing but numbers. */
 static const char *read_decimal(rb_table *table, const rb_column *column, const char *text,
                                 const char **cell) {
+    if (share_with_row_above(table, column, text, cell)) {
+        return NULL;
+    }
+    rb_real real;
+    if (!strchr(text, ' ') && !rb_read_real(text, &real)) {
+        return keep_text(table, column, real.plain, cell);
+    }
+    /* A user's operator can give several. */
     char *pointed = rb_format("%s", text);
     for (char *comma = pointed; (comma = strchr(comma, ','));) {
         *comma = '.';
     }
-    const char *fault = NULL;
-    for (char *at = pointed, *end = NULL; *at && !fault; at = end + strspn(end, " ")) {
-        (void)strtod(at, &end);
-        const bool whole = end != at && (!*end || *end == ' ') && !isspace((unsigned char)*at);
-        fault = whole ? NULL : "is not a number";
-    }
-    fault = fault ? fault : keep_text(table, column, pointed, cell);
+    const bool plain = !pointed[strspn(pointed, "0123456789+-. eEinfa")];
+    const char *fault = plain ? keep_text(table, column, pointed, cell) : "is not a number";
     free(pointed);
     return fault;
 }

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 63 };
-typedef char number_text[LONGEST_NUMBER + 1];
+typedef char number_text[RB_LONGEST_NUMBER + 1];
 
 static const char digits[] = "0123456789";
 
@@ -58,15 +57,15 @@ static const char *convert(number_text plain, rb_real *real) {
     }
     char *end = NULL;
     real->value = strtod(plain, &end);
-    return end == plain || *end || strpbrk(plain, "xX") ? "is not a number" : NULL;
+    return end == plain || *end || *plain <= ' ' || strpbrk(plain, "xX") ? "is not a number" : NULL;
 }
 
 const char *rb_read_real(const char *text, rb_real *real) {
     *real = (rb_real){0};
-    if (strlen(text) > LONGEST_NUMBER) {
+    if (strlen(text) > RB_LONGEST_NUMBER) {
         return "is not a number";
     }
-    number_text plain;
+    char *plain = real->plain;
     const int groups = drop_separators(text, plain);
     real->may_be_thousands = reads_both_ways(text, plain, groups);
     if (real->may_be_thousands) {
@@ -93,7 +92,16 @@ static const char *read_exponent_form(number_text plain, int64_t *value) {
 }
 
 const char *rb_read_integer(const char *text, int64_t *value) {
-    if (strlen(text) > LONGEST_NUMBER) {
+    /* Nearly every cell is plain digits. */
+    enum { SAFE_DIGITS = 18 };
+    int length = 0;
+    for (*value = 0; length < SAFE_DIGITS && text[length] >= '0' && text[length] <= '9'; length++) {
+        *value = 10 * *value + (text[length] - '0');
+    }
+    if (length && !text[length]) {
+        return NULL;
+    }
+    if (strlen(text) > RB_LONGEST_NUMBER) {
         return "is not a whole number";
     }
     number_text plain;

@@ -22,9 +22,15 @@ static void end_record(__attribute__((unused)) int terminator, void *context) {
 }
 
 const char *rb_next_line(const char *start, const char *limit) {
+    /* In short reaches, so that a file with only one of the two is not searched to its end. */
+    enum { REACH = 512 };
     const char *at = start;
     while (at < limit && *at != '\n' && *at != '\r') {
-        at++;
+        size_t size = limit - at < REACH ? (size_t)(limit - at) : REACH;
+        const char *feed = memchr(at, '\n', size);
+        size = feed ? (size_t)(feed - at) : size;
+        const char *carriage_return = memchr(at, '\r', size);
+        at = carriage_return ? carriage_return : at + size;
     }
     at += at + 1 < limit && at[0] == '\r' && at[1] == '\n';
     return at + (at < limit);

@@ -1,0 +1,51 @@
+/* Whatever the reader accepts can be analysed, and reads back once it is written. */
+#include "analyze/compare_formats.h"
+#include "analyze/history_formats.h"
+#include "fuzz.h"
+#include "table/writer.h"
+
+static void analyse(const rb_table *table, FILE *stream) {
+    rb_error error;
+    rb_comparison comparison;
+    const rb_compare_options options = {RB_DEFAULT_THRESHOLD, .normalize = table->count % 2};
+    const size_t half = table->count / 2;
+    if (rb_compare(table->items, half, table->items + half, table->count - half, options,
+                   &comparison, &error)) {
+        rb_write_comparison_text(stream, &comparison, true);
+        rb_write_comparison_markdown(stream, &comparison, true);
+        rb_write_comparison_json(stream, &comparison, true);
+        rb_write_comparison_junit(stream, &comparison, true);
+    }
+    rb_comparison_free(&comparison);
+    rb_history history;
+    if (rb_find_history(table->items, table->count, (rb_history_options){RB_DEFAULT_THRESHOLD},
+                        &history, &error)) {
+        rb_write_history_text(stream, &history);
+        rb_write_history_json(stream, &history);
+    }
+    rb_history_free(&history);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    rb_table table = {0};
+    rb_error error;
+    if (rb_table_parse(&table, "input", (const char *)bytes, size, &error) && table.count) {
+        char *text = NULL;
+        size_t length = 0;
+        FILE *stream = open_memstream(&text, &length);
+        rb_write_header(stream);
+        for (size_t i = 0; i < table.count; i++) {
+            rb_write_row(stream, &table.items[i]);
+        }
+        fflush(stream);
+        rb_table again = {0};
+        require(rb_table_parse(&again, "output", text, length, &error));
+        require(again.count == table.count);
+        rb_table_free(&again);
+        analyse(&table, stream);
+        fclose(stream);
+        free(text);
+    }
+    rb_table_free(&table);
+    return 0;
+}
