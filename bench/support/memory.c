@@ -29,3 +29,12 @@ char *rb_format(const char *format, ...) {
     va_end(arguments);
     return or_fail(length < 0 ? NULL : text);
 }
+
+void *rb_keep(void *memory) {
+    static struct {
+        void **items;
+        size_t count;
+    } kept;
+    RB_APPEND(&kept, memory);
+    return memory;
+}

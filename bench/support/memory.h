@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define RB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define RB_NEVER_NULL __attribute__((returns_nonnull))
@@ -24,6 +25,14 @@ void *rb_make_room(void *items, size_t count, size_t size) RB_NEVER_NULL;
     } while (0)
 
 char *rb_format(const char *format, ...) RB_PRINTF(1) RB_NEVER_NULL;
+
+/* Takes over memory that is to last as long as the process, and returns it. */
+void *rb_keep(void *memory);
+
+typedef struct rb_numbers {
+    int64_t *items;
+    size_t count;
+} rb_numbers;
 
 /* Borrows its strings. */
 typedef struct rb_strings {

@@ -73,6 +73,15 @@ void rb_output_commit(rb_output_file *file) {
     finish(file, true);
 }
 
-void rb_output_abandon(rb_output_file *file) {
-    finish(file, false);
+void rb_output_try(const char *path) {
+    struct stat existing;
+    if (strcmp(path, "-") == 0 || (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode))) {
+        return; /* closing a pipe would end its reader */
+    }
+    rb_output_file file = rb_output_open(path);
+    /* A device that is full refuses even a write of nothing. */
+    if (write(fileno(file.stream), "\n", file.temporary ? 1 : 0) < 0) {
+        fail_to_write(&file);
+    }
+    finish(&file, false);
 }

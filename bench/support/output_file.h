@@ -15,8 +15,8 @@ typedef struct rb_output_file {
 rb_output_file rb_output_open(const char *path);
 void rb_output_commit(rb_output_file *file);
 
-/* Fails as a commit would, on a full disk too, but leaves the path as it was. */
-void rb_output_abandon(rb_output_file *file);
+/* Fails now if a commit would, on a full disk too, but leaves the path as it was. */
+void rb_output_try(const char *path);
 
 /* False for "-", a pipe or a device, which can be written only once. */
 bool rb_output_is_replaceable(const char *path);

@@ -1,0 +1,203 @@
+#include "device/device.h"
+
+#include "support/clock.h"
+#include "support/memory.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* Below this many elements, waking the threads costs more than the work. */
+enum { WORTH_THREADS = 1 << 16, CACHE_LINE = 64 };
+
+static size_t cache_bytes;
+static double timer_start;
+
+/* The value of a "key: value" line in a file under /proc, or "". */
+static void read_field(const char *path, const char *key, char *value, size_t size) {
+    char line[256];
+    *value = '\0';
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        return;
+    }
+    while (fgets(line, sizeof line, file)) {
+        const char *colon = strchr(line, ':');
+        if (colon && strncmp(line, key, strlen(key)) == 0) {
+            colon += strspn(colon, ": \t");
+            snprintf(value, size, "%.*s", (int)strcspn(colon, "\n"), colon);
+            break;
+        }
+    }
+    fclose(file);
+}
+
+static int64_t memory_bytes(const char *key) {
+    char kibibytes[32];
+    read_field("/proc/meminfo", key, kibibytes, sizeof kibibytes);
+    return strtoll(kibibytes, NULL, 10) * 1024;
+}
+
+/* The cache that one core sees. sysconf() gives the sum over a processor's chiplets. */
+static size_t last_level_cache(void) {
+    size_t largest = 0;
+    for (int index = 0; index < 5; index++) {
+        char *path = rb_format("/sys/devices/system/cpu/cpu0/cache/index%d/size", index);
+        FILE *file = fopen(path, "re");
+        char kibibytes[32] = "";
+        if (file) {
+            const size_t bytes =
+                fgets(kibibytes, sizeof kibibytes, file) ? strtoul(kibibytes, NULL, 10) << 10 : 0;
+            largest = bytes > largest ? bytes : largest;
+            fclose(file);
+        }
+        free(path);
+    }
+    return largest ? largest : (size_t)32 << 20;
+}
+
+static const char *cpu_describe(int index, rb_device_info *info) {
+    if (index != 0) {
+        return "the CPU back end has only device 0";
+    }
+    *info = (rb_device_info){.count = 1,
+                             .processors = omp_get_max_threads(),
+                             .cache_bytes = (int64_t)last_level_cache(),
+                             .memory_bytes = memory_bytes("MemTotal"),
+                             .peak_gb_per_s = NAN,
+                             .rated_mhz = NAN};
+    struct utsname system = {0};
+    uname(&system);
+    read_field("/proc/cpuinfo", "model name", info->name, sizeof info->name);
+    if (!*info->name) {
+        snprintf(info->name, sizeof info->name, "%s CPU", system.machine);
+    }
+    snprintf(info->driver, sizeof info->driver, "Linux %.56s", system.release);
+    snprintf(info->toolkit, sizeof info->toolkit, "cc %.60s", __VERSION__);
+    return NULL;
+}
+
+static const char *cpu_open(int index, const rb_device_info *info) {
+    (void)index;
+    cache_bytes = (size_t)info->cache_bytes;
+    return NULL;
+}
+
+static void *cpu_stream(void) {
+    return NULL;
+}
+
+static void *cpu_allocate(size_t bytes) {
+    /* Linux grants more than it has, and kills the process that touches it. */
+    const bool large = bytes > (size_t)64 << 20;
+    if (large && (int64_t)bytes > memory_bytes("MemAvailable") / 4 * 3) {
+        return NULL;
+    }
+    void *memory = NULL;
+    if (posix_memalign(&memory, RB_ALIGNMENT, bytes) != 0) {
+        return NULL;
+    }
+    /* Touching the pages makes the next request see that they are taken. */
+#pragma omp parallel for if (large)
+    for (size_t page = 0; page < bytes; page += 4096) {
+        ((char *)memory)[page] = 0;
+    }
+    return memory;
+}
+
+static void cpu_set(void *to, int byte, size_t bytes) {
+    memset(to, byte, bytes);
+}
+
+static void cpu_copy(void *to, const void *from, size_t bytes) {
+    if (to) {
+        memcpy(to, from, bytes);
+    }
+}
+
+static void cpu_generate(void *to, const rb_recipe *shared) {
+    const rb_recipe recipe = *shared;
+#pragma omp parallel for firstprivate(recipe) if (recipe.count > WORTH_THREADS)
+    for (int64_t i = 0; i < recipe.count; i++) {
+        rb_store_bits(recipe.type, to, i, rb_recipe_bits(&recipe, i));
+    }
+}
+
+static rb_findings cpu_inspect(const rb_inspection *inspection) {
+    rb_findings all = {0};
+#pragma omp parallel if (inspection->outputs + inspection->input_words > WORTH_THREADS)
+    {
+        const rb_findings part =
+            rb_inspect_part(inspection, omp_get_thread_num(), omp_get_num_threads());
+#pragma omp critical
+        {
+            all.worst = part.worst > all.worst ? part.worst : all.worst;
+            all.output_digest += part.output_digest;
+            all.input_digest += part.input_digest;
+            all.broken_guards |= part.broken_guards;
+        }
+    }
+    return all;
+}
+
+static void cpu_evict(rb_eviction eviction) {
+    static volatile unsigned char *filler;
+    const size_t bytes = 3 * cache_bytes;
+    if (eviction == RB_KEEP_CACHE) {
+        return;
+    }
+    if (!filler) {
+        /* Untouched pages all map to one page of zeros, which would evict nothing. */
+        filler = memset(rb_allocate(bytes, 1), 1, bytes);
+    }
+    /* Every thread takes part, since each core has caches of its own. */
+#pragma omp parallel for
+    for (size_t at = 0; at < bytes; at += CACHE_LINE) {
+        if (eviction == RB_EVICT_BY_WRITING) {
+            filler[at] = 1;
+        } else {
+            (void)filler[at];
+        }
+    }
+}
+
+static void cpu_wait(void) {}
+
+static void cpu_start_timer(bool hold) {
+    (void)hold;
+    timer_start = rb_seconds();
+}
+
+static double cpu_stop_timer(void) {
+    return (rb_seconds() - timer_start) * 1e6;
+}
+
+static double cpu_clock_mhz(void) {
+    return NAN;
+}
+
+static void cpu_mark(const char *name) {
+    (void)name;
+}
+
+const rb_device rb_cpu_device = {
+    .describe = cpu_describe,
+    .open = cpu_open,
+    .stream = cpu_stream,
+    .allocate = cpu_allocate,
+    .release = free,
+    .set = cpu_set,
+    .copy = cpu_copy,
+    .upload = cpu_copy,
+    .download = cpu_copy,
+    .generate = cpu_generate,
+    .inspect = cpu_inspect,
+    .evict = cpu_evict,
+    .wait = cpu_wait,
+    .start_timer = cpu_start_timer,
+    .stop_timer = cpu_stop_timer,
+    .clock_mhz = cpu_clock_mhz,
+    .mark = cpu_mark,
+};

@@ -1,0 +1,117 @@
+#include "device/cuda/kernels.h"
+
+#include <algorithm>
+#include <reducebench/block.cuh>
+
+namespace {
+
+constexpr int block = 256;
+constexpr uint64_t longest_hold_ns = 100'000'000;
+constexpr uint64_t probe_ns = 4'000;
+
+unsigned blocks_for(int64_t count) {
+    return static_cast<unsigned>(std::clamp<int64_t>(count / (4 * block), 1, 2048));
+}
+
+__device__ uint64_t nanoseconds() {
+    uint64_t now = 0;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+__global__ void driver_generate(void *to, const __grid_constant__ rb_recipe recipe) {
+    for (int64_t i = rb::thread_in_grid(); i < recipe.count; i += rb::threads_in_grid()) {
+        rb_store_bits(recipe.type, to, i, rb_recipe_bits(&recipe, i));
+    }
+}
+
+__device__ unsigned long long *word(uint64_t &field) {
+    return reinterpret_cast<unsigned long long *>(&field);
+}
+
+// Plain atomics join the parts, so that the check shares no reduction code with a strategy.
+__global__ void driver_inspect(const __grid_constant__ rb_inspection what, rb_findings *all) {
+    rb_findings part = rb_inspect_part(&what, rb::thread_in_grid(), rb::threads_in_grid());
+    for (int distance = 1; distance < rb::warp_size; distance *= 2) {
+        part.input_digest += __shfl_xor_sync(rb::full_warp, part.input_digest, distance);
+    }
+    if (rb::lane_id() == 0) {
+        atomicAdd(word(all->input_digest), part.input_digest);
+    }
+    if (part.worst != 0) {
+        atomicMax(word(all->worst), part.worst);
+        atomicAdd(word(all->output_digest), part.output_digest);
+    }
+    if (part.broken_guards != 0) {
+        atomicOr(word(all->broken_guards), part.broken_guards);
+    }
+}
+
+__global__ void driver_read(uint4 *zeros, int64_t count) {
+    unsigned seen = 0;
+    for (int64_t i = rb::thread_in_grid(); i < count; i += rb::threads_in_grid()) {
+        const uint4 vector = zeros[i];
+        seen |= vector.x | vector.y | vector.z | vector.w;
+    }
+    // Never true, but the compiler must keep the loads.
+    if (seen != 0) {
+        zeros->x = seen;
+    }
+}
+
+__global__ void driver_hold(volatile rb_mailbox *mailbox) {
+    const uint64_t start = nanoseconds();
+    while (mailbox->released == 0) {
+        if (nanoseconds() - start > longest_hold_ns) {
+            mailbox->gave_up = 1;
+            return;
+        }
+    }
+}
+
+// The timer ticks once a microsecond on some GPUs, so both ends wait for a tick.
+__global__ void driver_probe_clock(volatile rb_mailbox *mailbox) {
+    const uint64_t before = nanoseconds();
+    uint64_t start = before;
+    while (start == before) {
+        start = nanoseconds();
+    }
+    const long long first_cycle = clock64();
+    uint64_t end = start;
+    while (end - start < probe_ns) {
+        end = nanoseconds();
+    }
+    const auto cycles = static_cast<float>(clock64() - first_cycle);
+    mailbox->clock_mhz = 1e3F * cycles / static_cast<float>(end - start);
+}
+
+} // namespace
+
+cudaError_t rb_launch_generate(void *to, const rb_recipe *recipe, cudaStream_t stream) {
+    driver_generate<<<blocks_for(recipe->count), block, 0, stream>>>(to, *recipe);
+    return cudaGetLastError();
+}
+
+cudaError_t rb_launch_inspect(const rb_inspection *inspection, rb_findings *findings,
+                              cudaStream_t stream) {
+    const int64_t work =
+        inspection->outputs + inspection->input_words + 4 * inspection->guards[0].bytes;
+    driver_inspect<<<blocks_for(work), block, 0, stream>>>(*inspection, findings);
+    return cudaGetLastError();
+}
+
+cudaError_t rb_launch_read(void *zeros, size_t bytes, cudaStream_t stream) {
+    const auto count = static_cast<int64_t>(bytes / sizeof(uint4));
+    driver_read<<<blocks_for(count), block, 0, stream>>>(static_cast<uint4 *>(zeros), count);
+    return cudaGetLastError();
+}
+
+cudaError_t rb_launch_hold(volatile rb_mailbox *mailbox, cudaStream_t stream) {
+    driver_hold<<<1, 1, 0, stream>>>(mailbox);
+    return cudaGetLastError();
+}
+
+cudaError_t rb_launch_clock_probe(volatile rb_mailbox *mailbox, cudaStream_t stream) {
+    driver_probe_clock<<<1, 1, 0, stream>>>(mailbox);
+    return cudaGetLastError();
+}

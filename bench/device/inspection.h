@@ -1,0 +1,117 @@
+/* The look at a call's aftermath, done where the memory is: a scan has a billion results. */
+#pragma once
+
+#include "device/scalar.h"
+
+enum { RB_MAX_FIELDS = 8, RB_MAX_GUARDS = 6, RB_POSITION_BITS = 40 };
+
+/* A scalar is one field. A user's operator may have a struct of several. */
+typedef struct rb_layout {
+    int64_t size, fields;
+    rb_type type[RB_MAX_FIELDS];
+    int32_t offset[RB_MAX_FIELDS];
+} rb_layout;
+
+typedef struct rb_guard {
+    const unsigned char *start;
+    int64_t bytes;
+    unsigned char byte;
+} rb_guard;
+
+typedef struct rb_inspection {
+    rb_layout layout;
+    int64_t outputs;
+    const char *values, *expected;
+    const int64_t *indices, *expected_indices; /* NULL unless the operator gives an index */
+    const double *scales; /* what each field's error is relative to; NULL where none is allowed */
+    const uint64_t *input;
+    int64_t input_words;
+    rb_guard guards[RB_MAX_GUARDS];
+} rb_inspection;
+
+typedef struct rb_findings {
+    uint64_t worst; /* the largest error in its high bits; see rb_worst_position() */
+    uint64_t output_digest, input_digest;
+    uint64_t broken_guards; /* a bit for each */
+} rb_findings;
+
+/* How far a value is from the right one, as a share of `scale`. Infinite when no share of it would
+ * do, and never NaN, which a comparison with a tolerance could let through. */
+RB_SHARED double rb_scaled_error(rb_type type, uint64_t bits, uint64_t expected, double scale) {
+    if (!rb_is_float(type)) {
+        return bits == expected ? 0 : INFINITY;
+    }
+    const double got = rb_real_of(type, bits);
+    const double want = rb_real_of(type, expected);
+    if (got == want || (isnan(got) && isnan(want))) {
+        return 0;
+    }
+    const double error = fabs(got - want) / scale;
+    return isnan(error) ? INFINITY : fmax(error, 1e-30);
+}
+
+/* Which field, counted through all the outputs, is the first with the largest error. */
+RB_SHARED int64_t rb_worst_position(uint64_t worst) {
+    return (int64_t)(~worst & (((uint64_t)1 << RB_POSITION_BITS) - 1));
+}
+
+RB_SHARED bool rb_all_equal(uint64_t worst) {
+    return worst >> RB_POSITION_BITS == 0;
+}
+
+RB_SHARED void rb_inspect_output(const rb_inspection *what, int64_t output, rb_findings *found) {
+    const rb_layout *layout = &what->layout;
+    for (int64_t field = 0; field < layout->fields; field++) {
+        const rb_type type = layout->type[field];
+        const int64_t at = output * layout->size + layout->offset[field];
+        const int64_t position = output * layout->fields + field;
+        const uint64_t bits = rb_load_bits(type, what->values + at, 0);
+        double error = rb_scaled_error(type, bits, rb_load_bits(type, what->expected + at, 0),
+                                       what->scales ? what->scales[position] : 0);
+        found->output_digest += rb_random_at(bits, (uint64_t)position);
+        if (what->indices) {
+            found->output_digest +=
+                rb_random_at((uint64_t)what->indices[output], ~(uint64_t)output);
+            error = what->indices[output] == what->expected_indices[output] ? error : INFINITY;
+        }
+        const uint64_t rank = rb_bits_of(RB_F32, error > 1e30 ? INFINITY : error) >> 7;
+        const uint64_t worst =
+            rank << RB_POSITION_BITS | (uint64_t)rb_worst_position((uint64_t)position);
+        found->worst = worst > found->worst ? worst : found->worst;
+    }
+}
+
+typedef struct rb_share {
+    int64_t first, end, step;
+} rb_share;
+
+/* GPU threads interleave, and CPU threads take a stretch each. */
+RB_SHARED rb_share rb_share_of(int64_t count, int64_t part, int64_t parts) {
+#ifdef __CUDA_ARCH__
+    const rb_share share = {part, count, parts};
+#else
+    const rb_share share = {count * part / parts, count * (part + 1) / parts, 1};
+#endif
+    return share;
+}
+
+/* The caller joins the parts: the largest `worst`, the sums of the digests, any broken guard. */
+RB_SHARED rb_findings rb_inspect_part(const rb_inspection *what, int64_t part, int64_t parts) {
+    rb_findings found = {0, 0, 0, 0};
+    rb_share share = rb_share_of(what->outputs, part, parts);
+    for (int64_t i = share.first; i < share.end; i += share.step) {
+        rb_inspect_output(what, i, &found);
+    }
+    share = rb_share_of(what->input_words, part, parts);
+    for (int64_t i = share.first; i < share.end; i += share.step) {
+        found.input_digest += rb_random_at(what->input[i], (uint64_t)i);
+    }
+    for (int guard = 0; guard < RB_MAX_GUARDS; guard++) {
+        const rb_guard *zone = &what->guards[guard];
+        share = rb_share_of(zone->bytes, part, parts);
+        for (int64_t i = share.first; i < share.end; i += share.step) {
+            found.broken_guards |= (uint64_t)(zone->start[i] != zone->byte) << guard;
+        }
+    }
+    return found;
+}
