@@ -1,0 +1,21 @@
+/* What types, operators and kinds of data are called on the command line and in results. */
+#pragma once
+
+#include "device/recipe.h"
+
+enum { RB_TYPE_COUNT = RB_F64 + 1, RB_OP_COUNT = RB_USER_OP };
+
+extern const char *const rb_backend_names[2];
+extern const char *const rb_type_names[RB_TYPE_COUNT];
+extern const char *const rb_op_names[RB_OP_COUNT];
+extern const char *const rb_data_names[RB_DATA_COUNT];
+
+/* Its place among the names, or -1. */
+int rb_find_name(const char *const *names, size_t count, const char *name);
+
+typedef struct rb_number_text {
+    char text[32];
+} rb_number_text;
+
+/* Enough digits to read back to the same bits. */
+rb_number_text rb_scalar_text(rb_type type, uint64_t bits);

@@ -1,0 +1,171 @@
+#include "check/npy.h"
+
+#include "support/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_DIMENSIONS = 64 };
+
+typedef struct header {
+    rb_type type;
+    bool swapped, fortran_order;
+    int dimensions;
+    int64_t shape[MAX_DIMENSIONS];
+    int64_t count;
+} header;
+
+/* The header is a Python dictionary. Returns the text of a key's value, or "". */
+static const char *value_of(const char *dictionary, const char *key) {
+    const char *at = strstr(dictionary, key);
+    return at ? at + strlen(key) + strspn(at + strlen(key), "'\" :") : "";
+}
+
+static bool parse_dtype(const char *text, header *parsed, rb_error *error) {
+    static const struct {
+        const char *code;
+        rb_type type;
+    } dtypes[] = {{"i1", RB_I8},  {"i4", RB_I32}, {"i8", RB_I64},
+                  {"f2", RB_F16}, {"f4", RB_F32}, {"f8", RB_F64}};
+    const size_t length = strcspn(text, "'\"");
+    const size_t marks = strspn(text, "<>|=");
+    parsed->swapped = *text == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
+    for (size_t i = 0; i < RB_COUNT(dtypes); i++) {
+        if (length == marks + 2 && strncmp(text + marks, dtypes[i].code, 2) == 0) {
+            parsed->type = dtypes[i].type;
+            return true;
+        }
+    }
+    const char *advice =
+        "convert it with astype() to int8, int32, int64, float16, float32 or float64";
+    if (*text == '[') {
+        return rb_error_set(error, "a structured dtype is not supported: %s", advice);
+    }
+    return rb_error_set(error, "dtype '%.*s' is not supported: %s", length < 32 ? (int)length : 32,
+                        text, advice);
+}
+
+static bool parse_shape(const char *text, header *parsed, rb_error *error) {
+    if (*text != '(') {
+        return rb_error_set(error, "its header has no shape");
+    }
+    bool overflows = false;
+    bool empty = false;
+    parsed->count = 1;
+    for (text += 1 + strspn(text + 1, " "); *text != ')'; parsed->dimensions++) {
+        char *end = NULL;
+        const int64_t extent = strtoll(text, &end, 10);
+        if (end == text || extent < 0 || parsed->dimensions == MAX_DIMENSIONS) {
+            return rb_error_set(error, "the shape in its header is damaged");
+        }
+        parsed->shape[parsed->dimensions] = extent;
+        empty |= extent == 0;
+        overflows |= __builtin_mul_overflow(parsed->count, extent, &parsed->count);
+        text = end + strspn(end, "L, "); /* Python 2 wrote 3L */
+    }
+    return !overflows || empty || rb_error_set(error, "the shape in its header is too large");
+}
+
+static bool parse_header(const char *text, header *parsed, rb_error *error) {
+    const char *order = value_of(text, "fortran_order");
+    parsed->fortran_order = strncmp(order, "True", 4) == 0;
+    if (!*value_of(text, "descr") || (!parsed->fortran_order && strncmp(order, "False", 5) != 0)) {
+        return rb_error_set(error, "its header is damaged");
+    }
+    return parse_dtype(value_of(text, "descr"), parsed, error) &&
+           parse_shape(value_of(text, "shape"), parsed, error);
+}
+
+/* Walks the stored elements, with an odometer that keeps each one's place in C order. */
+static void copy_elements(const header *parsed, const unsigned char *stored, rb_array *array) {
+    const size_t size = rb_type_size(parsed->type);
+    int64_t strides[MAX_DIMENSIONS];
+    int64_t digits[MAX_DIMENSIONS] = {0};
+    for (int64_t axis = parsed->dimensions - 1, stride = 1; axis >= 0 && array->count; axis--) {
+        strides[axis] = stride;
+        stride *= parsed->shape[axis];
+    }
+    int64_t place = 0;
+    for (int64_t i = 0; i < array->count; i++, stored += size) {
+        unsigned char *to = (unsigned char *)array->data + (size_t)place * size;
+        for (size_t byte = 0; byte < size; byte++) {
+            to[byte] = stored[parsed->swapped ? size - 1 - byte : byte];
+        }
+        array->holds |= rb_scalar_holds(array->type, rb_load_bits(array->type, to, 0));
+        place += !parsed->fortran_order;
+        for (int axis = 0; parsed->fortran_order && axis < parsed->dimensions; axis++) {
+            place += strides[axis];
+            if (++digits[axis] < parsed->shape[axis]) {
+                break;
+            }
+            digits[axis] = 0;
+            place -= strides[axis] * parsed->shape[axis];
+        }
+    }
+}
+
+bool rb_npy_parse(const unsigned char *bytes, size_t size, rb_array *array, rb_error *error) {
+    if (size >= 2 && memcmp(bytes, "PK", 2) == 0) {
+        return rb_error_set(error, "this is an .npz archive; save one array with numpy.save");
+    }
+    if (size < 8 || memcmp(bytes, "\x93NUMPY", 6) != 0) {
+        return rb_error_set(error, "not a .npy file; save the array with numpy.save");
+    }
+    if (bytes[6] < 1 || bytes[6] > 3) {
+        return rb_error_set(error, ".npy format version %d is not supported", bytes[6]);
+    }
+    const size_t start = bytes[6] == 1 ? 10 : 12;
+    size_t length = 0;
+    for (size_t at = start; at > 8 && start <= size; at--) {
+        length = length << 8 | bytes[at - 1];
+    }
+    if (start + length > size) {
+        return rb_error_set(error, "the file is truncated inside its header");
+    }
+    char *text = memcpy(rb_allocate(length + 1, 1), bytes + start, length);
+    header parsed = {0};
+    const bool understood = parse_header(text, &parsed, error);
+    free(text);
+    if (!understood) {
+        return false;
+    }
+    const size_t present = (size - start - length) / rb_type_size(parsed.type);
+    if (present < (size_t)parsed.count) {
+        return rb_error_set(error, "the file is truncated: it holds %zu of %" PRId64 " elements",
+                            present, parsed.count);
+    }
+    *array = (rb_array){.type = parsed.type,
+                        .count = parsed.count,
+                        .data = rb_allocate((size_t)parsed.count, rb_type_size(parsed.type))};
+    copy_elements(&parsed, bytes + start + length, array);
+    return true;
+}
+
+bool rb_npy_load(const char *path, rb_array *array, rb_error *error) {
+    struct stat file;
+    if (stat(path, &file) != 0) {
+        return rb_error_set(error, "%s", strerror(errno));
+    }
+    if (!S_ISREG(file.st_mode) || file.st_size == 0) {
+        return rb_error_set(error,
+                            S_ISREG(file.st_mode) ? "the file is empty" : "not a plain file");
+    }
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return rb_error_set(error, "%s", strerror(errno));
+    }
+    void *bytes = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    const bool loaded = bytes == MAP_FAILED
+                            ? rb_error_set(error, "%s", strerror(errno))
+                            : rb_npy_parse(bytes, (size_t)file.st_size, array, error);
+    if (bytes != MAP_FAILED) {
+        munmap(bytes, (size_t)file.st_size);
+    }
+    close(descriptor);
+    return loaded;
+}

@@ -1,0 +1,72 @@
+/* An input and what is asked of it, apart from any strategy. */
+#pragma once
+
+#include "device/device.h"
+
+#include <reducebench/operator.h>
+
+enum { RB_MAX_VALUE_BYTES = 8 * RB_MAX_FIELDS };
+
+/* Room for one element or value of any operator. */
+typedef struct rb_value {
+    _Alignas(16) unsigned char bytes[RB_MAX_VALUE_BYTES];
+} rb_value;
+
+typedef struct rb_user_op {
+    const rb_operator *hooks;
+    const char *source;
+    rb_layout element, value;
+    bool commutative;
+} rb_user_op;
+
+/* A user's own array, in C order and this machine's byte order. */
+typedef struct rb_array {
+    rb_type type;
+    int64_t count;
+    uint32_t holds;
+    void *data;
+} rb_array;
+
+typedef struct rb_rows {
+    int64_t count, longest;
+    bool has_empty;
+    int64_t *offsets; /* count + 1 of them */
+} rb_rows;
+
+typedef struct rb_problem {
+    rb_recipe recipe;     /* its `count` is in scalars: n times an element's fields */
+    const rb_array *file; /* when set, it gives the scalars instead */
+    rb_op op;
+    const rb_user_op *user; /* RB_USER_OP only */
+    rb_shape shape;
+    int64_t n, offset;
+    int64_t row_length;    /* RB_ROWS only */
+    const rb_rows *ragged; /* RB_RAGGED only */
+    bool is_proof;         /* no order of addition can round, so any error is one of logic */
+} rb_problem;
+
+static inline uint64_t rb_problem_scalar(const rb_problem *problem, int64_t i) {
+    return problem->file ? rb_load_bits(problem->recipe.type, problem->file->data, i)
+                         : rb_recipe_bits(&problem->recipe, i);
+}
+
+/* Sets `n`, and the recipe's count to match. */
+void rb_problem_resize(rb_problem *problem, int64_t n);
+
+int64_t rb_element_bytes(const rb_problem *problem);
+rb_layout rb_output_layout(const rb_problem *problem);
+int64_t rb_output_count(const rb_problem *problem);
+bool rb_gives_index(const rb_problem *problem);
+/* True when results may differ from the exact ones by rounding. */
+bool rb_may_round(const rb_problem *problem);
+
+/* Where a row starts; one past the last row, n. A whole array or a scan is a single row. */
+int64_t rb_row_start(const rb_problem *problem, int64_t row);
+int64_t rb_longest_row(const rb_problem *problem);
+
+/* What one call must read and write. A single result is too small to count. */
+int64_t rb_traffic_bytes(const rb_problem *problem);
+
+/* RB_HOLDS_ bits. */
+uint32_t rb_scalar_holds(rb_type type, uint64_t bits);
+uint32_t rb_problem_holds(const rb_problem *problem);

@@ -1,0 +1,72 @@
+#include "check/proof.h"
+
+enum { MOST_LEVELS = 15, NEEDLE_PASSES = 3 };
+
+void rb_plant(rb_recipe *recipe, int64_t at, uint64_t bits) {
+    if (at >= 0 && at < recipe->count && recipe->planted < RB_MAX_PLANTED) {
+        recipe->planted_at[recipe->planted] = at;
+        recipe->planted_bits[recipe->planted++] = bits;
+    }
+}
+
+/* No partial sum may pass the result type's exact whole numbers. A row too long for that is
+ * covered by a comb in several passes, with an odd stride so that each meets every lane. */
+static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
+    const rb_type result = rb_result_type(recipe->type, problem->op);
+    const int64_t length = rb_longest_row(problem);
+    recipe->kind = RB_COMB;
+    recipe->stride = 1;
+    recipe->levels = MOST_LEVELS;
+    if (!rb_is_float(result)) {
+        return;
+    }
+    const int64_t capacity = (int64_t)1 << rb_precision(result);
+    while (recipe->levels > 1 &&
+           length * recipe->levels * (problem->op == RB_SUMSQ ? recipe->levels : 1) > capacity) {
+        recipe->levels--;
+    }
+    if (recipe->levels == 1 && problem->shape == RB_SCAN) {
+        recipe->kind = RB_TELESCOPE; /* every prefix is checked, so one pass shows any slip */
+    } else if (recipe->levels == 1) {
+        const int64_t stride = (length / (capacity - 4 * RB_COMB_EDGE) + 1) | 1;
+        recipe->stride = stride < 3 ? 3 : stride;
+    }
+}
+
+/* One better element among ties: last, first, then anywhere. None of them is zero, and zero would
+ * win where the signs allow, which shows up a wrong identity. */
+static void hide_needle(const rb_problem *problem, rb_recipe *recipe, int64_t pass) {
+    const bool largest = problem->op == RB_MAX || problem->op == RB_ARGMAX;
+    const double hay = largest && recipe->both_signs ? -2 : 2;
+    const int64_t anywhere =
+        (int64_t)(rb_random_at(recipe->seed, 0) % (uint64_t)(problem->n ? problem->n : 1));
+    const int64_t places[NEEDLE_PASSES] = {problem->n - 1, 0, anywhere};
+    recipe->kind = RB_CONSTANT;
+    recipe->fill = rb_bits_of(recipe->type, hay);
+    rb_plant(recipe, places[pass], rb_bits_of(recipe->type, largest ? hay + 1 : hay - 1));
+}
+
+rb_problem rb_proof_problem(const rb_problem *problem, int64_t pass) {
+    rb_problem proof = *problem;
+    proof.file = NULL;
+    proof.is_proof = true;
+    proof.recipe = (rb_recipe){.type = problem->recipe.type,
+                               .seed = problem->recipe.seed,
+                               .count = problem->recipe.count,
+                               .phase = pass,
+                               .both_signs = rb_problem_holds(problem) & RB_HOLDS_NEGATIVE};
+    if (RB_BIT(problem->op) & RB_SUMS) {
+        fit_comb(problem, &proof.recipe);
+    } else {
+        hide_needle(problem, &proof.recipe, pass);
+    }
+    return proof;
+}
+
+int64_t rb_proof_passes(const rb_problem *problem) {
+    if (problem->user) {
+        return 0;
+    }
+    return RB_BIT(problem->op) & RB_SUMS ? rb_proof_problem(problem, 0).recipe.stride
+                                         : NEEDLE_PASSES;
+}

@@ -1,0 +1,48 @@
+#include "check/rows.h"
+
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void end_row_at(rb_rows *rows, int64_t end) {
+    const int64_t length = end - rows->offsets[rows->count];
+    rows->longest = length > rows->longest ? length : rows->longest;
+    rows->has_empty |= length == 0;
+    rows->count++;
+    rows->offsets = rb_make_room(rows->offsets, (size_t)rows->count, sizeof *rows->offsets);
+    rows->offsets[rows->count] = end;
+}
+
+rb_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed) {
+    const double spread = 1.5;
+    const double median = (double)mean * 8 / 7 / exp(spread * spread / 2);
+    rb_rows rows = {.offsets = rb_allocate(1, sizeof *rows.offsets)};
+    int64_t end = 0;
+    do {
+        const uint64_t random = rb_random_next(&seed);
+        const double deviations = rb_real_of(RB_F64, rb_normal_bits(RB_F64, rb_random_next(&seed)));
+        end += random % 8 == 0 ? 0 : llround(median * exp(spread * deviations));
+        end_row_at(&rows, end < n ? end : n);
+    } while (end < n);
+    return rows;
+}
+
+bool rb_rows_from_offsets(const rb_array *array, rb_rows *rows, rb_error *error) {
+    if (rb_is_float(array->type)) {
+        return rb_error_set(error, "row offsets must be integers");
+    }
+    if (array->count < 2 || rb_load_bits(array->type, array->data, 0) != 0) {
+        return rb_error_set(error, "row offsets must start with 0 and end with the array's length");
+    }
+    *rows = (rb_rows){.offsets = rb_allocate(1, sizeof *rows->offsets)};
+    for (int64_t i = 1; i < array->count; i++) {
+        const int64_t end = rb_integer_of(array->type, rb_load_bits(array->type, array->data, i));
+        if (end < rows->offsets[i - 1]) {
+            free(rows->offsets);
+            return rb_error_set(error, "row offset %" PRId64 " is less than the one before it", i);
+        }
+        end_row_at(rows, end);
+    }
+    return true;
+}

@@ -1,0 +1,208 @@
+#include "check/stage.h"
+
+#include "check/reference.h"
+#include "support/memory.h"
+
+enum { GUARD_BYTES = 4096 };
+
+static size_t guard_bytes(const rb_stage *stage) {
+    return stage->bare ? 0 : GUARD_BYTES;
+}
+
+static size_t aligned(size_t bytes) {
+    return (bytes + RB_ALIGNMENT - 1) / RB_ALIGNMENT * RB_ALIGNMENT;
+}
+
+static void release(const rb_stage *stage, rb_buffer *buffer) {
+    if (buffer->allocation) {
+        stage->device->release(buffer->allocation);
+    }
+    *buffer = (rb_buffer){0};
+}
+
+/* Buffers only grow, as allocation costs more than most calls. A sanitizer needs exact sizes. */
+static bool reserve(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
+    if (bytes > (size_t)stage->info->memory_bytes) {
+        return false;
+    }
+    const size_t needed = (bytes ? bytes : 1) + 2 * guard_bytes(stage);
+    if (needed > buffer->capacity || (stage->bare && needed != buffer->capacity)) {
+        release(stage, buffer);
+        buffer->allocation = stage->device->allocate(needed);
+        if (!buffer->allocation) {
+            return false;
+        }
+        buffer->capacity = needed;
+    }
+    buffer->start = buffer->allocation + guard_bytes(stage);
+    buffer->bytes = bytes;
+    return true;
+}
+
+static void poison(const rb_stage *stage, const rb_buffer *buffer, int byte) {
+    if (!stage->bare) {
+        stage->device->set(buffer->allocation, byte, buffer->bytes + 2 * GUARD_BYTES);
+    }
+}
+
+/* What surrounds the input must change the answer if it is read. A careless max ignores NaN, so
+ * the extremes get a number that wins. */
+static int input_poison(const rb_problem *problem) {
+    const bool is_float = rb_is_float(problem->recipe.type);
+    switch (problem->op) {
+    case RB_MAX:
+    case RB_ARGMAX: return is_float ? RB_POISON : 0x7f;
+    case RB_MIN:
+    case RB_ARGMIN: return is_float ? 0xfb : 0x80;
+    default: return is_float ? 0xff : RB_POISON;
+    }
+}
+
+static bool reserve_all(rb_stage *stage, size_t input_bytes) {
+    const rb_problem *problem = &stage->problem;
+    const rb_layout layout = rb_output_layout(problem);
+    const size_t outputs = (size_t)rb_output_count(problem);
+    const size_t value_bytes = outputs * (size_t)layout.size;
+    const size_t index_bytes = rb_gives_index(problem) ? outputs * sizeof(int64_t) : 0;
+    const size_t scales = rb_may_round(problem) ? outputs * (size_t)layout.fields : 0;
+    const size_t offsets = problem->shape == RB_RAGGED ? outputs + 1 : 0;
+    return input_bytes + 2 * value_bytes <= (size_t)stage->info->memory_bytes &&
+           reserve(stage, &stage->input, input_bytes) &&
+           reserve(stage, &stage->row_offsets, offsets * sizeof(int64_t)) &&
+           reserve(stage, &stage->output, value_bytes) &&
+           reserve(stage, &stage->index, index_bytes) &&
+           reserve(stage, &stage->expected, value_bytes) &&
+           reserve(stage, &stage->expected_index, index_bytes) &&
+           reserve(stage, &stage->scales, scales * sizeof(double));
+}
+
+const void *rb_stage_input(const rb_stage *stage, int64_t copy) {
+    return stage->input.start + (size_t)copy * stage->copy_stride +
+           stage->problem.offset * rb_element_bytes(&stage->problem);
+}
+
+static rb_inspection input_inspection(const rb_stage *stage) {
+    const size_t bytes = stage->bare ? 0 : stage->input.bytes + 2 * GUARD_BYTES;
+    return (rb_inspection){.input = (const uint64_t *)stage->input.allocation,
+                           .input_words = (int64_t)(bytes / sizeof(uint64_t))};
+}
+
+static void fill_input(rb_stage *stage) {
+    const rb_device *device = stage->device;
+    const rb_problem *problem = &stage->problem;
+    void *first = (void *)rb_stage_input(stage, 0);
+    poison(stage, &stage->input, input_poison(problem));
+    if (problem->file) {
+        device->upload(first, problem->file->data,
+                       (size_t)(problem->n * rb_element_bytes(problem)));
+    } else {
+        device->generate(first, &problem->recipe);
+    }
+    for (int64_t done = 1; done < stage->copies; done *= 2) {
+        const int64_t more = done < stage->copies - done ? done : stage->copies - done;
+        device->copy(stage->input.start + (size_t)done * stage->copy_stride, stage->input.start,
+                     (size_t)more * stage->copy_stride);
+    }
+    if (problem->shape == RB_RAGGED) {
+        device->upload(stage->row_offsets.start, problem->ragged->offsets,
+                       stage->row_offsets.bytes);
+    }
+    const rb_inspection inspection = input_inspection(stage);
+    stage->input_digest = device->inspect(&inspection).input_digest;
+}
+
+bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies) {
+    stage->problem = *problem;
+    stage->holds = rb_problem_holds(problem);
+    stage->copies = copies;
+    stage->has_answers = false;
+    const size_t used = (size_t)((problem->offset + problem->n) * rb_element_bytes(problem));
+    stage->copy_stride = stage->bare ? used : aligned(used);
+    const size_t input_bytes = (size_t)copies * stage->copy_stride;
+    if (!reserve_all(stage, input_bytes)) {
+        rb_stage_free(stage); /* an earlier problem's buffers may be what is in the way */
+        if (!reserve_all(stage, input_bytes)) {
+            return false;
+        }
+    }
+    fill_input(stage);
+    return true;
+}
+
+bool rb_stage_scratch(rb_stage *stage, size_t bytes, int byte) {
+    if (stage->bare) {
+        release(stage, &stage->scratch); /* fresh memory counts as uninitialised */
+    }
+    if (!reserve(stage, &stage->scratch, bytes)) {
+        return false;
+    }
+    poison(stage, &stage->scratch, RB_POISON);
+    if (!stage->bare && byte != RB_POISON) {
+        stage->device->set(stage->scratch.start, byte, bytes);
+    }
+    return true;
+}
+
+void rb_poison_output(const rb_stage *stage) {
+    poison(stage, &stage->output, RB_POISON);
+    if (rb_gives_index(&stage->problem)) {
+        poison(stage, &stage->index, RB_POISON);
+    }
+}
+
+static void upload_part(const rb_stage *stage, const rb_buffer *to, const rb_answers *answers,
+                        const void *from) {
+    const size_t each = to->bytes / (size_t)rb_output_count(&stage->problem);
+    if (each) {
+        stage->device->upload(to->start + (size_t)answers->first * each, from,
+                              (size_t)answers->count * each);
+    }
+}
+
+static void upload_answers(const rb_answers *answers, void *context) {
+    rb_stage *stage = context;
+    upload_part(stage, &stage->expected, answers, answers->values);
+    upload_part(stage, &stage->expected_index, answers, answers->indices);
+    upload_part(stage, &stage->scales, answers, answers->scales);
+    stage->is_count = answers->is_count;
+}
+
+void rb_stage_answers(rb_stage *stage) {
+    if (!stage->has_answers) {
+        rb_reference(&stage->problem, upload_answers, stage);
+        stage->has_answers = true;
+    }
+}
+
+static void guard_both_sides(const rb_stage *stage, const rb_buffer *buffer, rb_guard *guards) {
+    const unsigned char *start = (const unsigned char *)buffer->start;
+    const int64_t bytes = (int64_t)guard_bytes(stage);
+    guards[0] = (rb_guard){start - bytes, bytes, RB_POISON};
+    guards[1] = (rb_guard){start + buffer->bytes, bytes, RB_POISON};
+}
+
+rb_findings rb_stage_inspect(const rb_stage *stage) {
+    rb_inspection inspection = input_inspection(stage);
+    inspection.layout = rb_output_layout(&stage->problem);
+    inspection.outputs = rb_output_count(&stage->problem);
+    inspection.values = stage->output.start;
+    inspection.expected = stage->expected.start;
+    inspection.scales = stage->scales.bytes ? (const double *)stage->scales.start : NULL;
+    guard_both_sides(stage, &stage->output, &inspection.guards[0]);
+    guard_both_sides(stage, &stage->scratch, &inspection.guards[4]);
+    if (rb_gives_index(&stage->problem)) {
+        inspection.indices = (const int64_t *)stage->index.start;
+        inspection.expected_indices = (const int64_t *)stage->expected_index.start;
+        guard_both_sides(stage, &stage->index, &inspection.guards[2]);
+    }
+    return stage->device->inspect(&inspection);
+}
+
+void rb_stage_free(rb_stage *stage) {
+    rb_buffer *buffers[] = {&stage->input,  &stage->row_offsets,   &stage->output,
+                            &stage->index,  &stage->scratch,       &stage->expected,
+                            &stage->scales, &stage->expected_index};
+    for (size_t i = 0; i < RB_COUNT(buffers); i++) {
+        release(stage, buffers[i]);
+    }
+}

@@ -1,0 +1,51 @@
+/* The device memory of one problem: its input, its right answers, and room for a strategy's work,
+ * each between guard zones. */
+#pragma once
+
+#include "check/problem.h"
+
+typedef struct rb_buffer {
+    char *allocation;
+    size_t capacity;
+    char *start; /* past the guard zone */
+    size_t bytes;
+} rb_buffer;
+
+typedef struct rb_stage {
+    const rb_device *device;
+    const rb_device_info *info;
+    /* For compute-sanitizer: no guard zone or poison to hide a stray access from it. */
+    bool bare;
+
+    rb_problem problem;
+    uint32_t holds;
+    int64_t copies;
+    size_t copy_stride;
+    uint64_t input_digest;
+    bool has_answers, is_count;
+
+    rb_buffer input, row_offsets, output, index, scratch;
+    rb_buffer expected, expected_index, scales;
+} rb_stage;
+
+/* Lays out the input `copies` times. False when the problem doesn't fit in memory. Staging one of
+ * the same size again moves no buffer. */
+bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies);
+const void *rb_stage_input(const rb_stage *stage, int64_t copy);
+
+/* Poisons it with the byte. False when it doesn't fit. */
+bool rb_stage_scratch(rb_stage *stage, size_t bytes, int poison);
+
+/* No right answer is made of this byte: 1.3e36 as a float. */
+enum { RB_POISON = 0x7b };
+void rb_poison_output(const rb_stage *stage);
+
+/* Computes the right answers, unless the stage has them. */
+void rb_stage_answers(rb_stage *stage);
+
+/* Guards 0 to 3 are round the output and the index, and 4 and 5 round the scratch. Without
+ * answers, only the digests and the guards mean anything. */
+enum { RB_SCRATCH_GUARDS = 3 << 4 };
+rb_findings rb_stage_inspect(const rb_stage *stage);
+
+void rb_stage_free(rb_stage *stage);

@@ -1,0 +1,73 @@
+#include "check/trial.h"
+
+#include "support/clock.h"
+#include "support/error.h"
+
+void rb_must_succeed(const char *failure) {
+    if (failure) {
+        rb_fail(RB_EXIT_FINDING, "the strategy failed: %s", failure);
+    }
+}
+
+const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *strategy,
+                          rb_launch launch, int scratch_poison) {
+    const rb_problem *problem = &stage->problem;
+    if (problem->user && !problem->user->commutative &&
+        !(strategy->flags & (RB_KEEPS_ORDER | RB_YARDSTICK))) {
+        return "the operator is not commutative, and this strategy reorders elements";
+    }
+    *trial = (rb_trial){.stage = stage, .strategy = strategy, .plan = {.launch = launch}};
+    trial->what = (rb_case){.type = problem->recipe.type,
+                            .op = problem->op,
+                            .shape = problem->shape,
+                            .holds = stage->holds,
+                            .n = problem->n,
+                            .outputs = rb_output_count(problem),
+                            .row_length = problem->shape == RB_ROWS ? problem->row_length : 0,
+                            .offset = problem->offset,
+                            .launch = launch,
+                            .processors = stage->info->processors,
+                            .compute_capability = stage->info->compute_capability};
+    if (problem->user && (strategy->flags & RB_YARDSTICK)) {
+        /* Yardsticks only move bytes, so they take a struct as that many scalars. */
+        trial->what.op = RB_SUM;
+        trial->what.n = problem->recipe.count;
+        if (problem->shape == RB_SCAN && problem->user->value.size != problem->user->element.size) {
+            return "elements and results differ in size, so no copy has this scan's traffic";
+        }
+    }
+    const char *declined = strategy->plan(&trial->what, &trial->plan);
+    if (declined) {
+        return declined;
+    }
+    if (!rb_stage_scratch(stage, trial->plan.scratch_bytes, scratch_poison)) {
+        return "out of memory for its scratch";
+    }
+    trial->call = (rb_call){
+        .what = &trial->what,
+        .plan = &trial->plan,
+        .input = rb_stage_input(stage, 0),
+        .row_offsets = problem->shape == RB_RAGGED ? (int64_t *)stage->row_offsets.start : NULL,
+        .output = stage->output.start,
+        .index = rb_gives_index(problem) ? (int64_t *)stage->index.start : NULL,
+        .scratch = stage->scratch.start,
+        .stream = stage->device->stream()};
+    if (strategy->prepare) {
+        rb_must_succeed(strategy->prepare(&trial->call));
+    }
+    return NULL;
+}
+
+const char *rb_trial_enqueue(rb_trial *trial, int64_t copy) {
+    trial->call.input = rb_stage_input(trial->stage, copy);
+    return trial->strategy->run(&trial->call);
+}
+
+double rb_trial_call(rb_trial *trial) {
+    const rb_device *device = trial->stage->device;
+    rb_poison_output(trial->stage);
+    const double start = rb_seconds();
+    rb_must_succeed(rb_trial_enqueue(trial, 0));
+    device->wait();
+    return rb_seconds() - start;
+}

@@ -1,0 +1,165 @@
+#include "check/verdict.h"
+
+#include "check/names.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+/* Errors are relative to the sum of the terms' magnitudes, in units of one rounding. A tree stays
+ * far inside the tolerance at any size, and a long chain of additions does not. */
+enum { TOLERATED_ROUNDINGS = 256 };
+
+/* Places a value on a line where neighbours are 1 apart and the zeros coincide. */
+static long double ordinal(rb_type type, uint64_t bits) {
+    if (!rb_is_float(type)) {
+        return (long double)rb_integer_of(type, bits);
+    }
+    const long double steps = (long double)(bits & (rb_sign_bit(type) - 1));
+    return bits & rb_sign_bit(type) ? -steps : steps;
+}
+
+static void measure_errors(rb_verdict *verdict) {
+    const rb_type type = verdict->type;
+    if (rb_scaled_error(type, verdict->value, verdict->expected, 0) == 0) {
+        return;
+    }
+    const double got = rb_real_of(type, verdict->value);
+    const double want = rb_real_of(type, verdict->expected);
+    const double steps =
+        (double)fabsl(ordinal(type, verdict->value) - ordinal(type, verdict->expected));
+    const double relative = (rb_is_float(type) ? fabs(got - want) : steps) / fabs(want);
+    verdict->rel_error = isnan(relative) ? INFINITY : relative;
+    verdict->ulp_error = isnan(got) || isnan(want) ? INFINITY : steps;
+}
+
+/* The fault in a float that differs from the right one, where rounding is allowed. */
+static rb_fault rounding_fault(const rb_trial *trial, const rb_verdict *verdict, double scale) {
+    const rb_problem *problem = &trial->stage->problem;
+    const double error = rb_scaled_error(verdict->type, verdict->value, verdict->expected, scale);
+    const double rounding = ldexp(1, -rb_precision(verdict->type));
+    if (problem->user) {
+        /* Its reference rounds too, and there is no proof to tell logic by. */
+        if (error <= sqrt(rounding)) {
+            return RB_NO_FAULT;
+        }
+        return error <= 1e-2 ? RB_TOO_MUCH_ROUNDING : RB_WRONG_VALUE;
+    }
+    if (trial->strategy->flags & RB_EXACT) {
+        return RB_NOT_EXACT;
+    }
+    const bool finite_terms = !(trial->stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY));
+    if (finite_terms && scale > (verdict->type == RB_F32 ? FLT_MAX : DBL_MAX) / 2) {
+        return RB_TOO_MUCH_ROUNDING; /* some orders overflow on the way */
+    }
+    /* No order of addition rounds more often than there are terms. */
+    if (error > rounding * (2 * (double)rb_longest_row(problem) + TOLERATED_ROUNDINGS)) {
+        return RB_WRONG_VALUE;
+    }
+    return error > rounding * TOLERATED_ROUNDINGS || trial->stage->is_count ? RB_TOO_MUCH_ROUNDING
+                                                                            : RB_NO_FAULT;
+}
+
+static uint64_t fetch(const rb_stage *stage, const rb_buffer *buffer, int64_t at, rb_type type) {
+    rb_value scalar;
+    stage->device->download(&scalar, buffer->start + at, rb_type_size(type));
+    return rb_load_bits(type, &scalar, 0);
+}
+
+static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *verdict) {
+    const rb_stage *stage = trial->stage;
+    const rb_layout layout = rb_output_layout(&stage->problem);
+    const int64_t field = position % layout.fields;
+    const int64_t word = sizeof(int64_t);
+    verdict->output = position / layout.fields;
+    verdict->type = layout.type[field];
+    const int64_t at = verdict->output * layout.size + layout.offset[field];
+    verdict->value = fetch(stage, &stage->output, at, verdict->type);
+    verdict->expected = fetch(stage, &stage->expected, at, verdict->type);
+    if (rb_gives_index(&stage->problem)) {
+        verdict->index = (int64_t)fetch(stage, &stage->index, position * word, RB_I64);
+        verdict->expected_index =
+            (int64_t)fetch(stage, &stage->expected_index, position * word, RB_I64);
+    }
+    measure_errors(verdict);
+    if (verdict->ulp_error == 0) {
+        verdict->fault = verdict->index == verdict->expected_index ? RB_NO_FAULT : RB_WRONG_INDEX;
+    } else if (rb_may_round(&stage->problem) && rb_is_float(verdict->type)) {
+        const uint64_t scale = fetch(stage, &stage->scales, position * word, RB_F64);
+        verdict->fault = rounding_fault(trial, verdict, rb_real_of(RB_F64, scale));
+    } else {
+        verdict->fault = RB_WRONG_VALUE;
+    }
+}
+
+rb_verdict rb_judge(rb_trial *trial, bool brief) {
+    rb_stage *stage = trial->stage;
+    rb_stage_answers(stage);
+    const rb_findings found = rb_stage_inspect(stage);
+    rb_verdict verdict = {.digest = found.output_digest,
+                          .output = -1,
+                          .index = RB_ABSENT,
+                          .expected_index = RB_ABSENT};
+    if (trial->what.outputs > 0 && !(brief && rb_all_equal(found.worst))) {
+        /* Where all are right, the last says most: it is a scan's total. */
+        const int64_t last = (trial->what.outputs - 1) * rb_output_layout(&stage->problem).fields;
+        judge_field(trial, rb_all_equal(found.worst) ? last : rb_worst_position(found.worst),
+                    &verdict);
+    }
+    if (found.broken_guards) {
+        verdict.fault =
+            found.broken_guards & RB_SCRATCH_GUARDS ? RB_OVERRAN_SCRATCH : RB_OVERRAN_OUTPUT;
+    }
+    if (found.input_digest != stage->input_digest) {
+        verdict.fault = RB_CHANGED_INPUT;
+        const rb_problem problem = stage->problem;
+        rb_stage_problem(stage, &problem, stage->copies);
+    }
+    return verdict;
+}
+
+bool rb_same_as_judged(const rb_trial *trial, const rb_verdict *verdict) {
+    const rb_findings found = rb_stage_inspect(trial->stage);
+    return found.output_digest == verdict->digest && !found.broken_guards &&
+           found.input_digest == trial->stage->input_digest;
+}
+
+rb_status rb_verdict_status(const rb_verdict *verdict) {
+    switch (verdict->fault) {
+    case RB_NO_FAULT: return RB_OK;
+    case RB_TOO_MUCH_ROUNDING: return RB_INACCURATE;
+    default: return RB_WRONG;
+    }
+}
+
+static const char *fault_text(rb_fault fault) {
+    switch (fault) {
+    case RB_TOO_MUCH_ROUNDING: return "rounding is past the tolerance: ";
+    case RB_NOT_EXACT: return "claims to round correctly: ";
+    case RB_NOT_DETERMINISTIC: return "claims to be deterministic, but its bits change: ";
+    case RB_CHANGED_INPUT: return "wrote to or beside its input: ";
+    case RB_OVERRAN_OUTPUT: return "wrote outside its output: ";
+    case RB_OVERRAN_SCRATCH: return "wrote outside its scratch: ";
+    default: return "";
+    }
+}
+
+void rb_describe_verdict(const rb_verdict *verdict, rb_shape shape, char *text, size_t size) {
+    char place[48] = "";
+    char at[2][40] = {"", ""};
+    if (shape != RB_WHOLE) {
+        snprintf(place, sizeof place, " for %s %" PRId64, shape == RB_SCAN ? "prefix" : "row",
+                 verdict->output);
+    }
+    if (verdict->expected_index != RB_ABSENT) {
+        snprintf(at[0], sizeof at[0], " at index %" PRId64, verdict->expected_index);
+        snprintf(at[1], sizeof at[1], " at index %" PRId64, verdict->index);
+    }
+    if (verdict->output < 0) {
+        snprintf(text, size, "%sexpected no results", fault_text(verdict->fault));
+        return;
+    }
+    snprintf(text, size, "%sexpected %s%s%s, got %s%s", fault_text(verdict->fault),
+             rb_scalar_text(verdict->type, verdict->expected).text, at[0], place,
+             rb_scalar_text(verdict->type, verdict->value).text, at[1]);
+}

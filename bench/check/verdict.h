@@ -1,0 +1,40 @@
+/* Whether a call's results are right, merely rounded too much, or wrong. */
+#pragma once
+
+#include "check/trial.h"
+#include "table/row.h"
+
+typedef enum rb_fault {
+    RB_NO_FAULT,
+    RB_TOO_MUCH_ROUNDING,
+    RB_WRONG_VALUE,
+    RB_WRONG_INDEX,
+    RB_NOT_EXACT,
+    RB_NOT_DETERMINISTIC,
+    RB_CHANGED_INPUT,
+    RB_OVERRAN_OUTPUT,
+    RB_OVERRAN_SCRATCH
+} rb_fault;
+
+/* Describes the worst of the results. */
+typedef struct rb_verdict {
+    rb_fault fault;
+    uint64_t digest; /* of all the results */
+    int64_t output;  /* -1 where there is none */
+    rb_type type;
+    uint64_t value, expected;
+    int64_t index, expected_index; /* RB_ABSENT where the operator gives none */
+    double rel_error, ulp_error;
+} rb_verdict;
+
+/* With `brief`, results that all equal the right ones are not fetched. A strategy that changed the
+ * input gets its verdict, and the input is staged again. */
+rb_verdict rb_judge(rb_trial *trial, bool brief);
+
+/* True when the last call left exactly what an earlier verdict saw. It needs no reference. */
+bool rb_same_as_judged(const rb_trial *trial, const rb_verdict *verdict);
+
+rb_status rb_verdict_status(const rb_verdict *verdict);
+
+/* A clause such as "expected 4950, got 4656". */
+void rb_describe_verdict(const rb_verdict *verdict, rb_shape shape, char *text, size_t size);
