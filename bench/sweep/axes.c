@@ -1,0 +1,267 @@
+#include "sweep/axes.h"
+
+#include "check/names.h"
+#include "check/npy.h"
+#include "check/rows.h"
+#include "support/paths.h"
+#include "sweep/plugins.h"
+#include "sweep/sizes.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static rb_strings split(const char *option, const char *text) {
+    rb_strings words = {0};
+    char *rest = text ? rb_keep(rb_format("%s", text)) : NULL;
+    while (rest) {
+        char *word = strsep(&rest, ",");
+        word += strspn(word, " ");
+        for (size_t length = strlen(word); length && word[length - 1] == ' ';) {
+            word[--length] = '\0';
+        }
+        if (!*word) {
+            rb_fail(RB_EXIT_USAGE, "--%s: '%s' has an empty item", option, text);
+        }
+        RB_APPEND(&words, word);
+    }
+    rb_keep((void *)words.items);
+    return words;
+}
+
+rb_numbers rb_parse_names(const char *option, const char *text, const char *const *names,
+                          size_t count) {
+    rb_numbers places = {0};
+    const rb_strings words = split(option, text);
+    for (size_t i = 0; i < words.count; i++) {
+        const int place = rb_find_name(names, count, words.items[i]);
+        const bool all = strcmp(words.items[i], "all") == 0;
+        const char *choices = "all";
+        for (size_t name = 0; name < count && place < 0; name++) {
+            choices = rb_keep(rb_format("%s, %s", choices, names[name]));
+            rb_append_unique(&places, (int64_t)name);
+        }
+        if (place >= 0) {
+            rb_append_unique(&places, place);
+        } else if (!all) {
+            rb_fail(RB_EXIT_USAGE, "--%s: '%s' is not one of %s", option, words.items[i], choices);
+        }
+    }
+    rb_keep(places.items);
+    return places;
+}
+
+/* Where the least is 1, `auto` is allowed too. */
+static rb_numbers parse_counts(const char *option, const char *text, int64_t least, int64_t most) {
+    rb_numbers counts = {0};
+    const rb_strings words = split(option, text);
+    for (size_t i = 0; i < words.count; i++) {
+        rb_numbers parsed = {0};
+        rb_error error;
+        if (least == 1 && strcmp(words.items[i], "auto") == 0) {
+            rb_append_unique(&counts, 0);
+        } else if (!rb_parse_sizes(words.items[i], &parsed, &error)) {
+            rb_fail(RB_EXIT_USAGE, "--%s: %s", option, error.message);
+        }
+        for (size_t k = 0; k < parsed.count; k++) {
+            if (parsed.items[k] < least || parsed.items[k] > most) {
+                rb_fail(RB_EXIT_USAGE, "--%s: %" PRId64 " is not from %" PRId64 " to %" PRId64,
+                        option, parsed.items[k], least, most);
+            }
+            rb_append_unique(&counts, parsed.items[k]);
+        }
+        free(parsed.items);
+    }
+    rb_keep(counts.items);
+    return counts;
+}
+
+static const rb_array *load_array(const char *path) {
+    rb_array *array = rb_keep(rb_allocate(1, sizeof *array));
+    rb_error error;
+    if (!rb_npy_load(path, array, &error)) {
+        rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
+    }
+    rb_keep(array->data);
+    return array;
+}
+
+static void add_segment(rb_axes *axes, rb_segment segment) {
+    for (size_t i = 0; i < axes->segments.count; i++) {
+        if (strcmp(axes->segments.items[i].name, segment.name) == 0) {
+            return;
+        }
+    }
+    RB_APPEND(&axes->segments, segment);
+}
+
+static void add_listed_rows(rb_axes *axes, const char *path) {
+    rb_rows *rows = rb_keep(rb_allocate(1, sizeof *rows));
+    rb_error error;
+    if (!rb_rows_from_offsets(load_array(path), rows, &error)) {
+        rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
+    }
+    rb_keep(rows->offsets);
+    add_segment(axes, (rb_segment){rb_file_name(path), path, RB_RAGGED, 0, rows});
+}
+
+static void parse_segments(rb_axes *axes) {
+    static const char ragged[] = "ragged-";
+    const rb_strings words = split("segments", axes->given.segments);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        const char *extension = strrchr(word, '.');
+        if (extension && strcasecmp(extension, ".npy") == 0) {
+            add_listed_rows(axes, word);
+            continue;
+        }
+        word = strcmp(word, "ragged") == 0 ? "ragged-256" : word;
+        const bool is_ragged = strncmp(word, ragged, strlen(ragged)) == 0;
+        const rb_numbers lengths =
+            parse_counts("segments", word + (is_ragged ? strlen(ragged) : 0), 0, (int64_t)1 << 40);
+        for (size_t k = 0; k < lengths.count; k++) {
+            if (lengths.items[k] == 0) {
+                rb_fail(RB_EXIT_USAGE, "--segments: a row length must be 1 or more");
+            }
+            const char *name =
+                rb_keep(rb_format("%s%" PRId64, is_ragged ? ragged : "", lengths.items[k]));
+            add_segment(axes, (rb_segment){name, name, is_ragged ? RB_RAGGED : RB_ROWS,
+                                           lengths.items[k], NULL});
+        }
+    }
+    rb_keep(axes->segments.items);
+}
+
+/* With an operator plug-in and no --ops, the tasks are its reduction and its scan. */
+static void parse_tasks(rb_axes *axes, const char *fallback) {
+    const size_t builtin = RB_OP_COUNT + 1;
+    const size_t count = builtin + 2 * axes->registry.operators.count;
+    rb_task *known = rb_keep(rb_allocate(count, sizeof *known));
+    const char **names = (const char **)rb_keep(rb_allocate(count, sizeof *names));
+    for (size_t i = 0; i < count; i++) {
+        if (i < RB_OP_COUNT) {
+            known[i] = (rb_task){rb_op_names[i], (rb_op)i, false, NULL};
+        } else if (i < builtin) {
+            known[i] = (rb_task){"cumsum", RB_SUM, true, NULL};
+        } else {
+            const rb_user_op *user = axes->registry.operators.items[(i - builtin) / 2];
+            const bool is_scan = (i - builtin) % 2;
+            known[i] =
+                (rb_task){rb_keep(rb_format("%s%s", user->hooks->name, is_scan ? "-scan" : "")),
+                          RB_USER_OP, is_scan, user};
+        }
+        names[i] = known[i].name;
+        if (i >= builtin && !axes->given.ops) {
+            RB_APPEND(&axes->tasks, known[i]);
+            fallback = NULL;
+        }
+    }
+    const rb_numbers asked =
+        rb_parse_names("ops", axes->given.ops ? axes->given.ops : fallback, names, count);
+    for (size_t i = 0; i < asked.count; i++) {
+        RB_APPEND(&axes->tasks, known[asked.items[i]]);
+    }
+    rb_keep(axes->tasks.items);
+}
+
+static _Noreturn void refuse_other_backend(const rb_target *target, const char *name) {
+    if (target->why_no_gpu) {
+        rb_fail(RB_EXIT_MACHINE, "'%s' needs a GPU, and %s", name, target->why_no_gpu);
+    }
+    rb_fail(RB_EXIT_USAGE, "'%s' needs --backend %s", name,
+            rb_backend_names[target->backend == RB_CUDA ? RB_CPU : RB_CUDA]);
+}
+
+static void choose_strategies(rb_axes *axes, const char *fallback) {
+    rb_registry *registry = &axes->registry;
+    const rb_backend backend = axes->target.backend;
+    const char *given = axes->given.strategies;
+    bool has_plugin = false;
+    for (size_t i = 0; i < registry->count; i++) {
+        rb_entry *entry = &registry->items[i];
+        if (!entry->source && entry->strategy.backend != backend) {
+            refuse_other_backend(&axes->target, entry->strategy.name);
+        }
+        entry->chosen = !entry->source;
+        has_plugin |= !entry->source;
+    }
+    if (!fallback && !has_plugin) {
+        fallback = "*";
+    }
+    const rb_strings patterns = split("strategies", given ? given : fallback);
+    for (size_t i = 0; i < patterns.count; i++) {
+        const char *pattern = strcmp(patterns.items[i], "all") == 0 ? "*" : patterns.items[i];
+        if (rb_choose_strategies(registry, backend, pattern) || !given) {
+            continue;
+        }
+        if (rb_choose_strategies(registry, backend == RB_CUDA ? RB_CPU : RB_CUDA, pattern)) {
+            refuse_other_backend(&axes->target, pattern);
+        }
+        rb_fail(RB_EXIT_USAGE, "unknown strategy '%s' (see reducebench list)", pattern);
+    }
+    for (size_t i = 0; i < registry->count; i++) {
+        registry->items[i].named =
+            given && (registry->items[i].named || !registry->items[i].source);
+    }
+}
+
+static void instantiate_operators(rb_axes *axes) {
+    uint32_t row_shapes = 0;
+    for (size_t i = 0; i < axes->segments.count; i++) {
+        row_shapes |= RB_BIT(axes->segments.items[i].shape);
+    }
+    for (size_t i = 0; i < axes->tasks.count; i++) {
+        const rb_task *task = &axes->tasks.items[i];
+        const uint32_t shapes =
+            task->is_scan ? RB_BIT(RB_SCAN) : (row_shapes ? row_shapes : RB_BIT(RB_WHOLE));
+        if (task->user) {
+            rb_instantiate_operator(&axes->registry, task->user, shapes, &axes->target);
+        }
+    }
+}
+
+static const char *either(const char *given, const char *fallback) {
+    return given ? given : fallback;
+}
+
+/* A file decides the type and the size, and a file of row offsets must end where it does. */
+static void load_input(rb_axes *axes) {
+    const rb_axis_texts *given = &axes->given;
+    if (given->sizes) {
+        rb_fail(RB_EXIT_USAGE, "--input gives the size, so --sizes can't go with it");
+    }
+    axes->file = load_array(given->input);
+    const char *type = rb_type_names[axes->file->type];
+    if (given->types && strcmp(given->types, type) != 0) {
+        rb_fail(RB_EXIT_USAGE, "%s holds %s, not %s", given->input, type, given->types);
+    }
+    axes->types = rb_parse_names("types", type, rb_type_names, RB_TYPE_COUNT);
+    axes->sizes = (rb_numbers){rb_keep(rb_allocate(1, sizeof(int64_t))), 1};
+    axes->sizes.items[0] = axes->file->count;
+}
+
+rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults) {
+    rb_axes axes = {.given = *given, .registry = rb_builtin_registry()};
+    const int64_t largest = RB_LARGEST_SIZE;
+    axes.types = rb_parse_names("types", either(given->types, defaults->types), rb_type_names,
+                                RB_TYPE_COUNT);
+    axes.sizes = parse_counts("sizes", either(given->sizes, defaults->sizes), 0, largest);
+    axes.offsets = parse_counts("offsets", either(given->offsets, defaults->offsets), 0, 1 << 20);
+    axes.blocks = parse_counts("blocks", either(given->blocks, defaults->blocks), 1, 1024);
+    axes.grids = parse_counts("grids", either(given->grids, "auto"), 1, INT32_MAX);
+    axes.items = parse_counts("items", either(given->items, "auto"), 1, 1 << 16);
+    parse_segments(&axes);
+    if (given->input) {
+        load_input(&axes);
+    }
+    axes.target = rb_choose_target(given->backend, given->device);
+    for (size_t i = 0; i < given->plugins.count; i++) {
+        rb_load_plugin(&axes.registry, given->plugins.items[i], &axes.target, given->timeout_s);
+    }
+    parse_tasks(&axes, defaults->ops);
+    choose_strategies(&axes, defaults->strategies);
+    instantiate_operators(&axes);
+    rb_keep(axes.registry.items);
+    rb_keep((void *)axes.registry.operators.items);
+    return axes;
+}

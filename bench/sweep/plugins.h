@@ -1,0 +1,13 @@
+/* --plugin: a strategy or an operator, as a shared library or as source. */
+#pragma once
+
+#include "sweep/registry.h"
+#include "sweep/target.h"
+
+/* Exits with the cause if the file can't be used, or if an operator breaks a law. */
+void rb_load_plugin(rb_registry *registry, const char *path, const rb_target *target,
+                    double timeout_s);
+
+/* Compiles the chosen generic strategies for the operator, in the given set of shapes. */
+void rb_instantiate_operator(rb_registry *registry, const rb_user_op *user, uint32_t shapes,
+                             const rb_target *target);

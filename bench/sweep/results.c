@@ -1,0 +1,111 @@
+#include "sweep/results.h"
+
+#include "check/names.h"
+#include "support/median.h"
+#include "table/writer.h"
+
+bool rb_case_is_reportable(const rb_sweep_case *one) {
+    return !rb_status_is_timed(one->outcome.status) || one->outcome.proved;
+}
+
+double rb_case_time_us(const rb_sweep_case *one, rb_mode mode) {
+    const bool has_time = rb_status_is_timed(one->outcome.status) && one->outcome.proved;
+    return has_time ? rb_median(one->series[mode].items, one->series[mode].count) : NAN;
+}
+
+static rb_number_text launch_text(const rb_strategy *strategy, uint32_t flag, int32_t asked) {
+    if (!(strategy->flags & flag)) {
+        return (rb_number_text){""};
+    }
+    return asked ? rb_scalar_text(RB_I32, (uint64_t)asked) : (rb_number_text){"auto"};
+}
+
+static int64_t if_known(int64_t count) {
+    return count > 0 ? count : RB_ABSENT;
+}
+
+static void write_mode(FILE *stream, const rb_sweep *sweep, const rb_sweep_case *one, rb_mode mode,
+                       rb_row row) {
+    const rb_series *series = &one->series[mode];
+    const bool timed = rb_status_is_timed(row.status);
+    const char *const notes[] = {
+        one->outcome.note, timed && sweep->profile ? "profile run: checked but not timed" : "",
+        timed && rb_is_hopeless(sweep, &one->outcome) ? "one sample: a call outlasts --budget" : "",
+        timed && series->is_throttled ? "throttled: timed on a slowed clock" : "",
+        timed && series->is_unhidden ? "waits for the host, so its time includes host work" : ""};
+    char note[512] = "";
+    for (size_t i = 0; i < RB_COUNT(notes); i++) {
+        const size_t used = strlen(note);
+        snprintf(note + used, sizeof note - used, "%s%s", used && *notes[i] ? "; " : "", notes[i]);
+    }
+    row.note = note;
+    row.mode = rb_mode_names[mode];
+    row.time_us = rb_case_time_us(one, mode);
+    if (!isnan(row.time_us)) {
+        row.round_us = (rb_times){series->items, series->count};
+        row.gb_per_s = row.bytes > 0 ? (double)row.bytes / row.time_us / 1e3 : NAN;
+        row.samples = series->samples;
+        row.throttled = series->throttled;
+        row.clock_mhz = round(series->lowest_mhz);
+    }
+    rb_write_row(stream, &row);
+}
+
+static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case *one, rb_row row) {
+    const rb_strategy *strategy = &one->entry->strategy;
+    const rb_outcome *outcome = &one->outcome;
+    const rb_verdict *worst = &outcome->worst;
+    const rb_number_text texts[] = {launch_text(strategy, RB_TAKES_BLOCK, one->launch.block),
+                                    launch_text(strategy, RB_TAKES_GRID, one->launch.grid),
+                                    launch_text(strategy, RB_TAKES_ITEMS, one->launch.items),
+                                    rb_scalar_text(worst->type, worst->value),
+                                    rb_scalar_text(worst->type, worst->expected)};
+    row.strategy = strategy->name;
+    row.block = texts[0].text;
+    row.grid = texts[1].text;
+    row.items = texts[2].text;
+    row.status = outcome->status;
+    row.library = outcome->library;
+    row.bytes = outcome->bytes;
+    row.block_used = if_known(outcome->used.block);
+    row.grid_used = if_known(outcome->used.grid);
+    row.items_used = if_known(outcome->used.items);
+    if (!(strategy->flags & RB_YARDSTICK)) {
+        row.deterministic = strategy->flags & RB_DETERMINISTIC ? RB_YES : RB_NO;
+    }
+    if (outcome->judged && outcome->status != RB_SKIPPED && worst->output >= 0) {
+        row.value = texts[3].text;
+        row.expected = texts[4].text;
+        row.index = worst->index;
+        row.rel_error = worst->rel_error;
+        row.ulp_error = worst->ulp_error;
+        if (!sweep->profile) {
+            row.repeatable = outcome->repeatable ? RB_YES : RB_NO;
+        }
+    }
+    for (size_t i = 0; i < sweep->modes.count; i++) {
+        write_mode(stream, sweep, one, (rb_mode)sweep->modes.items[i], row);
+    }
+}
+
+size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *provenance) {
+    size_t rows = 0;
+    rb_write_header(stream);
+    for (size_t i = 0; i < sweep->inputs.count; i++) {
+        const rb_sweep_input *input = &sweep->inputs.items[i];
+        rb_row row = *provenance;
+        row.type = rb_type_names[input->problem.recipe.type];
+        row.op = input->task->name;
+        row.data = input->data;
+        row.n = input->problem.n;
+        row.segment = input->segment ? input->segment->name : "";
+        row.offset = input->problem.offset;
+        for (size_t number = input->first_case; number < input->end_case; number++) {
+            if (rb_case_is_reportable(&sweep->cases.items[number])) {
+                write_case(stream, sweep, &sweep->cases.items[number], row);
+                rows += sweep->modes.count;
+            }
+        }
+    }
+    return rows;
+}

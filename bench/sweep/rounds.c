@@ -1,0 +1,111 @@
+#include "sweep/rounds.h"
+
+#include "sweep/worker.h"
+
+#include <stdio.h>
+
+enum { MOST_TIMEOUTS = 3 };
+
+typedef struct supervisor {
+    rb_sweep *sweep;
+    void (*tick)(void *context, double done, bool changed);
+    void *context;
+    bool changed;
+} supervisor;
+
+static void work(void *context) {
+    rb_work_round(((supervisor *)context)->sweep);
+}
+
+static void receive(void *context, const void *message) {
+    supervisor *self = context;
+    const rb_case_news *news = message;
+    rb_sweep_case *one = &self->sweep->cases.items[news->number];
+    one->outcome = news->outcome;
+    self->changed = true;
+    for (size_t i = 0; news->has_timings && i < self->sweep->modes.count; i++) {
+        const rb_timing *timing = &news->timings[self->sweep->modes.items[i]];
+        rb_series *series = &one->series[self->sweep->modes.items[i]];
+        series->lowest_mhz =
+            series->count ? fmin(series->lowest_mhz, timing->clock_mhz) : timing->clock_mhz;
+        series->samples += timing->samples;
+        series->throttled += timing->throttled;
+        series->is_throttled |= timing->is_throttled;
+        series->is_unhidden |= timing->is_unhidden;
+        RB_APPEND(series, timing->time_us);
+    }
+}
+
+/* The first round counts double, as it has the proofs. */
+static double share_done(const rb_sweep *sweep) {
+    double all = 0;
+    double done = 0;
+    for (size_t i = 0; i < sweep->inputs.count; i++) {
+        const rb_sweep_input *input = &sweep->inputs.items[i];
+        for (size_t number = input->first_case; number < input->end_case; number++) {
+            const rb_sweep_case *one = &sweep->cases.items[number];
+            const int rounds = sweep->round + !rb_case_is_due(sweep, one);
+            all += rb_case_cost(input) * (sweep->rounds + 1);
+            done += rb_case_cost(input) * (rounds + (rounds > 0));
+        }
+    }
+    return all > 0 ? done / all : 1;
+}
+
+static void report_progress(void *context) {
+    supervisor *self = context;
+    self->tick(self->context, share_done(self->sweep), self->changed);
+    self->changed = false;
+}
+
+/* Each hang costs the whole timeout, so a strategy that keeps hanging gets no more turns. */
+static void give_up_on_hangs(rb_sweep *sweep, const rb_entry *entry) {
+    int timeouts = 0;
+    for (size_t i = 0; i < sweep->cases.count; i++) {
+        const rb_sweep_case *one = &sweep->cases.items[i];
+        timeouts += one->entry == entry && one->outcome.status == RB_TIMEOUT;
+    }
+    for (size_t i = 0; i < sweep->cases.count && timeouts >= MOST_TIMEOUTS; i++) {
+        rb_outcome *outcome = &sweep->cases.items[i].outcome;
+        if (sweep->cases.items[i].entry == entry && rb_status_is_timed(outcome->status) &&
+            !outcome->proved) {
+            outcome->status = RB_SKIPPED;
+            snprintf(outcome->note, sizeof outcome->note,
+                     "over the time budget: the strategy has timed out %d times", timeouts);
+        }
+    }
+}
+
+static void blame(supervisor *self, const rb_worker_end *end) {
+    size_t number = 0;
+    memcpy(&number, end->place, sizeof number);
+    rb_sweep_case *one = &self->sweep->cases.items[number];
+    one->outcome.status = end->ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED;
+    one->outcome.judged = false;
+    snprintf(one->outcome.note, sizeof one->outcome.note, "%.255s", end->cause.message);
+    give_up_on_hangs(self->sweep, one->entry);
+    self->changed = true;
+}
+
+rb_worker_end rb_run_rounds(rb_sweep *sweep, void (*tick)(void *context, double done, bool changed),
+                            void *context) {
+    supervisor self = {.sweep = sweep, .tick = tick, .context = context};
+    const rb_supervision supervision = {.work = work,
+                                        .receive = receive,
+                                        .tick = report_progress,
+                                        .context = &self,
+                                        .timeout_s = sweep->axes->given.timeout_s +
+                                                     sweep->budget_s / sweep->rounds};
+    rb_worker_end end = {.ending = RB_FINISHED};
+    while (sweep->round < sweep->rounds) {
+        end = rb_supervise(&supervision);
+        if (end.ending == RB_FINISHED) {
+            sweep->round++;
+        } else if (end.ending != RB_INTERRUPTED && end.in_strategy) {
+            blame(&self, &end); /* the next worker goes on from there */
+        } else {
+            break;
+        }
+    }
+    return end;
+}

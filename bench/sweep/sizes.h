@@ -1,0 +1,12 @@
+/* Lists of counts: 1000, 1e6, 2^20, 2^20+1, 64Mi, 5k, and ranges. 2^10..2^28 doubles, 2^10..2^28:4
+ * multiplies by 4, and 0..100:+10 adds 10. */
+#pragma once
+
+#include "support/memory.h"
+
+#define RB_LARGEST_SIZE ((int64_t)1 << 56)
+
+/* Appends the counts that the list doesn't have yet. The caller frees `items`, on failure too. */
+bool rb_parse_sizes(const char *text, rb_numbers *sizes, rb_error *error);
+
+void rb_append_unique(rb_numbers *numbers, int64_t number);

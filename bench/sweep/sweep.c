@@ -1,0 +1,189 @@
+#include "sweep/sweep.h"
+
+#include "check/names.h"
+#include "support/paths.h"
+#include "support/units.h"
+#include "sweep/problems.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_CASES = 500000 };
+
+static void add_cases(rb_sweep *sweep, const rb_entry *entry, bool supported) {
+    rb_sweep_case one = {.entry = entry, .input = sweep->inputs.count, .lead = sweep->cases.count};
+    one.outcome.status = entry->strategy.flags & RB_YARDSTICK ? RB_LIMIT : RB_OK;
+    one.outcome.bytes = RB_ABSENT;
+    if (!supported) {
+        one.outcome.status = RB_SKIPPED;
+        strcpy(one.outcome.note, "does not support this type, operator or shape");
+    }
+    for (size_t i = 0; i < rb_launch_count(sweep->axes, entry->strategy.flags); i++) {
+        if (sweep->cases.count >= MOST_CASES) {
+            rb_fail(RB_EXIT_USAGE, "these axes make more than %d cases; narrow them", MOST_CASES);
+        }
+        one.launch = rb_launch_at(sweep->axes, entry->strategy.flags, i);
+        RB_APPEND(&sweep->cases, one);
+    }
+}
+
+/* True for the first file of a name, when no file of that name supports the problem. */
+static bool speaks_for_name(const rb_registry *registry, size_t which, const rb_problem *problem) {
+    for (size_t i = 0; i < registry->count; i++) {
+        const rb_entry *other = &registry->items[i];
+        if (other->chosen && (i < which || rb_entry_supports(other, problem)) &&
+            strcmp(other->strategy.name, registry->items[which].strategy.name) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_input(rb_sweep *sweep, rb_sweep_input input) {
+    const rb_registry *registry = &sweep->axes->registry;
+    bool worth_a_yardstick = false;
+    input.first_case = sweep->cases.count;
+    for (size_t i = 0; i < registry->count; i++) {
+        const rb_entry *entry = &registry->items[i];
+        const bool supported = rb_entry_supports(entry, &input.problem);
+        if (entry->chosen &&
+            (supported || (entry->named && speaks_for_name(registry, i, &input.problem)))) {
+            add_cases(sweep, entry, supported);
+            worth_a_yardstick |=
+                sweep->axes->given.strategies || !(entry->strategy.flags & RB_YARDSTICK);
+        }
+    }
+    input.end_case = sweep->cases.count;
+    if (worth_a_yardstick) {
+        RB_APPEND(&sweep->inputs, input);
+    } else {
+        sweep->cases.count = input.first_case;
+    }
+}
+
+static void add_inputs(rb_sweep *sweep, const rb_task *task, rb_type type,
+                       const rb_segment *segment) {
+    const rb_axes *axes = sweep->axes;
+    const bool one_size = segment && segment->listed && !axes->given.sizes;
+    const size_t sizes = one_size ? 1 : axes->sizes.count;
+    for (size_t i = 0; i < sweep->data.count * axes->offsets.count * sizes; i++) {
+        const rb_data data = (rb_data)sweep->data.items[i / sizes / axes->offsets.count];
+        rb_sweep_input input = {
+            .problem = rb_make_problem(axes, task, type, axes->sizes.items[i % sizes], segment),
+            .task = task,
+            .segment = segment,
+            .data = axes->file ? rb_file_name(axes->given.input) : rb_data_names[data]};
+        input.problem.recipe.kind = data;
+        input.problem.offset = axes->offsets.items[i / sizes % axes->offsets.count];
+        add_input(sweep, input);
+    }
+}
+
+double rb_case_cost(const rb_sweep_input *input) {
+    const double bytes = (double)input->problem.n * (double)rb_element_bytes(&input->problem);
+    return 1 + fmin(bytes, 1e11) / 1e8;
+}
+
+typedef struct weighed_input {
+    double cost;
+    size_t input;
+} weighed_input;
+
+static int costliest_first(const void *left, const void *right) {
+    const weighed_input *a = left;
+    const weighed_input *b = right;
+    if (a->cost != b->cost) {
+        return a->cost > b->cost ? -1 : 1;
+    }
+    return a->input < b->input ? -1 : 1;
+}
+
+/* Deals whole inputs, costliest first, each to the shard with the least so far. Every shard
+ * computes the same deal, and empties the inputs that are not its own. */
+static void keep_own_shard(rb_sweep *sweep) {
+    weighed_input *order = rb_allocate(sweep->inputs.count, sizeof *order);
+    double *loads = rb_allocate((size_t)sweep->shards, sizeof *loads);
+    for (size_t i = 0; i < sweep->inputs.count; i++) {
+        const rb_sweep_input *input = &sweep->inputs.items[i];
+        order[i] =
+            (weighed_input){rb_case_cost(input) * (double)(input->end_case - input->first_case), i};
+    }
+    qsort(order, sweep->inputs.count, sizeof *order, costliest_first);
+    for (size_t i = 0; i < sweep->inputs.count; i++) {
+        int lightest = 0;
+        for (int shard = 1; shard < sweep->shards; shard++) {
+            lightest = loads[shard] < loads[lightest] ? shard : lightest;
+        }
+        loads[lightest] += order[i].cost;
+        if (lightest + 1 != sweep->shard) {
+            rb_sweep_input *input = &sweep->inputs.items[order[i].input];
+            input->end_case = input->first_case;
+        }
+    }
+    free(order);
+    free(loads);
+}
+
+void rb_plan_sweep(rb_sweep *sweep) {
+    const rb_axes *axes = sweep->axes;
+    for (const rb_task *task = axes->tasks.items; task < axes->tasks.items + axes->tasks.count;
+         task++) {
+        const rb_numbers types = rb_task_types(axes, task);
+        const size_t segments = task->is_scan ? 0 : axes->segments.count;
+        for (size_t type = 0; type < types.count; type++) {
+            for (size_t i = 0; i < segments || i == 0; i++) {
+                add_inputs(sweep, task, (rb_type)types.items[type],
+                           segments ? &axes->segments.items[i] : NULL);
+            }
+        }
+    }
+    if (sweep->inputs.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "no chosen strategy supports these types, operators and shapes");
+    }
+    keep_own_shard(sweep);
+}
+
+void rb_sweep_free(rb_sweep *sweep) {
+    for (size_t i = 0; i < sweep->cases.count; i++) {
+        for (int mode = 0; mode < RB_MODE_COUNT; mode++) {
+            free(sweep->cases.items[i].series[mode].items);
+        }
+    }
+    free(sweep->cases.items);
+    free(sweep->inputs.items);
+}
+
+bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome) {
+    return outcome->call_s > sweep->budget_s;
+}
+
+bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one) {
+    const rb_outcome *outcome = &one->outcome;
+    return rb_status_is_timed(outcome->status) && outcome->rounds <= sweep->round &&
+           !rb_is_hopeless(sweep, outcome);
+}
+
+char *rb_input_title(const rb_sweep_input *input) {
+    char offset[48] = "";
+    if (input->problem.offset) {
+        snprintf(offset, sizeof offset, ", offset %" PRId64, input->problem.offset);
+    }
+    return rb_format("%s %s of %s %s%s%s%s", rb_type_names[input->problem.recipe.type],
+                     input->task->name, rb_count_text(input->problem.n).text, input->data,
+                     input->segment ? ", rows " : "", input->segment ? input->segment->name : "",
+                     offset);
+}
+
+char *rb_launch_title(const char *strategy, rb_launch launch) {
+    static const char *const names[] = {"block", "grid", "items"};
+    const int32_t values[] = {launch.block, launch.grid, launch.items};
+    char shape[80] = "";
+    for (size_t i = 0; i < RB_COUNT(values); i++) {
+        if (values[i]) {
+            const size_t used = strlen(shape);
+            snprintf(shape + used, sizeof shape - used, ", %s %d", names[i], values[i]);
+        }
+    }
+    return rb_format("%s%s", strategy, shape);
+}

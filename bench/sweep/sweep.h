@@ -1,0 +1,80 @@
+/* The cases of a run, and what has been learnt of each. */
+#pragma once
+
+#include "check/verdict.h"
+#include "measure/modes.h"
+#include "sweep/axes.h"
+
+/* What holds in every mode. It has no pointers, so a worker can send it. */
+typedef struct rb_outcome {
+    rb_status status;
+    char note[256], library[64];
+    rb_verdict worst;
+    bool judged, repeatable;
+    bool proved; /* until then a time is not reported */
+    int rounds;
+    double call_s; /* the quickest call on the host's clock, to plan sampling by */
+    int64_t bytes;
+    rb_launch used;
+} rb_outcome;
+
+/* One mode's times, kept by the supervisor. */
+typedef struct rb_series {
+    double *items; /* each round's median */
+    size_t count;
+    int64_t samples, throttled;
+    double lowest_mhz;
+    bool is_throttled, is_unhidden;
+} rb_series;
+
+typedef struct rb_sweep_case {
+    const rb_entry *entry;
+    rb_launch launch;
+    size_t input;
+    size_t lead; /* the case with this strategy's first launch shape on the input */
+    rb_outcome outcome;
+    rb_series series[RB_MODE_COUNT];
+} rb_sweep_case;
+
+typedef struct rb_sweep_input {
+    rb_problem problem;
+    const rb_task *task;
+    const rb_segment *segment;
+    const char *data;
+    size_t first_case, end_case;
+} rb_sweep_input;
+
+typedef struct rb_sweep {
+    const rb_axes *axes;
+    rb_numbers data, modes;
+    int rounds;
+    double budget_s;   /* for one case in one mode, over all rounds */
+    bool profile;      /* one call a case, checked but not timed */
+    int shard, shards; /* from 1 */
+    int round;         /* the one under way, from 0 */
+    struct {
+        rb_sweep_input *items;
+        size_t count;
+    } inputs;
+    struct {
+        rb_sweep_case *items;
+        size_t count;
+    } cases;
+} rb_sweep;
+
+/* Fills in the inputs and cases of this shard. Exits if the axes make no case at all. */
+void rb_plan_sweep(rb_sweep *sweep);
+void rb_sweep_free(rb_sweep *sweep);
+
+/* A case that is so slow gets one sample, in one round. */
+bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome);
+
+/* Whether the current round still has to measure it. */
+bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one);
+
+/* Roughly in proportion to the time that a round of one case takes. */
+double rb_case_cost(const rb_sweep_input *input);
+
+/* Such as "f32 sum of 1 Mi uniform, rows of 32" and "onepass, block 256". The caller frees them. */
+char *rb_input_title(const rb_sweep_input *input);
+char *rb_launch_title(const char *strategy, rb_launch launch);
