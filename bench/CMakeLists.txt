@@ -12,13 +12,22 @@ target_include_directories(rb_common PUBLIC .)
 target_link_libraries(rb_common PUBLIC m)
 
 file(GLOB sources CONFIGURE_DEPENDS device/*.c check/*.c measure/*.c sweep/*.c verify/*.c)
-add_library(rb_measuring STATIC ${sources} sweep/builtins.h)
-set_target_properties(rb_measuring PROPERTIES LINKER_LANGUAGE C)
+add_library(rb_measuring STATIC ${sources})
 target_link_libraries(rb_measuring PUBLIC rb_common rb_strategies)
+if(REDUCEBENCH_CUDA)
+  target_sources(rb_measuring PRIVATE
+    device/cuda/cuda.c device/cuda/describe.c device/cuda/kernels.cu)
+  target_link_libraries(rb_measuring PRIVATE CUDA::cudart_static)
+else()
+  target_sources(rb_measuring PRIVATE device/cuda/absent.c)
+endif()
+# Plug-ins are compiled with the same nvcc and CCCL, where those are still present.
+set_source_files_properties(sweep/compiler.c PROPERTIES COMPILE_DEFINITIONS
+  "RB_BUILT_WITH_NVCC=\"${CMAKE_CUDA_COMPILER}\";RB_BUILT_WITH_CCCL=\"${REDUCEBENCH_CCCL}\"")
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(reducebench ${sources})
-target_link_libraries(reducebench PRIVATE rb_common rb_strategies)
+target_link_libraries(reducebench PRIVATE rb_measuring)
 set_target_properties(reducebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 file(GLOB sources CONFIGURE_DEPENDS table/read/*.c analyze/*.c report/*.c)

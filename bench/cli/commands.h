@@ -5,7 +5,7 @@
 
 typedef rb_exit rb_command(int argc, char **argv);
 
-__attribute__((weak)) rb_command rb_list_command, rb_run_command, rb_verify_command;
+rb_command rb_list_command, rb_run_command, rb_verify_command;
 
 /* Weak, because a build without libcsv and jansson leaves cli/analysis out. */
 __attribute__((weak)) rb_command rb_compare_command, rb_history_command, rb_export_command,

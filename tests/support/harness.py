@@ -27,7 +27,8 @@ class ProgramTest(unittest.TestCase):
     def setUpClass(cls):
         cache = tempfile.TemporaryDirectory()
         cls.addClassCleanup(cache.cleanup)
-        cls.environment = {**os.environ, "XDG_CACHE_HOME": cache.name}
+        # Spinning OpenMP threads crawl on a machine that has other work.
+        cls.environment = {**os.environ, "XDG_CACHE_HOME": cache.name, "OMP_WAIT_POLICY": "passive"}
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()

@@ -1,0 +1,33 @@
+/* The options that `run` and `verify` share. */
+#pragma once
+
+#include "cli/options.h"
+#include "sweep/axes.h"
+
+typedef struct rb_axis_options {
+    rb_axis_texts texts;
+    const char *device, *seed, *timeout;
+} rb_axis_options;
+
+// clang-format off
+#define RB_AXIS_OPTIONS(into) \
+    {"strategies", "LIST", "names or globs, as `list` shows them", .text = &(into).texts.strategies}, \
+    {"types", "LIST", "i8, i32, i64, f16, bf16, f32, f64, or all", .text = &(into).texts.types}, \
+    {"ops", "LIST", "sum, asum, sumsq, min, max, argmin, argmax, cumsum, or all", .text = &(into).texts.ops}, \
+    {"sizes", "LIST", "elements: 1000, 1e6, 2^20, 64Mi, 2^10..2^28:4, 0..90:+10", .text = &(into).texts.sizes}, \
+    {"blocks", "LIST", "threads a block, from 1 to 1024, or auto", .text = &(into).texts.blocks}, \
+    {"grids", "LIST", "blocks in the grid, or auto", .text = &(into).texts.grids}, \
+    {"items", "LIST", "elements a thread takes in one step, or auto", .text = &(into).texts.items}, \
+    {"offsets", "LIST", "elements past an aligned address", .text = &(into).texts.offsets}, \
+    {"segments", "LIST", "rows: a length, ragged-MEAN, or a .npy of offsets", .text = &(into).texts.segments}, \
+    {"input", "FILE.npy", "your own array, in place of generated data", .text = &(into).texts.input}, \
+    {"plugin", "FILE", "a strategy or operator: .c, .cu or .so; may be repeated", .many = &(into).texts.plugins}, \
+    {"backend", "NAME", "cuda or cpu (default: the GPU if there is one)", .text = &(into).texts.backend}, \
+    {"device", "N", "which GPU (default 0)", .text = &(into).device}, \
+    {"seed", "N", "for the data and the order of turns (default 1)", .text = &(into).seed}, \
+    {"timeout", "SECONDS", "a call that takes longer has hung (default 30)", .text = &(into).timeout}
+// clang-format on
+
+/* Parses a command that takes no operands, and fills in the numbers of `axes->texts`. */
+void rb_parse_axis_options(int argc, char **argv, const char *usage, const rb_option *options,
+                           rb_axis_options *axes);

@@ -1,0 +1,162 @@
+#include "cli/ranking.h"
+
+#include "check/names.h"
+#include "support/units.h"
+#include "sweep/results.h"
+
+#include <stdlib.h>
+
+enum { MOST_FINDINGS_SHOWN = 20 };
+
+typedef struct line {
+    const rb_sweep_case *best;
+    double time_us;
+} line;
+
+/* The quietest of the modes that ran. */
+static rb_mode ranking_mode(const rb_sweep *sweep) {
+    for (size_t i = 0; i < sweep->modes.count; i++) {
+        if (sweep->modes.items[i] == RB_STEADY) {
+            return RB_STEADY;
+        }
+    }
+    return (rb_mode)sweep->modes.items[0];
+}
+
+/* Right answers first, so that an inaccurate one never wins. */
+static int ranks_before(const void *left, const void *right) {
+    static const int group[RB_STATUS_COUNT] = {
+        [RB_OK] = 0,      [RB_INACCURATE] = 1, [RB_LIMIT] = 2,  [RB_WRONG] = 3,
+        [RB_CRASHED] = 3, [RB_TIMEOUT] = 3,    [RB_SKIPPED] = 4};
+    const line *a = left;
+    const line *b = right;
+    const int by_group = group[a->best->outcome.status] - group[b->best->outcome.status];
+    return by_group ? by_group : (a->time_us > b->time_us) - (a->time_us < b->time_us);
+}
+
+static size_t best_of_each_strategy(const rb_sweep *sweep, const rb_sweep_input *input,
+                                    line *lines) {
+    size_t count = 0;
+    for (size_t number = input->first_case; number < input->end_case; number++) {
+        const rb_sweep_case *one = &sweep->cases.items[number];
+        const line next = {one, rb_case_time_us(one, ranking_mode(sweep))};
+        if (!rb_case_is_reportable(one)) {
+            continue;
+        }
+        if (count == 0 || lines[count - 1].best->lead != one->lead) {
+            lines[count++] = next;
+        } else if (ranks_before(&next, &lines[count - 1]) < 0) {
+            lines[count - 1] = next;
+        }
+    }
+    qsort(lines, count, sizeof *lines, ranks_before);
+    return count;
+}
+
+static double gb_per_s(const line *of) {
+    const int64_t bytes = of->best->outcome.bytes;
+    return bytes > 0 ? (double)bytes / of->time_us / 1e3 : NAN;
+}
+
+static const line *find(const line *lines, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(lines[i].best->entry->strategy.name, name) == 0) {
+            return &lines[i];
+        }
+    }
+    return NULL;
+}
+
+static void print_number(FILE *stream, int width, double number, int decimals, const char *unit) {
+    if (isnan(number)) {
+        fprintf(stream, " %*s", width, "-");
+    } else {
+        fprintf(stream, " %*.*f%s", width - (int)strlen(unit), decimals, number, unit);
+    }
+}
+
+static void print_time(FILE *stream, double time_us) {
+    const rb_short_text time = isnan(time_us) ? (rb_short_text){"-"} : rb_time_text(time_us);
+    fprintf(stream, " %*s", strstr(time.text, "µ") ? 10 : 9, time.text); /* µ is two bytes */
+}
+
+static void print_line(FILE *stream, const rb_sweep *sweep, const line *self, const line *ceiling,
+                       const line *baseline) {
+    const rb_sweep_case *best = self->best;
+    const rb_outcome *outcome = &best->outcome;
+    fprintf(stream, "  %-20s", best->entry->strategy.name);
+    if (!rb_status_is_timed(outcome->status)) {
+        fprintf(stream, " %s: %s\n", rb_status_names[outcome->status], outcome->note);
+        return;
+    }
+    for (size_t i = 0; i < sweep->modes.count; i++) {
+        print_time(stream, rb_case_time_us(best, (rb_mode)sweep->modes.items[i]));
+    }
+    print_number(stream, 8, gb_per_s(self), 1, "");
+    print_number(stream, 8, ceiling ? 100 * gb_per_s(self) / gb_per_s(ceiling) : NAN, 0, "%");
+    const bool comparable = baseline && outcome->bytes > 0;
+    print_number(stream, 9, comparable ? baseline->time_us / self->time_us : NAN, 2, "x");
+    if (!(best->entry->strategy.flags & RB_TAKES_BLOCK)) {
+        fprintf(stream, " %6s", "-");
+    } else if (best->launch.block) {
+        fprintf(stream, " %6d", best->launch.block);
+    } else {
+        fprintf(stream, " %6s", "auto");
+    }
+    if (outcome->status == RB_LIMIT) {
+        fprintf(stream, "  %s\n", "(yardstick)");
+    } else {
+        fprintf(stream, "  %.2g%s\n", outcome->worst.rel_error,
+                outcome->status == RB_INACCURATE ? " inaccurate" : "");
+    }
+}
+
+static void print_input(FILE *stream, const rb_sweep *sweep, const rb_sweep_input *input) {
+    line *lines = rb_allocate(input->end_case - input->first_case, sizeof *lines);
+    const size_t count = best_of_each_strategy(sweep, input, lines);
+    const rb_row row = {.backend = rb_backend_names[sweep->axes->target.backend],
+                        .op = input->task->name};
+    if (count) {
+        char *title = rb_input_title(input);
+        fprintf(stream, "\n%s, ranked by %s time\n  %-20s", title,
+                rb_mode_names[ranking_mode(sweep)], "strategy");
+        free(title);
+        for (size_t i = 0; i < sweep->modes.count; i++) {
+            fprintf(stream, " %9s", rb_mode_names[sweep->modes.items[i]]);
+        }
+        fprintf(stream, " %8s %8s %9s %6s  %s\n", "GB/s", "ceiling",
+                sweep->axes->target.backend == RB_CUDA ? "vs CUB" : "vs serial", "block", "error");
+    }
+    for (size_t i = 0; i < count; i++) {
+        print_line(stream, sweep, &lines[i], find(lines, count, rb_ceiling_name(&row)),
+                   find(lines, count, rb_baseline_name(&row)));
+    }
+    free(lines);
+}
+
+void rb_print_ranking(FILE *stream, const rb_sweep *sweep) {
+    for (size_t i = 0; i < sweep->inputs.count; i++) {
+        print_input(stream, sweep, &sweep->inputs.items[i]);
+    }
+}
+
+size_t rb_print_findings(FILE *stream, const rb_sweep *sweep) {
+    size_t findings = 0;
+    for (size_t number = 0; number < sweep->cases.count; number++) {
+        const rb_sweep_case *one = &sweep->cases.items[number];
+        if (rb_status_is_finding(one->outcome.status) && findings++ < MOST_FINDINGS_SHOWN) {
+            char *strategy = rb_launch_title(one->entry->strategy.name, one->launch);
+            char *input = rb_input_title(&sweep->inputs.items[one->input]);
+            fprintf(stream, "%s%s: %s on %s: %s\n", findings == 1 ? "\n" : "",
+                    rb_status_names[one->outcome.status], strategy, input, one->outcome.note);
+            free(strategy);
+            free(input);
+        }
+    }
+    if (findings) {
+        fprintf(stream,
+                "%zu case(s) failed. `reducebench verify` looks for a small one and a cause.\n",
+                findings);
+    }
+    return findings;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sweep/sweep.h"
+
+#include <stdio.h>
+
+/* For each input, the strategies from fastest to slowest, each at its best launch shape. */
+void rb_print_ranking(FILE *stream, const rb_sweep *sweep);
+
+/* Lists the wrong, crashed and timed-out cases, and returns how many there are. */
+size_t rb_print_findings(FILE *stream, const rb_sweep *sweep);

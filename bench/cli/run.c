@@ -1,0 +1,170 @@
+#include "check/names.h"
+#include "cli/axis_options.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "cli/provenance.h"
+#include "cli/ranking.h"
+#include "cli/suites.h"
+#include "support/clock.h"
+#include "support/output_file.h"
+#include "sweep/results.h"
+#include "sweep/rounds.h"
+#include "verify/verify.h"
+
+#include <stdlib.h>
+
+static const char usage[] =
+    "Usage: reducebench run [OPTIONS] [-o OUT.csv]\n\n"
+    "Checks and times every case, and prints a ranking for each size. Lists take commas, and\n"
+    "replace the suite's own.";
+
+typedef struct run {
+    rb_sweep sweep;
+    rb_row provenance;
+    rb_progress progress;
+    const char *output;
+    bool unsaved;
+    double next_save;
+} run;
+
+static void parse_shard(const char *text, rb_sweep *sweep) {
+    char *rest = NULL;
+    const long shard = text ? strtol(text, &rest, 10) : 1;
+    const long shards = text && *rest == '/' ? strtol(rest + 1, &rest, 10) : !text;
+    if ((rest && *rest) || shard < 1 || shard > shards || shards > 100000) {
+        rb_fail(RB_EXIT_USAGE, "--shard: '%s' is not I/N with I from 1 to N", text);
+    }
+    sweep->shard = (int)shard;
+    sweep->shards = (int)shards;
+}
+
+static bool has_measured_rows(const rb_sweep *sweep) {
+    for (size_t i = 0; i < sweep->cases.count; i++) {
+        const rb_sweep_case *one = &sweep->cases.items[i];
+        if (rb_case_is_reportable(one) && one->outcome.status != RB_SKIPPED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t save(const run *self) {
+    rb_output_file file = rb_output_open(self->output);
+    const size_t rows = rb_write_results(file.stream, &self->sweep, &self->provenance);
+    rb_output_commit(&file);
+    return rows;
+}
+
+/* The file is replaced as the run goes, so even a SIGKILL leaves whole rows. */
+static void tick(void *context, double done, bool changed) {
+    run *self = context;
+    char activity[48];
+    snprintf(activity, sizeof activity, "round %d of %d", self->sweep.round + 1,
+             self->sweep.rounds);
+    rb_progress_show(&self->progress, done, activity);
+    self->unsaved |= changed;
+    const double start = rb_seconds();
+    if (self->output && self->unsaved && start >= self->next_save &&
+        rb_output_is_replaceable(self->output) && has_measured_rows(&self->sweep)) {
+        save(self);
+        self->unsaved = false;
+        /* Saving a large file must not disturb the measuring. */
+        self->next_save = start + fmin(20 * (rb_seconds() - start), 10);
+    }
+}
+
+static rb_exit finish(run *self, const rb_worker_end *end) {
+    const bool whole = end->ending == RB_FINISHED;
+    const bool saves = self->output && (whole || has_measured_rows(&self->sweep));
+    const bool csv_on_stdout = self->output && !rb_output_is_replaceable(self->output);
+    FILE *stream = csv_on_stdout ? stderr : stdout;
+    rb_progress_clear(&self->progress);
+    /* Saved first, as a closed pipe would end the program while it prints. */
+    const size_t rows = saves ? save(self) : 0;
+    if (!self->sweep.profile && (whole || has_measured_rows(&self->sweep))) {
+        rb_print_ranking(stream, &self->sweep);
+    }
+    const size_t findings = rb_print_findings(stream, &self->sweep);
+    fflush(stream);
+    if (saves) {
+        rb_notice("%swrote %zu rows to %s after %.1f s", whole ? "" : "stopped early; ", rows,
+                  self->output, rb_seconds() - self->progress.start);
+    }
+    rb_sweep_free(&self->sweep);
+    rb_finish_interruption();
+    if (!whole) {
+        rb_fail(end->status, "%s", end->cause.message);
+    }
+    return findings ? RB_EXIT_FINDING : RB_EXIT_OK;
+}
+
+/* A suite's sizes are powers of two, on which most wrong kernels look right. */
+static bool plugins_pass_battery(const rb_axes *axes, FILE *stream) {
+    const rb_verification verification = {
+        .axes = axes, .quick = true, .plugins_only = true, .report = stream};
+    return rb_verify(&verification, NULL, NULL).failed == 0;
+}
+
+rb_exit rb_run_command(int argc, char **argv) {
+    rb_axis_options given = {0};
+    run self = {0};
+    struct {
+        const char *suite, *data, *modes, *rounds, *budget, *shard, *label, *commit;
+        bool no_verify;
+    } text = {0};
+    const rb_option options[] = {
+        {"output", "FILE", "the CSV to write; - for standard output", .text = &self.output,
+         .letter = 'o'},
+        {"suite", "NAME", "quick, default, ci or full", .text = &text.suite},
+        RB_AXIS_OPTIONS(given),
+        {"data", "LIST", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &text.data},
+        {"modes", "LIST", "cold, steady, hot, dirty, host", .text = &text.modes},
+        {"rounds", "N", "fresh processes to measure each case in", .text = &text.rounds},
+        {"budget", "SECONDS", "the most to sample one row for (default 0.1)", .text = &text.budget},
+        {"shard", "I/N", "run only part I of N", .text = &text.shard},
+        {"label", "TEXT", "recorded in every row", .text = &text.label},
+        {"commit", "TEXT", "the commit under test, for `history`", .text = &text.commit},
+        {"profile", NULL, "call each case once, untimed, for Nsight", .flag = &self.sweep.profile},
+        {"no-verify", NULL, "don't put plug-ins through `verify` first", .flag = &text.no_verify},
+        {0}};
+    rb_parse_axis_options(argc, argv, usage, options, &given);
+    const rb_suite *suite = rb_find_suite(text.suite);
+    if (text.data && given.texts.input) {
+        rb_fail(RB_EXIT_USAGE, "--input gives the data, so --data can't go with it");
+    }
+    rb_sweep *sweep = &self.sweep;
+    sweep->data =
+        rb_parse_names("data", text.data ? text.data : "uniform", rb_data_names, RB_DATA_COUNT);
+    sweep->modes = rb_parse_names("modes", text.modes ? text.modes : suite->modes, rb_mode_names,
+                                  RB_MODE_COUNT);
+    sweep->rounds = (int)rb_integer_option("rounds", text.rounds, suite->rounds, 1, 1000);
+    sweep->rounds = sweep->profile ? 1 : sweep->rounds;
+    sweep->budget_s = rb_real_option("budget", text.budget, 0.1, 1e-4, 3600);
+    parse_shard(text.shard, sweep);
+    if (self.output) {
+        rb_output_try(self.output);
+    }
+
+    const rb_axes axes = rb_resolve_axes(&given.texts, &suite->axes);
+    sweep->axes = &axes;
+    rb_plan_sweep(sweep);
+    rb_announce_target(&axes.target);
+    self.provenance = rb_provenance(sweep, argc, argv, text.commit, text.label);
+
+    /* Its report comes last, where the ranking can't push it off the screen. */
+    char *battery = NULL;
+    size_t length = 0;
+    FILE *report = open_memstream(&battery, &length);
+    const bool wants_battery =
+        !text.no_verify && !sweep->profile && !given.texts.sizes && !given.texts.input;
+    const bool passed = !wants_battery || plugins_pass_battery(&axes, report);
+    fclose(report);
+    rb_keep(battery);
+
+    rb_defer_interruption();
+    self.progress = rb_progress_start();
+    const rb_worker_end end = rb_run_rounds(sweep, tick, &self);
+    const rb_exit status = finish(&self, &end);
+    fputs(battery, stderr);
+    return passed ? status : RB_EXIT_FINDING;
+}

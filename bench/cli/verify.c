@@ -1,0 +1,58 @@
+#include "verify/verify.h"
+
+#include "cli/axis_options.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "support/clock.h"
+#include "verify/patterns.h"
+
+static const char usage[] =
+    "Usage: reducebench verify [OPTIONS]\n\n"
+    "Puts strategies through awkward sizes, alignments, launch shapes and values, and shrinks a\n"
+    "failure to a small case. With --plugin and no --strategies, only the plug-ins are verified.\n"
+    "An axis that is given replaces the battery's own choices.";
+
+static void tick(void *context, double done) {
+    if (done < 0) {
+        rb_progress_clear(context);
+    } else {
+        rb_progress_show(context, done, "verifying");
+    }
+}
+
+rb_exit rb_verify_command(int argc, char **argv) {
+    rb_axis_options given = {0};
+    rb_verification verification = {.report = stdout};
+    const char *suite = "default";
+    const char *data = NULL;
+    const rb_option options[] = {
+        {"suite", "NAME", "default, or quick for nothing past 2^17 elements", .text = &suite},
+        RB_AXIS_OPTIONS(given),
+        {"data", "LIST", "patterns: those of `run`, proof, nan-last and more", .text = &data},
+        {"bare", NULL, "no guard zones or poison, for compute-sanitizer",
+         .flag = &verification.bare},
+        {0}};
+    rb_parse_axis_options(argc, argv, usage, options, &given);
+    verification.quick = strcmp(suite, "quick") == 0 || strcmp(suite, "ci") == 0;
+    if (!verification.quick && strcmp(suite, "default") != 0 && strcmp(suite, "full") != 0) {
+        rb_fail(RB_EXIT_USAGE, "--suite: '%s' is not one of quick, default, ci, full", suite);
+    }
+    const char *patterns[RB_PATTERN_COUNT];
+    for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
+        patterns[pattern] = rb_pattern_name(pattern);
+    }
+    verification.patterns = rb_parse_names("data", data, patterns, RB_PATTERN_COUNT);
+
+    const rb_axis_defaults defaults = {.types = "all", .ops = "all", .blocks = "auto"};
+    const rb_axes axes = rb_resolve_axes(&given.texts, &defaults);
+    verification.axes = &axes;
+    rb_announce_target(&axes.target);
+    rb_progress progress = rb_progress_start();
+    const rb_verify_totals totals = rb_verify(&verification, tick, &progress);
+    if (totals.passed + totals.failed == 0) {
+        rb_fail(RB_EXIT_USAGE, "nothing was verified: no chosen strategy took any of these cases");
+    }
+    printf("%zu passed and %zu failed on %s, in %.1f s\n", totals.passed, totals.failed,
+           axes.target.info.name, rb_seconds() - progress.start);
+    return totals.failed ? RB_EXIT_FINDING : RB_EXIT_OK;
+}

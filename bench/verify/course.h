@@ -1,0 +1,43 @@
+/* The state of a verification. A worker inherits it, and sends back what changes. */
+#pragma once
+
+#include "verify/failure.h"
+
+enum { RB_MOST_FAILURES = 3 }; /* for one strategy: more are mostly the same bug again */
+
+typedef struct rb_group {
+    const rb_task *task;
+    rb_type type;
+    bool with_rows;
+} rb_group;
+
+typedef struct rb_tally {
+    int64_t passed, declined, too_slow, no_room;
+    int failures;
+    size_t failed_group; /* the last in which it failed, plus 1 */
+    bool stopped;
+} rb_tally;
+
+typedef struct rb_course {
+    const rb_verification *verification;
+    rb_battery batteries[2]; /* without rows, and with */
+    struct {
+        rb_group *items;
+        size_t count;
+    } groups;
+    rb_tally *tallies; /* one for each entry of the registry */
+    size_t group, step;
+} rb_course;
+
+typedef struct rb_verify_news {
+    size_t entry;
+    rb_tally tally;
+    bool has_failure;
+    rb_failure failure;
+} rb_verify_news;
+
+/* Whether the verification covers the entry at all. */
+bool rb_is_examined(const rb_course *course, size_t entry);
+
+/* In the worker: goes on from the course's group and step to the end. */
+void rb_walk_course(rb_course *course);

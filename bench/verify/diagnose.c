@@ -1,0 +1,115 @@
+#include "verify/diagnose.h"
+
+#include "check/fold.h"
+
+enum { LONGEST_SEARCH = 1 << 20 };
+
+static bool fold_gives(const rb_fold *fold, const rb_verdict *verdict) {
+    rb_value value;
+    double scale = 0;
+    rb_fold_result(fold, &value, &scale);
+    return rb_scaled_error(verdict->type, verdict->value, rb_load_bits(verdict->type, &value, 0),
+                           0) == 0;
+}
+
+/* The fewest leading elements for which the value is the right answer under `op`, or -1. */
+static int64_t matching_prefix(rb_problem problem, rb_op op, const rb_verdict *verdict) {
+    if (problem.user || problem.shape != RB_WHOLE || problem.n > LONGEST_SEARCH) {
+        return -1;
+    }
+    problem.op = op;
+    rb_fold fold;
+    rb_fold_start(&fold, &problem);
+    for (int64_t taken = 0; !fold_gives(&fold, verdict); taken++) {
+        if (taken == problem.n) {
+            return -1;
+        }
+        rb_fold_elements(&fold, taken, taken + 1);
+    }
+    return fold.count;
+}
+
+static const char *cause_in_memory(const rb_result *result) {
+    switch (result->verdict.fault) {
+    case RB_CHANGED_INPUT: return "it reduces in place; work in scratch or shared memory instead";
+    case RB_OVERRAN_OUTPUT: return "a store uses too wide a type, or has no bounds check";
+    case RB_OVERRAN_SCRATCH: return "`plan` asks for less scratch than `run` uses";
+    case RB_NOT_DETERMINISTIC: return "the order of addition depends on timing, as with atomics";
+    case RB_NOT_EXACT: return "it rounds somewhere before the end";
+    default: return NULL;
+    }
+}
+
+static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verdict) {
+    const rb_problem *problem = &stage->problem;
+    const rb_type type = verdict->type;
+    const double got = rb_real_of(type, verdict->value);
+    const double poison = rb_real_of(type, UINT64_MAX / 0xff * RB_POISON);
+    const bool is_sum = (RB_BIT(problem->op) & RB_SUMS) != 0;
+    if (verdict->fault == RB_WRONG_INDEX) {
+        return "a tie must go to the lowest index, and no elements give -1";
+    }
+    if (got == poison || (is_sum && got == poison + rb_real_of(type, verdict->expected))) {
+        return "the output still holds its poison: it is never zeroed, or never written";
+    }
+    if (problem->n == 0) {
+        return "a wrong identity: no elements give 0 for sums, and the type's limit or infinity "
+               "for min and max";
+    }
+    if ((stage->holds & RB_HOLDS_NAN) && !isnan(got)) {
+        return "NaN is dropped: a comparison, fmin or fmax ignores it";
+    }
+    if (isnan(got) && !(stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY))) {
+        return "it reads outside its input, or scratch that it has not written: both hold NaN";
+    }
+    if (stage->holds & RB_HOLDS_SUBNORMAL) {
+        return "subnormals are flushed to zero, as float atomics and fast-math do";
+    }
+    if (!is_sum && !problem->user && (got == 0 || (stage->holds & RB_HOLDS_INFINITY))) {
+        return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";
+    }
+    if (problem->op == RB_SUM && (stage->holds & RB_HOLDS_NEGATIVE) &&
+        matching_prefix(*problem, RB_ASUM, verdict) == problem->n) {
+        return "it adds absolute values: asum is a sum only for data with no negatives";
+    }
+    return NULL;
+}
+
+const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const rb_result *result) {
+    const rb_problem *problem = &stage->problem;
+    if (cause_in_memory(result)) {
+        return cause_in_memory(result);
+    }
+    if (problem->n > INT32_MAX) {
+        return "a count or an index has only 32 bits";
+    }
+    if (result->call > 0) {
+        return "an earlier call was right: state is left over from it, or threads race";
+    }
+    /* Shrinking has shown that it passes when aligned. */
+    if (probe->offset) {
+        return "it assumes that the input is aligned";
+    }
+    const char *cause = cause_in_values(stage, &result->verdict);
+    if (cause) {
+        return cause;
+    }
+    const int32_t block = probe->launch.block;
+    if (block & (block - 1)) {
+        return "it assumes that a block is a power of two, or made of whole warps";
+    }
+    const int64_t prefix = matching_prefix(*problem, problem->op, &result->verdict);
+    if (prefix == 1 && problem->n == 2) {
+        return "an update is lost: threads race on the result, or the tail is dropped";
+    }
+    if (prefix >= 0 && prefix < problem->n) {
+        return "that is the answer for a leading part: the tail is dropped, or a block's result "
+               "is read before it is written";
+    }
+    if ((RB_BIT(problem->op) & RB_SUMS) && !(stage->holds & RB_HOLDS_NEGATIVE) &&
+        rb_real_of(result->verdict.type, result->verdict.value) <
+            rb_real_of(result->verdict.type, result->verdict.expected)) {
+        return "elements are lost: look for a race between threads or blocks";
+    }
+    return NULL;
+}

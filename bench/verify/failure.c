@@ -1,0 +1,91 @@
+#include "verify/failure.h"
+
+#include "check/names.h"
+#include "support/quote.h"
+#include "sweep/sweep.h"
+#include "verify/diagnose.h"
+#include "verify/patterns.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_ELEMENTS_SHOWN = 8 };
+
+rb_failure rb_explain_failure(const rb_stage *stage, const rb_attempt *attempt,
+                              const rb_result *result) {
+    const rb_problem *problem = &stage->problem;
+    rb_failure failure = {.attempt = *attempt, .status = RB_WRONG};
+    rb_describe_verdict(&result->verdict, problem->shape, failure.what, sizeof failure.what);
+    const char *cause = rb_likely_cause(stage, &attempt->probe, result);
+    snprintf(failure.cause, sizeof failure.cause, "%s", cause ? cause : "");
+    for (int64_t i = 0; i < problem->recipe.count && problem->recipe.count <= MOST_ELEMENTS_SHOWN;
+         i++) {
+        const size_t used = strlen(failure.elements);
+        snprintf(failure.elements + used, sizeof failure.elements - used, " %s",
+                 rb_scalar_text(problem->recipe.type, rb_problem_scalar(problem, i)).text);
+    }
+    return failure;
+}
+
+static void print_option(FILE *stream, const char *name, const char *value) {
+    fprintf(stream, " --%s", name);
+    rb_write_shell_word(stream, value);
+}
+
+static void print_command(FILE *stream, const rb_axes *axes, const rb_attempt *attempt) {
+    const rb_probe *probe = &attempt->probe;
+    fprintf(stream, "reducebench verify --backend %s", rb_backend_names[axes->target.backend]);
+    if (axes->target.index) {
+        fprintf(stream, " --device %d", axes->target.index);
+    }
+    for (size_t i = 0; i < axes->given.plugins.count; i++) {
+        print_option(stream, "plugin", axes->given.plugins.items[i]);
+    }
+    print_option(stream, "strategies", axes->registry.items[attempt->entry].strategy.name);
+    print_option(stream, "types", rb_type_names[attempt->type]);
+    print_option(stream, "ops", attempt->task->name);
+    if (axes->file) {
+        print_option(stream, "input", axes->given.input);
+    } else {
+        fprintf(stream, " --sizes %" PRId64 " --data %s", probe->n,
+                rb_pattern_name(probe->pattern));
+    }
+    if (probe->segment.shape != RB_WHOLE) {
+        print_option(stream, "segments", probe->segment.argument);
+    }
+    fprintf(stream, " --offsets %" PRId64, probe->offset);
+    const char *const names[] = {"blocks", "grids", "items"};
+    const int32_t values[] = {probe->launch.block, probe->launch.grid, probe->launch.items};
+    for (size_t i = 0; i < RB_COUNT(values); i++) {
+        if (values[i] || i == 0) {
+            print_option(stream, names[i],
+                         values[i] ? rb_scalar_text(RB_I32, (uint64_t)values[i]).text : "auto");
+        }
+    }
+    fprintf(stream, " --seed %" PRIu64 "\n", axes->given.seed);
+}
+
+void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failure) {
+    const rb_attempt *attempt = &failure->attempt;
+    const rb_probe *probe = &attempt->probe;
+    const rb_sweep_input input = {
+        .problem = {.recipe.type = attempt->type, .n = probe->n, .offset = probe->offset},
+        .task = attempt->task,
+        .segment = probe->segment.shape == RB_WHOLE ? NULL : &probe->segment,
+        .data = axes->file ? axes->given.input : rb_pattern_name(probe->pattern)};
+    char *strategy =
+        rb_launch_title(axes->registry.items[attempt->entry].strategy.name, probe->launch);
+    char *title = rb_input_title(&input);
+    fprintf(stream, "\n%s: %s on %s\n", rb_status_names[failure->status], strategy, title);
+    free(strategy);
+    free(title);
+    if (*failure->elements) {
+        fprintf(stream, "  input:%s\n", failure->elements);
+    }
+    fprintf(stream, "  %s\n", failure->what);
+    if (*failure->cause) {
+        fprintf(stream, "  likely cause: %s\n", failure->cause);
+    }
+    fputs("  reproduce: ", stream);
+    print_command(stream, axes, attempt);
+}

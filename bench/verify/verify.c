@@ -1,0 +1,172 @@
+#include "verify/verify.h"
+
+#include "sweep/problems.h"
+#include "sweep/supervisor.h"
+#include "verify/course.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct supervisor {
+    rb_course course;
+    struct {
+        rb_failure *items;
+        size_t count;
+    } failures;
+    void (*tick)(void *context, double done);
+    void *context;
+} supervisor;
+
+/* A size on the command line means a whole array, unless rows are asked for too. */
+static void plan_groups(rb_course *course) {
+    const rb_axes *axes = course->verification->axes;
+    const rb_axis_texts *given = &axes->given;
+    for (size_t i = 0; i < axes->tasks.count; i++) {
+        const rb_task *task = &axes->tasks.items[i];
+        const rb_numbers types = rb_task_types(axes, task);
+        const bool whole = task->is_scan || !given->segments;
+        const bool rows = !task->is_scan && (given->segments || !(given->sizes || given->input));
+        for (size_t type = 0; type < types.count; type++) {
+            if (whole) {
+                RB_APPEND(&course->groups, (rb_group){task, (rb_type)types.items[type], false});
+            }
+            if (rows) {
+                RB_APPEND(&course->groups, (rb_group){task, (rb_type)types.items[type], true});
+            }
+        }
+    }
+}
+
+static void work(void *context) {
+    rb_walk_course(&((supervisor *)context)->course);
+}
+
+static void receive(void *context, const void *message) {
+    supervisor *self = context;
+    const rb_verify_news *news = message;
+    self->course.tallies[news->entry] = news->tally;
+    if (news->has_failure) {
+        RB_APPEND(&self->failures, news->failure);
+    } else if (news->entry == 0) {
+        self->course.group++; /* the worker sends every tally as it ends a group */
+    }
+}
+
+static void report_progress(void *context) {
+    const supervisor *self = context;
+    if (self->tick) {
+        self->tick(self->context, (double)self->course.group / (double)self->course.groups.count);
+    }
+}
+
+/* The battery ascends in size, so a crash needs no shrinking. */
+static void blame(supervisor *self, const rb_worker_end *end) {
+    rb_failure failure = {.status = end->ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED};
+    memcpy(&failure.attempt, end->place, sizeof failure.attempt);
+    const rb_probe *probe = &failure.attempt.probe;
+    snprintf(failure.what, sizeof failure.what, "%.255s", end->cause.message);
+    if (probe->n > INT32_MAX) {
+        strcpy(failure.cause, "a count or an index has only 32 bits");
+    } else if (probe->n == 0) {
+        strcpy(failure.cause, "no elements make a grid of no blocks, or a division by zero");
+    } else if (strstr(failure.what, "misaligned")) {
+        strcpy(failure.cause, "it assumes that the input is aligned");
+    }
+    RB_APPEND(&self->failures, failure);
+    self->course.tallies[failure.attempt.entry].failures++;
+    self->course.tallies[failure.attempt.entry].stopped = true;
+    self->course.group = failure.attempt.group;
+    self->course.step = failure.attempt.step;
+}
+
+/* Adds up the files that share the entry's name. False if an earlier entry speaks for them. */
+static bool total_for_name(const rb_course *course, size_t entry, rb_tally *total) {
+    const rb_registry *registry = &course->verification->axes->registry;
+    for (size_t i = 0; i < registry->count; i++) {
+        if (rb_is_examined(course, i) &&
+            strcmp(registry->items[i].strategy.name, registry->items[entry].strategy.name) == 0) {
+            if (i < entry) {
+                return false;
+            }
+            total->passed += course->tallies[i].passed;
+            total->declined += course->tallies[i].declined;
+            total->too_slow += course->tallies[i].too_slow;
+            total->no_room += course->tallies[i].no_room;
+            total->failures += course->tallies[i].failures;
+        }
+    }
+    return total->passed || total->declined || total->no_room || total->failures;
+}
+
+static void print_count(FILE *stream, int64_t count, const char *what) {
+    if (count) {
+        fprintf(stream, ", %" PRId64 " %s", count, what);
+    }
+}
+
+static rb_verify_totals report(const supervisor *self) {
+    const rb_verification *verification = self->course.verification;
+    const rb_registry *registry = &verification->axes->registry;
+    FILE *stream = verification->report;
+    for (size_t i = 0; i < self->failures.count; i++) {
+        rb_print_failure(stream, verification->axes, &self->failures.items[i]);
+    }
+    fputs(self->failures.count ? "\n" : "", stream);
+    rb_verify_totals totals = {0};
+    for (size_t entry = 0; entry < registry->count; entry++) {
+        rb_tally total = {0};
+        if (!rb_is_examined(&self->course, entry) ||
+            !total_for_name(&self->course, entry, &total)) {
+            continue;
+        }
+        totals.failed += total.failures > 0;
+        totals.passed += !total.failures && total.passed;
+        const char *word = total.passed ? "passed" : "untried";
+        fprintf(stream, "%-8s %-28s %" PRId64 " cases right", total.failures ? "FAILED" : word,
+                registry->items[entry].strategy.name, total.passed);
+        print_count(stream, total.declined, "declined");
+        print_count(stream, total.too_slow, "too slow to try");
+        print_count(stream, total.no_room, "too large for memory");
+        fputc('\n', stream);
+    }
+    return totals;
+}
+
+rb_verify_totals rb_verify(const rb_verification *verification,
+                           void (*tick)(void *context, double done), void *context) {
+    const size_t entries = verification->axes->registry.count;
+    supervisor self = {.course = {.verification = verification}, .tick = tick, .context = context};
+    rb_course *course = &self.course;
+    bool has_work = false;
+    for (size_t entry = 0; entry < entries; entry++) {
+        has_work |= rb_is_examined(course, entry);
+    }
+    if (!has_work) {
+        return (rb_verify_totals){0};
+    }
+    course->tallies = rb_keep(rb_allocate(entries, sizeof(rb_tally)));
+    for (int with_rows = 0; with_rows < 2; with_rows++) {
+        course->batteries[with_rows] = rb_make_battery(verification, with_rows);
+        rb_keep(course->batteries[with_rows].items);
+    }
+    plan_groups(course);
+    rb_keep(course->groups.items);
+    const rb_supervision supervision = {.work = work,
+                                        .receive = receive,
+                                        .tick = report_progress,
+                                        .context = &self,
+                                        .timeout_s = verification->axes->given.timeout_s};
+    rb_worker_end end = rb_supervise(&supervision);
+    for (; end.ending != RB_FINISHED; end = rb_supervise(&supervision)) {
+        if (!end.in_strategy) {
+            rb_fail(end.status, "%s", end.cause.message);
+        }
+        blame(&self, &end);
+    }
+    if (tick) {
+        tick(context, -1);
+    }
+    const rb_verify_totals totals = report(&self);
+    free(self.failures.items);
+    return totals;
+}
