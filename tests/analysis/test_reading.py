@@ -44,6 +44,9 @@ class Reading(AnalysisTest):
             ":3: the row has 1 cells": CLEAN[: CLEAN.rindex("13.0,") + 1],
             ":2: n '1.07E+09' has lost digits": as_csv([row(n="1.07E+09")]),
             ":2: the schema is 2": as_csv([row(schema=2)]),
+            ":2: the status is ok, but time_us is not a positive time; its note": as_csv(
+                [row(time_us="", note="profile")]
+            ),
             ":2: status 'fine'": as_csv([row(status="fine")]),
             ":2: time_us is 10000": as_csv([row(time_us=10000)]),
             ":2: round_us '1 -1'": as_csv([row(round_us="1 -1")]),

@@ -161,8 +161,9 @@ const char *rb_read_cell(rb_cell_reader *reader, const rb_column *column, const 
 
 static bool check_times(rb_table *table, rb_row *row, rb_error *error) {
     if (!is_time(row->time_us)) {
-        return rb_error_set(error, "the status is %s, but time_us is not a positive time",
-                            rb_status_names[row->status]);
+        return rb_error_set(error, "the status is %s, but time_us is not a positive time%s%s",
+                            rb_status_names[row->status], *row->note ? "; its note is: " : "",
+                            row->note);
     }
     if (row->round_us.count == 0) {
         double *only = rb_table_allocate(table, sizeof *only);
