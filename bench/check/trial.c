@@ -32,13 +32,14 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
         trial->what.op = RB_SUM;
         trial->what.n = problem->recipe.count;
-        if (problem->shape == RB_SCAN && problem->user->value.size != problem->user->element.size) {
-            return "elements and results differ in size, so no copy has this scan's traffic";
-        }
     }
     const char *declined = strategy->plan(&trial->what, &trial->plan);
     if (declined) {
         return declined;
+    }
+    if (problem->user && problem->shape == RB_SCAN && trial->plan.bytes_moved &&
+        problem->user->value.size != problem->user->element.size) {
+        return "elements and results differ in size, so no copy has this scan's traffic";
     }
     if (!rb_stage_scratch(stage, trial->plan.scratch_bytes, scratch_poison)) {
         return "out of memory for its scratch";

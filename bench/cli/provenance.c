@@ -10,7 +10,7 @@
 
 /* How many words this option takes up, if it is one that differs between the shards of a sweep. */
 static int words_left_out(const char *word) {
-    static const char *const options[] = {"-o", "--output", "--shard"};
+    static const char *const options[] = {"-o", "--output", "--shard", "--device"};
     for (size_t i = 0; i < RB_COUNT(options); i++) {
         const size_t length = strlen(options[i]);
         if (strncmp(word, options[i], length) == 0) {

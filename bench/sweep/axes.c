@@ -210,13 +210,17 @@ static void instantiate_operators(rb_axes *axes) {
     for (size_t i = 0; i < axes->segments.count; i++) {
         row_shapes |= RB_BIT(axes->segments.items[i].shape);
     }
-    for (size_t i = 0; i < axes->tasks.count; i++) {
-        const rb_task *task = &axes->tasks.items[i];
-        const uint32_t shapes =
-            task->is_scan ? RB_BIT(RB_SCAN) : (row_shapes ? row_shapes : RB_BIT(RB_WHOLE));
-        if (task->user) {
-            rb_instantiate_operator(&axes->registry, task->user, shapes, &axes->target);
+    const uint32_t reduced = row_shapes ? row_shapes : RB_BIT(RB_WHOLE);
+    for (size_t i = 0; i < axes->registry.operators.count; i++) {
+        const rb_user_op *user = axes->registry.operators.items[i];
+        uint32_t shapes = 0;
+        for (size_t k = 0; k < axes->tasks.count; k++) {
+            const rb_task *task = &axes->tasks.items[k];
+            if (task->user == user) {
+                shapes |= task->is_scan ? RB_BIT(RB_SCAN) : reduced;
+            }
         }
+        rb_instantiate_operator(&axes->registry, user, shapes, &axes->target);
     }
 }
 

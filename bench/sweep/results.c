@@ -39,6 +39,7 @@ static void write_mode(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
         snprintf(note + used, sizeof note - used, "%s%s", used && *notes[i] ? "; " : "", notes[i]);
     }
     row.note = note;
+    row.status = timed && sweep->profile ? RB_SKIPPED : row.status;
     row.mode = rb_mode_names[mode];
     row.time_us = rb_case_time_us(one, mode);
     if (!isnan(row.time_us)) {

@@ -52,7 +52,7 @@ const rb_column rb_columns[] = {
     FACT(driver, TEXT, "Version of the GPU driver, or of the kernel for the CPU."),
     FACT(toolkit, TEXT, "Version of CUDA, or of the C compiler for the CPU."),
     FACT(library, TEXT, "Name and version of the library that the strategy calls."),
-    FACT(command, TEXT, "The command, quoted for a shell, without `-o` and `--shard`."),
+    FACT(command, TEXT, "The command, quoted for a shell, less `-o`, `--shard` and `--device`."),
 };
 
 const size_t rb_column_count = RB_COUNT(rb_columns);

@@ -9,6 +9,21 @@
 
 #include <reducebench/cpu_operators.h>
 
+#ifdef RB_WITH_OPERATOR
+/* A user's operator was compiled in ahead of this file, and is the only one. */
+typedef rb_user_element rb_own_input;
+typedef rb_user_value rb_own_state;
+enum { rb_own_slot = RB_SLOT(0, RB_USER_OP) };
+#define rb_own_identity rb_user_identity
+#define rb_own_lift(element, index) ((void)(index), rb_user_lift(element))
+#define rb_own_combine rb_user_combine
+#define rb_own_store(call, i, state) (((rb_user_value *)(call)->output)[i] = (state))
+
+#define RB_EACH_VALUE_OPERATOR(X) X(rb_own)
+#define RB_EACH_EXTREME(X)
+#define RB_EACH_OPERATOR(X) X(rb_own)
+#define RB_EACH_SCAN_OPERATOR(X) X(rb_own)
+#else
 /* clang-format off */
 #define RB_EACH_TYPE(X, op) \
     X(op##_i8) X(op##_i32) X(op##_i64) X(op##_f16) X(op##_bf16) X(op##_f32) X(op##_f64)
@@ -23,11 +38,12 @@
     RB_EACH_VALUE_OPERATOR(X) RB_EACH_TYPE(X, rb_argmin) RB_EACH_TYPE(X, rb_argmax)
 #define RB_EACH_SCAN_OPERATOR(X) X(rb_sum_i32) X(rb_sum_i64) X(rb_sum_f32) X(rb_sum_f64)
 /* clang-format on */
+#endif
 
-enum { RB_SLOTS = RB_SLOT(RB_F64, RB_USER_OP) + 1 };
+enum { RB_SLOTS = RB_SLOT(0, RB_USER_OP) + 1 };
 
 static inline int rb_slot_of(const rb_case *what) {
-    return RB_SLOT(what->type, what->op);
+    return RB_SLOT(what->op == RB_USER_OP ? 0 : what->type, what->op);
 }
 
 #define RB_NOT_BUILT "not built for this type and operator"

@@ -59,6 +59,24 @@ constexpr unsigned ops_for(rb_type type, unsigned types, unsigned ops) {
 
 } // namespace detail
 
+#ifdef RB_WITH_OPERATOR
+// A user's operator was compiled in ahead of this file, and is the only one.
+struct UserOp {
+    using Input = rb_user_element;
+    using State = rb_user_value;
+    using Output = State;
+
+    static RB_INLINE State identity() { return rb_user_identity(); }
+    static RB_INLINE State lift(Input x, int64_t /*index*/ = 0) { return rb_user_lift(x); }
+    static RB_INLINE State combine(State a, State b) { return rb_user_combine(a, b); }
+    static RB_INLINE void store(Results<Output> to, int64_t i, State state) { to.value[i] = state; }
+};
+
+template <unsigned Types, unsigned Ops, class Visit>
+const char *dispatch(const rb_case * /*what*/, Visit visit) {
+    return reason(visit(UserOp{}));
+}
+#else
 // Calls visit(Op{}), which returns a cudaError_t or a reason. Only Types x Ops are compiled.
 template <unsigned Types, unsigned Ops, class Visit>
 const char *dispatch(const rb_case *what, Visit visit) {
@@ -75,6 +93,7 @@ const char *dispatch(const rb_case *what, Visit visit) {
     }
     return detail::not_built;
 }
+#endif
 
 // Calls visit(Job<Op>).
 template <unsigned Types, unsigned Ops, class Visit>
