@@ -1,11 +1,5 @@
 /* A yardstick: a call that does nothing, which leaves the cost of the timer and the driver. */
-#include <reducebench/strategy.h>
-
-static const char *plan(const rb_case *what, rb_plan *chosen) {
-    (void)what;
-    (void)chosen;
-    return NULL;
-}
+#include <reducebench/cpu_dispatch.h>
 
 static const char *run(const rb_call *call) {
     (void)call;
@@ -13,14 +7,9 @@ static const char *run(const rb_call *call) {
 }
 
 RB_STRATEGY = {
-    RB_STRATEGY_HEADER,
-    .name = "launch-floor",
-    .summary = "an empty call",
-    .backend = RB_CPU,
-    .flags = RB_YARDSTICK,
-    .types = RB_ALL_TYPES,
-    .ops = RB_ALL_OPS,
-    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
-    .plan = plan,
-    .run = run,
+    RB_STRATEGY_HEADER,         .name = "launch-floor",
+    .summary = "an empty call", .backend = RB_CPU,
+    .flags = RB_YARDSTICK,      .types = RB_ALL_TYPES,
+    .ops = RB_ALL_OPS,          .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
+    .plan = rb_accept_any_case, .run = run,
 };

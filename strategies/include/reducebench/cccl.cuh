@@ -9,12 +9,12 @@
 
 namespace rb::cccl {
 
-inline std::string version_of(const char *name) {
+// Static, because a plug-in may be built against another CCCL than the program.
+[[maybe_unused]] static std::string version_of(const char *name) {
     return name + (" " + std::to_string(CUB_MAJOR_VERSION)) + "." +
            std::to_string(CUB_MINOR_VERSION) + "." + std::to_string(CUB_SUBMINOR_VERSION);
 }
 
-// Static, because a plug-in may be built against another CCCL than the program.
 [[maybe_unused]] static const char *cub_version() {
     static const std::string text = version_of("CUB");
     return text.c_str();
@@ -73,5 +73,17 @@ inline const char *differs_on(const rb_case *what) {
     }
     return nullptr;
 }
+
+// Stands in for a mode that this CCCL lacks.
+template <int Major, int Minor>
+struct Needs {
+    static const char *plan(const rb_case * /*what*/, rb_plan * /*chosen*/) { return run(nullptr); }
+    static const char *run(const rb_call * /*call*/) {
+        static const std::string text = "needs CCCL " + std::to_string(Major) + "." +
+                                        std::to_string(Minor) + version_of(", not") +
+                                        ": build with -DREDUCEBENCH_CCCL=FOLDER";
+        return text.c_str();
+    }
+};
 
 } // namespace rb::cccl

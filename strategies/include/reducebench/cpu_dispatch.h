@@ -68,3 +68,10 @@ static inline rb_range rb_row_of(const rb_call *call, int64_t row) {
     default: return all;
     }
 }
+
+/* The `plan` of a strategy that takes every case and needs no scratch. */
+static inline const char *rb_accept_any_case(const rb_case *what, rb_plan *chosen) {
+    (void)what;
+    (void)chosen;
+    return NULL;
+}

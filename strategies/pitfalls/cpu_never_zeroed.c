@@ -1,0 +1,24 @@
+/* Wrong on purpose: the output is added to, but never reset. */
+#include <reducebench/cpu_dispatch.h>
+
+static const char *run(const rb_call *call) {
+    const float *input = call->input;
+    double total = 0;
+    for (int64_t i = 0; i < call->what->n; i++) {
+        total += input[i];
+    }
+    *(float *)call->output += (float)total;
+    return NULL;
+}
+
+RB_STRATEGY = {
+    RB_STRATEGY_HEADER,
+    .name = "pitfall-cpu-never-zeroed",
+    .summary = "wrong: adds to an output that it never resets",
+    .backend = RB_CPU,
+    .flags = RB_ONLY_WHEN_NAMED,
+    .types = RB_BIT(RB_F32),
+    .ops = RB_BIT(RB_SUM),
+    .plan = rb_accept_any_case,
+    .run = run,
+};
