@@ -1,0 +1,35 @@
+// An empty kernel, launched the way that costs least while it keeps the stream's order.
+#include <reducebench/dispatch.cuh>
+#include <reducebench/launch.cuh>
+
+namespace {
+
+__global__ void do_nothing() {
+    rb::follow_stream();
+}
+
+const char *plan(const rb_case * /*what*/, rb_plan *plan) {
+    plan->launch = {.block = 32, .grid = 1};
+    return nullptr;
+}
+
+const char *run(const rb_call *call) {
+    const rb_launch &shape = call->plan->launch;
+    return rb::reason(rb::launch_overlapped<do_nothing>(shape.grid, shape.block, 0,
+                                                        static_cast<cudaStream_t>(call->stream)));
+}
+
+} // namespace
+
+RB_STRATEGY = {
+    RB_STRATEGY_HEADER,
+    .name = "launch-floor",
+    .summary = "an empty kernel: the least that any call can cost",
+    .backend = RB_CUDA,
+    .flags = RB_YARDSTICK,
+    .types = RB_ALL_TYPES,
+    .ops = RB_ALL_OPS,
+    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
+    .plan = plan,
+    .run = run,
+};

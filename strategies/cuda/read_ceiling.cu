@@ -1,0 +1,53 @@
+// Reads the input as `onepass` does, and reduces nothing: no result crosses a thread.
+#include <reducebench/dispatch.cuh>
+#include <reducebench/tiles.cuh>
+
+namespace {
+
+// `sink` is always null, which the compiler can't know, so it keeps the loads.
+__global__ void __launch_bounds__(rb::max_block)
+    read_all(rb::Tiles<uint8_t> tiles, unsigned *sink) {
+    tiles.prefetch();
+    rb::follow_stream();
+    unsigned seen = 0;
+    tiles.read(
+        [&](const auto &vector, int64_t) {
+            seen ^= vector.words[0] ^ vector.words[1] ^ vector.words[2] ^ vector.words[3];
+        },
+        [&](uint8_t byte, int64_t) { seen ^= byte; }, [] {});
+    if (seen == 1 && sink != nullptr) {
+        *sink = seen;
+    }
+}
+
+const char *plan(const rb_case *what, rb_plan *plan) {
+    const auto size = static_cast<int>(rb_type_size(what->type));
+    plan->bytes_moved = what->n * size;
+    plan->launch = rb::choose_shape<uint8_t>(plan->bytes_moved, what->processors, {});
+    plan->launch.items /= size;
+    return nullptr;
+}
+
+const char *run(const rb_call *call) {
+    rb_launch shape = call->plan->launch;
+    shape.items *= static_cast<int>(rb_type_size(call->what->type));
+    const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), call->plan->bytes_moved,
+                          shape);
+    return rb::reason(rb::launch_overlapped<read_all>(
+        shape.grid, shape.block, 0, static_cast<cudaStream_t>(call->stream), tiles, nullptr));
+}
+
+} // namespace
+
+RB_STRATEGY = {
+    RB_STRATEGY_HEADER,
+    .name = "read-ceiling",
+    .summary = "the fastest pure read of the input",
+    .backend = RB_CUDA,
+    .flags = RB_YARDSTICK,
+    .types = RB_ALL_TYPES,
+    .ops = RB_ALL_OPS,
+    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS,
+    .plan = plan,
+    .run = run,
+};

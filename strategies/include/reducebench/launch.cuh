@@ -1,0 +1,73 @@
+// Launches that overlap the end of the stream's previous kernel (programmatic dependent launch).
+// A kernel launched here must call follow_stream() before it loads or stores anything.
+#pragma once
+
+#include <atomic>
+#include <cuda_runtime.h>
+
+namespace rb {
+
+// Waits until all earlier work in the stream is finished and visible, then lets the next kernel
+// take its place on the GPU, where it waits in the same way.
+__device__ __forceinline__ void follow_stream() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// What a launch needs to know of the current device, and of one kernel's code for it.
+struct alignas(8) Gpu {
+    int processors;
+    int architecture; // that the kernel was compiled for, which may be older than the device
+
+    bool overlaps_launches() const { return architecture >= 90; }
+};
+
+// Asks the runtime once for each device, because asking takes as long as a launch.
+template <auto Kernel>
+cudaError_t find_gpu(Gpu &gpu) {
+    constexpr int remembered = 64;
+    static std::atomic<Gpu> known[remembered];
+    int device = 0;
+    if (const cudaError_t error = cudaGetDevice(&device)) {
+        return error;
+    }
+    gpu = device < remembered ? known[device].load(std::memory_order_relaxed) : Gpu{};
+    if (gpu.processors != 0) {
+        return cudaSuccess;
+    }
+    cudaFuncAttributes code{};
+    if (const cudaError_t error = cudaFuncGetAttributes(&code, Kernel)) {
+        return error;
+    }
+    gpu.architecture = code.ptxVersion;
+    const cudaError_t error =
+        cudaDeviceGetAttribute(&gpu.processors, cudaDevAttrMultiProcessorCount, device);
+    if (error == cudaSuccess && device < remembered) {
+        known[device].store(gpu, std::memory_order_relaxed);
+    }
+    return error;
+}
+
+template <auto Kernel, class... Arguments>
+cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStream_t stream,
+                              Arguments... arguments) {
+    Gpu gpu{};
+    if (const cudaError_t error = find_gpu<Kernel>(gpu)) {
+        return error;
+    }
+    cudaLaunchAttribute overlap{};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config{};
+    config.gridDim = dim3(grid);
+    config.blockDim = dim3(block);
+    config.dynamicSmemBytes = shared_bytes;
+    config.stream = stream;
+    config.attrs = &overlap;
+    config.numAttrs = gpu.overlaps_launches() ? 1 : 0;
+    return cudaLaunchKernelEx(&config, Kernel, arguments...);
+}
+
+} // namespace rb

@@ -1,0 +1,58 @@
+// A reduction of a whole array in one launch, with the same bits on every call.
+// The operator must be associative and commutative. See docs/library.md.
+#pragma once
+
+#include <reducebench/grid.cuh>
+#include <reducebench/launch.cuh>
+#include <reducebench/operators.cuh>
+#include <reducebench/tiles.cuh>
+#include <reducebench/vectors.cuh>
+
+namespace rb::onepass {
+
+template <class Op>
+__global__ void __launch_bounds__(max_block)
+    kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
+    tiles.prefetch();
+    follow_stream();
+    GridReduction<Op> grid(scratch);
+    Running<Op> running;
+    typename Op::State state = Op::identity();
+    tiles.read(
+        [&](const auto &vector, int64_t index) { running.take(vector, index); },
+        [&](auto element, int64_t index) { state = Op::combine(state, Op::lift(element, index)); },
+        [] {});
+    state = Op::combine(running.state(), state);
+    if (grid.finish(state)) {
+        Op::store(results, 0, state);
+    }
+}
+
+// Fills in what `shape` leaves at zero, for the current device.
+template <class Op>
+cudaError_t complete_shape(int64_t n, rb_launch &shape) {
+    if (n < 0 || check_shape<typename Op::Input>(shape) != nullptr) {
+        return cudaErrorInvalidValue;
+    }
+    Gpu gpu{};
+    if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
+        return error;
+    }
+    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape);
+    return cudaSuccess;
+}
+
+// Enqueues the reduction. Scratch must hold zeros, and holds zeros again afterwards.
+template <class Op>
+cudaError_t reduce(void *scratch, const typename Op::Input *input, int64_t n,
+                   Results<typename Op::Output> results, cudaStream_t stream = nullptr,
+                   rb_launch shape = {}) {
+    if (const cudaError_t error = complete_shape<Op>(n, shape)) {
+        return error;
+    }
+    return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream,
+                                         Tiles<typename Op::Input>(input, n, shape), results,
+                                         scratch);
+}
+
+} // namespace rb::onepass
