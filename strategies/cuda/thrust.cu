@@ -1,0 +1,99 @@
+// Thrust's reductions, as one line of a program would call them. Each allocates, waits for the
+// stream and returns its result to the host; all that is timed, as is putting the result back.
+
+// Thrust would otherwise compile every kernel again for counts past 2^31. Such inputs go in pieces.
+#define THRUST_FORCE_32_BIT_OFFSET_TYPE
+
+#include <reducebench/cccl.cuh>
+#include <thrust/execution_policy.h>
+#include <thrust/extrema.h>
+#include <thrust/reduce.h>
+#include <thrust/transform_reduce.h>
+
+namespace {
+
+constexpr int64_t piece = INT32_MAX / 65536 * 65536; // so that each starts as aligned as the first
+
+// Raw pointers throughout: with device_ptr, Thrust makes scalar loads.
+template <class Op>
+cudaError_t reduce_values(const rb::Job<Op> &job) {
+    const auto policy = thrust::cuda::par.on(job.stream);
+    const auto combine = rb::cccl::stock_operator<Op>();
+    auto result = static_cast<typename Op::Output>(Op::identity()); // sets the accumulator's type
+    for (int64_t done = 0; done < job.n; done += piece) {
+        const auto *first = job.input + done;
+        const auto *last = first + std::min(piece, job.n - done);
+        if constexpr (rb::cccl::needs_no_lift<Op>()) {
+            result = thrust::reduce(policy, first, last, result, combine);
+        } else {
+            result = thrust::transform_reduce(policy, first, last, rb::cccl::Lift<Op>{}, result,
+                                              combine);
+        }
+    }
+    return cudaMemcpyAsync(job.results.value, &result, sizeof result, cudaMemcpyHostToDevice,
+                           job.stream);
+}
+
+template <class Op>
+__global__ void offer_element(rb::Job<Op> job, int64_t index, bool is_first) {
+    const auto best = is_first ? Op::identity() : Op::lift(*job.results.value, *job.results.index);
+    Op::store(job.results, 0, Op::combine(best, Op::lift(job.input[index], index)));
+}
+
+template <class Op>
+cudaError_t find_element(const rb::Job<Op> &job) {
+    const auto policy = thrust::cuda::par.on(job.stream);
+    cudaError_t error = cudaSuccess;
+    for (int64_t done = 0; done < job.n && error == cudaSuccess; done += piece) {
+        const auto *found = job.input + done;
+        const auto *last = found + std::min(piece, job.n - done);
+        if constexpr (Op::largest) {
+            found = thrust::max_element(policy, found, last);
+        } else {
+            found = thrust::min_element(policy, found, last);
+        }
+        offer_element<<<1, 1, 0, job.stream>>>(job, found - job.input, done == 0);
+        error = cudaGetLastError();
+    }
+    return error;
+}
+
+const char *plan(const rb_case *what, rb_plan * /*chosen*/) {
+    return rb::cccl::differs_on(what);
+}
+
+const char *run(const rb_call *call) {
+    try {
+        return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(call, [](auto job) {
+            if constexpr (rb::is_arg_extreme<typename decltype(job)::Op>) {
+                return find_element(job);
+            } else {
+                return reduce_values(job);
+            }
+        });
+    } catch (const std::exception &thrown) {
+        static std::string failure;
+        failure = thrown.what();
+        return failure.c_str();
+    }
+}
+
+const char *library() {
+    static const std::string text = rb::cccl::version_of("Thrust");
+    return text.c_str();
+}
+
+} // namespace
+
+RB_STRATEGY = {
+    RB_STRATEGY_HEADER,
+    .name = "thrust",
+    .summary = "thrust::reduce and its kin, which allocate and wait",
+    .backend = RB_CUDA,
+    .flags = RB_DETERMINISTIC | RB_SYNCHRONOUS,
+    .types = RB_ALL_TYPES,
+    .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
+    .plan = plan,
+    .run = run,
+    .library = library,
+};
