@@ -52,7 +52,8 @@ rb_short_text rb_speedup_text(const rb_best_range *range);
 /* "auto", or such as "block 256, items 4". The caller frees it. */
 char *rb_launch_name(const rb_row *row);
 
-void rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options);
+/* Both return whether any strategy qualified. */
+bool rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options);
 
 /* No two workloads may differ only in device, data or offset. */
-void rb_write_best_header(FILE *stream, const rb_workloads *workloads, rb_best_options options);
+bool rb_write_best_header(FILE *stream, const rb_workloads *workloads, rb_best_options options);

@@ -1,5 +1,6 @@
 #include "analyze/best.h"
 
+#include "analyze/output.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -49,4 +50,84 @@ char *rb_launch_name(const rb_row *row) {
         }
     }
     return name ? name : rb_format("auto");
+}
+
+enum { COLUMNS = 7 };
+
+typedef struct line {
+    char *cells[COLUMNS];
+} line;
+
+static char *rivals_of(const rb_best_range *range) {
+    char *names = rb_format("%s", "");
+    for (size_t i = 0; i < range->ties.count; i++) {
+        char *longer = rb_format("%s%s%s", names, i ? ", " : "", range->ties.items[i]->strategy);
+        free(names);
+        names = longer;
+    }
+    return names;
+}
+
+static line line_of(const rb_best_range *range) {
+    const rb_row *pick = range->picks.count ? range->picks.items[0] : NULL;
+    const bool crosses = range->takes_over && range->from_n > 0;
+    return (line){
+        {rb_format("%s", rb_range_text(range).text),
+         rb_format("%s", pick ? pick->strategy : "none qualifies"),
+         pick ? rb_launch_name(pick) : rb_format("–"), rb_format("%s", rb_speedup_text(range).text),
+         isnan(range->ceiling_share) ? rb_format("–")
+                                     : rb_format("%.1f%%", 100 * range->ceiling_share),
+         rb_format("%s", crosses ? rb_crossover_text(range).text : "–"), rivals_of(range)}};
+}
+
+static int width_of(const char *text) {
+    int width = 0;
+    for (; *text; text++) {
+        width += ((unsigned char)*text & 0xc0) != 0x80;
+    }
+    return width;
+}
+
+/* Frees the cells. */
+static void write_lines(FILE *stream, line *lines, size_t count) {
+    int widths[COLUMNS] = {0};
+    for (size_t i = 0; i < count * COLUMNS; i++) {
+        const int width = width_of(lines[i / COLUMNS].cells[i % COLUMNS]);
+        widths[i % COLUMNS] = width > widths[i % COLUMNS] ? width : widths[i % COLUMNS];
+    }
+    for (size_t i = 0; i < count; i++) {
+        for (int column = 0, padding = 0; column < COLUMNS; column++) {
+            char *cell = lines[i].cells[column];
+            fprintf(stream, "%*s", *cell ? padding + 2 : 0, "");
+            rb_write_plain(stream, cell);
+            padding = widths[column] - width_of(cell);
+            free(cell);
+        }
+        fputc('\n', stream);
+    }
+}
+
+bool rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options) {
+    bool found = false;
+    for (size_t i = 0; i < workloads->count; i++) {
+        const rb_workload *workload = &workloads->items[i];
+        char *name = rb_workload_name(workload->axes, ~0U);
+        fputs(i ? "\n" : "", stream);
+        rb_write_plain(stream, name);
+        fputc('\n', stream);
+        free(name);
+        rb_best best = rb_find_best(workload, options);
+        line *lines = rb_allocate(best.count + 1, sizeof *lines);
+        lines[0] = (line){{rb_format("elements"), rb_format("best"), rb_format("launch"),
+                           rb_format("against %s", rb_baseline_name(workload->axes)),
+                           rb_format("ceiling"), rb_format("takes over"), rb_format("tied with")}};
+        for (size_t j = 0; j < best.count; j++) {
+            lines[j + 1] = line_of(&best.items[j]);
+            found |= best.items[j].picks.count > 0;
+        }
+        write_lines(stream, lines, best.count + 1);
+        free(lines);
+        rb_best_free(&best);
+    }
+    return found;
 }

@@ -30,8 +30,7 @@ void rb_chart_free(rb_chart *chart) {
 }
 
 static bool shows(const rb_chart *chart, const rb_point *point) {
-    return rb_scale_holds(chart->x_scale, point->x) && rb_scale_holds(chart->y_scale, point->y) &&
-           point->y >= chart->y_floor;
+    return rb_scale_holds(chart->x_scale, point->x) && rb_scale_holds(chart->y_scale, point->y);
 }
 
 typedef struct survey {
@@ -207,10 +206,12 @@ static double draw_multiples(rb_canvas *canvas, const rb_chart *chart, const sur
     free(key.items);
     rb_draw_text(canvas, (rb_spot){RB_MARGIN, top}, RB_SMALL, RB_LEFT, RB_INK, INFINITY,
                  chart->y_label);
-    const size_t columns = chart->count > 9 ? 4 : chart->count == 2 || chart->count == 4 ? 2 : 3;
+    const size_t columns = chart->steps || chart->count == 2 || chart->count == 4 ? 2
+                           : chart->count > 9                                     ? 4
+                                                                                  : 3;
     const double gap = 26, left = RB_MARGIN + TICK_LABELS;
     const double width = (RB_CANVAS_WIDTH - RB_MARGIN - left + gap - 6) / (double)columns - gap;
-    const double height = width * (columns == 4 ? 0.6 : 0.7);
+    const double height = width * (chart->steps ? 0.33 : columns == 4 ? 0.6 : 0.7);
     double bottom = top;
     for (size_t i = 0; i < chart->count; i++) {
         const size_t line = i / columns;

@@ -33,8 +33,8 @@ typedef struct rb_chart {
     const char *cache_label;
     const char *ring_label;   /* what a ring means */
     const char *const *steps; /* the tick labels of RB_SCALE_STEP */
-    double y_floor;           /* values below it lie off the chart */
-    bool scatter;             /* no lines join the points to their names */
+
+    bool scatter; /* no lines join the points to their names */
     rb_panel *items;
     size_t count;
 } rb_chart;

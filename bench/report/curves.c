@@ -20,7 +20,7 @@ rb_chart rb_size_chart(rb_metric metric, const rb_workload *workload) {
                       .y_scale = metrics[metric].scale,
                       .x_label = "Array size (elements)",
                       .y_label = metrics[metric].label,
-                      .cache_label = on_cpu ? "fits in the last-level cache" : "fits in L2"};
+                      .cache_label = on_cpu ? "last-level cache size" : "L2 size"};
 }
 
 rb_panel *rb_add_size_panel(rb_chart *chart, const char *title, const rb_workload *workload) {

@@ -49,7 +49,9 @@ void rb_draw_key_beside(rb_canvas *canvas, rb_key *key, rb_box panel, bool with_
     if (key->count == 0) {
         return;
     }
-    qsort(key->items, key->count, sizeof *key->items, by_height);
+    if (with_leaders) {
+        qsort(key->items, key->count, sizeof *key->items, by_height);
+    }
     /* Entries that would overlap are pushed down, and then back up from the panel's foot. */
     double *ys = rb_allocate(key->count, sizeof *ys);
     for (size_t i = 0; i < key->count; i++) {

@@ -66,10 +66,29 @@ static void write_body(rb_document *document) {
         start_device_section(document, device, "What to use");
         rb_write_answer(document, device);
     }
+    rb_start_section(document, "What went wrong");
+    rb_write_problems(document);
+    rb_start_section(document, "Devices side by side");
+    rb_add_device_figures(document);
+    rb_start_section(document, "What changed");
+    rb_write_changes(document);
     for (const rb_device *device = first; device < end; device++) {
         start_device_section(document, device, "Speed");
         rb_add_speed_figures(document, device);
+        start_device_section(document, device, "Winners");
+        rb_add_winners_figure(document, device);
+        start_device_section(document, device, "Accuracy");
+        rb_add_error_figures(document, device);
+        start_device_section(document, device, "Tuning");
+        rb_add_launch_figures(document, device);
+        rb_add_ladder_figure(document, device);
+        start_device_section(document, device, "Rows and scans");
+        rb_add_shape_figures(document, device);
     }
+    rb_start_section(document, "All results");
+    rb_write_table(document);
+    rb_start_section(document, "To reproduce");
+    rb_write_commands(document);
 }
 
 static void include_resource(FILE *page, const char *tag, const char *relative) {

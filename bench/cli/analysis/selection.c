@@ -1,6 +1,6 @@
 #include "cli/analysis/selection.h"
 
-#include <sys/stat.h>
+#include "cli/analysis/arguments.h"
 
 rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, size_t *ends) {
     if (paths.count == 0) {
@@ -11,10 +11,7 @@ rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, s
     size_t kept = 0, read = 0;
     for (size_t i = 0; i < paths.count; i++) {
         const size_t start = table.count;
-        rb_error error;
-        if (!rb_table_read(&table, paths.items[i], &error)) {
-            rb_fail(RB_EXIT_USAGE, "%s", error.message);
-        }
+        rb_read_results(&table, paths.items[i]);
         for (size_t j = start; j < table.count; j++, read++) {
             if (rb_filter_keeps(filter, &table.items[j])) {
                 table.items[kept++] = table.items[j];
@@ -32,15 +29,4 @@ rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, s
     }
     table.count = kept;
     return table;
-}
-
-void rb_refuse_overwriting(rb_strings paths, const char *output) {
-    struct stat target, input;
-    for (size_t i = 0; i < paths.count; i++) {
-        if (stat(output, &target) == 0 && stat(paths.items[i], &input) == 0 &&
-            S_ISREG(input.st_mode) && input.st_dev == target.st_dev &&
-            input.st_ino == target.st_ino) {
-            rb_fail(RB_EXIT_USAGE, "-o %s would replace the results themselves", output);
-        }
-    }
 }

@@ -19,6 +19,3 @@
 /* The rows that the filter keeps. File i's end before `ends[i]`, unless `ends` is NULL. Exits if a
  * file can't be read or no row is left. */
 rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, size_t *ends);
-
-/* Exits if `output` is one of the files. */
-void rb_refuse_overwriting(rb_strings paths, const char *output);

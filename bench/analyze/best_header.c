@@ -1,0 +1,85 @@
+/* The best choices as a C header. */
+#include "analyze/best.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char opening[] =
+    "/* The fastest strategy for each size range. Written by `reducebench best`. */\n"
+    "#ifndef REDUCEBENCH_BEST_CHOICES_H\n"
+    "#define REDUCEBENCH_BEST_CHOICES_H\n\n"
+    "#include <stddef.h>\n#include <stdint.h>\n#include <string.h>\n\n"
+    "typedef struct reducebench_choice {\n"
+    "    const char *type, *op, *segment, *mode; /* segment is \"\" without rows */\n"
+    "    int64_t from_n;                         /* holds up to the next entry's */\n"
+    "    const char *strategy;                   /* NULL where none qualified */\n"
+    "    int block, grid, items;                 /* 0 leaves it to the strategy */\n"
+    "} reducebench_choice;\n\n";
+
+static const char closing[] =
+    "};\n\n"
+    "/* NULL if that job was not measured, or no strategy qualified at that size. */\n"
+    "static inline const reducebench_choice *reducebench_choose(const char *type, const char *op,\n"
+    "        const char *segment, const char *mode, int64_t n) {\n"
+    "    size_t i = sizeof reducebench_choices / sizeof reducebench_choices[0];\n"
+    "    while (i-- > 0) {\n"
+    "        const reducebench_choice *choice = &reducebench_choices[i];\n"
+    "        if (choice->from_n <= n && !strcmp(choice->type, type) && !strcmp(choice->op, op) &&\n"
+    "            !strcmp(choice->segment, segment) && !strcmp(choice->mode, mode)) {\n"
+    "            return choice->strategy ? choice : NULL;\n"
+    "        }\n"
+    "    }\n"
+    "    return NULL;\n"
+    "}\n\n#endif\n";
+
+static void write_literal(FILE *stream, const char *text, const char *after) {
+    fputc('"', stream);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        /* A question mark could start a trigraph. */
+        const bool plain =
+            *byte >= ' ' && *byte <= '~' && *byte != '"' && *byte != '\\' && *byte != '?';
+        fprintf(stream, plain ? "%c" : "\\%03o", *byte);
+    }
+    fprintf(stream, "\"%s", after);
+}
+
+static long launch_number(const char *axis) {
+    const long number = strtol(axis, NULL, 10);
+    return number > 0 && number <= INT32_MAX ? number : 0;
+}
+
+static void write_choice(FILE *stream, const rb_row *axes, const rb_best_range *range) {
+    const char *const keys[] = {axes->type, axes->op, axes->segment, axes->mode};
+    fputs("    {", stream);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        write_literal(stream, keys[i], ", ");
+    }
+    fprintf(stream, "%" PRId64 ", ", range->from_n);
+    if (range->picks.count == 0) {
+        fputs("NULL, 0, 0, 0},\n", stream);
+        return;
+    }
+    const rb_row *pick = range->picks.items[0];
+    write_literal(stream, pick->strategy, ", ");
+    fprintf(stream, "%ld, %ld, %ld},\n", launch_number(pick->block), launch_number(pick->grid),
+            launch_number(pick->items));
+}
+
+bool rb_write_best_header(FILE *stream, const rb_workloads *workloads, rb_best_options options) {
+    bool found = false;
+    fprintf(stream, "%s#define REDUCEBENCH_CHOICES_DEVICE ", opening);
+    write_literal(stream, workloads->items->axes->device, "\n\n");
+    fputs("static const reducebench_choice reducebench_choices[] = {\n", stream);
+    for (size_t i = 0; i < workloads->count; i++) {
+        rb_best best = rb_find_best(&workloads->items[i], options);
+        for (size_t j = 0; j < best.count; j++) {
+            found |= best.items[j].picks.count > 0;
+            if (best.items[j].takes_over) {
+                write_choice(stream, workloads->items[i].axes, &best.items[j]);
+            }
+        }
+        rb_best_free(&best);
+    }
+    fputs(closing, stream);
+    return found;
+}

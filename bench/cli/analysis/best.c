@@ -1,0 +1,75 @@
+#include "analyze/best.h"
+#include "cli/analysis/arguments.h"
+#include "cli/analysis/selection.h"
+#include "cli/commands.h"
+#include "support/output_file.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+static const char usage[] =
+    "Usage: reducebench best [OPTIONS] RESULTS.csv...\n\n"
+    "Names the best strategy and launch shape for each size range, and where each takes over.";
+
+enum { TEXT, HEADER };
+static const char *const format_names[] = {"text", "header"};
+
+/* The header's lookup goes by type, operator, row length and mode alone. */
+static void refuse_ambiguous_header(const rb_workloads *workloads) {
+    for (size_t i = 0; i < workloads->count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const unsigned axes =
+                rb_differing_axes(workloads->items[i].axes, workloads->items[j].axes);
+            if (axes & RB_BY_DEVICE || !(axes & ~(unsigned)(RB_BY_DATA | RB_BY_OFFSET))) {
+                rb_fail(RB_EXIT_USAGE,
+                        "a header holds one answer for each job: choose one with --%s",
+                        axes & RB_BY_DEVICE ? "device"
+                        : axes & RB_BY_DATA ? "data"
+                                            : "offset");
+            }
+        }
+    }
+}
+
+rb_exit rb_best_command(int argc, char **argv) {
+    rb_best_options settings = RB_BEST_DEFAULTS;
+    rb_workload_filter filter = {0};
+    const char *max_error = NULL, *max_ulp = NULL, *threshold = NULL, *format = NULL, *output = "-";
+    const rb_option options[] = {
+        {"deterministic", NULL, "only strategies that give the same bits every time",
+         .flag = &settings.deterministic},
+        {"max-error", "X", "only results with at most this relative error", .text = &max_error},
+        {"max-ulp", "N", "only results at most so many ULP off", .text = &max_ulp},
+        {"own-launch", NULL, "only each strategy's own launch shape", .flag = &settings.own_launch},
+        {"threshold", "PERCENT", "times this near are a tie (default 1)", .text = &threshold},
+        RB_FILTER_OPTIONS(filter),
+        {"format", "NAME", "text (default), or header for C", .text = &format},
+        {"output", "FILE", "write there, not to standard output", .text = &output, .letter = 'o'},
+        {0},
+    };
+    const rb_strings paths = rb_parse_options(argc, argv, usage, options);
+    settings.max_rel_error = rb_real_option("max-error", max_error, INFINITY, 0, DBL_MAX);
+    settings.max_ulp_error = rb_real_option("max-ulp", max_ulp, INFINITY, 0, DBL_MAX);
+    settings.threshold = threshold ? rb_threshold_option(threshold) : settings.threshold;
+    const bool header = rb_format_option(format, format_names, RB_COUNT(format_names)) == HEADER;
+    rb_protect_inputs(output, paths);
+
+    rb_table table = rb_read_selection(paths, &filter, NULL);
+    rb_workloads workloads = rb_group_workloads(table.items, table.count);
+    if (header) {
+        refuse_ambiguous_header(&workloads);
+    }
+    rb_output_file file = rb_output_open(output);
+    const bool found =
+        (header ? rb_write_best_header : rb_write_best_text)(file.stream, &workloads, settings);
+    if (found) {
+        rb_output_commit(&file);
+    } else {
+        rb_output_abandon(&file);
+        rb_notice("no strategy qualifies at any size");
+    }
+    rb_workloads_free(&workloads);
+    rb_table_free(&table);
+    free(paths.items);
+    return found ? RB_EXIT_OK : RB_EXIT_FINDING;
+}

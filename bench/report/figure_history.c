@@ -1,0 +1,206 @@
+/* Runs side by side, and each case's time over all of them. */
+#include "analyze/case.h"
+#include "analyze/compare.h"
+#include "analyze/history.h"
+#include "analyze/output.h"
+#include "report/runs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_RUNS = 4, MOST_STRATEGIES = 24, MOST_CASES = 8 };
+
+static const rb_workload *like_workload(const rb_workloads *workloads, const rb_workload *like) {
+    for (size_t i = 0; i < workloads->count; i++) {
+        if (!rb_differing_axes(workloads->items[i].axes, like->axes)) {
+            return &workloads->items[i];
+        }
+    }
+    return NULL;
+}
+
+static void add_ratios(rb_curve *curve, const rb_workload *base, const rb_workload *new,
+                       const char *strategy) {
+    for (size_t i = 0; base && new && i < new->sizes.count; i++) {
+        const rb_row *after = rb_standing_row(new->sizes.items[i], strategy);
+        const rb_row *before =
+            after ? rb_standing_row(rb_rows_of_size(base, after->n), strategy) : NULL;
+        if (rb_row_has_time(before) && rb_row_has_time(after)) {
+            rb_point point = {(double)after->n, before->time_us / after->time_us};
+            if (before->round_us.count > 0 && after->round_us.count > 0) {
+                const rb_ratio ratio = rb_ratio_of(before->round_us, after->round_us);
+                point.low = ratio.low;
+                point.high = ratio.high;
+            }
+            RB_APPEND(curve, point);
+        }
+    }
+}
+
+void rb_add_commits_figure(rb_document *document, const rb_runs *runs) {
+    const size_t count = runs->count < MOST_RUNS ? runs->count : MOST_RUNS;
+    const rb_run *shown = runs->items + runs->count - count;
+    rb_workloads grouped[MOST_RUNS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        grouped[i] = rb_group_workloads(shown[i].rows, shown[i].count);
+    }
+    const rb_workload *like =
+        rb_fullest_workload(&(rb_device){grouped[0].items, grouped[0].count}, NULL);
+    const rb_strings ranked = rb_ranked_in(like);
+    rb_chart chart = rb_size_chart(RB_SPEEDUP, like);
+    for (size_t i = 0; i < ranked.count && i < MOST_STRATEGIES; i++) {
+        rb_panel *panel = rb_add_panel(&chart, ranked.items[i]);
+        for (size_t run = count - 1; run > 0; run--) {
+            rb_curve curve = {shown[run].name, .style = rb_numbered_style(count - 1 - run)};
+            add_ratios(&curve, like, like_workload(&grouped[run], like), ranked.items[i]);
+            RB_APPEND(panel, curve);
+        }
+    }
+    const rb_phrase name = rb_phrase_of("commits%s", runs->suffix.text);
+    const rb_phrase title = rb_phrase_of("Speed against the run %s", shown->name.text);
+    const rb_phrase subtitle =
+        rb_phrase_of("%s%s%s", rb_subtitle(like->axes, RB_BY_ALL).text,
+                     ranked.count == 1 ? " · " : "", ranked.count == 1 ? ranked.items[0] : "");
+    const rb_figure figure = {
+        NULL, name.text, title.text, subtitle.text,
+        "One panel a strategy and one line a later run. Below 1× is slower. Upright "
+        "bars are 95% intervals for that case alone; the gate asks for more, as it "
+        "judges every case at once."};
+    rb_publish_chart(document, &figure, &chart, 1);
+    free(ranked.items);
+    for (size_t i = 0; i < count; i++) {
+        rb_workloads_free(&grouped[i]);
+    }
+}
+
+/* The runs' rows, copied end to end, and each case's course through them. */
+typedef struct timeline {
+    const rb_runs *runs;
+    rb_row *rows;
+    rb_history history;
+} timeline;
+
+static size_t run_of(const timeline *line, const rb_row *row) {
+    size_t run = 0;
+    for (size_t at = (size_t)(row - line->rows); at >= line->runs->items[run].count; run++) {
+        at -= line->runs->items[run].count;
+    }
+    return run;
+}
+
+static double largest_change(const rb_series *series) {
+    double largest = 0;
+    for (size_t i = 0; i < series->changes.count; i++) {
+        const rb_level_change *change = &series->changes.items[i];
+        largest = fmax(largest, fabs(log(change->after_us / change->before_us)));
+    }
+    return largest;
+}
+
+/* The largest changes first, and then the largest arrays. */
+static int by_interest(const void *first, const void *second) {
+    const rb_series *a = first, *b = second;
+    const double change = largest_change(b) - largest_change(a);
+    const int64_t n = a->count ? a->items[0]->n : -1, m = b->count ? b->items[0]->n : -1;
+    return change != 0 ? (change > 0) - (change < 0) : (m > n) - (m < n);
+}
+
+static void add_course(const rb_document *document, rb_chart *chart, const timeline *line,
+                       const rb_series *series) {
+    const rb_row *first = series->items[0];
+    const bool own = rb_row_has_own_launch(first);
+    char *launch = rb_launch_name(first);
+    const rb_phrase title =
+        rb_phrase_of("%s, %s %s, %s, %s%s%s", first->strategy, first->type, first->op,
+                     rb_count_text(first->n).text, first->mode, own ? "" : ", ", own ? "" : launch);
+    free(launch);
+    rb_curve *curve = rb_add_curve(document, rb_add_panel(chart, title.text), first->strategy);
+    curve->name = (rb_phrase){""};
+    for (size_t i = 0; i < series->count; i++) {
+        bool changes = false;
+        for (size_t j = 0; j < series->changes.count; j++) {
+            changes |= series->changes.items[j].to == i;
+        }
+        RB_APPEND(curve, (rb_point){(double)run_of(line, series->items[i]),
+                                    series->items[i]->time_us / first->time_us, .ringed = changes});
+    }
+}
+
+static void write_change_points(FILE *body, const timeline *line) {
+    size_t listed = 0;
+    for (const rb_series *series = line->history.items;
+         series < line->history.items + line->history.count; series++) {
+        for (size_t i = 0; i < series->changes.count && listed < RB_MOST_CHANGES; i++) {
+            const rb_level_change *change = &series->changes.items[i];
+            char *name = rb_case_name(series->items[0]);
+            fputs(listed++ ? ""
+                           : "<table><caption>The largest change "
+                             "points</caption>\n<thead><tr><th>Case</th>"
+                             "<th>Where</th><th>Change of time</th></tr></thead>\n",
+                  body);
+            RB_HTML(body, "<tr><td>{}</td><td>{} from {} to {}</td><td>{}</td></tr>\n", name,
+                    change->is_drift ? "drift" : "step",
+                    line->runs->items[run_of(line, series->items[change->from])].name.text,
+                    line->runs->items[run_of(line, series->items[change->to])].name.text,
+                    rb_change_text(change->after_us / change->before_us).text);
+            free(name);
+        }
+    }
+    fputs(listed ? "</table>\n"
+                 : "<p>Over all these runs, no step or drift stands out from the noise.</p>\n",
+          body);
+}
+
+static void add_history_figure(rb_document *document, const timeline *line) {
+    const char **steps = rb_allocate(line->runs->count, sizeof(const char *));
+    for (size_t i = 0; i < line->runs->count; i++) {
+        steps[i] = line->runs->items[i].name.text;
+    }
+    rb_chart chart = {RB_SCALE_STEP,
+                      RB_SCALE_RATIO,
+                      "Run, oldest first",
+                      "Time against the first run (lower is faster)",
+                      .ring_label = "change point",
+                      .steps = steps};
+    for (size_t i = 0; i < line->history.count && chart.count < MOST_CASES; i++) {
+        if (line->history.items[i].count > 1) {
+            add_course(document, &chart, line, &line->history.items[i]);
+        }
+    }
+    const rb_phrase name = rb_phrase_of("history%s", line->runs->suffix.text);
+    const rb_phrase subtitle =
+        rb_phrase_of("%s · %s", rb_subtitle(line->rows, 0).text,
+                     chart.count == 1 ? chart.items->title.text : "the cases that changed most");
+    const rb_figure figure = {
+        NULL, name.text, "History", subtitle.text,
+        "One panel a case: those that changed most, and then the largest. A ring marks "
+        "the first run at a new level, or the end of a drift."};
+    rb_publish_chart(document, &figure, &chart, 2);
+    free(steps);
+}
+
+void rb_write_history(rb_document *document, const rb_runs *runs) {
+    if (runs->count < 3) {
+        return;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < runs->count; i++) {
+        count += runs->items[i].count;
+    }
+    timeline line = {runs, rb_allocate(count, sizeof(rb_row))};
+    for (size_t i = 0, at = 0; i < runs->count; at += runs->items[i++].count) {
+        memcpy(line.rows + at, runs->items[i].rows, runs->items[i].count * sizeof(rb_row));
+    }
+    rb_error error;
+    const rb_history_options options = {.threshold = RB_DEFAULT_THRESHOLD, .keep_order = true};
+    if (!rb_find_history(line.rows, count, options, &line.history, &error)) {
+        RB_HTML(rb_section_body(document), "<p class=\"alarm\">No history: {}.</p>\n",
+                error.message);
+    } else if (line.history.count > 0) {
+        qsort(line.history.items, line.history.count, sizeof(rb_series), by_interest);
+        add_history_figure(document, &line);
+        write_change_points(rb_section_body(document), &line);
+    }
+    rb_history_free(&line.history);
+    free(line.rows);
+}

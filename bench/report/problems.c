@@ -1,0 +1,107 @@
+/* What was wrong, inaccurate or skipped: a line for each strategy and status. */
+#include "analyze/case.h"
+#include "report/document.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_LINES = 60 };
+
+typedef struct problem {
+    const rb_row *example;
+    size_t cases;
+} problem;
+
+typedef struct problems {
+    problem *items;
+    size_t count;
+} problems;
+
+static void note(problems *list, const rb_row *row) {
+    for (problem *item = list->items; item < list->items + list->count; item++) {
+        if (item->example->status == row->status &&
+            strcmp(item->example->strategy, row->strategy) == 0 &&
+            strcmp(item->example->device, row->device) == 0) {
+            item->cases++;
+            return;
+        }
+    }
+    RB_APPEND(list, (problem){row, 1});
+}
+
+static problems gather(const rb_document *document, rb_status status, problems list) {
+    for (size_t i = 0; i < document->workloads.count; i++) {
+        const rb_rows rows = document->workloads.items[i].rows;
+        for (size_t j = 0; j < rows.count; j++) {
+            if (rows.items[j]->status == status) {
+                note(&list, rows.items[j]);
+            }
+        }
+    }
+    return list;
+}
+
+static size_t cases_in(problems list) {
+    size_t cases = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        cases += list.items[i].cases;
+    }
+    return cases;
+}
+
+static void write_list(FILE *body, problems list, bool with_device) {
+    fputs("<table><thead><tr><th>Strategy</th><th>Status</th><th>For example</th></tr></thead>\n",
+          body);
+    for (size_t i = 0; i < list.count && i < MOST_LINES; i++) {
+        const rb_row *row = list.items[i].example;
+        char *name = rb_case_name(row);
+        RB_HTML(body,
+                "<tr><td><b>{}</b><small>{}</small></td><td><span "
+                "class=\"{}\">{}</span><small>{}</small></td>"
+                "<td>{}<small>{}</small></td></tr>\n",
+                row->strategy, with_device ? row->device : "",
+                rb_status_is_finding(row->status) ? "bad" : "", rb_status_names[row->status],
+                rb_plural_text(list.items[i].cases, "case").text, name, row->note);
+        free(name);
+    }
+    fputs(list.count > MOST_LINES ? "</table>\n<p>The table of results has the rest.</p>\n"
+                                  : "</table>\n",
+          body);
+}
+
+void rb_write_problems(rb_document *document) {
+    FILE *body = rb_section_body(document);
+    problems list = gather(document, RB_WRONG, (problems){0});
+    list = gather(document, RB_TIMEOUT, gather(document, RB_CRASHED, list));
+    const size_t findings = cases_in(list);
+    list = gather(document, RB_INACCURATE, list);
+    const size_t inaccurate = cases_in(list) - findings;
+    const problems skipped = gather(document, RB_SKIPPED, (problems){0});
+    if (findings > 0) {
+        RB_HTML(body,
+                "<p class=\"alarm\"><b>{} gave a wrong answer, crashed or timed out.</b> A "
+                "strategy that was wrong "
+                "or crashed is not recommended for that workload at any size.</p>\n",
+                rb_plural_text(findings, "case").text);
+    } else {
+        fputs("<p>Nothing gave a wrong answer, crashed or timed out.</p>\n", body);
+    }
+    if (inaccurate > 0) {
+        RB_HTML(body,
+                "<p>In {} the logic was right but rounding was past the tolerance. Such a result "
+                "is timed, "
+                "but never wins.</p>\n",
+                rb_plural_text(inaccurate, "case").text);
+    }
+    if (list.count > 0) {
+        write_list(body, list, document->devices.count > 1);
+    }
+    if (skipped.count > 0) {
+        RB_HTML(body, "<details><summary>{} skipped</summary>\n",
+                rb_plural_text(cases_in(skipped), "case").text);
+        write_list(body, skipped, document->devices.count > 1);
+        fputs("</details>\n", body);
+    }
+    free(list.items);
+    free(skipped.items);
+}
