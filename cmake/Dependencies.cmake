@@ -3,6 +3,18 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 set(built_with "${CMAKE_C_COMPILER_ID} C ${CMAKE_C_COMPILER_VERSION}")
 
+# Sets `out` to the values of these macros in a header, joined with dots.
+function(rb_header_version out header)
+  set(parts "")
+  foreach(macro IN LISTS ARGN)
+    file(STRINGS "${header}" line REGEX "^#define +${macro} +[0-9]+")
+    string(REGEX MATCH "[0-9]+" number "${line}")
+    list(APPEND parts "${number}")
+  endforeach()
+  list(JOIN parts . parts)
+  set(${out} "${parts}" PARENT_SCOPE)
+endfunction()
+
 # The public headers, as a plug-in sees them.
 add_library(rb_headers INTERFACE)
 target_include_directories(rb_headers INTERFACE
@@ -19,8 +31,7 @@ if(REDUCEBENCH_CUDA)
   endif()
   find_file(cub_version_file cub/version.cuh NO_CACHE NO_DEFAULT_PATH REQUIRED
     PATHS "${REDUCEBENCH_CCCL}" ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
-  file(STRINGS "${cub_version_file}" cub_version REGEX "^#define CUB_VERSION [0-9]+")
-  string(REGEX MATCH "[0-9]+" cub_version "${cub_version}")
+  rb_header_version(cub_version "${cub_version_file}" CUB_VERSION)
   math(EXPR major "${cub_version} / 100000")
   math(EXPR minor "${cub_version} / 100 % 1000")
   math(EXPR patch "${cub_version} % 100")
@@ -28,6 +39,14 @@ if(REDUCEBENCH_CUDA)
   list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
   list(APPEND built_with "CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${architectures}"
     "CUB and Thrust ${REDUCEBENCH_CCCL_VERSION}")
+
+  find_file(cublas_header cublas_api.h NO_CACHE REQUIRED HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  rb_header_version(version "${cublas_header}" CUBLAS_VER_MAJOR CUBLAS_VER_MINOR CUBLAS_VER_PATCH)
+  list(APPEND built_with "cuBLAS ${version}")
+  # cuBLAS is loaded on first use, from here unless LD_LIBRARY_PATH has another.
+  cmake_path(GET CUDA_cublas_LIBRARY PARENT_PATH cublas_folder)
+  list(APPEND CMAKE_BUILD_RPATH ${cublas_folder})
+  list(APPEND CMAKE_INSTALL_RPATH ${cublas_folder})
 endif()
 
 option(REDUCEBENCH_ANALYSIS "Build the analysis commands, if libcsv and jansson are found" ON)
@@ -40,6 +59,14 @@ if(REDUCEBENCH_ANALYSIS)
     set(REDUCEBENCH_ANALYSIS OFF)
   endif()
 endif()
-if(NOT REDUCEBENCH_ANALYSIS)
-  message(STATUS "Left out: the analysis commands (they need libcsv-dev and libjansson-dev)")
+if(REDUCEBENCH_ANALYSIS)
+  rb_header_version(version "${CSV_INCLUDE_DIR}/csv.h" CSV_MAJOR CSV_MINOR CSV_RELEASE)
+  list(APPEND built_with "libcsv ${version}")
+  rb_header_version(version "${JANSSON_INCLUDE_DIR}/jansson.h"
+    JANSSON_MAJOR_VERSION JANSSON_MINOR_VERSION JANSSON_MICRO_VERSION)
+  list(APPEND built_with "jansson ${version}")
+  # Without root, they are somewhere that the loader doesn't look.
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+else()
+  rb_left_out("the analysis commands (they need libcsv-dev and libjansson-dev)")
 endif()

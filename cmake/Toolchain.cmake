@@ -7,13 +7,16 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Lets make compile the C libraries while the kernels are still compiling.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 
 find_program(REDUCEBENCH_NVCC NAMES "${CMAKE_CUDA_COMPILER}" "$ENV{CUDACXX}" nvcc
   PATHS /usr/local/cuda/bin)
-if(REDUCEBENCH_NVCC)
-  set(has_nvcc ON)
+# What is detected isn't cached, so a folder first configured on a login node, or before
+# `module load cuda`, follows the machine.
+if(NOT DEFINED REDUCEBENCH_CUDA AND REDUCEBENCH_NVCC)
+  set(REDUCEBENCH_CUDA ON)
 endif()
-option(REDUCEBENCH_CUDA "Build the CUDA back end (default: if nvcc is found)" ${has_nvcc})
 option(REDUCEBENCH_WERROR "Treat warnings as errors" OFF)
 option(REDUCEBENCH_SANITIZE "Build the C code with ASan and UBSan" OFF)
 
@@ -24,19 +27,22 @@ if(REDUCEBENCH_CUDA)
   # "native" is an error where there is no GPU, so ask the driver first.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-      RESULT_VARIABLE no_gpu OUTPUT_VARIABLE capabilities ERROR_QUIET)
-    if(no_gpu)
-      set(capabilities 9.0)
-      message(STATUS "No GPU here: building for sm_90. CMAKE_CUDA_ARCHITECTURES picks others.")
-    endif()
+      TIMEOUT 60 RESULT_VARIABLE no_gpu OUTPUT_VARIABLE capabilities ERROR_QUIET)
     string(REPLACE "." "" capabilities "${capabilities}")
     string(REGEX MATCHALL "[0-9]+" capabilities "${capabilities}")
     list(REMOVE_DUPLICATES capabilities)
-    set(CMAKE_CUDA_ARCHITECTURES "${capabilities}" CACHE STRING "GPU architectures")
+    if(capabilities AND NOT no_gpu)
+      set(REDUCEBENCH_LAST_GPUS "${capabilities}" CACHE INTERNAL "")
+    else()
+      set(REDUCEBENCH_LAST_GPUS 90 CACHE STRING "Architectures to build for if no GPU is seen")
+      message(STATUS "No GPU here: building for sm_${REDUCEBENCH_LAST_GPUS}. "
+        "CMAKE_CUDA_ARCHITECTURES picks others.")
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${REDUCEBENCH_LAST_GPUS}")
   endif()
   enable_language(CUDA)
 else()
-  message(STATUS "Left out: the CUDA back end")
+  rb_left_out("the CUDA back end (it needs nvcc)")
 endif()
 
 set(c_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes

@@ -12,6 +12,15 @@ if(REDUCEBENCH_ONLY)
   list(FILTER sources INCLUDE REGEX "${REDUCEBENCH_ONLY}")
 endif()
 
+# The slowest files start first, so that the build doesn't end on one core.
+set(compile_order "")
+foreach(slow "onepass.*\\.cu" "(cub|thrust|exact).*\\.cu" "\\.cu" ".")
+  set(matching ${sources})
+  list(FILTER matching INCLUDE REGEX "${slow}")
+  list(APPEND compile_order ${matching})
+endforeach()
+list(REMOVE_DUPLICATES compile_order)
+
 set(declarations "")
 set(entries "")
 foreach(source IN LISTS sources)
@@ -30,7 +39,7 @@ const rb_builtin rb_builtins[] = {
 };
 ]])
 
-add_library(rb_strategies STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/builtins.c")
+add_library(rb_strategies STATIC ${compile_order} "${CMAKE_CURRENT_BINARY_DIR}/builtins.c")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/builtins.c" PROPERTIES
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/bench")
 target_link_libraries(rb_strategies PUBLIC rb_headers OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})

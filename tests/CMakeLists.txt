@@ -1,8 +1,10 @@
 # unit/ and analysis/ hold cmocka tests. cli/ and gpu/ drive the built program as a user would.
+# project/ tests what surrounds the program: docs, layout, scripts and packages.
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)
 find_library(MPFR_LIBRARY mpfr)
+set(Python3_FIND_UNVERSIONED_NAMES FIRST)
 find_package(Python3 3.9 COMPONENTS Interpreter)
 
 function(rb_unit_tests folder)
@@ -21,7 +23,7 @@ function(rb_program_tests folder)
   file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
-    add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter "${script}")
+    add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter "${script}" --verbose)
     set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 ${ARGN}
       ENVIRONMENT "REDUCEBENCH=$<TARGET_FILE:reducebench>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
   endforeach()
@@ -33,15 +35,16 @@ if(CMOCKA_INCLUDE_DIR AND CMOCKA_LIBRARY AND MPFR_LIBRARY)
     rb_unit_tests(analysis rb_analysis)
   endif()
 else()
-  message(STATUS "Left out: the unit tests (they need libcmocka-dev and libmpfr-dev)")
+  rb_left_out("the unit tests (they need libcmocka-dev and libmpfr-dev)")
 endif()
 
 if(Python3_FOUND)
   rb_program_tests(cli)
+  rb_program_tests(project)
   rb_program_tests(gpu RESOURCE_LOCK gpu)
   if(REDUCEBENCH_ANALYSIS)
     rb_program_tests(analysis)
   endif()
 else()
-  message(STATUS "Left out: the tests of the commands (they need python3)")
+  rb_left_out("the tests of the commands (they need python3)")
 endif()

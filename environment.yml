@@ -1,0 +1,24 @@
+# The toolchain, without root. conda-forge has no libcsv: docs/install.md says how to add it.
+name: reducebench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cuda-version=12.9
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-cudart-static
+  - cuda-nvtx-dev
+  - libcublas-dev
+  - gcc=13
+  - gxx=13
+  - cmake>=4
+  - make
+  - jansson
+  - gnuplot
+  # For the tests.
+  - cmocka
+  - mpfr
+  - python
+  - numpy
+  - parallel

@@ -1,0 +1,30 @@
+"""--version tells the truth about the build."""
+
+import re
+
+from harness import PROGRAM, ProgramTest, main
+
+
+class Version(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.text = self.reducebench("--version").stdout
+
+    def test_names_the_release_and_the_commit(self):
+        self.assertRegex(self.text, r"\Areducebench \d+\.\d+\.\d+\ncommit \S+\n")
+
+    def test_names_a_library_only_if_the_build_uses_it(self):
+        has_analysis = self.reducebench("merge", "--help", status=None).returncode == 0
+        has_cuda = "\nCUDA " in self.text
+        for name, used in ("libcsv", has_analysis), ("jansson", has_analysis), ("cuBLAS", has_cuda):
+            self.assertEqual(bool(re.search(rf"\n{name} \d+\.\d+\.\d+\n", self.text)), used, name)
+
+    def test_names_the_cub_that_was_compiled_in(self):
+        # CUB's symbols lie in a namespace that carries its version.
+        numbers = map(int, set(re.findall(rb"CUB_(\d{6})_SM_", PROGRAM.read_bytes())))
+        compiled = [f"{n // 100000}.{n // 100 % 1000}.{n % 100}" for n in numbers]
+        self.assertEqual(re.findall(r"CUB and Thrust (\S+)", self.text), compiled)
+
+
+if __name__ == "__main__":
+    main()
