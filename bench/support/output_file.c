@@ -73,6 +73,10 @@ void rb_output_commit(rb_output_file *file) {
     finish(file, true);
 }
 
+void rb_output_abandon(rb_output_file *file) {
+    finish(file, false);
+}
+
 void rb_output_try(const char *path) {
     struct stat existing;
     if (strcmp(path, "-") == 0 || (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode))) {
@@ -83,5 +87,5 @@ void rb_output_try(const char *path) {
     if (write(fileno(file.stream), "\n", file.temporary ? 1 : 0) < 0) {
         fail_to_write(&file);
     }
-    finish(&file, false);
+    rb_output_abandon(&file);
 }

@@ -14,6 +14,7 @@ typedef struct rb_output_file {
 /* A path of "-" is standard output. On any failure these end the program, naming the cause. */
 rb_output_file rb_output_open(const char *path);
 void rb_output_commit(rb_output_file *file);
+void rb_output_abandon(rb_output_file *file);
 
 /* Fails now if a commit would, on a full disk too, but leaves the path as it was. */
 void rb_output_try(const char *path);
