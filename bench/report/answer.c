@@ -141,8 +141,8 @@ static void write_headline(FILE *body, const rb_workload *workload) {
                     rb_ratio_text(speedup).text, rb_baseline_title(workload->axes));
         }
         const rb_row *largest = last->picks.items[last->picks.count - 1];
-        RB_HTML(body, " At {} elements it takes {}", rb_count_text(largest->n).text,
-                rb_time_text(largest->time_us).text);
+        RB_HTML(body, " At {} elements {} takes {}", rb_count_text(largest->n).text,
+                largest->strategy, rb_time_text(largest->time_us).text);
         if (largest->gb_per_s > 0) {
             RB_HTML(body, " and moves {}", rb_unit_text(largest->gb_per_s, " GB/s").text);
         }

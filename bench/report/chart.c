@@ -171,8 +171,8 @@ static rb_key key_of(const rb_chart *chart, const frame *at) {
             while (end > 0 && !shows(chart, &curve->items[end - 1])) {
                 end--;
             }
-            if (end > 0) {
-                const rb_point last = curve->items[end - 1];
+            if (end > 0 || chart->scatter) {
+                const rb_point last = end > 0 ? curve->items[end - 1] : (rb_point){0};
                 rb_key_add(&key, (rb_key_entry){curve->name, curve->detail, curve->style,
                                                 at ? place(at, last.x, last.y) : (rb_spot){0}});
             }

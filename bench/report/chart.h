@@ -34,7 +34,7 @@ typedef struct rb_chart {
     const char *ring_label;   /* what a ring means */
     const char *const *steps; /* the tick labels of RB_SCALE_STEP */
 
-    bool scatter; /* no lines join the points to their names */
+    bool scatter; /* the key lists every curve in order, with no lines to the points */
     rb_panel *items;
     size_t count;
 } rb_chart;

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_POINTS = 40, MOST_PANELS = 9 };
+enum { MOST_POINTS = 40, MOST_PANELS = 9, SLOWEST_SHOWN = 12 };
 
 static bool has_error(const rb_row *row) {
     return rb_row_has_time(row) && row->status != RB_LIMIT &&
@@ -27,7 +27,7 @@ static int by_time(const void *first, const void *second) {
 static void add_front(rb_panel *panel) {
     qsort(panel->items, panel->count, sizeof *panel->items, by_time);
     rb_curve front = {rb_phrase_of("Pareto front"), .style = {RB_MUTED, RB_NO_MARKER, RB_DASHED}};
-    double least = INFINITY;
+    double least = INFINITY, slowest = 0;
     for (size_t i = 0; i < panel->count; i++) {
         const rb_point point = panel->items[i].items[0];
         if (point.y < least && !point.ringed) {
@@ -36,9 +36,16 @@ static void add_front(rb_panel *panel) {
             least = point.y;
             panel->items[i].name =
                 rb_phrase_of("%s *", rb_shortened(panel->items[i].name.text, 21).text);
+        } else if (point.x > SLOWEST_SHOWN * panel->items[0].items->x) {
+            /* It would squeeze all the others into a corner. */
+            panel->items[i].name =
+                rb_phrase_of("%s →", rb_shortened(panel->items[i].name.text, 21).text);
+            panel->items[i].count = 0;
+            continue;
         }
+        slowest = point.x;
     }
-    RB_APPEND(&front, (rb_point){panel->items[panel->count - 1].items->x, least});
+    RB_APPEND(&front, (rb_point){slowest, least});
     RB_APPEND(panel, front);
 }
 
@@ -68,10 +75,10 @@ static void add_error_against_time(rb_document *document, const rb_device *devic
     const rb_phrase subtitle = rb_subtitle_at(size.items[0], RB_BY_ALL);
     const rb_figure figure = {
         device, "error-time", "Error against time", subtitle.text,
-        "Lower left is better. A ULP is the gap between neighbouring floating-point "
-        "values, so 0 is the correctly rounded answer. The key runs from fastest to "
-        "slowest; * marks the Pareto front, which nothing beats on both counts. These "
-        "are the errors on one input, not bounds."};
+        "Lower left is better. A ULP is the gap between neighbouring floating-point values, so 0 "
+        "is the correctly rounded answer. The key runs from fastest to slowest: * marks the Pareto "
+        "front, which nothing beats on both counts, and → what is too slow to fit. These are the "
+        "errors on one input, not bounds."};
     rb_publish_chart(document, &figure, &chart, 1);
 }
 

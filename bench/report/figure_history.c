@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RUNS = 4, MOST_STRATEGIES = 24, MOST_CASES = 8 };
+enum { MOST_RUNS = 4, MOST_STRATEGIES = 24, MOST_CASES = 8, CASES_A_STRATEGY = 2 };
 
 static const rb_workload *like_workload(const rb_workloads *workloads, const rb_workload *like) {
     for (size_t i = 0; i < workloads->count; i++) {
@@ -162,19 +162,26 @@ static void add_history_figure(rb_document *document, const timeline *line) {
                       "Time against the first run (lower is faster)",
                       .ring_label = "change point",
                       .steps = steps};
+    const char *shown[MOST_CASES] = {0};
     for (size_t i = 0; i < line->history.count && chart.count < MOST_CASES; i++) {
-        if (line->history.items[i].count > 1) {
-            add_course(document, &chart, line, &line->history.items[i]);
+        const rb_series *series = &line->history.items[i];
+        size_t alike = 0;
+        for (size_t j = 0; j < chart.count && series->count > 1; j++) {
+            alike += strcmp(shown[j], series->items[0]->strategy) == 0;
+        }
+        if (series->count > 1 && alike < CASES_A_STRATEGY) {
+            shown[chart.count] = series->items[0]->strategy;
+            add_course(document, &chart, line, series);
         }
     }
     const rb_phrase name = rb_phrase_of("history%s", line->runs->suffix.text);
     const rb_phrase subtitle =
         rb_phrase_of("%s · %s", rb_subtitle(line->rows, 0).text,
                      chart.count == 1 ? chart.items->title.text : "the cases that changed most");
-    const rb_figure figure = {
-        NULL, name.text, "History", subtitle.text,
-        "One panel a case: those that changed most, and then the largest. A ring marks "
-        "the first run at a new level, or the end of a drift."};
+    const rb_figure figure = {NULL, name.text, "History", subtitle.text,
+                              "One panel a case, and two at most for a strategy: those that "
+                              "changed most, and then the largest. A ring marks "
+                              "the first run at a new level, or the end of a drift."};
     rb_publish_chart(document, &figure, &chart, 2);
     free(steps);
 }

@@ -22,6 +22,13 @@ static void add_latency(rb_document *document, const rb_device *device, rb_strin
     rb_publish_chart(document, &figure, &chart, 2);
 }
 
+/* A strategy that wins at one size may be a thousand times slower at another. */
+static void cut_far_behind(rb_curve *curve) {
+    for (size_t i = 0; i < curve->count; i++) {
+        curve->items[i].y = curve->items[i].y < 0.25 ? NAN : curve->items[i].y;
+    }
+}
+
 static void add_speedup(rb_document *document, const rb_device *device, const rb_workload *workload,
                         const char *name) {
     const char *baseline = rb_baseline_name(workload->axes);
@@ -34,7 +41,10 @@ static void add_speedup(rb_document *document, const rb_device *device, const rb
         const bool wanted = panel->count < 3 || strstr(strategy, "exact") ||
                             (!rb_is_built_in(strategy) && ++strangers <= 2);
         if (wanted && strcmp(strategy, baseline) != 0) {
-            rb_add_size_curve(document, panel, RB_SPEEDUP, workload, strategy);
+            rb_curve *curve = rb_add_size_curve(document, panel, RB_SPEEDUP, workload, strategy);
+            if (i > 0) {
+                cut_far_behind(curve);
+            }
         }
     }
     free(ranked.items);
@@ -48,7 +58,8 @@ static void add_speedup(rb_document *document, const rb_device *device, const rb
         device, name, title.text, subtitle.text,
         "Above 1× is faster than the baseline. Upright bars are 95% "
         "intervals, from the spread between rounds: one that crosses 1× shows "
-        "no difference. The dashed line is how much room there was."};
+        "no difference. The dashed line is how much room there was. A runner-up is not drawn below "
+        "0.25×."};
     rb_publish_chart(document, &figure, &chart, 2);
 }
 
