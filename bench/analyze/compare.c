@@ -112,7 +112,7 @@ static bool stopped_repeating(const rb_row *base, const rb_row *new) {
 }
 
 /* The verdict on the times stands unless the statuses say something weightier. */
-static rb_verdict verdict_of(const rb_compared_case *item) {
+static rb_gate_verdict verdict_of(const rb_compared_case *item) {
     const rb_row *base = item->base_row;
     const rb_row *new = item->new_row;
     if (!was_tried(new)) {
@@ -131,7 +131,7 @@ static rb_verdict verdict_of(const rb_compared_case *item) {
     return stopped_repeating(base, new) ? RB_VERDICT_NON_REPEATABLE : item->verdict;
 }
 
-static bool fails(rb_verdict verdict, rb_compare_options options) {
+static bool fails(rb_gate_verdict verdict, rb_compare_options options) {
     switch (verdict) {
     case RB_VERDICT_MISSING:
     case RB_VERDICT_SKIPPED: return !options.allow_missing;

@@ -8,7 +8,7 @@
 #define RB_DEFAULT_THRESHOLD 0.02
 
 /* Worst first. */
-typedef enum rb_verdict {
+typedef enum rb_gate_verdict {
     RB_VERDICT_BROKEN, /* became wrong, crashed or timed out; `new_row` says which */
     RB_VERDICT_INACCURATE,
     RB_VERDICT_NON_REPEATABLE,
@@ -22,7 +22,7 @@ typedef enum rb_verdict {
     RB_VERDICT_NEW,
     RB_VERDICT_SAME,
     RB_VERDICT_COUNT
-} rb_verdict;
+} rb_gate_verdict;
 
 extern const char *const rb_verdict_names[RB_VERDICT_COUNT];
 
@@ -34,7 +34,7 @@ typedef struct rb_compare_options {
 typedef struct rb_compared_case {
     const rb_row *base_row, *new_row; /* one may be NULL */
     rb_ratio ratio;                   /* new over base; NaN unless both are timed */
-    rb_verdict verdict;
+    rb_gate_verdict verdict;
     bool fails;
     int rounds_needed; /* a side, to settle an inconclusive case; 0 if no sane number would */
 } rb_compared_case;

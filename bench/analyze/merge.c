@@ -12,12 +12,14 @@ enum { MOST_SHARDS = 1000000, MOST_NAMED = 40 };
 typedef struct owner {
     const rb_part *part;
     const rb_row *row; /* the shard's first */
+    size_t least_rounds;
 } owner;
 
 typedef struct sweep {
     owner first;
     long total;
     owner *shards; /* from 1 to `total` */
+    size_t most_rounds;
     rb_merge_options options;
 } sweep;
 
@@ -57,6 +59,15 @@ static bool belongs(const sweep *whole, const rb_part *part, const rb_row *row, 
             agrees(whole, part, "device", row->device, first->device));
 }
 
+/* A row with a note may have fewer rounds by design, as when one call outlasts the budget. */
+static void count_rounds(sweep *whole, owner *shard, const rb_row *row) {
+    if (rb_status_is_timed(row->status) && !*row->note) {
+        const size_t rounds = row->round_us.count;
+        shard->least_rounds = rounds < shard->least_rounds ? rounds : shard->least_rounds;
+        whole->most_rounds = rounds > whole->most_rounds ? rounds : whole->most_rounds;
+    }
+}
+
 static bool claim(sweep *whole, const rb_part *part, const rb_row *row) {
     long index = 0;
     long total = 0;
@@ -75,14 +86,29 @@ static bool claim(sweep *whole, const rb_part *part, const rb_row *row) {
     }
     owner *known = &whole->shards[index];
     if (!known->part) {
-        *known = (owner){part, row};
+        *known = (owner){part, row, SIZE_MAX};
     } else if (known->part != part || strcmp(known->row->run, row->run) != 0 ||
                rb_case_order(known->row, row) == 0) {
         rb_notice("duplicate: shard %s is in %s and again in %s", row->shard, known->part->name,
                   part->name);
         return false;
     }
+    count_rounds(whole, known, row);
     return true;
+}
+
+/* Every round covers every case, so a run that was stopped leaves some with fewer. */
+static bool all_finished(const sweep *whole) {
+    bool finished = true;
+    for (const owner *shard = whole->shards + 1; shard <= whole->shards + whole->total; shard++) {
+        if (shard->part && shard->least_rounds < whole->most_rounds) {
+            rb_notice("interrupted: shard %s in %s has cases with %zu of the %zu rounds",
+                      shard->row->shard, shard->part->name, shard->least_rounds,
+                      whole->most_rounds);
+            finished = false;
+        }
+    }
+    return finished || whole->options.allow_missing;
 }
 
 /* A shard without cases has no row to say which it is, so such files can only be counted. */
@@ -134,6 +160,7 @@ bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options
     }
     if (whole.shards) {
         sound &= is_complete(&whole, empty_parts);
+        sound &= all_finished(&whole);
     } else if (sound) {
         rb_notice("none of the files has any rows");
         sound = false;

@@ -79,7 +79,7 @@ static double error_of(const evidence *facts, double deviation) {
     return hypot(deviation * spread, facts->scale_error);
 }
 
-static rb_verdict decide(const evidence *facts, double limit, rb_student *suite) {
+static rb_gate_verdict decide(const evidence *facts, double limit, rb_student *suite) {
     rb_noise wary = facts->noise;
     if (facts->base_rounds < STURDY_ROUNDS || facts->new_rounds < STURDY_ROUNDS) {
         wary.deviation =

@@ -22,6 +22,13 @@ class Merge(AnalysisTest):
         self.assertIn("missing", self.reducebench("merge", "2.csv", "--allow-missing").stderr)
         self.assert_refused("merge", "2.csv", self.save("e.csv", []), naming="1 of the shards 1, 3")
 
+    def test_a_shard_with_fewer_rounds_was_interrupted(self):
+        files = [self.shard(1), self.shard(2, spread=(0, 1)), self.shard(3)]
+        self.assert_refused("merge", *files, naming="shard 2 of 3 in 2.csv has cases with 2 of")
+        self.assertIn("interrupted", self.reducebench("merge", *files, "--allow-missing").stderr)
+        self.shard(2, spread=(0,), note="one sample: a call outlasts --budget")
+        self.assertEqual(self.reducebench("merge", *files).stderr, "")
+
     def test_duplicate_and_mismatched_shards(self):
         files = [self.shard(i) for i in (1, 2, 3)]
         self.assert_refused("merge", *files, self.shard(2, "x.csv"), naming="2.csv and again in x")

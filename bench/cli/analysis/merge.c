@@ -9,8 +9,8 @@
 
 static const char usage[] =
     "Usage: reducebench merge [OPTIONS] SHARD.csv...\n\n"
-    "Joins the files of `run --shard`. If a shard is missing, duplicate or from another sweep,\n"
-    "names it, writes nothing and exits with 2.";
+    "Joins the files of `run --shard`. If a shard is missing, interrupted, duplicate or from\n"
+    "another sweep, names it, writes nothing and exits with 2.";
 
 static rb_part *read_parts(rb_strings files, rb_table *table) {
     rb_part *parts = rb_allocate(files.count, sizeof *parts);
@@ -30,7 +30,7 @@ rb_exit rb_merge_command(int argc, char **argv) {
     rb_merge_options settings = {0};
     const char *output = "-";
     const rb_option options[] = {
-        {"allow-missing", NULL, "name missing shards, but join the rest",
+        {"allow-missing", NULL, "name missing or interrupted shards, but join what there is",
          .flag = &settings.allow_missing},
         {"allow-other-device", NULL, "join shards from different models of device",
          .flag = &settings.allow_other_device},
