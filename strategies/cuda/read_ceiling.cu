@@ -4,19 +4,24 @@
 
 namespace {
 
+struct Checksum {
+    unsigned bits = 0;
+
+    __device__ void take(const rb::Vector<uint8_t> &vector, int64_t /*index*/) {
+        bits ^= vector.words[0] ^ vector.words[1] ^ vector.words[2] ^ vector.words[3];
+    }
+    __device__ void take(uint8_t byte, int64_t /*index*/) { bits ^= byte; }
+    __device__ void end_step() {}
+};
+
 // `sink` is always null, which the compiler can't know, so it keeps the loads.
-__global__ void __launch_bounds__(rb::max_block)
-    read_all(rb::Tiles<uint8_t> tiles, unsigned *sink) {
+__global__ void __launch_bounds__(rb::max_block) read_all(rb::Tiles<uint8_t> tiles, unsigned *sink) {
     tiles.prefetch();
     rb::follow_stream();
-    unsigned seen = 0;
-    tiles.read(
-        [&](const auto &vector, int64_t) {
-            seen ^= vector.words[0] ^ vector.words[1] ^ vector.words[2] ^ vector.words[3];
-        },
-        [&](uint8_t byte, int64_t) { seen ^= byte; }, [] {});
-    if (seen == 1 && sink != nullptr) {
-        *sink = seen;
+    Checksum seen;
+    tiles.read(seen);
+    if (seen.bits == 1 && sink != nullptr) {
+        *sink = seen.bits;
     }
 }
 

@@ -28,6 +28,17 @@ __device__ __forceinline__ void store_relaxed(uint64_t *to, uint64_t word) {
                  : "memory");
 }
 
+__device__ __forceinline__ void add_relaxed(uint64_t *to, uint64_t word) {
+    asm volatile("red.relaxed.gpu.global.add.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(to)),
+                 "l"(word)
+                 : "memory");
+}
+
+// Brings a line of scratch into L2 early, so that the collector won't have to wait for DRAM.
+__device__ __forceinline__ void prefetch_line(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 // Tickets run from 0 to `last`, and drawing the last one puts the counter back to zero.
 __device__ __forceinline__ unsigned draw_ticket(uint64_t *counter, unsigned last) {
     return atomicInc(reinterpret_cast<unsigned *>(counter), last);
@@ -39,7 +50,7 @@ class GridReduction {
     // A word of State travels with its "posted" flag in one 64-bit store, so it needs no fence.
     static constexpr int words = (sizeof(State) + 3) / 4;
     static constexpr uint64_t posted = uint64_t{1} << 32;
-    static constexpr unsigned group_size = 1024;
+    static constexpr unsigned group_size = 512;
     // A group's counter has a cache line to itself, and the posts follow it.
     static constexpr unsigned counter_words = 16;
     static constexpr size_t group_words = counter_words + group_size * words;
@@ -88,7 +99,7 @@ class GridReduction {
             for (unsigned i = threadIdx.x; i < expected; i += blockDim.x) {
                 state = Op::combine(state, collect(posts + i * words));
             }
-            __syncwarp(first_lanes(lanes_in_warp()));
+            __syncwarp();
         }
     }
 
@@ -109,11 +120,7 @@ class GridReduction {
     __device__ __forceinline__ void enter_level() {
         if (count > 1 && threadIdx.x == 0) {
             ticket = draw_ticket(group(), members() - 1);
-#ifndef NO_SLOT_PREFETCH
-            // Otherwise the collector might have to wait for the rest of the line from DRAM.
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(
-                __cvta_generic_to_global(group() + counter_words + index % group_size * words)));
-#endif
+            prefetch_line(group() + counter_words + index % group_size * words);
         }
     }
 

@@ -11,18 +11,14 @@
 namespace rb::onepass {
 
 template <class Op>
-__global__ void __launch_bounds__(max_block)
+__global__ void __launch_bounds__(max_block, 1)
     kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
     tiles.prefetch();
     follow_stream();
     GridReduction<Op> grid(scratch);
     Running<Op> running;
-    typename Op::State state = Op::identity();
-    tiles.read(
-        [&](const auto &vector, int64_t index) { running.take(vector, index); },
-        [&](auto element, int64_t index) { state = Op::combine(state, Op::lift(element, index)); },
-        [] {});
-    state = Op::combine(running.state(), state);
+    tiles.read(running);
+    typename Op::State state = running.state();
     if (grid.finish(state)) {
         Op::store(results, 0, state);
     }

@@ -90,7 +90,8 @@ struct Extreme {
         if constexpr (std::is_integral_v<T>) {
             return !no_better;
         } else {
-            return !no_better && !isnan(b);
+            const bool b_is_number = !isnan(b); // apart, so that && needs no branch
+            return !no_better && b_is_number;
         }
     }
     static RB_INLINE State lift(T element, int64_t /*index*/ = 0) {

@@ -14,6 +14,8 @@ namespace rb {
 constexpr int vector_bytes = 16;
 constexpr int line_bytes = 128;
 constexpr int loads_in_flight = 4;
+// Past this size a prefetch only competes with the loads.
+constexpr int max_prefetched_bytes = 8 << 20;
 
 // A struct that may lie at any multiple of less than its size might never reach a vector boundary.
 template <class T>
@@ -57,69 +59,57 @@ template <class T>
 struct Tiles {
     static constexpr int width = Vector<T>::width;
 
-    const T *input;
+    const T *body; // the first vector
     int64_t vectors;
     int head;  // loose elements before the first vector
     int loose; // those, and the ones after the last vector
     int tile;  // vectors
-    int ahead;
+    bool prefetches;
 
-    // Vectors start on a cache line, so that a warp's load touches four lines and not five.
-    Tiles(const T *elements, int64_t n, const rb_launch &shape)
-        : input(elements), tile(shape.block * (shape.items / width)), ahead(0) {
-        const auto to_line = (0 - reinterpret_cast<uintptr_t>(elements)) % line_bytes / sizeof(T);
-        head =
-            width == 1 && !fills_vectors<T> ? 0 : static_cast<int>(std::min<int64_t>(n, to_line));
+    Tiles(const T *input, int64_t n, const rb_launch &shape)
+        : tile(shape.block * (shape.items / width)) {
+        // Vectors start on a cache line, so that a warp's load touches four lines and not five.
+        const auto to_line = (0 - reinterpret_cast<uintptr_t>(input)) % line_bytes / sizeof(T);
+        head = fills_vectors<T> ? static_cast<int>(std::min<int64_t>(n, to_line)) : 0;
+        body = input + head;
         vectors = (n - head) / width;
         loose = static_cast<int>(n - vectors * width);
+        prefetches = fills_vectors<T> && vectors <= max_prefetched_bytes / vector_bytes;
     }
 
-    // Calls take_vector(vector, index of its first element) in rising order of index, and then
-    // take_element(element, index). The whole block calls end_step() together, each time that its
-    // threads have taken up to `loads_in_flight` vectors each.
-    template <class TakeVector, class TakeElement, class EndStep>
-    __device__ __forceinline__ void read(TakeVector take_vector, TakeElement take_element,
-                                         EndStep end_step) const {
+    // Calls reader.take(vector, index of its first element) in rising order of index, and then
+    // reader.take(element, index). The whole block calls reader.end_step() together, each time that
+    // its threads have taken up to `loads_in_flight` vectors each.
+    template <class Reader>
+    __device__ __forceinline__ void read(Reader &reader) const {
         const int thread = static_cast<int>(threadIdx.x);
         const int threads = static_cast<int>(blockDim.x);
         // Loaded first and used last, so that it costs no second trip to memory.
         const bool has_loose = blockIdx.x == 0 && thread < loose;
         T element{};
         if (has_loose) {
-            element = input[loose_index(thread)];
+            element = body[loose_place(thread)];
         }
 #pragma unroll 1
-        for (int64_t first = static_cast<int64_t>(blockIdx.x) * tile; first < vectors;
-             first += static_cast<int64_t>(gridDim.x) * tile) {
-            const int count = static_cast<int>(min(vectors - first, static_cast<int64_t>(tile)));
+        for (int64_t first = tiles_long(blockIdx.x); first < vectors;
+             first += tiles_long(gridDim.x)) {
+            const T *from = body + (first + thread) * width;
 #pragma unroll 1
-            for (int done = 0; done < count; done += loads_in_flight * threads) {
-                const int64_t index = head + (first + done + thread) * width;
-                const int left = count - done - thread;
-                Vector<T> loaded[loads_in_flight];
-#pragma unroll
-                for (int k = 0; k < loads_in_flight; k++) {
-                    if (k * threads < left) {
-                        loaded[k] = load_vector(input + index + k * threads * width);
-                    }
+            for (int left = tile_length(first); left > 0; left -= loads_in_flight * threads) {
+                if (left >= loads_in_flight * threads) {
+                    step(reader, from, [](int) { return true; });
+                } else {
+                    step(reader, from, [&](int k) { return k * threads + thread < left; });
                 }
-#pragma unroll
-                for (int k = 0; k < loads_in_flight; k++) {
-                    if (k * threads < left) {
-                        take_vector(loaded[k], index + k * threads * width);
-                    }
-                }
-                end_step();
+                reader.end_step();
+                from += loads_in_flight * threads * width;
             }
         }
         if (has_loose) {
+            reader.take(element, head + loose_place(thread));
 #pragma unroll 1
-            for (int i = thread;; element = input[loose_index(i)]) {
-                take_element(element, loose_index(i));
-                i += threads;
-                if (i >= loose) {
-                    break;
-                }
+            for (int i = thread + threads; i < loose; i += threads) {
+                reader.take(body[loose_place(i)], head + loose_place(i));
             }
         }
     }
@@ -127,19 +117,45 @@ struct Tiles {
     // A hint, so it may come before follow_stream(): L2 stays coherent with whatever is written.
     __device__ __forceinline__ void prefetch() const {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-        const int64_t first = static_cast<int64_t>(blockIdx.x) * tile;
-        if (fills_vectors<T> && threadIdx.x == 0 && first < vectors && ahead > 0) {
-            const int count = static_cast<int>(min(vectors - first, static_cast<int64_t>(ahead)));
+        const int64_t first = tiles_long(blockIdx.x);
+        if (prefetches && threadIdx.x == 0 && first < vectors) {
             asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
-                             __cvta_generic_to_global(input + head + first * width)),
-                         "r"(count * vector_bytes));
+                             __cvta_generic_to_global(body + first * width)),
+                         "r"(tile_length(first) * vector_bytes));
         }
 #endif
     }
 
+    // Where loose element i lies, counted from `body`.
+    __device__ __forceinline__ int64_t loose_place(int i) const {
+        return i - head + (i < head ? 0 : vectors * width);
+    }
+
   private:
-    __device__ __forceinline__ int64_t loose_index(int i) const {
-        return i < head ? i : i + vectors * width;
+    __device__ __forceinline__ int64_t tiles_long(unsigned count) const {
+        return static_cast<int64_t>(static_cast<uint64_t>(count) * static_cast<unsigned>(tile));
+    }
+
+    __device__ __forceinline__ int tile_length(int64_t first) const {
+        return static_cast<int>(min(vectors - first, static_cast<int64_t>(tile)));
+    }
+
+    template <class Reader, class Exists>
+    __device__ __forceinline__ void step(Reader &reader, const T *from, Exists exists) const {
+        const unsigned stride = blockDim.x * width;
+        Vector<T> loaded[loads_in_flight] = {};
+#pragma unroll
+        for (int k = 0; k < loads_in_flight; k++) {
+            if (exists(k)) {
+                loaded[k] = load_vector(from + k * stride);
+            }
+        }
+#pragma unroll
+        for (int k = 0; k < loads_in_flight; k++) {
+            if (exists(k)) {
+                reader.take(loaded[k], head + (from - body) + k * stride);
+            }
+        }
     }
 };
 

@@ -91,6 +91,10 @@ class Running {
     __device__ __forceinline__ void take(const Vector<typename Op::Input> &vector, int64_t index) {
         total = Op::combine(total, reduce_vector<Op>(vector, index));
     }
+    __device__ __forceinline__ void take(typename Op::Input element, int64_t index) {
+        total = Op::combine(total, Op::lift(element, index));
+    }
+    __device__ __forceinline__ void end_step() {}
     __device__ __forceinline__ typename Op::State state() const { return total; }
 
   private:
@@ -106,25 +110,36 @@ class Running<Op, true> {
   public:
     __device__ __forceinline__ void take(const Vector<T> &vector, int64_t index) {
         const auto extreme = reduce_vector<Values>(vector, index);
-        if (start < 0 || Values::beats(extreme, best)) {
-            best = extreme;
-            winner = vector;
-            start = index;
+        // Selects rather than a branch, which some lane of a warp would nearly always take.
+        const bool is_first = start < 0;
+        const bool is_better = Values::beats(extreme, best);
+        const bool wins = is_first || is_better;
+        best = wins ? extreme : best;
+        start = wins ? index : start;
+#pragma unroll
+        for (int i = 0; i < Vector<T>::word_count; i++) {
+            winner.words[i] = wins ? vector.words[i] : winner.words[i];
         }
     }
+    __device__ __forceinline__ void take(T element, int64_t index) {
+        loose = Op::combine(loose, Op::lift(element, index));
+    }
+    __device__ __forceinline__ void end_step() {}
     __device__ __forceinline__ typename Op::State state() const {
         int place = Vector<T>::width - 1;
 #pragma unroll
         for (int i = place - 1; i >= 0; i--) {
             place = Values::beats(best, Values::lift(winner[i])) ? place : i;
         }
-        return {best, start < 0 ? UINT64_MAX : static_cast<uint64_t>(start + place)};
+        const typename Op::State found = {best, start < 0 ? UINT64_MAX : static_cast<uint64_t>(start + place)};
+        return loose.index == UINT64_MAX ? found : Op::combine(found, loose);
     }
 
   private:
     typename Values::State best = Values::identity();
     Vector<T> winner{};
     int64_t start = -1;
+    typename Op::State loose = Op::identity();
 };
 
 } // namespace rb

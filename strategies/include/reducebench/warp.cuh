@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <reducebench/operators.cuh>
 
 namespace rb {
 
@@ -39,15 +40,49 @@ __device__ __forceinline__ T shuffle_down(T value, int distance, unsigned mask =
     return shuffle_words(value, [=](unsigned w) { return __shfl_down_sync(mask, w, distance); });
 }
 
-// The first `lanes` lanes call this, and lane 0 gets the result. Neighbours combine first, which
-// keeps the lanes in order.
+// Every lane of a whole warp calls this, and lane 0 gets the result. Neighbours combine first,
+// which keeps the lanes in order.
+template <class Op>
+__device__ __forceinline__ typename Op::State whole_warp_reduce(typename Op::State state) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    constexpr bool is_int = std::is_same_v<typename Op::State, int>;
+    if constexpr (is_int && is_addition<Op>) {
+        return __reduce_add_sync(full_warp, state);
+    } else if constexpr (is_int && is_extreme<Op>) {
+        return Op::largest ? __reduce_max_sync(full_warp, state)
+                           : __reduce_min_sync(full_warp, state);
+    } else if constexpr (is_arg_extreme<Op>) {
+        // The extreme first, and then the least index among the lanes that hold it.
+        using Values = typename Op::Values;
+        const auto best = shuffle_words(whole_warp_reduce<Values>(state.value),
+                                        [](unsigned w) { return __shfl_sync(full_warp, w, 0); });
+        const uint64_t index = Values::beats(best, state.value) ? UINT64_MAX : state.index;
+        const unsigned high = __reduce_min_sync(full_warp, static_cast<unsigned>(index >> 32));
+        const unsigned low =
+            __reduce_min_sync(full_warp, index >> 32 == high ? static_cast<unsigned>(index) : ~0U);
+        return {best, static_cast<uint64_t>(high) << 32 | low};
+    } else
+#endif
+    {
+#pragma unroll
+        for (int distance = 1; distance < warp_size; distance *= 2) {
+            state = Op::combine(state, shuffle_down(state, distance));
+        }
+        return state;
+    }
+}
+
+// The same for the first `lanes` lanes. A mask that is not a constant makes each shuffle slower.
 template <class Op>
 __device__ __forceinline__ typename Op::State warp_reduce(typename Op::State state,
                                                           int lanes = warp_size) {
-#pragma unroll
-    for (int distance = 1; distance < warp_size; distance *= 2) {
+    if (lanes == warp_size) {
+        return whole_warp_reduce<Op>(state);
+    }
+#pragma unroll 1
+    for (int distance = 1; distance < lanes; distance *= 2) {
         const auto next = shuffle_down(state, distance, first_lanes(lanes));
-        if (lanes == warp_size || lane_id() + distance < lanes) {
+        if (lane_id() + distance < lanes) {
             state = Op::combine(state, next);
         }
     }
