@@ -13,6 +13,14 @@ inline void choose_block(rb_plan *plan) {
     }
 }
 
+// For kernels that shuffle under a full mask. Returns the reason to decline, if there is one.
+inline const char *choose_whole_warps(rb_plan *plan, int preferred = 256) {
+    if (plan->launch.block == 0) {
+        plan->launch.block = preferred;
+    }
+    return plan->launch.block % 32 == 0 ? nullptr : "needs a block of whole warps";
+}
+
 // At least one, because an empty grid is an error and an empty input still has a result.
 inline int64_t blocks_to_cover(int64_t n, int64_t per_block) {
     return std::max<int64_t>(1, (n + per_block - 1) / per_block);

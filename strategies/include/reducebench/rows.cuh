@@ -1,0 +1,57 @@
+// Where each row lies, for fixed and ragged rows alike.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <reducebench/block.cuh>
+#include <reducebench/operators.cuh>
+#include <reducebench/sizing.cuh>
+
+namespace rb {
+
+// The length of a full row of an RB_ROWS case: at least 1, and no more than the input.
+inline int64_t full_row(const rb_case *what) {
+    return std::max<int64_t>(1, std::min(what->row_length, what->n));
+}
+
+struct Rows {
+    const int64_t *offsets; // null for fixed rows
+    int64_t length;
+    int64_t count;
+    int64_t n;
+
+    // Row `count` starts at n, so start(row + 1) ends any row.
+    RB_INLINE int64_t start(int64_t row) const {
+        if (offsets != nullptr) {
+            return offsets[row];
+        }
+        return row * length < n ? row * length : n;
+    }
+};
+
+inline Rows rows_of(const rb_call *call) {
+    const rb_case *what = call->what;
+    return {what->shape == RB_RAGGED ? call->row_offsets : nullptr, full_row(what), what->outputs,
+            what->n};
+}
+
+// For a kernel that strides over whatever work is left beyond the largest grid.
+inline int32_t grid_for(int64_t work, int64_t per_block) {
+    return static_cast<int32_t>(std::min<int64_t>(blocks_to_cover(work, per_block), INT32_MAX));
+}
+
+// One member's share of a row that a team reads side by side.
+template <class Op>
+__device__ __forceinline__ typename Op::State
+fold_share(const typename Op::Input *input, const Rows &rows, int64_t row, int member, int team) {
+    const int64_t start = rows.start(row);
+    const int64_t length = rows.start(row + 1) - start;
+    auto state = Op::identity();
+#pragma unroll 4
+    for (int64_t i = member; i < length; i += team) {
+        state = Op::combine(state, Op::lift(input[start + i], i));
+    }
+    return state;
+}
+
+} // namespace rb

@@ -1,0 +1,75 @@
+// A tile is a stretch of the input that one block copies to shared memory. The copy is wide and
+// coalesced whatever the threads then do with the elements, and it holds no registers.
+#pragma once
+
+#include <cstdint>
+#include <cuda_pipeline_primitives.h>
+#include <reducebench/warp.cuh>
+
+namespace rb {
+
+// A tile keeps its offset within a cache line, so it needs this many bytes beyond its own.
+constexpr int tile_slack = 128;
+
+// Every GPU gives a block 48 KiB unasked. The rest is left for a kernel's own variables.
+constexpr size_t max_tile_bytes = 44 * 1024;
+constexpr const char *tile_too_large = "the tile does not fit in shared memory";
+
+// The block's dynamic shared memory.
+__device__ __forceinline__ unsigned char *tile_memory() {
+    extern __shared__ __align__(tile_slack) unsigned char dynamic_shared[];
+    return dynamic_shared;
+}
+
+// Starts the copy of `count` elements and returns where they will be after await_tiles().
+// `memory` is 16-byte aligned, and the block is a whole number of warps.
+template <class T>
+__device__ __forceinline__ T *request_tile(unsigned char *memory, const T *source, int count) {
+    constexpr int wide = 16;
+    const int thread = static_cast<int>(threadIdx.x);
+    const int begin = static_cast<int>(reinterpret_cast<uintptr_t>(source) % tile_slack);
+    const int end = begin + count * static_cast<int>(sizeof(T));
+    const int wide_begin = min(end, (begin + wide - 1) & -wide);
+    const int wide_end = max(wide_begin, end & -wide);
+    const unsigned char *line = reinterpret_cast<const unsigned char *>(source) - begin;
+#pragma unroll 2
+    for (int at = thread * wide; at < wide_end; at += static_cast<int>(blockDim.x) * wide) {
+        if (at >= wide_begin) {
+            __pipeline_memcpy_async(memory + at, line + at, wide);
+        }
+    }
+    // Half a warp takes the bytes before the wide copies, and half takes those after.
+    const int at = thread < wide ? begin + thread : wide_end + thread - wide;
+    if (at < (thread < wide ? wide_begin : end)) {
+        memory[at] = line[at];
+    }
+    return reinterpret_cast<T *>(memory + begin);
+}
+
+__device__ __forceinline__ void await_tiles() {
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+}
+
+// A team is 1, 2, 4 ... 32 neighbouring lanes. This is the log of the widest that gives every one
+// of `rows` rows a team of its own.
+__host__ __device__ inline int team_log(int rows, int block) {
+    int log = 0;
+    while ((1 << log) < warp_size && (rows << (log + 1)) <= block) {
+        log++;
+    }
+    return log;
+}
+
+// The whole warp calls this, and the first lane of each team gets its team's result.
+template <class Op>
+__device__ __forceinline__ typename Op::State team_reduce(typename Op::State state, int team) {
+#pragma unroll 1
+    for (int distance = 1; distance < team; distance *= 2) {
+        state = Op::combine(state, shuffle_down(state, distance));
+    }
+    return state;
+}
+
+} // namespace rb
