@@ -2,6 +2,7 @@
 // order. The code is in <reducebench/onepass.cuh>, which other programs can call too.
 #include <reducebench/dispatch.cuh>
 #include <reducebench/onepass.cuh>
+#include <reducebench/scratch.cuh>
 
 namespace {
 
@@ -14,22 +15,20 @@ const char *plan(const rb_case *what, rb_plan *plan) {
         if (const char *why = rb::check_shape<typename Op::Input>(plan->launch)) {
             return why;
         }
-        const cudaError_t error = rb::onepass::complete_shape<Op>(what->n, plan->launch);
-        plan->scratch_bytes = rb::GridReduction<Op>::scratch_bytes(plan->launch.grid);
-        return rb::reason(error);
+        if (const cudaError_t error = rb::onepass::complete_shape<Op>(what->n, plan->launch)) {
+            return rb::reason(error);
+        }
+        return rb::reason(rb::onepass::reduce<Op>(nullptr, plan->scratch_bytes, nullptr, {},
+                                                  what->n, nullptr, plan->launch));
     });
 }
 
-const char *prepare(const rb_call *call) {
-    return rb::reason(cudaMemsetAsync(call->scratch, 0, call->plan->scratch_bytes,
-                                      static_cast<cudaStream_t>(call->stream)));
-}
-
 const char *run(const rb_call *call) {
+    size_t bytes = call->plan->scratch_bytes;
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        return rb::onepass::reduce<Op>(job.scratch, job.input, job.n, job.results, job.stream,
-                                       call->plan->launch);
+        return rb::onepass::reduce<Op>(job.scratch, bytes, job.input, job.results, job.n,
+                                       job.stream, call->plan->launch);
     });
 }
 
@@ -44,6 +43,6 @@ RB_STRATEGY = {
     .types = types,
     .ops = ops,
     .plan = plan,
-    .prepare = prepare,
+    .prepare = rb::zero_scratch,
     .run = run,
 };

@@ -15,7 +15,8 @@ struct Checksum {
 };
 
 // `sink` is always null, which the compiler can't know, so it keeps the loads.
-__global__ void __launch_bounds__(rb::max_block) read_all(rb::Tiles<uint8_t> tiles, unsigned *sink) {
+__global__ void __launch_bounds__(rb::max_block)
+    read_all(rb::Tiles<uint8_t> tiles, unsigned *sink) {
     tiles.prefetch();
     rb::follow_stream();
     Checksum seen;

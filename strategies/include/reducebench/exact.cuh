@@ -11,13 +11,15 @@ namespace detail {
 
 // Values whose exponents lie in one window of 16 are integers below 2^39 in that window's unit, so
 // a double adds 2^14 of them without rounding. Each thread has a double for each window.
-template <class T>
+template <class Op>
 class WindowAdder {
+    using T = typename Op::Input;
     static constexpr int windows = 16;
     static constexpr int window_exponents = 16;
     // Sixteen threads' windows are added up as doubles too. Besides its vectors, a thread of a
     // whole warp may take a few loose elements, for which one step's room is left.
-    static constexpr int steps_per_flush = (1 << 14) / 16 / (loads_in_flight * Vector<T>::width) - 1;
+    static constexpr int steps_per_flush =
+        (1 << 14) / 16 / (loads_in_flight * Vector<T>::width) - 1;
 
   public:
     using Sum = FixedPoint<float, 1>;
@@ -33,7 +35,7 @@ class WindowAdder {
     }
 
     __device__ __forceinline__ void take(T element, int64_t /*index*/ = 0) {
-        const auto x = static_cast<float>(element);
+        const float x = Op::lift(element);
         own[(__float_as_uint(x) >> 27) % windows * warp_size] += x;
     }
 
@@ -98,7 +100,9 @@ class WindowAdder {
 };
 
 // No wider float exists, so a thread keeps its sum as two doubles, and whatever those can't hold
-// without rounding goes into the block's integer. On data of a narrow range that is next to nothing.
+// without rounding goes into the block's integer. On data of a narrow range that is next to
+// nothing.
+template <class Op>
 class DoubleAdder {
     // 2^63 values below this can't overflow.
     static constexpr double largest_kept = 0x1p959;
@@ -110,7 +114,8 @@ class DoubleAdder {
 
     __device__ __forceinline__ DoubleAdder(Sum &of_block, double * /*shared*/) : sum(of_block) {}
 
-    __device__ __forceinline__ void take(double x, int64_t /*index*/ = 0) {
+    __device__ __forceinline__ void take(double element, int64_t /*index*/ = 0) {
+        const double x = Op::lift(element);
         deposit(fabs(x) < largest_kept ? add_to(low, add_to(high, x)) : x);
     }
 
@@ -156,25 +161,78 @@ class DoubleAdder {
     }
 };
 
-template <class T>
-using Adder = std::conditional_t<std::is_same_v<T, double>, DoubleAdder, WindowAdder<T>>;
+template <class Op>
+using Adder = std::conditional_t<std::is_same_v<typename Op::Input, double>, DoubleAdder<Op>,
+                                 WindowAdder<Op>>;
 
 } // namespace detail
 
-template <class T>
-__global__ void __launch_bounds__(max_block, 1) kernel(Tiles<T> tiles, Total<T> *result, void *scratch) {
-    using Sum = typename detail::Adder<T>::Sum;
+template <class Op>
+__global__ void __launch_bounds__(max_block, 1)
+    kernel(Tiles<typename Op::Input> tiles, typename Op::Output *result, void *scratch) {
+    using Sum = typename detail::Adder<Op>::Sum;
     extern __shared__ double exact_windows[];
     __shared__ Sum sum;
     tiles.prefetch();
     sum.clear();
-    detail::Adder<T> adder(sum, exact_windows);
+    detail::Adder<Op> adder(sum, exact_windows);
     __syncthreads();
     follow_stream();
     const unsigned ticket = Sum::ticket(scratch);
     tiles.read(adder);
     adder.flush();
     sum.finish(scratch, ticket, result);
+}
+
+// Why the kernel can't take a launch shape, or null.
+template <class Op>
+const char *check_shape(const rb_launch &shape) {
+    if (shape.grid > detail::Adder<Op>::Sum::max_grid) {
+        return "its scratch counts at most 8191 blocks";
+    }
+    return rb::check_shape<typename Op::Input>(shape);
+}
+
+// Fills in what `shape` leaves at zero, for the current device.
+template <class Op>
+cudaError_t complete_shape(int64_t n, rb_launch &shape) {
+    if (n < 0 || check_shape<Op>(shape) != nullptr) {
+        return cudaErrorInvalidValue;
+    }
+    Gpu gpu{};
+    if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
+        return error;
+    }
+    shape.block = shape.block != 0 ? shape.block : 256;
+    const bool chooses_grid = shape.grid == 0;
+    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape);
+    if (chooses_grid) {
+        shape.grid = std::min({shape.grid, 24 * gpu.processors, detail::Adder<Op>::Sum::max_grid});
+    }
+    return cudaSuccess;
+}
+
+// Op is Sum<T> or Asum<T>. Scratch is sized and zeroed as for onepass::reduce().
+template <class Op>
+cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
+                   typename Op::Output *output, int64_t n, cudaStream_t stream = nullptr,
+                   rb_launch shape = {}) {
+    static_assert(Op::term != Term::square, "a square would be rounded before it is added");
+    using Adder = detail::Adder<Op>;
+    if (const cudaError_t error = complete_shape<Op>(n, shape)) {
+        return error;
+    }
+    return size_or_launch(scratch, bytes, Adder::Sum::scratch_bytes, [&] {
+        return launch_overlapped<kernel<Op>>(
+            shape.grid, shape.block, Adder::shared_bytes(shape.block), stream,
+            Tiles<typename Op::Input>(input, n, shape), output, scratch);
+    });
+}
+
+template <class T>
+cudaError_t sum(void *scratch, size_t &bytes, const T *input, Total<T> *output, int64_t n,
+                cudaStream_t stream = nullptr) {
+    return reduce<Sum<T>>(scratch, bytes, input, output, n, stream);
 }
 
 } // namespace rb::exact

@@ -57,6 +57,14 @@ cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStre
     if (const cudaError_t error = find_gpu<Kernel>(gpu)) {
         return error;
     }
+    // A kernel gets more than 48 KiB only by asking, and its static arrays count too.
+    if (shared_bytes > 40 << 10) {
+        if (const cudaError_t error =
+                cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                     static_cast<int>(shared_bytes))) {
+            return error;
+        }
+    }
     cudaLaunchAttribute overlap{};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
@@ -68,6 +76,16 @@ cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStre
     config.attrs = &overlap;
     config.numAttrs = gpu.overlaps_launches() ? 1 : 0;
     return cudaLaunchKernelEx(&config, Kernel, arguments...);
+}
+
+// CUB's convention: null scratch asks for its size, which is never 0, so that it can be allocated.
+template <class Launch>
+cudaError_t size_or_launch(const void *scratch, size_t &bytes, size_t needed, Launch launch) {
+    if (scratch == nullptr) {
+        bytes = needed > 0 ? needed : 1;
+        return cudaSuccess;
+    }
+    return bytes < needed ? cudaErrorInvalidValue : launch();
 }
 
 } // namespace rb

@@ -38,17 +38,26 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape) {
     return cudaSuccess;
 }
 
-// Enqueues the reduction. Scratch must hold zeros, and holds zeros again afterwards.
+// As in CUB, a call with null scratch only sets `bytes`. Scratch must be zeroed once: every call
+// leaves it zeroed, for any later one.
 template <class Op>
-cudaError_t reduce(void *scratch, const typename Op::Input *input, int64_t n,
-                   Results<typename Op::Output> results, cudaStream_t stream = nullptr,
+cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
+                   Results<typename Op::Output> results, int64_t n, cudaStream_t stream = nullptr,
                    rb_launch shape = {}) {
     if (const cudaError_t error = complete_shape<Op>(n, shape)) {
         return error;
     }
-    return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream,
-                                         Tiles<typename Op::Input>(input, n, shape), results,
-                                         scratch);
+    return size_or_launch(scratch, bytes, GridReduction<Op>::scratch_bytes(shape.grid), [&] {
+        return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream,
+                                             Tiles<typename Op::Input>(input, n, shape), results,
+                                             scratch);
+    });
+}
+
+template <class T>
+cudaError_t sum(void *scratch, size_t &bytes, const T *input, Total<T> *output, int64_t n,
+                cudaStream_t stream = nullptr) {
+    return reduce<Sum<T>>(scratch, bytes, input, {output}, n, stream);
 }
 
 } // namespace rb::onepass

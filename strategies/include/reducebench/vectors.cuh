@@ -131,7 +131,8 @@ class Running<Op, true> {
         for (int i = place - 1; i >= 0; i--) {
             place = Values::beats(best, Values::lift(winner[i])) ? place : i;
         }
-        const typename Op::State found = {best, start < 0 ? UINT64_MAX : static_cast<uint64_t>(start + place)};
+        const typename Op::State found = {best, start < 0 ? UINT64_MAX
+                                                          : static_cast<uint64_t>(start + place)};
         return loose.index == UINT64_MAX ? found : Op::combine(found, loose);
     }
 
