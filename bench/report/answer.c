@@ -72,6 +72,9 @@ static void write_range(FILE *body, const rb_best_range *range) {
         RB_HTML(body, " ({})", launch);
         free(launch);
     }
+    if (pick->deterministic == RB_NO) {
+        fputs("<small>does not promise the same bits every run</small>", body);
+    }
     rb_strings rivals = {0};
     for (size_t i = 0; i < range->ties.count; i++) {
         RB_APPEND(&rivals, range->ties.items[i]->strategy);
@@ -157,9 +160,25 @@ static void write_headline(FILE *body, const rb_workload *workload) {
     rb_best_free(&best);
 }
 
+static void warn_of_findings(FILE *body, const rb_device *device) {
+    size_t findings = 0;
+    for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
+        for (size_t i = 0; i < item->rows.count; i++) {
+            findings += rb_status_is_finding(item->rows.items[i]->status);
+        }
+    }
+    if (findings > 0) {
+        RB_HTML(body,
+                "<p class=\"alarm\"><b>{} gave a wrong answer, crashed or timed out.</b> "
+                "<a href=\"#problems\">See which.</a></p>\n",
+                rb_plural_text(findings, "case").text);
+    }
+}
+
 void rb_write_answer(rb_document *document, const rb_device *device) {
     FILE *body = rb_section_body(document);
     write_headline(body, device->focus);
+    warn_of_findings(body, device);
     write_setup(body, device);
     write_ranges(body, device->focus);
     const rb_workload *cold = rb_in_mode(device, device->focus, "cold");
@@ -168,8 +187,7 @@ void rb_write_answer(rb_document *document, const rb_device *device) {
         write_ranges(body, cold);
     }
     fputs("<p class=\"aside\">A tie is a difference under 1%, or within the noise between rounds. "
-          "The "
-          "ceiling is code that only moves the data; the share is at each range's largest "
+          "The ceiling is code that only moves the data; the share is at each range's largest "
           "size.</p>\n",
           body);
     const size_t others = device->count - 1 - (cold != NULL);

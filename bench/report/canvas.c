@@ -9,7 +9,8 @@
 
 enum { BOXES, FIRST_STROKE, MARKERS = FIRST_STROKE + RB_BOLD + 1, FIRST_TEXT };
 
-static const double character_width[] = {10.6, 7.8, 7.0, 6.3, 5.8};
+/* The sizes in figure.gp, and an eighth more for bold. */
+static const double font_pixels[] = {20.3, 14.7, 13, 11.5, 10};
 
 rb_canvas *rb_canvas_new(const char *title, const char *subtitle) {
     rb_canvas *canvas = rb_allocate(1, sizeof *canvas);
@@ -86,13 +87,43 @@ static void write_label(FILE *stream, const char *text) {
     }
 }
 
+/* In ems of DejaVu Sans, the widest of the usual fonts. A character's first byte stands for it. */
+static double width_of_byte(unsigned char byte) {
+    if ((byte & 0xc0) == 0x80) {
+        return 0;
+    }
+    if (byte >= 0xe2 || strchr("mwMW%@", byte)) {
+        return 0.95;
+    }
+    return strchr(" ijl.,:;'|/IJ", byte) ? 0.31
+           : strchr("frt-()[]", byte)    ? 0.39
+           : byte >= 'A' && byte <= 'Z'  ? 0.7
+                                         : 0.63;
+}
+
+double rb_text_width(rb_font font, const char *text) {
+    double ems = 0;
+    for (; *text; text++) {
+        ems += width_of_byte((unsigned char)*text);
+    }
+    return font_pixels[font] * ems;
+}
+
+static rb_phrase fitted(rb_font font, double room, const char *text) {
+    rb_phrase shown = rb_phrase_of("%s", text);
+    for (size_t kept = rb_character_count(shown.text);
+         kept > 2 && rb_text_width(font, shown.text) > room + 0.01;) {
+        shown = rb_shortened(text, --kept);
+    }
+    return shown;
+}
+
 void rb_draw_text(rb_canvas *canvas, rb_spot at, rb_font font, rb_anchor anchor, rb_colour colour,
                   double room, const char *text) {
     if (*text) {
         FILE *stream = canvas->layers[FIRST_TEXT + 3 * font + anchor].stream;
         fprintf(stream, "%.1f\t%.1f\t\"", at.x, at.y);
-        const double fits = fmax(2, fmin(room, RB_CANVAS_WIDTH) / character_width[font] + 0.01);
-        write_label(stream, rb_shortened(text, (size_t)fits).text);
+        write_label(stream, fitted(font, fmin(room, RB_CANVAS_WIDTH), text).text);
         fprintf(stream, "\"\t%u\n", colour);
     }
 }
@@ -100,10 +131,6 @@ void rb_draw_text(rb_canvas *canvas, rb_spot at, rb_font font, rb_anchor anchor,
 void rb_draw_x_tick(rb_canvas *canvas, rb_spot at, const char *label) {
     rb_draw_line(canvas, at, (rb_spot){at.x, at.y + 4}, RB_HAIR, RB_MUTED);
     rb_draw_text(canvas, (rb_spot){at.x, at.y + 15}, RB_SMALL, RB_CENTRE, RB_MUTED, 80, label);
-}
-
-double rb_text_width(rb_font font, const char *text) {
-    return character_width[font] * (double)rb_character_count(text);
 }
 
 rb_colour rb_blend(rb_colour from, rb_colour to, double share) {

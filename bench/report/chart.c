@@ -153,8 +153,7 @@ static void draw_curve(rb_canvas *canvas, const rb_chart *chart, const frame *pa
 static void draw_panel(rb_canvas *canvas, const rb_chart *chart, const frame *at, size_t number,
                        bool leftmost) {
     const rb_panel *panel = &chart->items[number];
-    draw_cache(canvas, at, panel->cache_at,
-               chart->count == 1 && chart->cache_label ? chart->cache_label : "");
+    draw_cache(canvas, at, panel->cache_at, chart->count == 1 ? panel->cache_label.text : "");
     draw_axes(canvas, chart, at, leftmost);
     for (size_t i = panel->count; i-- > 0;) {
         draw_curve(canvas, chart, at, &panel->items[i]);
@@ -181,20 +180,32 @@ static rb_key key_of(const rb_chart *chart, const frame *at) {
     return key;
 }
 
+static void draw_with_key(rb_canvas *canvas, const rb_chart *chart, const frame *at) {
+    rb_draw_text(canvas, (rb_spot){RB_MARGIN, at->box.top - 16}, RB_SMALL, RB_LEFT, RB_INK,
+                 INFINITY, chart->y_label);
+    draw_panel(canvas, chart, at, 0, true);
+    rb_key key = key_of(chart, at);
+    rb_draw_key_beside(canvas, &key, at->box, !chart->scatter);
+    free(key.items);
+}
+
 static double draw_single(rb_canvas *canvas, const rb_chart *chart, const survey *found) {
     rb_key key = key_of(chart, NULL);
     const double top = RB_BELOW_TITLE + 26;
-    const rb_box box = {RB_MARGIN + TICK_LABELS, top,
-                        RB_CANVAS_WIDTH - RB_MARGIN - rb_key_width(&key),
-                        top + fmax(390, RB_KEY_LINE * (double)key.count)};
+    rb_box box = {RB_MARGIN + TICK_LABELS, top, RB_CANVAS_WIDTH - RB_MARGIN - rb_key_width(&key),
+                  top + fmax(chart->strip ? 320 : 390, RB_KEY_LINE * (double)key.count)};
     free(key.items);
     const frame at = frame_in(chart, found, box);
-    rb_draw_text(canvas, (rb_spot){RB_MARGIN, top - 14}, RB_SMALL, RB_LEFT, RB_INK, INFINITY,
-                 chart->y_label);
-    draw_panel(canvas, chart, &at, 0, true);
-    key = key_of(chart, &at);
-    rb_draw_key_beside(canvas, &key, box, !chart->scatter);
-    free(key.items);
+    draw_with_key(canvas, chart, &at);
+    if (chart->strip) {
+        const survey in_strip = survey_chart(chart->strip);
+        box.top = box.bottom + 60;
+        box.bottom = box.top + 130;
+        frame below = frame_in(chart->strip, &in_strip, box);
+        below.x = at.x;
+        below.marker_size = at.marker_size;
+        draw_with_key(canvas, chart->strip, &below);
+    }
     rb_draw_text(canvas, (rb_spot){(box.left + box.right) / 2, box.bottom + 38}, RB_SMALL,
                  RB_CENTRE, RB_INK, INFINITY, chart->x_label);
     return box.bottom + 38;

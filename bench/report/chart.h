@@ -23,6 +23,7 @@ typedef struct rb_curve {
 typedef struct rb_panel {
     rb_phrase title;
     double cache_at; /* the x at which the input fills the cache; 0 for none */
+    rb_short_text cache_label;
     rb_curve *items; /* the first is drawn on top */
     size_t count;
 } rb_panel;
@@ -30,11 +31,11 @@ typedef struct rb_panel {
 typedef struct rb_chart {
     rb_scale x_scale, y_scale;
     const char *x_label, *y_label;
-    const char *cache_label;
     const char *ring_label;   /* what a ring means */
     const char *const *steps; /* the tick labels of RB_SCALE_STEP */
 
     bool scatter; /* the key lists every curve in order, with no lines to the points */
+    const struct rb_chart *strip; /* one low panel under a single one, on the same x axis */
     rb_panel *items;
     size_t count;
 } rb_chart;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-rb_chart rb_size_chart(rb_metric metric, const rb_workload *workload) {
+rb_chart rb_size_chart(rb_metric metric) {
     static const struct {
         rb_scale scale;
         const char *label;
@@ -15,20 +15,21 @@ rb_chart rb_size_chart(rb_metric metric, const rb_workload *workload) {
         [RB_SPEEDUP] = {RB_SCALE_RATIO, "Speed-up (higher is faster)"},
         [RB_ULP_ERROR] = {RB_SCALE_ULP, "Error (ULP)"},
     };
-    const bool on_cpu = strcmp(workload->axes->backend, "cpu") == 0;
     return (rb_chart){.x_scale = RB_SCALE_COUNT,
                       .y_scale = metrics[metric].scale,
                       .x_label = "Array size (elements)",
-                      .y_label = metrics[metric].label,
-                      .cache_label = on_cpu ? "last-level cache size" : "L2 size"};
+                      .y_label = metrics[metric].label};
 }
 
 rb_panel *rb_add_size_panel(rb_chart *chart, const char *title, const rb_workload *workload) {
     rb_panel *panel = rb_add_panel(chart, title);
-    for (size_t i = 0; i < workload->rows.count; i++) {
+    for (size_t i = workload->rows.count; i-- > 0 && panel->cache_at == 0;) {
         const rb_row *row = workload->rows.items[i];
         if (row->n > 0 && row->bytes > 0 && row->cache_bytes > 0) {
             panel->cache_at = (double)row->n * (double)row->cache_bytes / (double)row->bytes;
+            snprintf(panel->cache_label.text, sizeof panel->cache_label.text, "%s size: %.4g MiB",
+                     strcmp(row->backend, "cpu") == 0 ? "cache" : "L2",
+                     (double)row->cache_bytes / (1 << 20));
         }
     }
     return panel;
@@ -112,15 +113,36 @@ static void add_paper_peak(rb_panel *panel, const rb_workload *workload) {
     RB_APPEND(panel, line);
 }
 
+/* Where every bandwidth is near zero, only a ratio shows who leads. */
+static rb_chart leader_against_baseline(const rb_document *document, const rb_workload *workload,
+                                        rb_strings ranked) {
+    const char *baseline = rb_baseline_name(workload->axes);
+    rb_chart strip = rb_size_chart(RB_SPEEDUP);
+    rb_panel *panel = rb_add_size_panel(&strip, "", workload);
+    panel->cache_label = (rb_short_text){""};
+    const size_t leader = ranked.count > 0 && strcmp(ranked.items[0], baseline) == 0;
+    if (leader < ranked.count) {
+        rb_add_size_curve(document, panel, RB_SPEEDUP, workload, ranked.items[leader])
+            ->style.stroke = leader == 0 ? RB_BOLD : RB_PLAIN;
+        rb_add_size_curve(document, panel, RB_SPEEDUP, workload, baseline);
+    }
+    return strip;
+}
+
 void rb_add_bandwidth_figure(rb_document *document, const rb_device *device,
                              const rb_workload *workload, const char *name, const char *title) {
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH, workload);
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
     rb_panel *panel = rb_add_size_panel(&chart, "", workload);
     const rb_strings featured = rb_featured_strategies(rb_ranked_in(workload));
     rb_add_size_curves(document, panel, RB_BANDWIDTH, workload, featured);
     if (featured.count > 0) {
         panel->items[0].style.stroke = RB_BOLD;
     }
+    rb_chart strip = leader_against_baseline(document, workload, featured);
+    const rb_phrase strip_label =
+        rb_phrase_of("Speed against %s", rb_baseline_title(workload->axes));
+    strip.y_label = strip_label.text;
+    chart.strip = rb_chart_has_points(&strip, 2) ? &strip : NULL;
     free(featured.items);
     rb_add_size_curve(document, panel, RB_BANDWIDTH, workload, rb_ceiling_name(workload->axes));
     add_paper_peak(panel, workload);
@@ -129,8 +151,10 @@ void rb_add_bandwidth_figure(rb_document *document, const rb_device *device,
         "Higher is better. The leaders and the baselines, each with its own launch shape and its "
         "value at the largest size. The dashed line is %s, measured code that only moves the "
         "data. Inputs in the shaded part would fit in the cache, but only hot mode leaves them "
-        "there.",
-        rb_ceiling_name(workload->axes));
+        "there.%s",
+        rb_ceiling_name(workload->axes),
+        chart.strip ? " The lower panel has the best of the baseline's rivals, as a ratio." : "");
     rb_publish_chart(document, &(rb_figure){device, name, title, subtitle.text, caption.text},
                      &chart, 2);
+    rb_chart_free(&strip);
 }

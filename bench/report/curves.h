@@ -6,7 +6,7 @@
 typedef enum rb_metric { RB_BANDWIDTH, RB_LATENCY, RB_SPEEDUP, RB_ULP_ERROR } rb_metric;
 
 /* An empty chart of the metric against size. */
-rb_chart rb_size_chart(rb_metric metric, const rb_workload *workload);
+rb_chart rb_size_chart(rb_metric metric);
 
 /* With the cache's size marked. */
 rb_panel *rb_add_size_panel(rb_chart *chart, const char *title, const rb_workload *workload);

@@ -14,7 +14,7 @@ static const rb_workload *counterpart(const rb_device *device, const rb_workload
 
 void rb_add_device_figures(rb_document *document) {
     const rb_workload *like = document->devices.items->focus;
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH, like);
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
     for (size_t i = 0; i < document->devices.count; i++) {
         const rb_device *device = &document->devices.items[i];
         const rb_workload *workload = counterpart(device, like);

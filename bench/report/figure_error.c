@@ -98,7 +98,7 @@ static rb_strings strategies_for_errors(const rb_workload *workload) {
 static void add_against_size(rb_document *document, const rb_device *device,
                              const rb_workload *like, rb_metric metric, rb_figure figure) {
     const rb_strings shown = strategies_for_errors(like);
-    rb_chart chart = rb_size_chart(metric, like);
+    rb_chart chart = rb_size_chart(metric);
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
         if (!(rb_differing_axes(item->axes, like->axes) & ~(unsigned)RB_BY_DATA) &&
             chart.count < MOST_PANELS) {

@@ -47,7 +47,7 @@ void rb_add_commits_figure(rb_document *document, const rb_runs *runs) {
     const rb_workload *like =
         rb_fullest_workload(&(rb_device){grouped[0].items, grouped[0].count}, NULL);
     const rb_strings ranked = rb_ranked_in(like);
-    rb_chart chart = rb_size_chart(RB_SPEEDUP, like);
+    rb_chart chart = rb_size_chart(RB_SPEEDUP);
     for (size_t i = 0; i < ranked.count && i < MOST_STRATEGIES; i++) {
         rb_panel *panel = rb_add_panel(&chart, ranked.items[i]);
         for (size_t run = count - 1; run > 0; run--) {

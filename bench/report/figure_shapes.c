@@ -49,7 +49,7 @@ static void add_row_lengths(rb_document *document, const rb_device *device, cons
             RB_APPEND(&sizes, rb_rows_of_size(item, showcase.items[0]->n));
         }
     }
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH, like);
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
     chart.x_label = kind->axis;
     rb_panel *panel = rb_add_panel(&chart, "");
     rb_strings shown = rb_featured_strategies(rb_ranked_strategies(sizes));

@@ -9,7 +9,7 @@ enum { MOST_PANELS = 48, MOST_MODES = 6 };
 static void add_latency(rb_document *document, const rb_device *device, rb_strings featured) {
     const rb_workload *cold = rb_in_mode(device, device->focus, "cold");
     const rb_workload *workload = cold && cold->sizes.count > 1 ? cold : device->focus;
-    rb_chart chart = rb_size_chart(RB_LATENCY, workload);
+    rb_chart chart = rb_size_chart(RB_LATENCY);
     rb_panel *panel = rb_add_size_panel(&chart, "", workload);
     rb_add_size_curves(document, panel, RB_LATENCY, workload, featured);
     rb_add_size_curve(document, panel, RB_LATENCY, workload, rb_ceiling_name(workload->axes));
@@ -32,7 +32,7 @@ static void cut_far_behind(rb_curve *curve) {
 static void add_speedup(rb_document *document, const rb_device *device, const rb_workload *workload,
                         const char *name) {
     const char *baseline = rb_baseline_name(workload->axes);
-    rb_chart chart = rb_size_chart(RB_SPEEDUP, workload);
+    rb_chart chart = rb_size_chart(RB_SPEEDUP);
     rb_panel *panel = rb_add_size_panel(&chart, "", workload);
     const rb_strings ranked = rb_ranked_in(workload);
     /* Slow landmarks would stretch the axis until the leaders' intervals vanish. */
@@ -65,7 +65,7 @@ static void add_speedup(rb_document *document, const rb_device *device, const rb
 
 static void add_every_strategy(rb_document *document, const rb_device *device, rb_strings ranked) {
     const rb_workload *workload = device->focus;
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH, workload);
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
     for (size_t i = 0; i < ranked.count && i < MOST_PANELS; i++) {
         rb_panel *panel = rb_add_size_panel(&chart, ranked.items[i], workload);
         rb_add_size_curve(document, panel, RB_BANDWIDTH, workload, ranked.items[i])->name =
@@ -85,7 +85,7 @@ static void add_every_strategy(rb_document *document, const rb_device *device, r
 }
 
 static void add_modes(rb_document *document, const rb_device *device, rb_strings featured) {
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH, device->focus);
+    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
     featured.count = featured.count < 5 ? featured.count : 5;
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
         if (!(rb_differing_axes(item->axes, device->focus->axes) & ~(unsigned)RB_BY_MODE) &&

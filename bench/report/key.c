@@ -36,7 +36,7 @@ double rb_key_width(const rb_key *key) {
         const rb_key_entry *entry = &key->items[i];
         widest = fmax(widest, name_width(entry) + rb_text_width(RB_SMALL, entry->detail.text));
     }
-    return LEADER + SAMPLE + 2 * GAP + widest;
+    return LEADER + SAMPLE + 3 * GAP + widest;
 }
 
 static int by_height(const void *first, const void *second) {
@@ -81,7 +81,7 @@ double rb_draw_key_across(rb_canvas *canvas, const rb_key *key, double top) {
             at = (rb_spot){RB_MARGIN, at.y + RB_KEY_LINE};
         }
         draw_entry(canvas, &key->items[i], at);
-        at.x += width + 14;
+        at.x += width + 18;
     }
     return key->count ? at.y + RB_KEY_LINE : top;
 }

@@ -78,19 +78,16 @@ void rb_write_problems(rb_document *document) {
     const size_t inaccurate = cases_in(list) - findings;
     const problems skipped = gather(document, RB_SKIPPED, (problems){0});
     if (findings > 0) {
-        RB_HTML(body,
-                "<p class=\"alarm\"><b>{} gave a wrong answer, crashed or timed out.</b> A "
-                "strategy that was wrong "
-                "or crashed is not recommended for that workload at any size.</p>\n",
-                rb_plural_text(findings, "case").text);
+        fputs("<p id=\"problems\">A strategy that was wrong or crashed is not recommended for that "
+              "workload at any size.</p>\n",
+              body);
     } else {
         fputs("<p>Nothing gave a wrong answer, crashed or timed out.</p>\n", body);
     }
     if (inaccurate > 0) {
         RB_HTML(body,
                 "<p>In {} the logic was right but rounding was past the tolerance. Such a result "
-                "is timed, "
-                "but never wins.</p>\n",
+                "is timed, but never wins.</p>\n",
                 rb_plural_text(inaccurate, "case").text);
     }
     if (list.count > 0) {

@@ -125,8 +125,7 @@ void rb_write_table(rb_document *document) {
     if (written < cases) {
         fprintf(body,
                 " To keep the page small, %zu of the %zu cases are left out, fixed launch shapes "
-                "first. "
-                "Options such as --type make a report of fewer.",
+                "first. Options such as --type make a report of fewer.",
                 cases - written, cases);
     }
     if (cases < document->input->count) {

@@ -14,12 +14,12 @@ if (format eq "svg") {
 }
 if (format eq "png") {
     set terminal pngcairo size 2 * width, 2 * height noenhanced rounded dashlength 1.8
-    face = "Arial"; bold = ":Bold"; font_unit = 1.5; line_unit = 2.0; mark_unit = 2.5
+    face = "sans"; bold = ":Bold"; font_unit = 1.5; line_unit = 2.0; mark_unit = 2.5
 }
 if (format eq "pdf") {
     set terminal pdfcairo size width / 96.0, height / 96.0 noenhanced rounded dashlength 1.8 \
         fontscale 1
-    face = "Arial"; bold = ":Bold"; font_unit = 0.5625; line_unit = 1.5; mark_unit = 0.94
+    face = "sans"; bold = ":Bold"; font_unit = 0.5625; line_unit = 1.5; mark_unit = 0.94
 }
 set output "figure." . format
 

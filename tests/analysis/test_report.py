@@ -1,0 +1,190 @@
+"""The report's files, and what its page says."""
+
+import html
+import os
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import synthetic
+from harness import PROGRAM, ROOT, ProgramTest, main
+from synthetic import row, sweep
+
+SIZES = [2**10, 2**20, 2**26]
+PAIR = ["onepass", "cub", "read-ceiling"]
+
+
+class Report(ProgramTest):
+    def report(self, *files, options=(), status=0, env=None):
+        """The page's text, given each file's rows."""
+        paths = [synthetic.write(self.folder / f"{i}.csv", rows) for i, rows in enumerate(files)]
+        self.result = self.reducebench(
+            "report", *paths, "-o", "out", *options, status=status, env=env
+        )
+        return self.page_text()
+
+    def page_text(self):
+        self.page = (self.folder / "out/index.html").read_text(encoding="utf-8")
+        shown = re.sub(r"<(script|style).*?</\1>", "", self.page, flags=re.DOTALL)
+        return " ".join(html.unescape(re.sub("<[^>]*>", " ", re.sub("</?b>", "", shown))).split())
+
+    def figures(self, suffixes=("svg", "png")):
+        """Those on the page, which must be just those in the folder."""
+        names = re.findall('<figure id="([^"]*)"', self.page)
+        files = [f"{name}.{suffix}" for name in names for suffix in suffixes]
+        self.assertCountEqual(os.listdir(self.folder / "out"), ["index.html", *files])
+        return names
+
+    def labels(self, figure):
+        drawing = ElementTree.parse(self.folder / f"out/{figure}.svg")
+        texts = drawing.iter("{http://www.w3.org/2000/svg}text")
+        return ["".join(text.itertext()).strip().replace("\u2060", "") for text in texts]
+
+    def test_the_answer_comes_first(self):
+        times = {"onepass": (2, 1000), "cub": (8, 1000 * 1.21), "read-ceiling": (1, 990)}
+        rows = [row(name, n, time) for name in times for n, time in zip((1024, 2**29), times[name])]
+        text = self.report(rows)
+        self.assertEqual(self.result.stdout, "out/index.html\n")
+        expected = [
+            "use onepass. That gives 2.20× the speed of CUB",
+            "At 512 Mi elements onepass takes 1.00 ms and moves 2147 GB/s, 99.0% of",
+            "Driver 580.1 Toolkit CUDA 13.0",
+            "1 Ki to 512 Mi onepass 1.21× to 4.00× 99.0%",
+            "Nothing gave a wrong answer",
+            "reducebench run --suite default -o results.csv",
+        ]
+        self.assertRegex(text, ".*".join(map(re.escape, expected)))
+        self.assertEqual(self.figures(), ["bandwidth", "latency", "speedup", "ranking"])
+
+    def test_findings_and_varying_bits_are_part_of_the_answer(self):
+        rows = [row("racy", 8, 1, deterministic="no"), row("cub", 8, 2), row("broken", 8, 0.5)]
+        rows.append(row("broken", 64, 1, status="wrong", note="dropped the tail"))
+        answer, problems = self.report(rows).split("What went wrong")[1:]
+        self.assertIn("use racy", answer)
+        self.assertIn("1 case gave a wrong answer", answer)
+        self.assertIn("does not promise the same bits", answer)
+        self.assertRegex(problems, "broken wrong 1 case .* dropped the tail")
+
+    def test_suites_of_one_build_make_one_report_with_every_figure(self):
+        rows = sweep(synthetic.ROWS, [2**26], segment=["4", "512", "ragged-8", "ragged-256"])
+        text = self.report(
+            sweep(sizes=SIZES, block=["auto", "64", "256"]),
+            sweep(PAIR, SIZES, type=["i8", "f32"], op=["sum", "min"]),
+            sweep(PAIR, SIZES, data=["wide"]),
+            rows,
+            sweep(["onepass", "cub", "copy-ceiling"], SIZES, op=["cumsum"]),
+        )
+        expected = """bandwidth latency speedup speedup-cold modes ranking bandwidth-all winners
+            error-time error-size data blocks ladder rows rows-ragged scans"""
+        self.assertEqual(self.figures(), expected.split())
+        self.assertNotIn("What changed", text)
+        marks = {
+            "onepass",
+            "cub",
+            "read-ceiling",
+            "peak on paper",
+            "L2 size: 50 MiB",
+            "1 Ki",
+            "1 Mi",
+        }
+        self.assertLessEqual(marks, set(self.labels("bandwidth")))
+        self.assertLessEqual(len(set(self.labels("bandwidth")) & set(synthetic.WHOLE)), 9)
+        self.assertLessEqual(set(synthetic.WHOLE), {*self.labels("bandwidth-all"), "launch-floor"})
+        self.assertIn("launch-floor", self.labels("latency"))
+        self.assertIn("exact *", self.labels("error-time"))
+        self.assertNotIn("cub", self.labels("blocks"))
+
+    def test_commits_get_verdicts_and_change_points(self):
+        def run(day):
+            cells = {"commit": f"c{day}", "run": day, "timestamp": f"2026-01-0{day}T00:00:00Z"}
+            slowdown = {"onepass": 1.2 if day >= 4 else 1, "cub": 1.1 if day == 6 else 1}
+            return sweep(PAIR, SIZES, day, slowdown, cells, mode=["steady"])
+
+        text = self.report(*map(run, (6, 1, 2, 3, 4, 5)))
+        self.assertIn("From c5 (5.csv) to c6 (0.csv), the gate fails: 3 slower, 3 same.", text)
+        self.assertRegex(text, r"onepass f32 sum uniform n=1Mi steady step from c3 to c4 \+(19|20)")
+        self.assertLessEqual({"commits", "history"}, set(self.figures()))
+
+    def test_cards_stand_side_by_side(self):
+        text = self.report(*(sweep(PAIR, SIZES, cells={"device": name}) for name in ("B", "A")))
+        self.assertLessEqual({"devices", "bandwidth", "device2-bandwidth"}, set(self.figures()))
+        self.assertLessEqual({"A", "B"}, set(self.labels("devices")))
+        self.assertRegex(text, "What to use: B For .* What to use: A For")
+        self.assertNotIn("the gate", text)
+
+    def test_text_stays_text_in_gnuplot(self):
+        names = ["`touch ran`", '"; !touch ran', "a_b^{c}@d&e", "]]>&#0;<b>", "\\n\\ 'q' %s", "µ×é"]
+        cells = {"device": "`touch ran`", "data": "\x01\t\n\ufffe", "op": '";system("touch ran")'}
+        rows = [row(name, n, n + i, **cells) for i, name in enumerate(names) for n in (8, 64)]
+        path = synthetic.write(self.folder / "<touch ran; '`$(touch ran)`\".csv", rows)
+        self.reducebench("report", path.name, "-o", "|touch ran")
+        (self.folder / "|touch ran").rename(self.folder / "out")
+        self.assertIn(path.name, self.page_text())
+        self.assertEqual(list(self.folder.rglob("ran")), [])
+        for figure in self.figures():
+            self.assertLessEqual(set(names), set(self.labels(figure)), figure)
+
+    def test_extreme_numbers(self):
+        rows = [row("a", 0, 1e-8), row("a", 2**60 + 1, 1e14, ulp_error="inf"), row("cub", 0, 1e14)]
+        rows += [row("cub", 2**60 + 1, 1e-8, ulp_error=1e300), row("b", 1, 1, gb_per_s=-1)]
+        self.assertNotRegex(self.report(rows), r"\b(nan|inf)")
+        for figure in self.figures():
+            self.assertNotRegex(" ".join(self.labels(figure)), r"\b(nan|inf)")
+
+    def test_pdf(self):
+        self.report(sweep(PAIR, SIZES, mode=["hot"]), options=["--format", "pdf"])
+        self.assertIn("bandwidth", self.figures(("svg", "png", "pdf")))
+        self.assertEqual((self.folder / "out/bandwidth.pdf").read_bytes()[:5], b"%PDF-")
+        self.assertEqual((self.folder / "out/bandwidth.png").read_bytes()[:4], b"\x89PNG")
+
+    def test_without_gnuplot_the_page_still_has_the_answer(self):
+        text = self.report(sweep(PAIR, SIZES), status=3, env={"PATH": str(self.folder)})
+        self.assertIn("install gnuplot", self.result.stderr)
+        self.assertRegex(text, "install gnuplot.* use onepass")
+        self.assertEqual(self.figures(), [])
+
+    def test_a_failing_gnuplot_leaves_no_scraps(self):
+        (self.folder / "gnuplot").write_text("#!/bin/sh\n: >figure.$4\nexit 1\n")
+        (self.folder / "gnuplot").chmod(0o755)
+        self.report(sweep(PAIR, SIZES), status=3, env={"PATH": str(self.folder)})
+        self.assertIn("gnuplot ended with status 1", self.result.stderr)
+        self.assertEqual(self.figures(), [])
+
+    def test_one_row(self):
+        self.assertIn("use cub.", self.report([row("cub", 1000, 2)]))
+        self.assertEqual(self.figures(), [])
+
+    def test_every_row_skipped(self):
+        text = self.report([row("cub", n, 1, status="skipped", note="no memory") for n in SIZES])
+        self.assertRegex(text, "no strategy gave a usable result.* 3 cases skipped .* no memory")
+        self.assertEqual(self.figures(), [])
+
+    def test_bad_requests_write_nothing(self):
+        (self.folder / "empty.csv").touch()
+        synthetic.write(self.folder / "header.csv", [])
+        synthetic.write(self.folder / "in.csv", [row("cub", 1, 1)])
+        self.assert_refused(
+            "report", "empty.csv", "-o", "out", naming="empty.csv: the file is empty"
+        )
+        self.assert_refused("report", "header.csv", "-o", "out", naming="no rows")
+        self.assert_refused("report", "in.csv", "-o", "out", "--op", "x", naming="none of the")
+        self.assert_refused("report", "in.csv", "-o", "out", "--format", "gif", naming="gif")
+        self.assert_refused("report", "in.csv", naming="-o")
+        self.assert_refused("report", "in.csv", "-o", "empty.csv", naming="empty.csv")
+        self.assertFalse((self.folder / "out").exists())
+
+    def test_scripts_plots_draws_a_real_run(self):
+        self.sweep("--sizes", "1Ki,64Ki", "--strategies", "cpu-serial,cpu-simd,read-ceiling")
+        (self.folder / "results/cpu").mkdir(parents=True)
+        (self.folder / "sweep.csv").rename(self.folder / "results/cpu/sweep.csv")
+        command = [ROOT / "scripts/plots", "results", "plots"]
+        environment = {**self.environment, "REDUCEBENCH": str(PROGRAM)}
+        drawn = subprocess.check_output(
+            command, cwd=self.folder, env=environment, text=True
+        ).split()
+        self.assertEqual(drawn[:2], ["plots/cpu/bandwidth.png", "plots/cpu/speedup.png"])
+        self.assertTrue(all((self.folder / path).stat().st_size > 0 for path in drawn))
+
+
+if __name__ == "__main__":
+    main()
