@@ -19,8 +19,12 @@ static int64_t integer_of(const rb_row *row, const rb_column *column) {
     return *(const int64_t *)((const char *)row + column->offset);
 }
 
+static const char *cell_of(const rb_row *row, const rb_column *column) {
+    return *(const char *const *)((const char *)row + column->offset);
+}
+
 static const char *text_of(const rb_row *row, const rb_column *column) {
-    const char *text = *(const char *const *)((const char *)row + column->offset);
+    const char *text = cell_of(row, column);
     return is_launch(column) && *text == 'a' && strcmp(text, "auto") == 0 ? "" : text;
 }
 
@@ -32,10 +36,10 @@ int rb_case_order(const rb_row *a, const rb_row *b) {
             const int64_t left = integer_of(a, column);
             const int64_t right = integer_of(b, column);
             order = (left > right) - (left < right);
-        } else if (column->is_axis) {
+        } else if (column->is_axis && cell_of(a, column) != cell_of(b, column)) {
             const char *left = text_of(a, column);
             const char *right = text_of(b, column);
-            order = left == right || strcmp(left, right) == 0 ? 0 : strverscmp(left, right);
+            order = strcmp(left, right) == 0 ? 0 : strverscmp(left, right);
         }
     }
     return order;

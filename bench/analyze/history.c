@@ -50,17 +50,20 @@ static void search_series(rb_series *series, double threshold, size_t series_cou
     double *times = rb_allocate(series->count, sizeof *times);
     double *errors = rb_allocate(series->count, sizeof *errors);
     size_t known = 0;
+    int freedom = 0;
     for (size_t i = 0; i < series->count; i++) {
         const rb_times rounds = series->items[i]->round_us;
         const rb_noise noise = rb_noise_of(rounds, (rb_times){0});
         times[i] = series->items[i]->time_us;
         errors[known] = noise.deviation * rb_median_error(rounds.count);
         known += noise.freedom > 0;
+        freedom += noise.freedom;
     }
     enum { ENOUGH_RUNS = 8 };
     const double fallback = series->count < ENOUGH_RUNS ? noise_when_unknown : 0;
+    /* A median of deviations is worth about half their degrees of freedom. */
     const rb_level_search search = {threshold, known ? rb_median(errors, known) : fallback,
-                                    series_count};
+                                    series_count, (freedom + 1) / 2};
     series->changes = rb_find_level_changes(times, series->count, search);
     free(errors);
     free(times);

@@ -126,12 +126,15 @@ rb_level_changes rb_find_level_changes(const double *times_us, size_t count,
     for (size_t i = 0; i < count; i++) {
         logs[i] = log(times_us[i]);
     }
+    /* The most that noise alone would save in squared error, in units of its variance, about once
+     * in a hundred searches of every run of every series. A stretch must save more. */
+    const double bar = 2 * log(100 * (double)count * (double)search.series);
+    /* Few rounds may understate the noise. This is Student's t over the normal, to first order. */
+    const double doubt = search.freedom ? 1 + (bar + 1) / (4 * search.freedom) : 1;
     const double noise =
-        fmax(fmax(search.least_noise, RB_LEAST_NOISE), noise_between_runs(logs, count));
+        fmax(fmax(doubt * search.least_noise, RB_LEAST_NOISE), noise_between_runs(logs, count));
     const double limit = log1p(search.threshold);
-    /* What a stretch must save in squared error: about the most that noise alone would save, once
-     * in a hundred searches of every run of every series. */
-    const double price = 2 * log(100 * (double)count * (double)search.series) * noise * noise;
+    const double price = bar * noise * noise;
     flatten_spikes(logs, count, 3 * noise);
     stretch *best = rb_allocate(count + 1, sizeof *best);
     for (size_t end = 1; end <= count; end++) {

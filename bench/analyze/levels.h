@@ -19,6 +19,7 @@ typedef struct rb_level_search {
     double threshold;   /* as a fraction */
     double least_noise; /* of one time's logarithm, as its own rounds show it */
     size_t series;      /* how many are searched in all: more must not mean more false alarms */
+    int freedom;        /* behind `least_noise`; 0 takes it as certain */
 } rb_level_search;
 
 /* The caller frees `items`. */

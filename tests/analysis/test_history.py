@@ -1,5 +1,7 @@
 """Steps and drift, named by commit."""
 
+import random
+
 from harness import main
 from made_up_runs import AnalysisTest, row
 
@@ -32,6 +34,16 @@ class History(AnalysisTest):
     def test_one_odd_run_counts_only_at_the_end(self):
         self.assertEqual(self.changes(*self.runs([10, 10, 12, 10, 10])), [])
         self.assertEqual(self.changes(*self.runs([10, 10, 12])), [("step", "c2", 1.2, False)])
+
+    def test_a_few_noisy_runs_show_no_steps(self):
+        generator = random.Random(1)
+        rows = [
+            row(n=n, spread=[generator.gauss(0, 80) for _ in range(5)], run=run)
+            for run in range(3)
+            for n in range(1000)
+        ]
+        cases = self.json_from("history", "--format", "json", self.save("a.csv", rows))["cases"]
+        self.assertEqual((len(cases), sum(len(case["changes"]) for case in cases)), (1000, 0))
 
     def test_refusals(self):
         self.assert_refused("history", *self.runs([10]), naming="two runs")

@@ -127,7 +127,9 @@ class Report(ProgramTest):
     def test_extreme_numbers(self):
         rows = [row("a", 0, 1e-8), row("a", 2**60 + 1, 1e14, ulp_error="inf"), row("cub", 0, 1e14)]
         rows += [row("cub", 2**60 + 1, 1e-8, ulp_error=1e300), row("b", 1, 1, gb_per_s=-1)]
+        rows += [row("a", 2, 1e14, ulp_error=1e18), row("cub", 2, 1e-8), row("cub", 3, 1e14)]
         self.assertNotRegex(self.report(rows), r"\b(nan|inf)")
+        self.assertLessEqual({"bandwidth", "latency", "error-size"}, set(self.figures()))
         for figure in self.figures():
             self.assertNotRegex(" ".join(self.labels(figure)), r"\b(nan|inf)")
 

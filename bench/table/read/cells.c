@@ -17,19 +17,19 @@ static bool is_time(double microseconds) {
     return microseconds >= 1e-9 && microseconds <= 1e15;
 }
 
-/* Most text repeats from row to row, and then needs neither a check nor a copy. */
-static bool share_with_row_above(const rb_table *table, const rb_column *column, const char *text,
-                                 const char **cell) {
-    if (table->count == 0) {
-        return false;
+/* Most text repeats, and then needs neither a check nor a copy, and compares by its address. */
+static const char **recent_text(rb_cell_reader *reader, const char *text) {
+    size_t hash = 0;
+    for (size_t i = 0; i < 24 && text[i]; i++) {
+        hash = 31 * hash + (unsigned char)text[i];
     }
-    *cell = *(const char *const *)((const char *)&table->items[table->count - 1] + column->offset);
-    return strcmp(*cell, text) == 0;
+    return &reader->recent[hash % RB_COUNT(reader->recent)];
 }
 
-static const char *keep_text(rb_table *table, const rb_column *column, const char *text,
-                             const char **cell) {
-    if (share_with_row_above(table, column, text, cell)) {
+static const char *keep_text(rb_cell_reader *reader, const char *text, const char **cell) {
+    const char **recent = recent_text(reader, text);
+    if (*recent && strcmp(*recent, text) == 0) {
+        *cell = *recent;
         return NULL;
     }
     json_t *valid = json_string(text);
@@ -38,7 +38,7 @@ static const char *keep_text(rb_table *table, const rb_column *column, const cha
     }
     json_decref(valid);
     const size_t size = strlen(text) + 1;
-    *cell = memcpy(rb_table_allocate(table, size), text, size);
+    *cell = *recent = memcpy(rb_table_allocate(reader->table, size), text, size);
     return NULL;
 }
 
@@ -48,7 +48,7 @@ static bool holds_counts(const rb_column *column) {
            column->offset == offsetof(rb_row, items);
 }
 
-static const char *read_text(rb_table *table, const rb_column *column, const char *text,
+static const char *read_text(rb_cell_reader *reader, const rb_column *column, const char *text,
                              const char **cell) {
     rb_real real;
     if (holds_counts(column) && isdigit((unsigned char)*text) && !rb_read_real(text, &real)) {
@@ -57,21 +57,17 @@ static const char *read_text(rb_table *table, const rb_column *column, const cha
         const char *fault = rb_read_integer(text, &count);
         char plain[24];
         snprintf(plain, sizeof plain, "%" PRId64, count);
-        return fault ? fault : keep_text(table, column, plain, cell);
+        return fault ? fault : keep_text(reader, plain, cell);
     }
     const bool escaped = *text == '\'' && rb_text_needs_apostrophe(text + 1);
-    return keep_text(table, column, text + escaped, cell);
+    return keep_text(reader, text + escaped, cell);
 }
 
 /* These are written back without quotes, so they must hold nothing but numbers. */
-static const char *read_decimal(rb_table *table, const rb_column *column, const char *text,
-                                const char **cell) {
-    if (share_with_row_above(table, column, text, cell)) {
-        return NULL;
-    }
+static const char *read_decimal(rb_cell_reader *reader, const char *text, const char **cell) {
     rb_real real;
     if (!strchr(text, ' ') && !rb_read_real(text, &real)) {
-        return keep_text(table, column, real.plain, cell);
+        return keep_text(reader, real.plain, cell);
     }
     /* A user's operator can give several. */
     char *pointed = rb_format("%s", text);
@@ -79,7 +75,7 @@ static const char *read_decimal(rb_table *table, const rb_column *column, const 
         *comma = '.';
     }
     const bool plain = !pointed[strspn(pointed, "0123456789+-. eEinfa")];
-    const char *fault = plain ? keep_text(table, column, pointed, cell) : "is not a number";
+    const char *fault = plain ? keep_text(reader, pointed, cell) : "is not a number";
     free(pointed);
     return fault;
 }
@@ -148,8 +144,8 @@ const char *rb_read_cell(rb_cell_reader *reader, const rb_column *column, const 
     }
     void *cell = (char *)row + column->offset;
     switch (column->kind) {
-    case RB_CELL_TEXT: return read_text(reader->table, column, text, cell);
-    case RB_CELL_DECIMAL: return read_decimal(reader->table, column, text, cell);
+    case RB_CELL_TEXT: return read_text(reader, column, text, cell);
+    case RB_CELL_DECIMAL: return read_decimal(reader, text, cell);
     case RB_CELL_INTEGER: return rb_read_integer(text, cell);
     case RB_CELL_REAL: return read_real(reader, text, cell);
     case RB_CELL_TIMES: return read_times(reader->table, text, cell);

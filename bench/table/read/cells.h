@@ -10,6 +10,7 @@ typedef struct rb_cell_reader {
     /* For '.' and for ',': whether a number had that mark, and one that reads both ways. */
     bool has_mark[2];
     char doubtful[2][16];
+    const char *recent[1021]; /* texts already kept, by a hash of their start */
 } rb_cell_reader;
 
 /* Returns NULL, or what is wrong with the text. The field starts empty. */
