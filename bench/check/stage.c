@@ -46,15 +46,15 @@ static void poison(const rb_stage *stage, const rb_buffer *buffer, int byte) {
 }
 
 /* What surrounds the input must change the answer if it is read. A careless max ignores NaN, so
- * the extremes get a number that wins. */
-static int input_poison(const rb_problem *problem) {
+ * the extremes get a number that wins. It differs from the output's, to tell the two bugs apart. */
+int rb_input_poison(const rb_problem *problem) {
     const bool is_float = rb_is_float(problem->recipe.type);
     switch (problem->op) {
     case RB_MAX:
-    case RB_ARGMAX: return is_float ? RB_POISON : 0x7f;
+    case RB_ARGMAX: return is_float ? 0x7a : 0x7f;
     case RB_MIN:
     case RB_ARGMIN: return is_float ? 0xfb : 0x80;
-    default: return is_float ? 0xff : RB_POISON;
+    default: return is_float ? 0xff : 0x7a;
     }
 }
 
@@ -91,7 +91,7 @@ static void fill_input(rb_stage *stage) {
     const rb_device *device = stage->device;
     const rb_problem *problem = &stage->problem;
     void *first = (void *)rb_stage_input(stage, 0);
-    poison(stage, &stage->input, input_poison(problem));
+    poison(stage, &stage->input, rb_input_poison(problem));
     if (problem->file) {
         device->upload(first, problem->file->data,
                        (size_t)(problem->n * rb_element_bytes(problem)));

@@ -40,6 +40,9 @@ bool rb_stage_scratch(rb_stage *stage, size_t bytes, int poison);
 enum { RB_POISON = 0x7b };
 void rb_poison_output(const rb_stage *stage);
 
+/* The byte on either side of the input. */
+int rb_input_poison(const rb_problem *problem);
+
 /* Computes the right answers, unless the stage has them. */
 void rb_stage_answers(rb_stage *stage);
 

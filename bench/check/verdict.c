@@ -134,12 +134,12 @@ rb_status rb_verdict_status(const rb_verdict *verdict) {
 
 static const char *fault_text(rb_fault fault) {
     switch (fault) {
-    case RB_TOO_MUCH_ROUNDING: return "rounding is past the tolerance: ";
-    case RB_NOT_EXACT: return "claims to round correctly: ";
-    case RB_NOT_DETERMINISTIC: return "claims to be deterministic, but its bits change: ";
-    case RB_CHANGED_INPUT: return "wrote to or beside its input: ";
-    case RB_OVERRAN_OUTPUT: return "wrote outside its output: ";
-    case RB_OVERRAN_SCRATCH: return "wrote outside its scratch: ";
+    case RB_TOO_MUCH_ROUNDING: return "rounding is past the tolerance";
+    case RB_NOT_EXACT: return "claims to round correctly";
+    case RB_NOT_DETERMINISTIC: return "claims to be deterministic, but its bits change";
+    case RB_CHANGED_INPUT: return "wrote to or beside its input";
+    case RB_OVERRAN_OUTPUT: return "wrote outside its output";
+    case RB_OVERRAN_SCRATCH: return "wrote outside its scratch";
     default: return "";
     }
 }
@@ -155,11 +155,13 @@ void rb_describe_verdict(const rb_verdict *verdict, rb_shape shape, char *text, 
         snprintf(at[0], sizeof at[0], " at index %" PRId64, verdict->expected_index);
         snprintf(at[1], sizeof at[1], " at index %" PRId64, verdict->index);
     }
-    if (verdict->output < 0) {
-        snprintf(text, size, "%sexpected no results", fault_text(verdict->fault));
+    const char *fault = fault_text(verdict->fault);
+    if (verdict->output < 0 ||
+        (verdict->ulp_error == 0 && verdict->index == verdict->expected_index)) {
+        snprintf(text, size, "%s", fault);
         return;
     }
-    snprintf(text, size, "%sexpected %s%s%s, got %s%s", fault_text(verdict->fault),
+    snprintf(text, size, "%s%sexpected %s%s%s, got %s%s", fault, *fault ? ": " : "",
              rb_scalar_text(verdict->type, verdict->expected).text, at[0], place,
              rb_scalar_text(verdict->type, verdict->value).text, at[1]);
 }

@@ -27,7 +27,7 @@ static void print_entry(const rb_strategy *strategy) {
     static const char *const flags[] = {"deterministic", "exact",     "keeps-order",
                                         "synchronous",   "--blocks",  "--grids",
                                         "--items",       "yardstick", "only-when-named"};
-    printf("  %-24s %s\n  %24s", strategy->name, strategy->summary, "");
+    printf("  %-28s %s\n  %28s", strategy->name, strategy->summary, "");
     print_set(shapes, RB_COUNT(shapes), strategy->shapes, NULL);
     printf(";");
     print_set(rb_type_names, RB_TYPE_COUNT, strategy->types, "all types");

@@ -117,11 +117,26 @@ static void cpu_copy(void *to, const void *from, size_t bytes) {
     }
 }
 
-static void cpu_generate(void *to, const rb_recipe *shared) {
-    const rb_recipe recipe = *shared;
-#pragma omp parallel for firstprivate(recipe) if (recipe.count > WORTH_THREADS)
-    for (int64_t i = 0; i < recipe.count; i++) {
+/* A run of equal elements is filled by doubling, as the largest inputs are nearly all such runs. */
+static void generate_stretch(char *to, rb_recipe recipe, int64_t first, int64_t end) {
+    const int64_t size = (int64_t)rb_type_size(recipe.type);
+    for (int64_t i = first, run; i < end; i += run) {
+        run = rb_recipe_run(&recipe, i);
+        run = run < end - i ? run : end - i;
         rb_store_bits(recipe.type, to, i, rb_recipe_bits(&recipe, i));
+        for (int64_t done = 1; done < run; done *= 2) {
+            const int64_t more = done < run - done ? done : run - done;
+            memcpy(to + (i + done) * size, to + i * size, (size_t)(more * size));
+        }
+    }
+}
+
+static void cpu_generate(void *to, const rb_recipe *recipe) {
+    const int64_t count = recipe->count;
+#pragma omp parallel for if (count > WORTH_THREADS)
+    for (int64_t first = 0; first < count; first += WORTH_THREADS) {
+        generate_stretch(to, *recipe, first,
+                         count - first < WORTH_THREADS ? count : first + WORTH_THREADS);
     }
 }
 

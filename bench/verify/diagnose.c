@@ -40,17 +40,27 @@ static const char *cause_in_memory(const rb_result *result) {
     }
 }
 
+static double value_of_bytes(rb_type type, int byte) {
+    return rb_real_of(type, UINT64_MAX / 0xff * (uint64_t)byte);
+}
+
 static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verdict) {
     const rb_problem *problem = &stage->problem;
     const rb_type type = verdict->type;
     const double got = rb_real_of(type, verdict->value);
-    const double poison = rb_real_of(type, UINT64_MAX / 0xff * RB_POISON);
+    const double poison = value_of_bytes(type, RB_POISON);
     const bool is_sum = (RB_BIT(problem->op) & RB_SUMS) != 0;
     if (verdict->fault == RB_WRONG_INDEX) {
         return "a tie must go to the lowest index, and no elements give -1";
     }
     if (got == poison || (is_sum && got == poison + rb_real_of(type, verdict->expected))) {
-        return "the output still holds its poison: it is never zeroed, or never written";
+        return "that is the poison: the output or the scratch is never zeroed, or never written";
+    }
+    if (got == value_of_bytes(problem->recipe.type, rb_input_poison(problem))) {
+        return "it reads outside its input, which that value surrounds";
+    }
+    if (isnan(got) && !(stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY))) {
+        return "it reads outside its input, or scratch that it has not written: both hold NaN";
     }
     if (problem->n == 0) {
         return "a wrong identity: no elements give 0 for sums, and the type's limit or infinity "
@@ -58,9 +68,6 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     }
     if ((stage->holds & RB_HOLDS_NAN) && !isnan(got)) {
         return "NaN is dropped: a comparison, fmin or fmax ignores it";
-    }
-    if (isnan(got) && !(stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY))) {
-        return "it reads outside its input, or scratch that it has not written: both hold NaN";
     }
     if (stage->holds & RB_HOLDS_SUBNORMAL) {
         return "subnormals are flushed to zero, as float atomics and fast-math do";
@@ -99,6 +106,9 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
         return "it assumes that a block is a power of two, or made of whole warps";
     }
     const int64_t prefix = matching_prefix(*problem, problem->op, &result->verdict);
+    if (prefix == 0 && problem->n > 0) {
+        return "no element counts: the tail is dropped, or an old total is stored back";
+    }
     if (prefix == 1 && problem->n == 2) {
         return "an update is lost: threads race on the result, or the tail is dropped";
     }
