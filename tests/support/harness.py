@@ -1,6 +1,7 @@
 """Runs the built program as a user would. CTest names it in $REDUCEBENCH."""
 
 import csv
+import ctypes
 import os
 import subprocess
 import sys
@@ -10,12 +11,34 @@ from pathlib import Path
 
 PROGRAM = Path(os.environ["REDUCEBENCH"]).resolve()
 ROOT = Path(__file__).resolve().parents[2]
+TEST_PLUGINS = ROOT / "tests/plugins"
 SKIPPED = 77
+
+# These take every whole-array case, so a test can't pass by having all its cases declined.
+NEVER_DECLINE = {"cpu": "cpu-simd", "cuda": "onepass"}
 
 
 def read_rows(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file, strict=True))
+
+
+def number(row, column):
+    """A result, read back in its own precision."""
+    if row["type"].startswith("i"):
+        return int(row[column])
+    wide = float(row[column])
+    return wide if row["type"] == "f64" else ctypes.c_float(wide).value
+
+
+def answers(rows, **cells):
+    """The rows that have these cells and hold a strategy's result."""
+    return [
+        row
+        for row in rows
+        if row["status"] not in ("limit", "skipped")
+        and all(row[column] == str(cell) for column, cell in cells.items())
+    ]
 
 
 class ProgramTest(unittest.TestCase):
@@ -54,11 +77,27 @@ class ProgramTest(unittest.TestCase):
         self.assertNotRegex(result.stderr, "Sanitizer|runtime error:")
         return result
 
-    def sweep(self, *arguments, status=0):
+    def sweep(self, *arguments, status=0, env=None):
         """The rows of a short `run` on this class's back end."""
         brief = ["--suite", "quick", "--rounds", "1", "--modes", "hot", "--backend", self.backend]
-        self.reducebench("run", *brief, *arguments, "-o", "sweep.csv", status=status)
+        brief += ["--budget", "0.005"]
+        self.reducebench("run", *brief, *arguments, "-o", "sweep.csv", status=status, env=env)
         return read_rows(self.folder / "sweep.csv")
+
+    def verify(self, *arguments, status=0, env=None):
+        """What `verify` prints on this class's back end."""
+        command = ["verify", "--backend", self.backend, *arguments]
+        return self.reducebench(*command, status=status, env=env).stdout
+
+    def assert_answer(self, rows, value, index="", **cells):
+        """Every strategy that took the cases with these cells gave exactly this, and is `ok`."""
+        found = answers(rows, **cells)
+        self.assertIn(NEVER_DECLINE[self.backend], {row["strategy"] for row in found}, cells)
+        for row in found:
+            self.assertEqual((row["status"], row["index"]), ("ok", str(index)), row)
+            for column in ("value", "expected"):
+                got = number(row, column)
+                self.assertTrue(got == value or (got != got and value != value), (value, row))
 
     def assert_refused(self, *arguments, naming, status=2, env=None):
         """The program stops with one line that names the cause."""

@@ -1,0 +1,58 @@
+"""The operators in strategies/operators, compiled into the generic strategies."""
+
+from arrays import np, sample, save
+from harness import ROOT, answers
+
+OPERATORS = ROOT / "strategies/operators"
+NUMBERS = [3, 4, 3, 7, 3, 9, 7, 2, 9, 6]
+
+
+class OperatorChecks:
+    """A mixin for ProgramTest. The CSV shows one field of a struct; `ok` covers them all."""
+
+    keeps_order = reorders = None  # a strategy of each kind, for whole arrays
+
+    def with_operator(self, file, array, *arguments):
+        return self.sweep("--plugin", OPERATORS / file, "--input", save(self, array), *arguments)
+
+    def test_counting_even_numbers(self):
+        rows = self.with_operator("count_even.c", np.array(NUMBERS, "i8"))
+        self.assert_answer(rows, 3, op="count-even")
+        self.assert_answer(rows, 3, op="count-even-scan")
+        array = sample("i8", 100003)
+        self.assert_answer(self.with_operator("count_even.c", array), int((array % 2 == 0).sum()))
+
+    def test_mean_and_variance(self):
+        array = sample("f4", 100003)
+        rows = answers(self.with_operator("mean_variance.c", array))
+        self.assertEqual({row["op"] for row in rows}, {"mean-variance", "mean-variance-scan"})
+        self.assertEqual({row["status"] for row in rows}, {"ok"})
+        # Rounding decides which field is the worst, and so the one shown.
+        wide = array.astype("f8")
+        fields = np.array([wide.size, wide.mean(), wide.var() * wide.size])
+        for row in answers(rows, op="mean-variance"):
+            self.assertTrue(np.isclose(float(row["value"]), fields, rtol=1e-9).any(), row)
+
+    def test_only_strategies_that_keep_order_compose_affine_maps(self):
+        maps = sample("i4", 2 * 50021).reshape(-1, 2)
+        scale = 1
+        for factor in maps[:, 0].tolist():
+            scale = scale * (factor | 1) % 2**32
+        rows = self.with_operator("affine.c", maps)
+        self.assertEqual({row["status"] for row in answers(rows)}, {"ok"})
+        self.assertEqual({int(row["value"]) % 2**32 for row in answers(rows)}, {scale})
+        self.assertTrue(answers(rows, op="affine", strategy=self.keeps_order))
+        self.assertTrue(answers(rows, op="affine-scan"))
+        (declined,) = [r for r in rows if (r["op"], r["strategy"]) == ("affine", self.reorders)]
+        self.assertEqual(declined["status"], "skipped")
+        self.assertIn("not commutative", declined["note"])
+
+    def test_the_trap_is_refused_for_both_laws(self):
+        trap = ["--plugin", OPERATORS / "count_even_trap.c", "--input", save(self, NUMBERS, "i8")]
+        result = self.reducebench("run", "--backend", self.backend, *trap, "-o", "o.csv", status=1)
+        self.assertIn("identity is not neutral: combine(1, 3) = 1, not 3", result.stderr)
+        self.assertIn(
+            "combine(combine(1, 2), 2) = 3, but combine(1, combine(2, 2)) = 1", result.stderr
+        )
+        self.assertIn("GPU", result.stderr)
+        self.assertFalse((self.folder / "o.csv").exists())
