@@ -17,6 +17,7 @@ include(Dependencies)
 add_subdirectory(strategies)
 add_subdirectory(bench)
 include(Resources)
+include(Package)
 
 option(REDUCEBENCH_TESTS "Build the tests" ON)
 if(REDUCEBENCH_TESTS)

@@ -18,7 +18,9 @@ endfunction()
 # The public headers, as a plug-in sees them.
 add_library(rb_headers INTERFACE)
 target_include_directories(rb_headers INTERFACE
-  "${PROJECT_SOURCE_DIR}/bench/include" "${PROJECT_SOURCE_DIR}/strategies/include")
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/bench/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/strategies/include>")
+target_compile_features(rb_headers INTERFACE cuda_std_17)
 
 if(REDUCEBENCH_CUDA)
   find_package(CUDAToolkit 12.0 REQUIRED)
@@ -27,7 +29,7 @@ if(REDUCEBENCH_CUDA)
     if(NOT EXISTS "${REDUCEBENCH_CCCL}/cub/version.cuh")
       message(FATAL_ERROR "REDUCEBENCH_CCCL: there is no ${REDUCEBENCH_CCCL}/cub/version.cuh")
     endif()
-    target_include_directories(rb_headers INTERFACE "${REDUCEBENCH_CCCL}")
+    target_include_directories(rb_headers INTERFACE "$<BUILD_INTERFACE:${REDUCEBENCH_CCCL}>")
   endif()
   find_file(cub_version_file cub/version.cuh NO_CACHE NO_DEFAULT_PATH REQUIRED
     PATHS "${REDUCEBENCH_CCCL}" ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
