@@ -22,7 +22,7 @@ has_package() {
     gcc) has_program "${CC:-cc}" ;;
     libc6-dev) has_header stdio.h ;;
     g++) has_program "${CXX:-c++}" ;;
-    cmake | make | git | file | python3 | parallel) has_program "$1" ;;
+    cmake | make | git | file | python3 | parallel | mandoc) has_program "$1" ;;
     gnuplot-nox) has_program gnuplot ;;
     libcsv-dev | libjansson-dev | libcmocka-dev | libmpfr-dev)
         local name=${1#lib}

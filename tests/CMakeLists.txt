@@ -29,6 +29,12 @@ function(rb_program_tests folder)
   endforeach()
 endfunction()
 
+# These need only the program, and use the GPU if there is one.
+add_test(NAME smoke/run COMMAND reducebench run --suite quick --sizes 1000,2^16 --budget 0.01)
+add_test(NAME smoke/verify COMMAND reducebench verify --suite quick --types f32 --ops sum)
+set_tests_properties(smoke/run smoke/verify PROPERTIES
+  RESOURCE_LOCK gpu ENVIRONMENT OMP_WAIT_POLICY=passive)
+
 if(CMOCKA_INCLUDE_DIR AND CMOCKA_LIBRARY AND MPFR_LIBRARY)
   rb_unit_tests(unit rb_measuring "${MPFR_LIBRARY}")
   if(REDUCEBENCH_ANALYSIS)

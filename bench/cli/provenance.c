@@ -62,7 +62,7 @@ rb_row rb_provenance(const rb_sweep *sweep, int argc, char **argv, const char *c
     row.label = label ? label : "";
     row.seed = (int64_t)sweep->axes->given.seed;
     row.shard =
-        sweep->shards > 1 ? rb_keep(rb_format("%d of %d", sweep->shard, sweep->shards)) : "";
+        sweep->is_sharded ? rb_keep(rb_format("%d of %d", sweep->shard, sweep->shards)) : "";
     row.version = rb_version;
     row.command = command_text(argc, argv);
     return row;

@@ -34,6 +34,7 @@ static void parse_shard(const char *text, rb_sweep *sweep) {
     if ((rest && *rest) || shard < 1 || shard > shards || shards > 100000) {
         rb_fail(RB_EXIT_USAGE, "--shard: '%s' is not I/N with I from 1 to N", text);
     }
+    sweep->is_sharded = text != NULL;
     sweep->shard = (int)shard;
     sweep->shards = (int)shards;
 }

@@ -51,6 +51,7 @@ typedef struct rb_sweep {
     double budget_s;   /* for one case in one mode, over all rounds */
     bool profile;      /* one call a case, checked but not timed */
     int shard, shards; /* from 1 */
+    bool is_sharded;   /* also for 1/1, which `merge` must accept */
     int round;         /* the one under way, from 0 */
     struct {
         rb_sweep_input *items;

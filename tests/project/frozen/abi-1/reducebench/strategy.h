@@ -1,0 +1,165 @@
+/* All that a strategy sees of the driver. A strategy is one C or CUDA file that ends in
+ *
+ *     RB_STRATEGY = {RB_STRATEGY_HEADER, .name = "mine", ...};
+ *
+ * The same file builds into the program or as a plug-in. Structs here only grow at their end. */
+#ifndef REDUCEBENCH_STRATEGY_H
+#define REDUCEBENCH_STRATEGY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define RB_ABI_VERSION 1
+
+typedef enum rb_backend { RB_CUDA, RB_CPU } rb_backend;
+
+typedef enum rb_type { RB_I8, RB_I32, RB_I64, RB_F16, RB_BF16, RB_F32, RB_F64 } rb_type;
+
+typedef enum rb_op {
+    RB_SUM,
+    RB_ASUM,
+    RB_SUMSQ,
+    RB_MIN,
+    RB_MAX,
+    RB_ARGMIN,
+    RB_ARGMAX,
+    RB_USER_OP /* the operator that this file was compiled with: see operator.h */
+} rb_op;
+
+typedef enum rb_shape {
+    RB_WHOLE,  /* one result */
+    RB_ROWS,   /* a result for each `row_length` elements; the last row may be shorter */
+    RB_RAGGED, /* a result for each row between `row_offsets`; a row may be empty */
+    RB_SCAN    /* a result for each inclusive prefix; `cumsum` is RB_SUM in this shape */
+} rb_shape;
+
+/* Sets of types, operators and shapes. */
+#define RB_BIT(member) (1U << (member))
+#define RB_INTEGERS (RB_BIT(RB_I8) | RB_BIT(RB_I32) | RB_BIT(RB_I64))
+#define RB_FLOATS (RB_BIT(RB_F16) | RB_BIT(RB_BF16) | RB_BIT(RB_F32) | RB_BIT(RB_F64))
+#define RB_ALL_TYPES (RB_INTEGERS | RB_FLOATS)
+#define RB_SCAN_TYPES (RB_BIT(RB_I32) | RB_BIT(RB_I64) | RB_BIT(RB_F32) | RB_BIT(RB_F64))
+#define RB_SUMS (RB_BIT(RB_SUM) | RB_BIT(RB_ASUM) | RB_BIT(RB_SUMSQ))
+#define RB_EXTREMES (RB_BIT(RB_MIN) | RB_BIT(RB_MAX))
+#define RB_ARG_EXTREMES (RB_BIT(RB_ARGMIN) | RB_BIT(RB_ARGMAX))
+#define RB_ALL_OPS (RB_SUMS | RB_EXTREMES | RB_ARG_EXTREMES)
+#define RB_ALL_ROWS (RB_BIT(RB_ROWS) | RB_BIT(RB_RAGGED))
+
+/* What an input may hold, so that a strategy can decline what its library gets wrong. */
+enum {
+    RB_HOLDS_NEGATIVE = 1 << 0,
+    RB_HOLDS_NAN = 1 << 1,
+    RB_HOLDS_INFINITY = 1 << 2,
+    RB_HOLDS_SUBNORMAL = 1 << 3,
+    RB_HOLDS_EMPTY_ROW = 1 << 4 /* also set when n is 0 */
+};
+
+enum {
+    RB_DETERMINISTIC = 1 << 0,  /* the same case gives the same bits on every call; checked */
+    RB_EXACT = 1 << 1,          /* float sums are correctly rounded; checked */
+    RB_KEEPS_ORDER = 1 << 2,    /* right for operators that are not commutative */
+    RB_SYNCHRONOUS = 1 << 3,    /* `run` waits for the stream, so no graph can capture it */
+    RB_TAKES_BLOCK = 1 << 4,    /* honours rb_case.block */
+    RB_TAKES_GRID = 1 << 5,     /* honours rb_case.grid */
+    RB_TAKES_ITEMS = 1 << 6,    /* honours rb_case.items */
+    RB_YARDSTICK = 1 << 7,      /* a limit to compare with; its output is not checked */
+    RB_ONLY_WHEN_NAMED = 1 << 8 /* left out unless --strategies asks for it */
+};
+
+/* In a case, 0 leaves the choice to the strategy. */
+typedef struct rb_launch {
+    int32_t block; /* threads a block */
+    int32_t grid;  /* blocks */
+    int32_t items; /* elements a thread takes in one step */
+} rb_launch;
+
+typedef struct rb_case {
+    rb_type type;
+    rb_op op;
+    rb_shape shape;
+    uint32_t holds;
+    int64_t n;
+    int64_t outputs;    /* 1, the number of rows, or n for a scan */
+    int64_t row_length; /* RB_ROWS only */
+    int64_t offset;     /* elements that the input starts past a 256-byte boundary */
+    rb_launch launch;
+    int32_t processors;         /* multiprocessors, or CPU threads */
+    int32_t compute_capability; /* 90 for Hopper; 0 on the CPU */
+} rb_case;
+
+/* Arrives with `launch` copied from the case and the rest zero. */
+typedef struct rb_plan {
+    size_t scratch_bytes;
+    rb_launch launch;    /* the shape that `run` will use */
+    int64_t bytes_moved; /* yardsticks only: the traffic of one call */
+} rb_plan;
+
+/* Every pointer to data is in the back end's memory. Output and scratch start as garbage. */
+typedef struct rb_call {
+    const rb_case *what;
+    const rb_plan *plan;
+    const void *input;
+    const int64_t *row_offsets; /* RB_RAGGED only: outputs + 1 of them, from 0 to n */
+    void *output;               /* `outputs` values of rb_result_type() */
+    int64_t *index;             /* argmin and argmax: `outputs` indices, each within its row */
+    void *scratch;              /* 256-byte aligned; kept from one call to the next */
+    void *stream;               /* a cudaStream_t, or NULL on the CPU */
+} rb_call;
+
+/* Each hook returns NULL for success, and otherwise a sentence that outlives the call. */
+typedef struct rb_strategy {
+    uint32_t abi_version;
+    uint32_t size;
+    const char *name; /* lower-case letters, digits and hyphens, starting with a letter */
+    const char *summary;
+    rb_backend backend;
+    uint32_t flags;
+    uint32_t types;
+    uint32_t ops;
+    uint32_t shapes; /* 0 means RB_BIT(RB_WHOLE) */
+    /* Accepts a case and sizes its scratch, or declines it with the reason. */
+    const char *(*plan)(const rb_case *what, rb_plan *plan);
+    /* Optional, and not timed: set-up that a program does once for any number of calls. */
+    const char *(*prepare)(const rb_call *call);
+    /* Enqueues one reduction on the stream, with any reset that it needs. Never allocates. */
+    const char *(*run)(const rb_call *call);
+    /* Optional: the name and version of the library being measured. Called after `plan`. */
+    const char *(*library)(void);
+} rb_strategy;
+
+#ifdef __cplusplus
+#define RB_EXPORT extern "C" __attribute__((visibility("default")))
+#else
+#define RB_EXPORT __attribute__((visibility("default")))
+#endif
+
+/* The build renames the symbol for each built-in strategy. */
+#ifndef RB_STRATEGY_SYMBOL
+#define RB_STRATEGY_SYMBOL rb_plugin_strategy
+#endif
+#define RB_STRATEGY RB_EXPORT const rb_strategy RB_STRATEGY_SYMBOL
+#define RB_STRATEGY_HEADER .abi_version = RB_ABI_VERSION, .size = sizeof(rb_strategy)
+
+static inline size_t rb_type_size(rb_type type) {
+    switch (type) {
+    case RB_I8: return 1;
+    case RB_F16:
+    case RB_BF16: return 2;
+    case RB_I32:
+    case RB_F32: return 4;
+    default: return 8;
+    }
+}
+
+/* Sums of i8 widen to i64, and of f16 and bf16 to f32. All else keeps the input's type. */
+static inline rb_type rb_result_type(rb_type type, rb_op op) {
+    if (!(RB_BIT(op) & RB_SUMS)) {
+        return type;
+    }
+    if (type == RB_I8) {
+        return RB_I64;
+    }
+    return type == RB_F16 || type == RB_BF16 ? RB_F32 : type;
+}
+
+#endif

@@ -1,0 +1,58 @@
+"""Runs scripts and other programs than the one that was built."""
+
+import functools
+import shutil
+import subprocess
+import unittest
+
+from harness import PROGRAM, ProgramTest
+
+BUILD = PROGRAM.parent
+BRIEF = ["--suite", "quick", "--rounds", "1", "--modes", "hot", "--backend", "cpu"]
+BRIEF += ["--budget", "0.002"]
+
+
+@functools.cache
+def built_with(name):
+    return f"\n{name} " in subprocess.check_output([PROGRAM, "--version"], text=True)
+
+
+def needs(*programs):
+    missing = [name for name in programs if not shutil.which(name)]
+    return unittest.skipIf(missing, f"needs {', '.join(missing)}")
+
+
+needs_analysis = unittest.skipUnless(built_with("libcsv"), "needs the analysis commands")
+needs_cuda = unittest.skipUnless(built_with("CUDA"), "needs a build with CUDA")
+
+UNSHARE = ["unshare", "--map-root-user", "--mount", "--net"]
+needs_namespaces = unittest.skipUnless(
+    shutil.which("unshare") and subprocess.run([*UNSHARE, "true"], check=False).returncode == 0,
+    "needs the right to make namespaces",
+)
+
+
+def without(*folders):
+    """What to put before a command, so that it has no network and sees these folders empty."""
+    script = 'while [ "$1" != -- ]; do mount -t tmpfs none "$1" || exit 99; shift; done; shift; '
+    innermost_first = sorted(map(str, folders), reverse=True)
+    return [*UNSHARE, "sh", "-c", script + 'exec "$@"', "sh", *innermost_first, "--"]
+
+
+class ShellTest(ProgramTest):
+    def call(self, *command, status=0, env=None):
+        """Runs a command in the test's folder, and returns all that it printed."""
+        result = subprocess.run(
+            list(map(str, command)),
+            cwd=self.folder,
+            env={**self.environment, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+        if status is not None:
+            self.assertEqual(result.returncode, status, result.stdout)
+        return result.stdout

@@ -1,0 +1,61 @@
+"""scripts/run and scripts/test in a fresh clone of the last commit, with no network."""
+
+import shutil
+import unittest
+
+from harness import ROOT, main, read_rows
+from shell import BRIEF, BUILD, ShellTest, needs, needs_analysis, needs_namespaces, without
+
+# Without CUDA and without optimisation, the build takes seconds.
+QUICK_BUILD = ["-DREDUCEBENCH_CUDA=OFF", "-DCMAKE_BUILD_TYPE=None"]
+BARE_NODE = ["-DCSV_LIBRARY=", "-DCMOCKA_LIBRARY=", "-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON"]
+
+
+@needs_analysis
+@needs_namespaces
+@needs("git", "gnuplot")
+@unittest.skipUnless((ROOT / ".git").exists(), "needs a git checkout")
+class Clone(ShellTest):
+    def alone(self, *command):
+        settings = {"REDUCEBENCH_NO_INSTALL": "1", "REDUCEBENCH_BUILD": ""}
+        return self.call(*without(ROOT, BUILD), *command, env=settings)
+
+    def test_from_a_bare_node_to_an_installed_tree(self):
+        clone = self.folder / "a clone"
+        self.call("git", "clone", "--quiet", ROOT.as_uri(), clone)
+        run = [*BRIEF, "--sizes", "1000,5000"]
+
+        with self.subTest("a node without the libraries measures, and says what it left out"):
+            printed = self.alone(clone / "scripts/run", *QUICK_BUILD, *BARE_NODE, *run)
+            self.assertIn("left out: the report", printed)
+            rows = read_rows(clone / "out/results.csv")
+            self.assertEqual({row["status"] for row in rows}, {"ok", "limit"})
+            head = self.call("git", "-C", clone, "rev-parse", "--short=12", "HEAD").strip()
+            self.assertEqual({row["commit"] for row in rows}, {head})
+
+        with self.subTest("it still has tests to run"):
+            printed = self.alone(clone / "scripts/test")
+            self.assertIn("100% tests passed", printed)
+            for what in "analysis commands", "unit tests", "tests of the commands":
+                self.assertIn(f"Left out: the {what}", printed)
+
+        with self.subTest("with the libraries, the same folder gains the report"):
+            found_again = ["-UCSV_LIBRARY", "-DREDUCEBENCH_TESTS=OFF"]
+            self.alone("cmake", *found_again, clone / "build")
+            printed = self.alone(clone / "scripts/run", *run, "-o", "mine.csv")
+            self.assertIn(f"The report is {clone}/out/report/index.html", printed)
+            self.assertIn("cpu-simd", (clone / "out/report/bandwidth.svg").read_text())
+
+        with self.subTest("what it installs needs no clone"):
+            self.alone("cmake", "--build", clone / "build")
+            self.alone("cmake", "--install", clone / "build", "--prefix", "prefix")
+            shutil.copy(clone / "strategies/template/cpu.c", self.folder)
+            shutil.rmtree(clone)
+            program = "prefix/bin/reducebench"
+            self.alone(program, "run", *run, "--plugin", "cpu.c", "-o", "plugin.csv")
+            self.alone(program, "report", "plugin.csv", "-o", "report")
+            self.assertIn("my-cpu-sum", (self.folder / "report/bandwidth.svg").read_text())
+
+
+if __name__ == "__main__":
+    main()

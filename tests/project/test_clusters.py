@@ -1,0 +1,133 @@
+"""Shards of a real sweep on the CPU back end: by hand, under GNU parallel and under Slurm."""
+
+import os
+import unittest
+from collections import Counter
+
+from harness import PROGRAM, ROOT, main, read_rows
+from shell import BRIEF, ShellTest, needs, needs_analysis
+
+SWEEP = [*BRIEF, "--strategies", "cpu-serial,cpu-simd", "--types", "i32,f32"]
+SWEEP += ["--sizes", "1000..5000:+1000"]
+PARALLEL = ROOT / "scripts/cluster/parallel-sweep"
+SBATCH = ROOT / "scripts/cluster/sweep.sbatch"
+
+# Stands for the program. It records each shard's GPU, and kills the shard that $KILL names.
+SPY = """#!/bin/bash
+if [[ $* =~ --shard\\ ([0-9]+) ]]; then
+    echo "${BASH_REMATCH[1]} $CUDA_VISIBLE_DEVICES" >>started
+    mkdir "busy-$CUDA_VISIBLE_DEVICES" || exit 3
+    "$REAL" "$@"
+    status=$?
+    rmdir "busy-$CUDA_VISIBLE_DEVICES"
+    [[ ${BASH_REMATCH[1]} != "$KILL" ]] || kill -KILL $$
+    exit $status
+fi
+exec "$REAL" "$@"
+"""
+
+
+def cases(rows):
+    return Counter((row["strategy"], row["type"], row["n"], row["value"]) for row in rows)
+
+
+@needs_analysis
+class ClusterTest(ShellTest):
+    def setUp(self):
+        super().setUp()
+        spy = self.folder / "spy"
+        spy.write_text(SPY)
+        spy.chmod(0o755)
+        self.environment = {**self.environment, "REDUCEBENCH": spy, "REAL": PROGRAM}
+
+    def started(self):
+        """The shards started since the last call, each with its GPU."""
+        log = self.folder / "started"
+        lines = log.read_text().splitlines() if log.exists() else []
+        log.write_text("")
+        return sorted(tuple(line.split()) for line in lines)
+
+    def assert_whole(self, merged):
+        rows = read_rows(self.folder / merged)
+        self.assertEqual(len(rows), 20)
+        self.assertEqual(cases(rows), cases(self.sweep(*SWEEP)))
+        return rows
+
+
+class ByHand(ClusterTest):
+    def shard(self, index, total, *options):
+        name = f"{index}-{total}.csv"
+        self.reducebench("run", *SWEEP, *options, "--shard", f"{index}/{total}", "-o", name)
+        return name
+
+    def test_any_number_of_shards_gives_the_whole_sweep(self):
+        for total in 1, 3, 12:
+            files = [self.shard(i + 1, total) for i in range(total)]
+            self.reducebench("merge", *files, "-o", "all.csv")
+            rows = self.assert_whole("all.csv")
+            self.assertEqual(len({(row["type"], row["n"], row["shard"]) for row in rows}), 10)
+            inputs = [len(read_rows(self.folder / name)) / 2 for name in files]
+            self.assertLessEqual(max(inputs) - min(inputs), 1)
+
+    def test_merge_names_what_is_wrong(self):
+        one, two = self.shard(1, 3), self.shard(2, 3)
+        self.assert_refused("merge", one, two, naming="missing: shard 3 of 3")
+        (self.folder / two).rename(self.folder / "again.csv")
+        three = [one, self.shard(2, 3), self.shard(3, 3)]
+        self.assert_refused("merge", *three, "again.csv", naming="duplicate: shard 2 of 3")
+        self.shard(3, 3, "--seed", 2)
+        self.assertIn("mismatched: 3-3.csv", self.reducebench("merge", *three, status=2).stderr)
+
+
+@needs("parallel")
+class Parallel(ClusterTest):
+    def parallel(self, *options, status=0, **env):
+        env = {"CUDA_VISIBLE_DEVICES": "4,7", "PARALLEL_HOME": self.folder, **env}
+        return self.call(PARALLEL, "my sweep", 4, *SWEEP, *options, status=status, env=env)
+
+    def test_resumes_with_only_the_shard_that_was_killed(self):
+        label = ["--label", "it's {} $(touch planted) {%}"]
+        self.assertIn("shard 3 failed", self.parallel(*label, status=3, KILL="3"))
+        started = self.started()
+        self.assertEqual([shard for shard, _ in started], ["1", "2", "3", "4"])
+        self.assertEqual({gpu for _, gpu in started}, {"4", "7"})
+        self.assertFalse((self.folder / "my sweep/all.csv").exists())
+
+        self.assertIn("holds another sweep", self.parallel("--seed", 2, status=2))
+        self.parallel(*label)
+        self.assertEqual([shard for shard, _ in self.started()], ["3"])
+        self.assertEqual(
+            {row["label"] for row in self.assert_whole("my sweep/all.csv")}, {label[1]}
+        )
+        self.assertFalse((self.folder / "planted").exists())
+
+    def test_a_finding_is_kept_and_not_run_again(self):
+        wrong = ["--strategies", "pitfall-cpu-never-zeroed", "--types", "f32"]
+        for shards_run in 4, 0:
+            self.assertIn("has findings", self.parallel(*wrong, status=1, CUDA_VISIBLE_DEVICES=""))
+            self.assertEqual(len(self.started()), shards_run)
+        rows = read_rows(self.folder / "my sweep/all.csv")
+        self.assertEqual([row["status"] for row in rows], ["wrong"] * 5)
+
+    def test_a_bad_option_is_named_and_can_be_corrected(self):
+        self.assertIn("--sizes", self.parallel("--sizes", "many", status=3))
+        self.parallel()
+        self.assert_whole("my sweep/all.csv")
+
+
+@needs("sbatch", "slurmctld", "slurmd", "ip")
+@unittest.skipUnless(os.geteuid() == 0, "needs root, to start Slurm")
+class Slurm(ClusterTest):
+    def test_a_job_array_resumes_with_only_the_shard_that_was_killed(self):
+        slurm = ROOT / "tests/project/one-node-slurm.sh"
+        submit = [slurm, "sbatch", "--wait", "--array=1-3", SBATCH, "my sweep", 3, *SWEEP]
+        self.call(*submit, env={"KILL": "2"}, status=137)
+        self.assertEqual(self.started(), [("1", "0"), ("2", "0"), ("3", "0")])
+        self.call(*submit)
+        self.assertEqual(self.started(), [("2", "0")])
+        self.reducebench("merge", *self.folder.glob("my sweep/shard-*.csv"), "-o", "all.csv")
+        self.assert_whole("all.csv")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""Includes run one way, as docs/architecture.md says."""
+
+import graphlib
+import re
+import unittest
+
+from harness import ROOT, main
+
+BENCH = ROOT / "bench"
+SOURCES = {".c", ".h", ".cu", ".cuh"}
+CUDA_HEADER = re.compile(r"cuda|cub/|cublas|thrust/|nvtx|cooperative_groups|.*\.cuh$")
+
+
+def sources(folder):
+    return [path for path in sorted(folder.rglob("*")) if path.suffix in SOURCES]
+
+
+def includes(path, opening='["<]'):
+    return re.findall(rf'^\s*#\s*include {opening}([^">]+)', path.read_text(), re.MULTILINE)
+
+
+def documented_layers():
+    """Each folder of the page's table, with the folders that it may include."""
+    text = (ROOT / "docs/architecture.md").read_text()
+    rows = re.findall(r"^\| `bench/([a-z/]+)` \|.*\|(.*)\|$", text, re.MULTILINE)
+    return {folder: set(re.findall("`([a-z/]+)`", below)) for folder, below in rows}
+
+
+class Includes(unittest.TestCase):
+    def test_folders_include_only_those_below_them(self):
+        layers = documented_layers()
+        reach = {}
+        for folder in graphlib.TopologicalSorter(layers).static_order():
+            reach[folder] = {folder}.union(*(reach[below] for below in layers[folder]))
+
+        def layer(path):
+            folders = [str(parent) for parent in path.relative_to(BENCH).parents]
+            return next((folder for folder in folders if folder in layers), None)
+
+        for path in sources(BENCH):
+            self.assertIsNotNone(layer(path), f"docs/architecture.md lacks the folder of {path}")
+            for name in includes(path, '"'):
+                with self.subTest(file=path, includes=name):
+                    self.assertTrue((BENCH / name).is_file(), "name it from bench/")
+                    self.assertIn(layer(BENCH / name), reach[layer(path)])
+
+    def test_strategies_see_only_the_public_headers(self):
+        for path in sources(ROOT / "strategies"):
+            for name in includes(path):
+                self.assertFalse((BENCH / name).exists() or ".." in name, f"{path}: {name}")
+
+    def test_no_header_includes_itself_by_way_of_others(self):
+        graph = {
+            str(path.relative_to(folder)): includes(path)
+            for folder in (BENCH, BENCH / "include", ROOT / "strategies/include")
+            for path in sources(folder)
+        }
+        order = list(graphlib.TopologicalSorter(graph).static_order())
+        self.assertLess(order.index("reducebench/strategy.h"), order.index("cli/run.c"))
+
+    def test_only_cuda_code_includes_cuda_headers(self):
+        for path in sources(BENCH) + sources(ROOT / "strategies"):
+            if path.suffix in (".c", ".h") and path.parent != BENCH / "device/cuda":
+                self.assertEqual(list(filter(CUDA_HEADER.match, includes(path))), [], path)
+
+
+if __name__ == "__main__":
+    main()
