@@ -5,7 +5,9 @@
 #include <reducebench/exact.cuh>
 #include <reducebench/onepass.cuh>
 
-static void check(cudaError_t error) {
+namespace {
+
+void check(cudaError_t error) {
     if (error != cudaSuccess) {
         fprintf(stderr, "CUDA: %s\n", cudaGetErrorString(error));
         exit(1);
@@ -13,7 +15,7 @@ static void check(cudaError_t error) {
 }
 
 template <class Sum>
-static float total_with(Sum sum) {
+float total_with(Sum sum) {
     constexpr int n = 100;
     float host[n];
     std::iota(host, host + n, 0.0F);
@@ -34,6 +36,8 @@ static float total_with(Sum sum) {
     check(cudaFree(device));
     return total;
 }
+
+} // namespace
 
 int main() {
     printf("%g %g\n", total_with(rb::onepass::sum<float>), total_with(rb::exact::sum<float>));
