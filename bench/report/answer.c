@@ -6,9 +6,9 @@
 
 enum { MOST_NAMED = 4 };
 
-static void write_names(FILE *body, rb_strings names, const char *markup) {
+static void write_names(FILE *body, rb_strings names, const char *markup, const char *before_last) {
     for (size_t i = 0; i < names.count && i < MOST_NAMED; i++) {
-        fputs(i ? ", " : "", body);
+        fputs(i == 0 ? "" : i + 1 < names.count ? ", " : before_last, body);
         RB_HTML(body, markup, names.items[i]);
     }
     if (names.count > MOST_NAMED) {
@@ -26,10 +26,32 @@ static void write_fact(FILE *body, const rb_device *device, const char *term, si
     }
     if (values.count > 0) {
         RB_HTML(body, "<div><dt>{}</dt><dd>", term);
-        write_names(body, values, "{}");
+        write_names(body, values, "{}", ", ");
         fputs("</dd></div>\n", body);
     }
     free(values.items);
+}
+
+static rb_phrase day_of(const char *timestamp) {
+    return rb_phrase_of("%.*s", (int)strcspn(timestamp, "T "), timestamp);
+}
+
+static void write_dates(FILE *body, const rb_device *device) {
+    const char *first = "", *last = "";
+    for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
+        for (size_t i = 0; i < item->rows.count; i++) {
+            const char *when = item->rows.items[i]->timestamp;
+            first = *when && (!*first || strcmp(when, first) < 0) ? when : first;
+            last = strcmp(when, last) > 0 ? when : last;
+        }
+    }
+    if (*first) {
+        const rb_phrase from = day_of(first), to = day_of(last);
+        RB_HTML(body,
+                strcmp(from.text, to.text) == 0 ? "<div><dt>Measured</dt><dd>{}</dd></div>\n"
+                                                : "<div><dt>Measured</dt><dd>{} to {}</dd></div>\n",
+                from.text, to.text);
+    }
 }
 
 static void write_setup(FILE *body, const rb_device *device) {
@@ -52,7 +74,7 @@ static void write_setup(FILE *body, const rb_device *device) {
     write_fact(body, device, "reducebench", offsetof(rb_row, version));
     write_fact(body, device, "Commit", offsetof(rb_row, commit));
     write_fact(body, device, "Label", offsetof(rb_row, label));
-    write_fact(body, device, "Measured", offsetof(rb_row, timestamp));
+    write_dates(body, device);
     fputs("</dl>\n", body);
 }
 
@@ -81,7 +103,7 @@ static void write_range(FILE *body, const rb_best_range *range) {
     }
     if (rivals.count > 0) {
         fputs("<small>tied with ", body);
-        write_names(body, rivals, "{}");
+        write_names(body, rivals, "{}", " and ");
         fputs("</small>", body);
     }
     free(rivals.items);
@@ -135,7 +157,7 @@ static void write_headline(FILE *body, const rb_workload *workload) {
         fputs("no strategy gave a usable result.", body);
     } else {
         fputs("use ", body);
-        write_names(body, winners, "<b>{}</b>");
+        write_names(body, winners, "<b>{}</b>", " or ");
         fputs(winners.count > 1 || gaps ? ", by size as below." : ".", body);
         const double speedup = mean_speedup(workload, &best);
         if (!isnan(speedup)) {

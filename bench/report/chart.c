@@ -5,13 +5,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TICK_LABELS = 52, INSET = 10, MOST_MARKERS = 24 };
+enum { TICK_LABELS = 52, MOST_MARKERS = 24 };
 
 /* Where a panel lies and how it maps values. */
 typedef struct frame {
     rb_box box;
     rb_axis x, y;
     double marker_size;
+    double inset; /* from each side to the end of the x axis, where a tick's label must fit */
 } frame;
 
 rb_panel *rb_add_panel(rb_chart *chart, const char *title) {
@@ -75,18 +76,18 @@ bool rb_chart_has_points(const rb_chart *chart, size_t points) {
 }
 
 static frame frame_in(const rb_chart *chart, const survey *found, rb_box box) {
-    const double x_ticks = (box.right - box.left) / (chart->steps ? 84 : 54);
+    const double x_ticks = (box.right - box.left) / (chart->steps ? 100 : 54);
     const double y_ticks = (box.bottom - box.top) / 34;
     const bool crowded = (double)found->most_points * 14 > box.right - box.left;
     return (frame){box, rb_axis_for(chart->x_scale, found->least_x, found->most_x, x_ticks),
                    rb_axis_for(chart->y_scale, found->least_y, found->most_y, fmin(y_ticks, 9)),
-                   (chart->count > 1 ? 0.8 : 1.05) * (crowded ? 0.7 : 1)};
+                   (chart->count > 1 ? 0.8 : 1.05) * (crowded ? 0.7 : 1), chart->steps ? 30 : 10};
 }
 
 static rb_spot place(const frame *panel, double x, double y) {
     const rb_box box = panel->box;
-    return (rb_spot){box.left + INSET +
-                         rb_axis_share(&panel->x, x) * (box.right - box.left - 2 * INSET),
+    return (rb_spot){box.left + panel->inset +
+                         rb_axis_share(&panel->x, x) * (box.right - box.left - 2 * panel->inset),
                      box.bottom - rb_axis_share(&panel->y, y) * (box.bottom - box.top)};
 }
 

@@ -36,15 +36,15 @@ void rb_publish(rb_document *document, const rb_figure *figure, rb_canvas *canva
     if (!document->gnuplot_failed &&
         rb_run_gnuplot(canvas, (int)height, stem, document->input->pdf, &document->error)) {
         FILE *body = rb_section_body(document);
-        RB_HTML(body, "<figure id=\"{}\"><div class=\"wide\"><img alt=\"{}. {}\" ", name.text,
-                figure->title, figure->subtitle);
+        RB_HTML(body, "<figure id=\"{}\"><img alt=\"{}. {}\" ", name.text, figure->title,
+                figure->subtitle);
         /* As an image rather than as markup, so that nothing in it can act on the page. */
         fprintf(body, "width=\"%d\" height=\"%d\" src=\"data:image/svg+xml,", RB_CANVAS_WIDTH,
                 (int)height);
         char *path = rb_format("%s.svg", stem);
         rb_copy_file(path, body, put_in_url);
         free(path);
-        RB_HTML(body, "\"></div>\n<figcaption>{} <code>{}.png</code></figcaption></figure>\n",
+        RB_HTML(body, "\">\n<figcaption>{} <code>{}.png</code></figcaption></figure>\n",
                 figure->caption, name.text);
     } else {
         document->gnuplot_failed = true;

@@ -99,6 +99,12 @@ static void include_resource(FILE *page, const char *tag, const char *relative) 
     free(path);
 }
 
+static void close_in_memory(FILE *stream) {
+    if (fclose(stream) != 0) {
+        rb_fail(RB_EXIT_MACHINE, "out of host memory");
+    }
+}
+
 static void write_page(FILE *page, const rb_document *document, const char *body) {
     const size_t devices = document->devices.count;
     const rb_phrase title =
@@ -127,7 +133,7 @@ static void write_page(FILE *page, const rb_document *document, const char *body
 
 bool rb_write_report(const rb_report_input *input, rb_error *error) {
     rb_make_folder(input->folder);
-    char *path = rb_format("%s/index.html", input->folder), *body = NULL;
+    char *path = rb_format("%s/index.html", input->folder), *body = NULL, *page = NULL;
     size_t size = 0;
     rb_document document = {.input = input,
                             .workloads = rb_group_workloads(input->rows, input->count),
@@ -135,11 +141,13 @@ bool rb_write_report(const rb_report_input *input, rb_error *error) {
     find_devices(&document);
     find_strangers(&document);
     write_body(&document);
-    if (fclose(document.body) != 0) {
-        rb_fail(RB_EXIT_MACHINE, "out of host memory");
-    }
+    close_in_memory(document.body);
+    /* In memory first, so that a missing style sheet leaves no half-written file. */
+    FILE *stream = rb_open_in_memory(&page, &size);
+    write_page(stream, &document, body);
+    close_in_memory(stream);
     rb_output_file file = rb_output_open(path);
-    write_page(file.stream, &document, body);
+    fputs(page, file.stream);
     rb_output_commit(&file);
 
     *error = document.error;
@@ -148,6 +156,7 @@ bool rb_write_report(const rb_report_input *input, rb_error *error) {
     free(document.strangers.items);
     free(document.sections.items);
     free(body);
+    free(page);
     free(path);
     return !document.gnuplot_failed;
 }

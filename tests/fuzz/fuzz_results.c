@@ -1,4 +1,5 @@
 /* Whatever the reader accepts can be analysed, and reads back once it is written. */
+#include "analyze/best.h"
 #include "analyze/compare_formats.h"
 #include "analyze/history_formats.h"
 #include "fuzz.h"
@@ -24,6 +25,10 @@ static void analyse(const rb_table *table, FILE *stream) {
         rb_write_history_json(stream, &history);
     }
     rb_history_free(&history);
+    rb_workloads workloads = rb_group_workloads(table->items, table->count);
+    rb_write_best_text(stream, &workloads, RB_BEST_DEFAULTS);
+    rb_write_best_header(stream, &workloads, RB_BEST_DEFAULTS);
+    rb_workloads_free(&workloads);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
