@@ -1,4 +1,6 @@
 // cub::DeviceSegmentedReduce with offsets, which gives each row one block whatever its length.
+// CCCL 3.2 deprecates tabulate_output_iterator, and 3.0 lacks what replaces it.
+#define CCCL_IGNORE_DEPRECATED_API
 #include <cub/device/device_segmented_reduce.cuh>
 #include <reducebench/cccl_input.cuh>
 #include <reducebench/rows.cuh>
