@@ -18,6 +18,9 @@ if(REDUCEBENCH_CUDA)
   target_sources(rb_measuring PRIVATE
     device/cuda/cuda.c device/cuda/describe.c device/cuda/kernels.cu)
   target_link_libraries(rb_measuring PRIVATE CUDA::cudart_static)
+  # conda's CFLAGS name the toolkit with -I, and NVTX's header doesn't pass -Wpedantic.
+  list(TRANSFORM CUDAToolkit_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE toolkit_headers)
+  set_source_files_properties(device/cuda/cuda.c PROPERTIES COMPILE_OPTIONS "${toolkit_headers}")
 else()
   target_sources(rb_measuring PRIVATE device/cuda/absent.c)
 endif()

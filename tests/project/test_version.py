@@ -20,6 +20,8 @@ class Version(ProgramTest):
             self.assertEqual(bool(re.search(rf"\n{name} \d+\.\d+\.\d+\n", self.text)), used, name)
 
     def test_names_the_cub_that_was_compiled_in(self):
+        if "\nCUDA " in self.text and "\n  cub " not in self.reducebench("list").stdout:
+            self.skipTest("REDUCEBENCH_ONLY left CUB out")
         # CUB's symbols lie in a namespace that carries its version.
         numbers = map(int, set(re.findall(rb"CUB_(\d{6})_SM_", PROGRAM.read_bytes())))
         compiled = [f"{n // 100000}.{n // 100 % 1000}.{n % 100}" for n in numbers]
