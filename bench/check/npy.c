@@ -14,7 +14,8 @@ enum { MAX_DIMENSIONS = 64 };
 
 typedef struct header {
     rb_type type;
-    bool swapped, fortran_order;
+    size_t stored_size;
+    bool is_signed, big_endian, fortran_order;
     int dimensions;
     int64_t shape[MAX_DIMENSIONS];
     int64_t count;
@@ -26,23 +27,33 @@ static const char *value_of(const char *dictionary, const char *key) {
     return at ? at + strlen(key) + strspn(at + strlen(key), "'\" :") : "";
 }
 
-static bool parse_dtype(const char *text, header *parsed, rb_error *error) {
+static bool parse_dtype(const char *text, rb_npy_use use, header *parsed, rb_error *error) {
     static const struct {
         const char *code;
         rb_type type;
     } dtypes[] = {{"i1", RB_I8},  {"i4", RB_I32}, {"i8", RB_I64},
                   {"f2", RB_F16}, {"f4", RB_F32}, {"f8", RB_F64}};
     const size_t length = strcspn(text, "'\"");
-    const size_t marks = strspn(text, "<>|=");
-    parsed->swapped = *text == (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<');
-    for (size_t i = 0; i < RB_COUNT(dtypes); i++) {
-        if (length == marks + 2 && strncmp(text + marks, dtypes[i].code, 2) == 0) {
-            parsed->type = dtypes[i].type;
+    const char *code = text + strspn(text, "<>|=");
+    if (code + 2 == text + length && strchr("1248", code[1])) {
+        parsed->stored_size = (size_t)(code[1] - '0');
+        parsed->is_signed = *code == 'i';
+        parsed->big_endian = *text == '>';
+        if (use == RB_AS_OFFSETS && strchr("iu", *code)) {
+            parsed->type = RB_I64;
             return true;
+        }
+        for (size_t i = 0; i < RB_COUNT(dtypes) && use == RB_AS_DATA; i++) {
+            if (strncmp(code, dtypes[i].code, 2) == 0) {
+                parsed->type = dtypes[i].type;
+                return true;
+            }
         }
     }
     const char *advice =
-        "convert it with astype() to int8, int32, int64, float16, float32 or float64";
+        use == RB_AS_OFFSETS
+            ? "row offsets must be integers"
+            : "convert it with astype() to int8, int32, int64, float16, float32 or float64";
     if (*text == '[') {
         return rb_error_set(error, "a structured dtype is not supported: %s", advice);
     }
@@ -71,19 +82,34 @@ static bool parse_shape(const char *text, header *parsed, rb_error *error) {
     return !overflows || empty || rb_error_set(error, "the shape in its header is too large");
 }
 
-static bool parse_header(const char *text, header *parsed, rb_error *error) {
-    const char *order = value_of(text, "fortran_order");
-    parsed->fortran_order = strncmp(order, "True", 4) == 0;
-    if (!*value_of(text, "descr") || (!parsed->fortran_order && strncmp(order, "False", 5) != 0)) {
+static bool parse_order(const char *text, header *parsed, rb_error *error) {
+    parsed->fortran_order = strncmp(text, "True", 4) == 0;
+    return parsed->fortran_order || strncmp(text, "False", 5) == 0 ||
+           rb_error_set(error, "its header is damaged");
+}
+
+/* The dtype comes first, as a structured one may have fields named like the other keys. */
+static bool parse_header(const char *text, rb_npy_use use, header *parsed, rb_error *error) {
+    if (!*value_of(text, "descr")) {
         return rb_error_set(error, "its header is damaged");
     }
-    return parse_dtype(value_of(text, "descr"), parsed, error) &&
+    return parse_dtype(value_of(text, "descr"), use, parsed, error) &&
+           parse_order(value_of(text, "fortran_order"), parsed, error) &&
            parse_shape(value_of(text, "shape"), parsed, error);
+}
+
+static uint64_t stored_bits(const header *parsed, const unsigned char *stored) {
+    const size_t last = parsed->stored_size - 1;
+    const bool negative = parsed->is_signed && stored[parsed->big_endian ? 0 : last] > INT8_MAX;
+    uint64_t bits = negative ? UINT64_MAX : 0;
+    for (size_t byte = 0; byte <= last; byte++) {
+        bits = bits << 8 | stored[parsed->big_endian ? byte : last - byte];
+    }
+    return bits;
 }
 
 /* Walks the stored elements, with an odometer that keeps each one's place in C order. */
 static void copy_elements(const header *parsed, const unsigned char *stored, rb_array *array) {
-    const size_t size = rb_type_size(parsed->type);
     int64_t strides[MAX_DIMENSIONS];
     int64_t digits[MAX_DIMENSIONS] = {0};
     for (int64_t axis = parsed->dimensions - 1, stride = 1; axis >= 0 && array->count; axis--) {
@@ -91,12 +117,10 @@ static void copy_elements(const header *parsed, const unsigned char *stored, rb_
         stride *= parsed->shape[axis];
     }
     int64_t place = 0;
-    for (int64_t i = 0; i < array->count; i++, stored += size) {
-        unsigned char *to = (unsigned char *)array->data + (size_t)place * size;
-        for (size_t byte = 0; byte < size; byte++) {
-            to[byte] = stored[parsed->swapped ? size - 1 - byte : byte];
-        }
-        array->holds |= rb_scalar_holds(array->type, rb_load_bits(array->type, to, 0));
+    for (int64_t i = 0; i < array->count; i++, stored += parsed->stored_size) {
+        const uint64_t bits = stored_bits(parsed, stored);
+        rb_store_bits(array->type, array->data, place, bits);
+        array->holds |= rb_scalar_holds(array->type, bits);
         place += !parsed->fortran_order;
         for (int axis = 0; parsed->fortran_order && axis < parsed->dimensions; axis++) {
             place += strides[axis];
@@ -109,17 +133,19 @@ static void copy_elements(const header *parsed, const unsigned char *stored, rb_
     }
 }
 
-bool rb_npy_parse(const unsigned char *bytes, size_t size, rb_array *array, rb_error *error) {
+bool rb_npy_parse(const unsigned char *bytes, size_t size, rb_npy_use use, rb_array *array,
+                  rb_error *error) {
     if (size >= 2 && memcmp(bytes, "PK", 2) == 0) {
         return rb_error_set(error, "this is an .npz archive; save one array with numpy.save");
     }
-    if (size < 8 || memcmp(bytes, "\x93NUMPY", 6) != 0) {
+    if (size == 0 || memcmp(bytes, "\x93NUMPY", size < 6 ? size : 6) != 0) {
         return rb_error_set(error, "not a .npy file; save the array with numpy.save");
     }
-    if (bytes[6] < 1 || bytes[6] > 3) {
-        return rb_error_set(error, ".npy format version %d is not supported", bytes[6]);
+    const int version = size > 6 ? bytes[6] : 1;
+    if (version < 1 || version > 3) {
+        return rb_error_set(error, ".npy format version %d is not supported", version);
     }
-    const size_t start = bytes[6] == 1 ? 10 : 12;
+    const size_t start = version == 1 ? 10 : 12;
     size_t length = 0;
     for (size_t at = start; at > 8 && start <= size; at--) {
         length = length << 8 | bytes[at - 1];
@@ -128,13 +154,13 @@ bool rb_npy_parse(const unsigned char *bytes, size_t size, rb_array *array, rb_e
         return rb_error_set(error, "the file is truncated inside its header");
     }
     char *text = memcpy(rb_allocate(length + 1, 1), bytes + start, length);
-    header parsed = {0};
-    const bool understood = parse_header(text, &parsed, error);
+    header parsed = {.stored_size = 1};
+    const bool understood = parse_header(text, use, &parsed, error);
     free(text);
     if (!understood) {
         return false;
     }
-    const size_t present = (size - start - length) / rb_type_size(parsed.type);
+    const size_t present = (size - start - length) / parsed.stored_size;
     if (present < (size_t)parsed.count) {
         return rb_error_set(error, "the file is truncated: it holds %zu of %" PRId64 " elements",
                             present, parsed.count);
@@ -146,7 +172,7 @@ bool rb_npy_parse(const unsigned char *bytes, size_t size, rb_array *array, rb_e
     return true;
 }
 
-bool rb_npy_load(const char *path, rb_array *array, rb_error *error) {
+bool rb_npy_load(const char *path, rb_npy_use use, rb_array *array, rb_error *error) {
     struct stat file;
     if (stat(path, &file) != 0) {
         return rb_error_set(error, "%s", strerror(errno));
@@ -162,7 +188,7 @@ bool rb_npy_load(const char *path, rb_array *array, rb_error *error) {
     void *bytes = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     const bool loaded = bytes == MAP_FAILED
                             ? rb_error_set(error, "%s", strerror(errno))
-                            : rb_npy_parse(bytes, (size_t)file.st_size, array, error);
+                            : rb_npy_parse(bytes, (size_t)file.st_size, use, array, error);
     if (bytes != MAP_FAILED) {
         munmap(bytes, (size_t)file.st_size);
     }

@@ -5,6 +5,8 @@
 
 #include <reducebench/operator.h>
 
+#define RB_LARGEST_SIZE ((int64_t)1 << 56)
+
 enum { RB_MAX_VALUE_BYTES = 8 * RB_MAX_FIELDS };
 
 /* Room for one element or value of any operator. */

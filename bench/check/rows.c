@@ -29,20 +29,21 @@ rb_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed) {
 }
 
 bool rb_rows_from_offsets(const rb_array *array, rb_rows *rows, rb_error *error) {
-    if (rb_is_float(array->type)) {
-        return rb_error_set(error, "row offsets must be integers");
-    }
-    if (array->count < 2 || rb_load_bits(array->type, array->data, 0) != 0) {
+    const int64_t *offsets = array->data;
+    if (array->count < 2 || offsets[0] != 0) {
         return rb_error_set(error, "row offsets must start with 0 and end with the array's length");
+    }
+    for (int64_t i = 1; i < array->count; i++) {
+        if (offsets[i] < 0 || offsets[i] > RB_LARGEST_SIZE) {
+            return rb_error_set(error, "row offset %" PRId64 " is negative or too large", i);
+        }
+        if (offsets[i] < offsets[i - 1]) {
+            return rb_error_set(error, "row offset %" PRId64 " is less than the one before it", i);
+        }
     }
     *rows = (rb_rows){.offsets = rb_allocate(1, sizeof *rows->offsets)};
     for (int64_t i = 1; i < array->count; i++) {
-        const int64_t end = rb_integer_of(array->type, rb_load_bits(array->type, array->data, i));
-        if (end < rows->offsets[i - 1]) {
-            free(rows->offsets);
-            return rb_error_set(error, "row offset %" PRId64 " is less than the one before it", i);
-        }
-        end_row_at(rows, end);
+        end_row_at(rows, offsets[i]);
     }
     return true;
 }

@@ -52,8 +52,9 @@ static rb_fault rounding_fault(const rb_trial *trial, const rb_verdict *verdict,
     if (finite_terms && scale > (verdict->type == RB_F32 ? FLT_MAX : DBL_MAX) / 2) {
         return RB_TOO_MUCH_ROUNDING; /* some orders overflow on the way */
     }
-    /* No order of addition rounds more often than there are terms. */
-    if (error > rounding * (2 * (double)rb_longest_row(problem) + TOLERATED_ROUNDINGS)) {
+    /* No order of addition rounds a small count, or rounds more often than there are terms. */
+    if ((trial->stage->is_count && scale * rounding <= 1) ||
+        error > rounding * (2 * (double)rb_longest_row(problem) + TOLERATED_ROUNDINGS)) {
         return RB_WRONG_VALUE;
     }
     return error > rounding * TOLERATED_ROUNDINGS || trial->stage->is_count ? RB_TOO_MUCH_ROUNDING

@@ -3,6 +3,7 @@
 #include "support/version.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -64,6 +65,7 @@ int main(int argc, char **argv) {
         print_usage(stderr);
         return RB_EXIT_USAGE;
     }
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported like a full disk */
     const rb_exit status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         rb_fail(RB_EXIT_MACHINE, "can't write to standard output: %s", strerror(errno));

@@ -76,10 +76,10 @@ static rb_numbers parse_counts(const char *option, const char *text, int64_t lea
     return counts;
 }
 
-static const rb_array *load_array(const char *path) {
+static const rb_array *load_array(const char *path, rb_npy_use use) {
     rb_array *array = rb_keep(rb_allocate(1, sizeof *array));
     rb_error error;
-    if (!rb_npy_load(path, array, &error)) {
+    if (!rb_npy_load(path, use, array, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
     }
     rb_keep(array->data);
@@ -88,8 +88,13 @@ static const rb_array *load_array(const char *path) {
 
 static void add_segment(rb_axes *axes, rb_segment segment) {
     for (size_t i = 0; i < axes->segments.count; i++) {
-        if (strcmp(axes->segments.items[i].name, segment.name) == 0) {
+        const rb_segment *known = &axes->segments.items[i];
+        if (strcmp(known->argument, segment.argument) == 0) {
             return;
+        }
+        if (strcmp(known->name, segment.name) == 0) {
+            rb_fail(RB_EXIT_USAGE, "--segments: results would show both %s and %s as %s",
+                    known->argument, segment.argument, segment.name);
         }
     }
     RB_APPEND(&axes->segments, segment);
@@ -98,7 +103,7 @@ static void add_segment(rb_axes *axes, rb_segment segment) {
 static void add_listed_rows(rb_axes *axes, const char *path) {
     rb_rows *rows = rb_keep(rb_allocate(1, sizeof *rows));
     rb_error error;
-    if (!rb_rows_from_offsets(load_array(path), rows, &error)) {
+    if (!rb_rows_from_offsets(load_array(path, RB_AS_OFFSETS), rows, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
     }
     rb_keep(rows->offsets);
@@ -234,7 +239,7 @@ static void load_input(rb_axes *axes) {
     if (given->sizes) {
         rb_fail(RB_EXIT_USAGE, "--input gives the size, so --sizes can't go with it");
     }
-    axes->file = load_array(given->input);
+    axes->file = load_array(given->input, RB_AS_DATA);
     const char *type = rb_type_names[axes->file->type];
     if (given->types && strcmp(given->types, type) != 0) {
         rb_fail(RB_EXIT_USAGE, "%s holds %s, not %s", given->input, type, given->types);

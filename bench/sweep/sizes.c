@@ -79,10 +79,10 @@ static int64_t read_term(const char **at) {
 static int64_t read_count(const char **at) {
     *at += strspn(*at, " ");
     int64_t value = read_term(at);
-    if (value >= 0 && value < too_large && (**at == '+' || **at == '-')) {
+    if (value >= 0 && (**at == '+' || **at == '-')) {
         const bool adds = *(*at)++ == '+';
         const int64_t change = read_term(at);
-        value = change < 0 ? -1 : value + (adds ? change : -change);
+        value = change < 0 ? -1 : value + (adds || value == too_large ? change : -change);
     }
     *at += strspn(*at, " ");
     return value;

@@ -2,9 +2,8 @@
  * multiplies by 4, and 0..100:+10 adds 10. */
 #pragma once
 
+#include "check/problem.h"
 #include "support/memory.h"
-
-#define RB_LARGEST_SIZE ((int64_t)1 << 56)
 
 /* Appends the counts that the list doesn't have yet. The caller frees `items`, on failure too. */
 bool rb_parse_sizes(const char *text, rb_numbers *sizes, rb_error *error);

@@ -76,15 +76,15 @@ static bool check(worker *self, size_t number, rb_trial *trial, const char *cont
     return outcome->status != RB_WRONG;
 }
 
-/* The first call of a process loads the code, so only later ones say how long a call takes. */
+/* The first call loads the code, and any call may be interrupted, so the quickest counts. */
 static bool call_and_check(worker *self, size_t number, rb_trial *trial) {
     rb_outcome *outcome = outcome_of(self, number);
-    rb_trial_call(trial);
+    const double first_call_s = rb_trial_call(trial);
     bool right = check(self, number, trial, "");
     if (outcome->rounds > 0 || self->sweep->profile) {
         return right;
     }
-    outcome->call_s = INFINITY;
+    outcome->call_s = first_call_s;
     for (int call = 0; right && call < 3 && (call == 0 || outcome->call_s < 0.01); call++) {
         enter(number);
         outcome->call_s = fmin(outcome->call_s, rb_trial_call(trial));
