@@ -1,9 +1,97 @@
-from harness import ProgramTest, main
-from operator_checks import OperatorChecks
+from arrays import np, sample, save
+from harness import ProgramTest, answers, main
+from operator_checks import NUMBERS, OPERATORS, OperatorChecks
+
+OPERATOR = """#include <reducebench/operator.h>
+typedef {type} T;
+RB_FUNCTION T identity(void) {{ return {identity}; }}
+RB_FUNCTION T combine(T a, T b) {{ return {combine}; }}
+RB_OPERATOR("{name}", T, "{fields}", identity, combine);
+"""
 
 
 class OnCpu(OperatorChecks, ProgramTest):
     keeps_order, reorders = "cpu-serial", "cpu-simd"
+
+    def test_the_running_total_of_even_numbers(self):
+        for n, total in enumerate([0, 1, 1, 1, 1, 1, 1, 2, 2, 3], start=1):
+            numbers = np.array(NUMBERS[:n], "i8")
+            rows = self.with_operator("count_even.c", numbers, "--ops=count-even-scan")
+            self.assert_answer(rows, total)
+
+    def test_an_operator_over_rows(self):
+        array = sample("i8", 1000)
+        rows = self.with_operator("count_even.c", array, "--ops=count-even", "--segments=300")
+        self.assert_answer(rows, int((array[900:] % 2 == 0).sum()))
+
+    def test_the_examples_pass_the_battery(self):
+        for example in ("count_even.c", "mean_variance.c", "affine.c"):
+            report = self.verify("--plugin", OPERATORS / example, "--suite=quick")
+            self.assertRegex(report, r"passed +cpu-serial +\d{3,} cases right\n")
+
+    def test_a_file_must_hold_whole_elements_of_the_operators_type(self):
+        for array in (np.ones(4, "f4"), np.ones(3, "i4")):
+            run = ["run", "--backend=cpu", "--plugin", OPERATORS / "affine.c"]
+            result = self.reducebench(*run, "--input", save(self, array), status=2)
+            self.assertIn("an element of affine is 2 of i32", result.stderr)
+
+
+class Laws(ProgramTest):
+    def write(self, identity, combine, type="double", fields="f64", name="mine"):
+        parts = {"type": type, "fields": fields, "name": name}
+        text = OPERATOR.format(identity=identity, combine=combine, **parts)
+        (self.folder / "mine.c").write_text(text)
+        return ["--plugin", "mine.c"]
+
+    def load(self, *operator, status=0, **parts):
+        plugin = self.write(*operator, **parts)
+        result = self.reducebench("list", "--backend=cpu", *plugin, status=status)
+        return result.stdout + result.stderr
+
+    def test_rounding_breaks_no_law(self):
+        for combine, identity in (("a + b", 0), ("a * b", 1)):
+            text = self.load(identity, combine, type="float", fields="f32")
+            self.assertIn("associative, commutative", text)
+
+    def test_the_last_non_zero_is_associative_only(self):
+        self.assertIn("associative, not commutative", self.load(0, "b != 0 ? b : a"))
+
+    def test_each_law_is_judged_alone(self):
+        for identity, combine, broken in (
+            (1, "a + b", ["identity"]),
+            (0, "a > b ? a : b", ["identity"]),  # only for negatives
+            (0, "b", ["identity"]),  # only on the right
+            (0, "a == 0 ? b : b == 0 ? a : (a + b) / 2", ["associative"]),
+            (0, "a - b", ["identity", "associative"]),
+        ):
+            with self.subTest(combine):
+                text = self.load(identity, combine, status=1)
+                self.assertEqual(
+                    [law for law in ("identity", "associative") if law in text], broken
+                )
+
+    def test_an_edge_value_breaks_a_law(self):
+        text = self.load("-INT32_MAX", "a > b ? a : b", type="int32_t", fields="i32", status=1)
+        self.assertIn("= -2147483647, not -2147483648", text)
+
+    def test_an_operator_that_crashes_is_refused(self):
+        text = self.load(0, "(__builtin_trap(), a + b)", status=1)
+        self.assertIn("refused 'mine': ended by a signal", text)
+
+    def test_a_faulty_declaration_is_refused(self):
+        for parts, cause in (
+            ({"fields": "f32"}, "make 4 bytes, but their type has 8"),
+            ({"fields": "double"}, "is not a list of up to 8 types"),
+            ({"fields": "f32 i32"}, "must all be of one type"),
+            ({"name": "sum"}, "'sum' is taken"),
+            ({"name": "Mine"}, "'Mine' is not"),
+        ):
+            self.assertIn(cause, self.load(0, "a + b", status=2, **parts))
+
+    def test_a_float_operator_runs_on_generated_data(self):
+        axes = ["--sizes=100003", "--data=ones", "--ops=mine"]
+        rows = answers(self.sweep(*self.write(0, "a + b"), *axes))
+        self.assert_answer(rows, 100003, type="f64")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,116 @@
+"""Arrays and row offsets in every form that NumPy saves, and files that are neither."""
+
+import itertools
+
+from arrays import DTYPES, assert_as_numpy, np, sample, save
+from harness import ProgramTest, main
+
+OPS = ["sum", "argmin", "argmax"]
+RUN = ["run", "--backend=cpu", "--input"]
+
+
+class Reading(ProgramTest):
+    def assert_read(self, array, version=None):
+        with open(self.folder / "input.npy", "wb") as file:
+            np.lib.format.write_array(file, array, version)
+        rows = self.sweep("--input=input.npy", "--strategies=cpu-simd", "--ops", ",".join(OPS))
+        assert_as_numpy(self, rows, array, OPS, n=array.size)
+
+    def test_every_dtype_in_either_byte_order_and_layout(self):
+        forms = itertools.product(DTYPES.values(), "<>", "CF")
+        for turn, (dtype, byte_order, layout) in enumerate(forms):
+            version = (turn % 3 + 1, 0)
+            with self.subTest(dtype=byte_order + dtype, layout=layout, version=version):
+                array = sample(dtype, 2 * 3 * 5, seed=turn).reshape(2, 3, 5)
+                self.assert_read(array.astype(byte_order + dtype, order=layout), version)
+
+    def test_every_shape(self):
+        for shape in ((), (1,), (0,), (3, 0, 2), (1, 7, 1), (2,) * 5 + (1,) * 27):
+            with self.subTest(shape):
+                array = sample("f4", int(np.prod(shape))).reshape(shape)
+                self.assert_read(array.T)
+
+    def test_a_view_with_gaps(self):
+        self.assert_read(sample("i8", 60).reshape(6, 10)[::-2, 1::3])
+
+    def test_a_file_name_is_text_in_the_csv(self):
+        name = save(self, [1, 2], "i4", '=a,"b".npy')
+        self.assert_answer(self.sweep("--input", name), 3, data="'" + name)
+
+
+class Refusing(ProgramTest):
+    def assert_bytes_refused(self, content, cause):
+        (self.folder / "bad.npy").write_bytes(content)
+        self.assert_refused(*RUN, "bad.npy", naming=cause)
+
+    def test_another_dtype(self):
+        for dtype in ("|u1", "<i2", "<u8", "|b1", "<c8", "<U1", "<M8[s]", "|O"):
+            name = save(self, np.zeros(3, dtype))
+            self.assert_refused(*RUN, name, naming=f"dtype '{dtype}' is not supported")
+        for field in ("x", "温度", "shape", "fortran_order"):
+            self.assert_refused(*RUN, save(self, np.zeros(3, [(field, "f4")])), naming="structured")
+
+    def test_a_truncated_file(self):
+        whole = (self.folder / save(self, range(10), "f4")).read_bytes()
+        self.assert_bytes_refused(whole[:-1], "truncated: it holds 9 of 10 elements")
+        for length in (3, 7, 9, 50, 127):
+            self.assert_bytes_refused(whole[:length], "truncated inside its header")
+        self.assert_bytes_refused(b"", "the file is empty")
+
+    def test_a_damaged_header(self):
+        whole = (self.folder / save(self, range(10), "f4")).read_bytes()
+        self.assert_bytes_refused(whole.replace(b"Y\x01", b"Y\x04"), "version 4")
+        self.assert_bytes_refused(whole.replace(b"(10,)", b"(-1,)"), "shape")
+        huge = b"(4294967296, 4294967296)}"
+        self.assert_bytes_refused(whole.replace(b"(10,), }".ljust(len(huge)), huge), "too large")
+
+    def test_another_kind_of_file(self):
+        self.assert_bytes_refused(b"1,2,3\n4,5,6\n", "not a .npy file")
+        np.savez(self.folder / "two.npz", a=[1], b=[2])
+        self.assert_refused(*RUN, "two.npz", naming=".npz archive")
+        self.assert_refused(*RUN, ".", naming="not a plain file")
+        self.assert_refused(*RUN, "none.npy", naming="No such file")
+
+    def test_options_that_contradict_the_file(self):
+        name = save(self, [1], "f4")
+        self.assert_refused(*RUN, name, "--types=i32", naming="holds f32, not i32")
+        self.assert_refused(*RUN, name, "--data=ones", naming="--data can't go with it")
+
+
+class Offsets(ProgramTest):
+    def test_every_integer_dtype(self):
+        array = sample("i4", 100)
+        for dtype in ("i1", ">i2", "<i4", ">i8", "u1", "<u2", ">u4", "<u8"):
+            with self.subTest(dtype):
+                offsets = save(self, [0, 3, 3, 90, 100], dtype, "rows.npy")
+                rows = self.sweep("--input", save(self, array), "--segments", offsets)
+                assert_as_numpy(self, rows, array[90:], ["sum"])
+
+    def test_offsets_give_the_size_of_generated_data(self):
+        offsets = save(self, [0, 3, 200], "u1")
+        self.assert_answer(self.sweep("--segments", offsets, "--data=ones"), 197, n=200)
+
+    def test_two_files_of_one_name(self):
+        (self.folder / "b").mkdir()
+        files = [save(self, [0, 5], "i8", name) for name in ("rows.npy", "b/rows.npy")]
+        self.assert_refused("run", "--segments", ",".join(files), naming="both rows.npy and b/")
+
+    def test_offsets_that_describe_no_rows_of_the_array(self):
+        run = [*RUN, save(self, range(10), "f4"), "--segments"]
+        for offsets, dtype, cause in (
+            ([0, 5, 10], "f8", "must be integers"),
+            ([5, 10], "i8", "must start with 0"),
+            ([], "i8", "must start with 0"),
+            ([0, 7, 5, 10], "i8", "offset 2 is less"),
+            ([0, 5, 11], "i8", "end at 11, but there are 10"),
+            ([0, 5, 9], "i8", "end at 9, but there are 10"),
+            ([0, -1], "i2", "offset 1 is negative or too large"),
+            ([0, 2**63 - 1], "i8", "offset 1 is negative or too large"),
+            ([0, 2**64 - 1], "u8", "offset 1 is negative or too large"),
+        ):
+            with self.subTest(offsets):
+                self.assert_refused(*run, save(self, offsets, dtype, "rows.npy"), naming=cause)
+
+
+if __name__ == "__main__":
+    main()

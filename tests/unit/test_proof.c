@@ -1,0 +1,109 @@
+#include "check/proof.h"
+#include "support/memory.h"
+#include "support/unit.h"
+
+static rb_problem problem_of(rb_type type, rb_op op, rb_data data, int64_t n) {
+    rb_problem problem = {.recipe = {.type = type, .kind = data, .seed = 1}, .op = op};
+    rb_problem_resize(&problem, n);
+    return problem;
+}
+
+static double element(const rb_problem *problem, int64_t i) {
+    return rb_real_of(problem->recipe.type, rb_problem_scalar(problem, i));
+}
+
+/* Every partial sum is then a whole number of steps that a float holds. */
+static void assert_cannot_round(const rb_problem *proof) {
+    double steps = 0;
+    for (int64_t i = 0, run; i < proof->n; i += run) {
+        const double quarters = 4 * element(proof, i);
+        run = rb_recipe_run(&proof->recipe, i);
+        if (quarters != floor(quarters)) {
+            fail();
+        }
+        steps += (proof->op == RB_SUMSQ ? quarters * quarters : fabs(quarters)) * (double)run;
+    }
+    assert_true(steps > 0 && steps <= 0x1p24);
+}
+
+TEST(no_order_of_addition_rounds) {
+    static const int64_t sizes[] = {1, 74565, 1118481, (1 << 23) + 1};
+    for (size_t i = 0; i < RB_COUNT(sizes); i++) {
+        const rb_problem sum = problem_of(RB_F32, RB_SUM, RB_SIGNED, sizes[i]);
+        const rb_problem squares = problem_of(RB_BF16, RB_SUMSQ, RB_UNIFORM, sizes[i]);
+        const rb_problem proofs[] = {rb_proof_problem(&sum, 0), rb_proof_problem(&squares, 0)};
+        assert_cannot_round(&proofs[0]);
+        assert_cannot_round(&proofs[1]);
+    }
+}
+
+TEST(the_teeth_of_a_long_comb_fit_a_float) {
+    for (int bits = 24; bits <= 36; bits++) {
+        for (int64_t near = -5000; near <= 5000; near += 1000) {
+            const int64_t n = ((int64_t)1 << bits) + near;
+            const rb_problem problem = problem_of(RB_F32, RB_SUM, RB_UNIFORM, n);
+            const rb_recipe comb = rb_proof_problem(&problem, 0).recipe;
+            assert_int_equal(comb.levels, 1);
+            assert_true(n / comb.stride + 1 + 2 * RB_COMB_EDGE <= 1 << 24);
+        }
+    }
+}
+
+TEST(every_element_counts_in_some_pass) {
+    static const int64_t sizes[] = {1, 1000, 1 << 24, ((int64_t)1 << 32) + 5};
+    uint64_t seed = 1;
+    for (rb_type type = RB_I8; type <= RB_F64; type++) {
+        for (size_t size = 0; size < RB_COUNT(sizes); size++) {
+            const rb_problem problem = problem_of(type, RB_SUM, RB_SIGNED, sizes[size]);
+            for (int trial = 0; trial < 100; trial++) {
+                const int64_t i = (int64_t)(rb_random_next(&seed) % (uint64_t)problem.n);
+                int counted = 0;
+                for (int64_t pass = rb_proof_passes(&problem) - 1; pass >= 0; pass--) {
+                    const rb_problem proof = rb_proof_problem(&problem, pass);
+                    counted += element(&proof, i) != 0;
+                }
+                assert_true(counted > 0);
+            }
+        }
+    }
+}
+
+TEST(a_long_scan_has_small_prefixes_and_no_zero) {
+    rb_problem problem = problem_of(RB_F32, RB_SUM, RB_UNIFORM, 1 << 30);
+    problem.shape = RB_SCAN;
+    const rb_problem proof = rb_proof_problem(&problem, 0);
+    double prefix = 0;
+    for (int64_t i = 0; i < 100000; i++) {
+        prefix += element(&proof, i);
+        assert_true(element(&proof, i) != 0 && fabs(prefix) < 16);
+    }
+    assert_int_equal(rb_proof_passes(&problem), 1);
+}
+
+/* Or a strategy that rightly declines negatives could never be proved. */
+TEST(a_proof_has_negatives_only_if_its_problem_has) {
+    for (rb_op op = RB_SUM; op <= RB_ARGMAX; op++) {
+        const rb_problem problem = problem_of(RB_F32, op, RB_UNIFORM, 1000);
+        const rb_problem proof = rb_proof_problem(&problem, 0);
+        assert_int_equal(rb_problem_holds(&proof), 0);
+    }
+}
+
+TEST(the_needle_is_last_then_first_and_zero_would_beat_it) {
+    const rb_problem problem = problem_of(RB_I32, RB_ARGMAX, RB_SIGNED, 1000);
+    const rb_problem last = rb_proof_problem(&problem, 0);
+    const rb_problem first = rb_proof_problem(&problem, 1);
+    assert_true(element(&last, 0) < element(&last, 999) && element(&last, 999) < 0);
+    assert_true(element(&first, 999) < element(&first, 0) && element(&first, 0) < 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(no_order_of_addition_rounds),
+        cmocka_unit_test(the_teeth_of_a_long_comb_fit_a_float),
+        cmocka_unit_test(every_element_counts_in_some_pass),
+        cmocka_unit_test(a_long_scan_has_small_prefixes_and_no_zero),
+        cmocka_unit_test(a_proof_has_negatives_only_if_its_problem_has),
+        cmocka_unit_test(the_needle_is_last_then_first_and_zero_would_beat_it)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

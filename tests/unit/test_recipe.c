@@ -1,0 +1,133 @@
+#include "check/problem.h"
+#include "check/rows.h"
+#include "support/unit.h"
+#include "verify/patterns.h"
+
+#include <stdlib.h>
+
+enum { COUNT = 20001 };
+
+typedef struct summary {
+    double least, most, mean, deviation, least_magnitude;
+} summary;
+
+static summary summarise(rb_type type, rb_data kind) {
+    const rb_recipe recipe = {.type = type, .kind = kind, .seed = 1, .count = COUNT};
+    summary all = {.least = INFINITY, .most = -INFINITY, .least_magnitude = INFINITY};
+    for (int64_t i = 0; i < COUNT; i++) {
+        const double value = rb_real_of(type, rb_recipe_bits(&recipe, i));
+        all.least = fmin(all.least, value);
+        all.most = fmax(all.most, value);
+        all.least_magnitude = fmin(all.least_magnitude, fabs(value));
+        all.mean += value / COUNT;
+        all.deviation += value * value / COUNT;
+    }
+    all.deviation = sqrt(all.deviation - all.mean * all.mean);
+    return all;
+}
+
+TEST(each_kind_of_float_data_is_what_its_name_says) {
+    for (rb_type type = RB_F16; type <= RB_F64; type++) {
+        const summary uniform = summarise(type, RB_UNIFORM);
+        const summary mixed = summarise(type, RB_SIGNED);
+        const summary normal = summarise(type, RB_NORMAL);
+        const summary wide = summarise(type, RB_WIDE);
+        const summary cancel = summarise(type, RB_CANCEL);
+        assert_true(uniform.least >= 0 && uniform.most < 1 && fabs(uniform.mean - 0.5) < 0.01);
+        assert_true(mixed.least > -1 && mixed.least < -0.9 && fabs(mixed.mean) < 0.02);
+        assert_true(fabs(normal.mean) < 0.03 && fabs(normal.deviation - 1) < 0.03);
+        assert_true(wide.most / wide.least_magnitude > (type == RB_F16 ? 1e8 : 1e60));
+        assert_true(fabs(cancel.mean) < 1 && cancel.deviation > 1e4);
+    }
+}
+
+TEST(integers_span_their_type) {
+    for (rb_type type = RB_I8; type <= RB_I64; type++) {
+        const double limit = ldexp(1, rb_precision(type));
+        const summary uniform = summarise(type, RB_UNIFORM);
+        assert_true(uniform.least >= 0 && uniform.most > 0.99 * limit);
+        assert_true(summarise(type, RB_SIGNED).least < -0.99 * limit);
+    }
+}
+
+/* Strategies decline by `holds`, and the reference and the CPU's generator skip by runs. */
+static void assert_described(const rb_problem *problem) {
+    const rb_recipe *recipe = &problem->recipe;
+    uint32_t seen = 0;
+    int64_t broken_runs = 0;
+    for (int64_t i = 0; i < recipe->count; i++) {
+        const uint64_t bits = rb_recipe_bits(recipe, i);
+        seen |= rb_scalar_holds(recipe->type, bits);
+        broken_runs += rb_recipe_run(recipe, i) > 1 &&
+                       (rb_recipe_bits(recipe, i + 1) != bits ||
+                        rb_recipe_run(recipe, i + 1) != rb_recipe_run(recipe, i) - 1);
+    }
+    assert_int_equal(seen & ~rb_problem_holds(problem), 0);
+    assert_int_equal(broken_runs, 0);
+}
+
+TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
+    for (rb_type type = RB_I8; type <= RB_F64; type++) {
+        rb_problem plain = {.recipe = {.type = type, .seed = 1}};
+        rb_problem_resize(&plain, COUNT);
+        for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
+            if (rb_pattern_passes(pattern, &plain)) {
+                const rb_problem problem = rb_apply_pattern(pattern, &plain, 0);
+                assert_described(&problem);
+            }
+        }
+        plain.recipe.kind = RB_COMB;
+        plain.recipe.levels = 1;
+        plain.recipe.stride = 7;
+        plain.recipe.phase = 3;
+        assert_described(&plain);
+    }
+}
+
+TEST(generated_rows_are_skewed_cover_the_input_and_include_empty_ones) {
+    const rb_rows rows = rb_skewed_rows(1000000, 100, 1);
+    assert_int_equal(rows.offsets[rows.count], 1000000);
+    assert_in_range(rows.count, 9000, 11000);
+    assert_true(rows.has_empty && rows.longest > 3000);
+    free(rows.offsets);
+}
+
+/* From the definition of a binary format, with none of the bit tricks under test. */
+static double decoded(unsigned bits, int fraction_bits) {
+    const unsigned most = 0x7fffU >> fraction_bits;
+    const unsigned exponent = bits >> fraction_bits & most;
+    const double fraction = ldexp(bits & ((1U << fraction_bits) - 1), -fraction_bits);
+    const int bias = (int)(most / 2);
+    double magnitude = ldexp(exponent ? 1 + fraction : 2 * fraction, (int)exponent - bias);
+    if (exponent == most) {
+        magnitude = fraction == 0 ? INFINITY : NAN;
+    }
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
+TEST(every_16_bit_float_converts_both_ways) {
+    for (rb_type type = RB_F16; type <= RB_BF16; type++) {
+        for (unsigned bits = 0; bits <= 0xffff; bits++) {
+            const double value = decoded(bits, rb_precision(type) - 1);
+            if (isnan(value)) {
+                assert_true(isnan(rb_real_of(type, bits)));
+                assert_true(isnan(rb_real_of(type, rb_bits_of(type, value))));
+                continue;
+            }
+            assert_int_equal(rb_bits_of(RB_F64, rb_real_of(type, bits)), rb_bits_of(RB_F64, value));
+            if (!(rb_scalar_holds(type, bits) & RB_HOLDS_SUBNORMAL)) {
+                assert_int_equal(rb_bits_of(type, value), bits);
+            }
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kind_of_float_data_is_what_its_name_says),
+        cmocka_unit_test(integers_span_their_type),
+        cmocka_unit_test(a_recipe_admits_what_it_holds_and_its_runs_are_runs),
+        cmocka_unit_test(generated_rows_are_skewed_cover_the_input_and_include_empty_ones),
+        cmocka_unit_test(every_16_bit_float_converts_both_ways)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
