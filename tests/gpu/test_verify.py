@@ -1,4 +1,4 @@
-from harness import ProgramTest, main_on_gpu
+from harness import ROOT, ProgramTest, main_on_gpu
 from verify_checks import VerifyChecks
 
 
@@ -6,6 +6,14 @@ class OnGpu(VerifyChecks, ProgramTest):
     backend = "cuda"
     pitfall_prefix = "pitfall-"
     template = "cuda.cu"
+
+    def test_a_spoilt_context_costs_only_its_own_rows(self):
+        source = (ROOT / "strategies/template/cuda.cu").read_text()
+        trapping = source.replace("float mine = 0;", "float mine = 0; if (n == 2000) __trap();")
+        (self.folder / "traps.cu").write_text(trapping)
+        axes = ["--strategies=onepass", "--sizes=2000,1000"]
+        rows = self.sweep("--plugin=traps.cu", *axes, status=1)
+        self.assertEqual([row["status"] for row in rows], ["ok", "crashed", "ok", "ok"])
 
 
 if __name__ == "__main__":
