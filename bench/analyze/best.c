@@ -33,7 +33,7 @@ static bool within(const rb_row *row, double error, double limit) {
 }
 
 static bool qualifies(const rb_row *row, rb_rows size, rb_best_options options) {
-    if (!row || row->status != RB_OK || !rb_row_has_time(row) ||
+    if (row->status != RB_OK || !rb_row_has_time(row) ||
         !within(row, row->rel_error, options.max_rel_error) ||
         !within(row, row->ulp_error, options.max_ulp_error) ||
         (options.deterministic && (row->deterministic != RB_YES || row->repeatable == RB_NO))) {
@@ -184,10 +184,10 @@ static int64_t crossover(const heat *below, const heat *above, const rb_row *old
     const rb_row *old_above = old ? find(above->all, old, same_choice) : NULL;
     const rb_row *new_below = new ? find(below->all, new, same_choice) : NULL;
     /* Neither is trusted past the last size at which it qualified. */
-    if (!qualifies(new_below, below->all, options)) {
+    if (!new_below || !qualifies(new_below, below->all, options)) {
         return new ? high : low + 1;
     }
-    if (!qualifies(old_above, above->all, options)) {
+    if (!old_above || !qualifies(old_above, above->all, options)) {
         return low + 1;
     }
     const double lead = fmax(0, log(new_below->time_us / old->time_us));

@@ -15,6 +15,21 @@ rb_short_text rb_range_text(const rb_best_range *range) {
     return result;
 }
 
+/* An estimate has few bits, so 7.5 Mi is exact, and reads better than 7680 Ki. */
+static rb_short_text estimate_text(int64_t n) {
+    int64_t unit = 1;
+    while (n / unit >= 1024) {
+        unit *= 1024;
+    }
+    if (n % unit == 0 || unit > INT64_C(1) << 40) {
+        return rb_count_text(n);
+    }
+    rb_short_text result;
+    snprintf(result.text, sizeof result.text, "%.4g%.8s", (double)n / (double)unit,
+             rb_count_text(unit).text + 1);
+    return result;
+}
+
 rb_short_text rb_crossover_text(const rb_best_range *range) {
     const bool just_above = !range->is_estimate && range->from_n < range->first_n;
     rb_short_text result;
@@ -22,7 +37,7 @@ rb_short_text rb_crossover_text(const rb_best_range *range) {
              range->is_estimate ? "from about"
              : just_above       ? "above"
                                 : "from",
-             rb_count_text(range->from_n - just_above).text);
+             (range->is_estimate ? estimate_text : rb_count_text)(range->from_n - just_above).text);
     return result;
 }
 

@@ -51,6 +51,10 @@ enum {
 
 unsigned rb_differing_axes(const rb_row *a, const rb_row *b);
 
+static inline bool rb_alike_but_for(unsigned axes, const rb_row *a, const rb_row *b) {
+    return !(rb_differing_axes(a, b) & ~axes);
+}
+
 bool rb_row_is_scan(const rb_row *row);
 bool rb_row_has_time(const rb_row *row);
 

@@ -78,16 +78,45 @@ static void write_setup(FILE *body, const rb_device *device) {
     fputs("</dl>\n", body);
 }
 
-static void write_range(FILE *body, const rb_best_range *range) {
-    RB_HTML(body, "<tr><td class=\"tight\">{}", rb_range_text(range).text);
-    if (range->takes_over && range->from_n > 0 && range->from_n < range->first_n) {
-        RB_HTML(body, "<small>{}</small>", rb_crossover_text(range).text);
+static void write_ties(FILE *body, const rb_best_range *ranges, size_t count) {
+    size_t tied = 0;
+    for (const rb_best_range *range = ranges; range < ranges + count; range++) {
+        if (range->ties.count == 0 || tied++ >= MOST_NAMED) {
+            continue;
+        }
+        rb_strings rivals = {0};
+        for (size_t i = 0; i < range->ties.count; i++) {
+            RB_APPEND(&rivals, range->ties.items[i]->strategy);
+        }
+        fputs("<small>tied with ", body);
+        write_names(body, rivals, "{}", " and ");
+        RB_HTML(body, count > 1 ? " at {}</small>" : "</small>", rb_range_text(range).text);
+        free(rivals.items);
     }
-    if (range->picks.count == 0) {
+    if (tied > MOST_NAMED) {
+        RB_HTML(body, "<small>and in {}</small>",
+                rb_plural_text(tied - MOST_NAMED, "more range").text);
+    }
+}
+
+/* Ranges that follow each other with one pick, and so differ only in its rivals. */
+static void write_pick(FILE *body, const rb_best_range *ranges, size_t count) {
+    rb_best_range all = ranges[0];
+    for (size_t i = 1; i < count; i++) {
+        all.last_n = ranges[i].last_n;
+        all.ceiling_share = ranges[i].ceiling_share;
+        all.least_speedup = fmin(all.least_speedup, ranges[i].least_speedup);
+        all.most_speedup = fmax(all.most_speedup, ranges[i].most_speedup);
+    }
+    RB_HTML(body, "<tr><td class=\"tight\">{}", rb_range_text(&all).text);
+    if (all.from_n > 0 && all.from_n < all.first_n) {
+        RB_HTML(body, "<small>{}</small>", rb_crossover_text(&all).text);
+    }
+    if (all.picks.count == 0) {
         fputs("</td><td colspan=\"3\">No strategy gave a usable result.</td></tr>\n", body);
         return;
     }
-    const rb_row *pick = range->picks.items[0];
+    const rb_row *pick = all.picks.items[0];
     RB_HTML(body, "</td><td><b>{}</b>", pick->strategy);
     if (!rb_row_has_own_launch(pick)) {
         char *launch = rb_launch_name(pick);
@@ -97,18 +126,9 @@ static void write_range(FILE *body, const rb_best_range *range) {
     if (pick->deterministic == RB_NO) {
         fputs("<small>does not promise the same bits every run</small>", body);
     }
-    rb_strings rivals = {0};
-    for (size_t i = 0; i < range->ties.count; i++) {
-        RB_APPEND(&rivals, range->ties.items[i]->strategy);
-    }
-    if (rivals.count > 0) {
-        fputs("<small>tied with ", body);
-        write_names(body, rivals, "{}", " and ");
-        fputs("</small>", body);
-    }
-    free(rivals.items);
-    RB_HTML(body, "</td><td>{}</td><td>{}</td></tr>\n", rb_speedup_text(range).text,
-            rb_percent_text(range->ceiling_share).text);
+    write_ties(body, ranges, count);
+    RB_HTML(body, "</td><td>{}</td><td>{}</td></tr>\n", rb_speedup_text(&all).text,
+            rb_percent_text(all.ceiling_share).text);
 }
 
 static void write_ranges(FILE *body, const rb_workload *workload) {
@@ -118,8 +138,11 @@ static void write_ranges(FILE *body, const rb_workload *workload) {
         "<th>Speed against {}</th><th>Share of the ceiling</th></tr></thead>\n<tbody>\n",
         rb_workload_phrase(workload->axes, RB_BY_ALL).text, rb_baseline_title(workload->axes));
     rb_best best = rb_find_best(workload, rb_report_rules());
-    for (size_t i = 0; i < best.count; i++) {
-        write_range(body, &best.items[i]);
+    for (size_t first = 0, end = 1; first < best.count; first = end++) {
+        while (end < best.count && !best.items[end].takes_over) {
+            end++;
+        }
+        write_pick(body, &best.items[first], end - first);
     }
     rb_best_free(&best);
     fputs("</tbody></table>\n", body);
@@ -216,10 +239,9 @@ void rb_write_answer(rb_document *document, const rb_device *device) {
     if (others > 0) {
         RB_HTML(body, "<details><summary>The same for {}</summary>\n",
                 rb_plural_text(others, "other workload").text);
-        for (const rb_workload *item = device->items; item < device->items + device->count;
-             item++) {
-            if (item != device->focus && item != cold) {
-                write_ranges(body, item);
+        for (size_t i = 0; i < device->count; i++) {
+            if (&device->items[i] != device->focus && &device->items[i] != cold) {
+                write_ranges(body, &device->items[i]);
             }
         }
         fputs("</details>\n", body);

@@ -76,6 +76,11 @@ static void tick_logarithmically(rb_axis *axis, double low, double ticks) {
             add_tick(axis, 2 * pow(10, power));
             add_tick(axis, 5 * pow(10, power));
         }
+        if (6 * decades <= ticks && axis->scale != RB_SCALE_ULP) {
+            add_tick(axis, 1.5 * pow(10, power));
+            add_tick(axis, 3 * pow(10, power));
+            add_tick(axis, 7 * pow(10, power));
+        }
     }
 }
 

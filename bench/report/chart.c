@@ -192,8 +192,11 @@ static void draw_with_key(rb_canvas *canvas, const rb_chart *chart, const frame 
 
 static double draw_single(rb_canvas *canvas, const rb_chart *chart, const survey *found) {
     rb_key key = key_of(chart, NULL);
+    rb_key strip_key = chart->strip ? key_of(chart->strip, NULL) : (rb_key){0};
+    const double key_width = fmax(rb_key_width(&key), rb_key_width(&strip_key));
+    free(strip_key.items);
     const double top = RB_BELOW_TITLE + 26;
-    rb_box box = {RB_MARGIN + TICK_LABELS, top, RB_CANVAS_WIDTH - RB_MARGIN - rb_key_width(&key),
+    rb_box box = {RB_MARGIN + TICK_LABELS, top, RB_CANVAS_WIDTH - RB_MARGIN - key_width,
                   top + fmax(chart->strip ? 320 : 390, RB_KEY_LINE * (double)key.count)};
     free(key.items);
     const frame at = frame_in(chart, found, box);

@@ -61,7 +61,7 @@ const rb_workload *rb_fullest_workload(const rb_device *device, rb_workload_test
 
 const rb_workload *rb_in_mode(const rb_device *device, const rb_workload *like, const char *mode) {
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
-        if (!(rb_differing_axes(item->axes, like->axes) & ~(unsigned)RB_BY_MODE) &&
+        if (rb_alike_but_for(RB_BY_MODE, item->axes, like->axes) &&
             strcmp(item->axes->mode, mode) == 0) {
             return item;
         }

@@ -122,9 +122,17 @@ static rb_chart leader_against_baseline(const rb_document *document, const rb_wo
     panel->cache_label = (rb_short_text){""};
     const size_t leader = ranked.count > 0 && strcmp(ranked.items[0], baseline) == 0;
     if (leader < ranked.count) {
-        rb_add_size_curve(document, panel, RB_SPEEDUP, workload, ranked.items[leader])
-            ->style.stroke = leader == 0 ? RB_BOLD : RB_PLAIN;
-        rb_add_size_curve(document, panel, RB_SPEEDUP, workload, baseline);
+        rb_curve *curve =
+            rb_add_size_curve(document, panel, RB_SPEEDUP, workload, ranked.items[leader]);
+        curve->style.stroke = leader == 0 ? RB_BOLD : RB_PLAIN;
+        rb_best_range span = {.least_speedup = NAN, .most_speedup = NAN};
+        for (size_t i = 0; i < curve->count; i++) {
+            span.least_speedup = fmin(span.least_speedup, curve->items[i].y);
+            span.most_speedup = fmax(span.most_speedup, curve->items[i].y);
+        }
+        curve->detail = rb_speedup_text(&span);
+        rb_add_size_curve(document, panel, RB_SPEEDUP, workload, baseline)->detail =
+            (rb_short_text){""};
     }
     return strip;
 }

@@ -5,7 +5,7 @@
 
 static const rb_workload *counterpart(const rb_device *device, const rb_workload *like) {
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
-        if (!(rb_differing_axes(item->axes, like->axes) & ~(unsigned)RB_BY_DEVICE)) {
+        if (rb_alike_but_for(RB_BY_DEVICE, item->axes, like->axes)) {
             return item;
         }
     }

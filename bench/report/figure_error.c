@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_POINTS = 40, MOST_PANELS = 9, SLOWEST_SHOWN = 12 };
+enum { MOST_POINTS = 40, MOST_PANELS = 9, LEAST_SHOWN = 8 };
 
 static bool has_error(const rb_row *row) {
     return rb_row_has_time(row) && row->status != RB_LIMIT &&
@@ -23,10 +23,18 @@ static int by_time(const void *first, const void *second) {
     return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
 }
 
+/* Slower points would squeeze the contenders into a corner. The curves are in order of time. */
+static double slowest_to_show(const rb_panel *panel) {
+    const double fastest = panel->items[0].items->x;
+    const size_t last = (panel->count < LEAST_SHOWN ? panel->count : LEAST_SHOWN) - 1;
+    return fmin(12 * fastest, fmax(1.5 * fastest, panel->items[last].items->x));
+}
+
 /* Steps down at each accurate point that has less error than all faster ones, and names those. */
 static void add_front(rb_panel *panel) {
     qsort(panel->items, panel->count, sizeof *panel->items, by_time);
     rb_curve front = {rb_phrase_of("Pareto front"), .style = {RB_MUTED, RB_NO_MARKER, RB_DASHED}};
+    const double limit = slowest_to_show(panel);
     double least = INFINITY, slowest = 0;
     for (size_t i = 0; i < panel->count; i++) {
         const rb_point point = panel->items[i].items[0];
@@ -36,8 +44,7 @@ static void add_front(rb_panel *panel) {
             least = point.y;
             panel->items[i].name =
                 rb_phrase_of("%s *", rb_shortened(panel->items[i].name.text, 21).text);
-        } else if (point.x > SLOWEST_SHOWN * panel->items[0].items->x) {
-            /* It would squeeze all the others into a corner. */
+        } else if (point.x > limit) {
             panel->items[i].name =
                 rb_phrase_of("%s →", rb_shortened(panel->items[i].name.text, 21).text);
             panel->items[i].count = 0;
@@ -49,59 +56,112 @@ static void add_front(rb_panel *panel) {
     RB_APPEND(panel, front);
 }
 
+static bool all_have_errors(rb_rows size, rb_strings strategies) {
+    bool all = true;
+    for (size_t i = 0; i < strategies.count; i++) {
+        all &= has_error(rb_standing_row(size, strategies.items[i]));
+    }
+    return all;
+}
+
+/* On one input, 0 or 1 ULP is luck. These are all the inputs that the strategies can be compared
+ * on: of any kind of data, and up to that size. */
+static rb_sizes common_inputs(const rb_device *device, const rb_row *like, rb_strings strategies) {
+    rb_sizes inputs = {0};
+    for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
+        const bool alike = rb_alike_but_for(RB_BY_DATA, item->axes, like);
+        for (size_t i = 0; alike && i < item->sizes.count; i++) {
+            const rb_rows size = item->sizes.items[i];
+            if (size.items[0]->n <= like->n && all_have_errors(size, strategies)) {
+                RB_APPEND(&inputs, size);
+            }
+        }
+    }
+    return inputs;
+}
+
+static void add_worst_error(rb_curve *curve, const rb_row *row, rb_sizes inputs) {
+    rb_point point = {.x = row->time_us};
+    for (size_t i = 0; i < inputs.count; i++) {
+        const rb_row *other = rb_standing_row(inputs.items[i], row->strategy);
+        point.y = fmax(point.y, other->ulp_error);
+        point.ringed |= other->status == RB_INACCURATE;
+    }
+    RB_APPEND(curve, point);
+    curve->style.stroke = RB_HAIR;
+    snprintf(curve->detail.text, sizeof curve->detail.text, "%.20s, %.20s",
+             rb_time_text(point.x).text, rb_ulp_text(point.y).text);
+}
+
 static void add_error_against_time(rb_document *document, const rb_device *device,
                                    const rb_workload *workload) {
     rb_rows size = rb_showcase_size(workload, NULL);
-    const rb_strings ranked = rb_ranked_strategies((rb_sizes){&size, 1});
-    rb_chart chart = {RB_SCALE_TIME, RB_SCALE_ULP, "Time of one call", "Error (ULP)",
-                      .scatter = true};
-    rb_panel *panel = rb_add_panel(&chart, "");
-    for (size_t i = 0; i < ranked.count && i < MOST_POINTS; i++) {
-        const rb_row *row = rb_standing_row(size, ranked.items[i]);
-        if (has_error(row)) {
-            rb_curve *curve = rb_add_curve(document, panel, row->strategy);
-            rb_add_point(curve, RB_ULP_ERROR, row->time_us, workload, row);
-            curve->style.stroke = RB_HAIR;
-            snprintf(curve->detail.text, sizeof curve->detail.text, "%.20s, %.20s",
-                     rb_time_text(row->time_us).text, rb_ulp_text(row->ulp_error).text);
+    rb_strings shown = rb_ranked_strategies((rb_sizes){&size, 1});
+    size_t kept = 0;
+    for (size_t i = 0; i < shown.count && kept < MOST_POINTS; i++) {
+        if (has_error(rb_standing_row(size, shown.items[i]))) {
+            shown.items[kept++] = shown.items[i];
         }
     }
-    free(ranked.items);
-    if (panel->count < 2) {
-        rb_chart_free(&chart);
-        return;
+    shown.count = kept;
+    if (shown.count >= 2) {
+        const rb_sizes inputs = common_inputs(device, size.items[0], shown);
+        const rb_phrase y_label = rb_phrase_of("Largest error (ULP) on %s up to that size",
+                                               rb_plural_text(inputs.count, "input").text);
+        rb_chart chart = {RB_SCALE_TIME, RB_SCALE_ULP, "Time of one call", y_label.text,
+                          .scatter = true};
+        rb_panel *panel = rb_add_panel(&chart, "");
+        for (size_t i = 0; i < shown.count; i++) {
+            add_worst_error(rb_add_curve(document, panel, shown.items[i]),
+                            rb_standing_row(size, shown.items[i]), inputs);
+        }
+        add_front(panel);
+        const rb_phrase subtitle = rb_subtitle_at(size.items[0], RB_BY_ALL);
+        const rb_figure figure = {
+            device, "error-time", "Error against time", subtitle.text,
+            "Lower left is better. A ULP is the gap between neighbouring floating-point values, "
+            "so 0 is the correctly rounded answer. The key runs from fastest to slowest: * marks "
+            "the Pareto front, which nothing beats on both counts, and → what is too slow to fit. "
+            "The errors are the largest on the inputs that all of these were run on, of any kind "
+            "of data. They are not bounds."};
+        rb_publish_chart(document, &figure, &chart, 1);
+        free(inputs.items);
     }
-    add_front(panel);
-    const rb_phrase subtitle = rb_subtitle_at(size.items[0], RB_BY_ALL);
-    const rb_figure figure = {
-        device, "error-time", "Error against time", subtitle.text,
-        "Lower left is better. A ULP is the gap between neighbouring floating-point values, so 0 "
-        "is the correctly rounded answer. The key runs from fastest to slowest: * marks the Pareto "
-        "front, which nothing beats on both counts, and → what is too slow to fit. These are the "
-        "errors on one input, not bounds."};
-    rb_publish_chart(document, &figure, &chart, 1);
+    free(shown.items);
 }
 
-/* The featured strategies, and the one that rounds worst. */
-static rb_strings strategies_for_errors(const rb_workload *workload) {
-    rb_strings shown = rb_featured_strategies(rb_ranked_in(workload));
+/* Of those that were run on other kinds of data too, if there are any. */
+static rb_strings strategies_to_show(const rb_device *device, const rb_workload *like) {
+    rb_sizes others = {0};
+    for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
+        for (size_t i = 0; item != like && rb_alike_but_for(RB_BY_DATA, item->axes, like->axes) &&
+                           i < item->sizes.count;
+             i++) {
+            RB_APPEND(&others, item->sizes.items[i]);
+        }
+    }
+    const rb_strings ranked = others.count ? rb_ranked_strategies(others) : rb_ranked_in(like);
+    free(others.items);
+    return rb_featured_strategies(ranked);
+}
+
+static const char *worst_rounder(const rb_workload *workload) {
     const rb_row *worst = NULL;
     for (size_t i = 0; i < workload->rows.count; i++) {
         const rb_row *row = workload->rows.items[i];
         worst = has_error(row) && (!worst || row->ulp_error > worst->ulp_error) ? row : worst;
     }
-    rb_list_once(&shown, worst ? worst->strategy : "");
-    return shown;
+    return worst ? worst->strategy : "";
 }
 
 /* A panel for each kind of data. */
 static void add_against_size(rb_document *document, const rb_device *device,
                              const rb_workload *like, rb_metric metric, rb_figure figure) {
-    const rb_strings shown = strategies_for_errors(like);
+    rb_strings shown = strategies_to_show(device, like);
+    rb_list_once(&shown, metric == RB_ULP_ERROR ? worst_rounder(like) : "");
     rb_chart chart = rb_size_chart(metric);
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
-        if (!(rb_differing_axes(item->axes, like->axes) & ~(unsigned)RB_BY_DATA) &&
-            chart.count < MOST_PANELS) {
+        if (rb_alike_but_for(RB_BY_DATA, item->axes, like->axes) && chart.count < MOST_PANELS) {
             rb_panel *panel = rb_add_panel(&chart, rb_workload_phrase(item->axes, RB_BY_DATA).text);
             rb_add_size_curves(document, panel, metric, item, shown);
         }

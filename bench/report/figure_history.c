@@ -25,7 +25,7 @@ static void add_ratios(rb_curve *curve, const rb_workload *base, const rb_worklo
         const rb_row *after = rb_standing_row(new->sizes.items[i], strategy);
         const rb_row *before =
             after ? rb_standing_row(rb_rows_of_size(base, after->n), strategy) : NULL;
-        if (rb_row_has_time(before) && rb_row_has_time(after)) {
+        if (after && rb_row_has_time(before) && rb_row_has_time(after)) {
             rb_point point = {(double)after->n, before->time_us / after->time_us};
             if (before->round_us.count > 0 && after->round_us.count > 0) {
                 const rb_ratio ratio = rb_ratio_of(before->round_us, after->round_us);
@@ -167,7 +167,7 @@ static void add_history_figure(rb_document *document, const timeline *line) {
         const rb_series *series = &line->history.items[i];
         size_t alike = 0;
         for (size_t j = 0; j < chart.count && series->count > 1; j++) {
-            alike += strcmp(shown[j], series->items[0]->strategy) == 0;
+            alike += shown[j] && strcmp(shown[j], series->items[0]->strategy) == 0;
         }
         if (series->count > 1 && alike < CASES_A_STRATEGY) {
             shown[chart.count] = series->items[0]->strategy;

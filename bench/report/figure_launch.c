@@ -29,11 +29,10 @@ static int auto_then_by_value(const void *first, const void *second) {
 }
 
 /* Those that the strategy has a time with; NULL stands for any strategy. */
-static rb_strings values_of(const rb_workload *workload, const launch_axis *axis,
-                            const char *strategy) {
+static rb_strings values_of(rb_rows rows, const launch_axis *axis, const char *strategy) {
     rb_strings values = {0};
-    for (size_t i = 0; i < workload->rows.count && values.count < MOST_LINES; i++) {
-        const rb_row *row = workload->rows.items[i];
+    for (size_t i = 0; i < rows.count && values.count < MOST_LINES; i++) {
+        const rb_row *row = rows.items[i];
         if (rb_row_has_time(row) && (!strategy || strcmp(row->strategy, strategy) == 0)) {
             rb_list_once(&values, value_of(row, axis));
         }
@@ -128,10 +127,23 @@ static double draw_map(rb_canvas *canvas, const heat_map *map) {
     return top + height - RB_MARGIN;
 }
 
+/* A size that was run with one setting has nothing to compare. */
+static void choose_columns(heat_map *map) {
+    for (size_t i = 0; i < map->workload->sizes.count; i++) {
+        const rb_rows size = map->workload->sizes.items[i];
+        const rb_strings values = values_of(size, map->axis, NULL);
+        if (values.count > 1) {
+            rb_add_size_column(&map->columns, size.items[0]->n);
+        }
+        free(values.items);
+    }
+    rb_thin_size_columns(&map->columns, MOST_COLUMNS);
+}
+
 static void add_map(rb_document *document, const rb_device *device, const launch_axis *axis) {
-    heat_map map = {device->focus, axis, .values = values_of(device->focus, axis, NULL)};
+    heat_map map = {device->focus, axis, .values = values_of(device->focus->rows, axis, NULL)};
     for (size_t i = 0; i < device->count; i++) {
-        const rb_strings values = values_of(&device->items[i], axis, NULL);
+        const rb_strings values = values_of(device->items[i].rows, axis, NULL);
         if (map.values.count < 2 && values.count >= 2) {
             free(map.values.items);
             map = (heat_map){&device->items[i], axis, .values = values};
@@ -141,13 +153,12 @@ static void add_map(rb_document *document, const rb_device *device, const launch
     }
     const rb_strings ranked = rb_ranked_in(map.workload);
     for (size_t i = 0; i < ranked.count && map.strategies.count < MOST_PANELS; i++) {
-        const rb_strings values = values_of(map.workload, axis, ranked.items[i]);
+        const rb_strings values = values_of(map.workload->rows, axis, ranked.items[i]);
         rb_list_once(&map.strategies, values.count > 1 ? ranked.items[i] : "");
         free(values.items);
     }
-    if (map.strategies.count > 0) {
-        rb_add_size_columns(&map.columns, map.workload);
-        rb_thin_size_columns(&map.columns, MOST_COLUMNS);
+    choose_columns(&map);
+    if (map.strategies.count > 0 && map.columns.count > 0) {
         const rb_phrase subtitle = rb_subtitle(map.workload->axes, RB_BY_ALL);
         const rb_figure figure = {
             device, axis->name, axis->title, subtitle.text,

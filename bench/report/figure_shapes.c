@@ -43,8 +43,7 @@ static void add_row_lengths(rb_document *document, const rb_device *device, cons
     rb_sizes sizes = {0};
     const rb_workload **workloads = rb_allocate(device->count, sizeof(const rb_workload *));
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
-        if (kind->test(item) &&
-            !(rb_differing_axes(item->axes, like->axes) & ~(unsigned)RB_BY_SEGMENT)) {
+        if (kind->test(item) && rb_alike_but_for(RB_BY_SEGMENT, item->axes, like->axes)) {
             workloads[sizes.count] = item;
             RB_APPEND(&sizes, rb_rows_of_size(item, showcase.items[0]->n));
         }

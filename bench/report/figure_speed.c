@@ -88,7 +88,7 @@ static void add_modes(rb_document *document, const rb_device *device, rb_strings
     rb_chart chart = rb_size_chart(RB_BANDWIDTH);
     featured.count = featured.count < 5 ? featured.count : 5;
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
-        if (!(rb_differing_axes(item->axes, device->focus->axes) & ~(unsigned)RB_BY_MODE) &&
+        if (rb_alike_but_for(RB_BY_MODE, item->axes, device->focus->axes) &&
             chart.count < MOST_MODES) {
             rb_panel *panel = rb_add_size_panel(&chart, item->axes->mode, item);
             rb_add_size_curves(document, panel, RB_BANDWIDTH, item, featured);

@@ -26,6 +26,37 @@ static map_lines choose_lines(const rb_device *device) {
     return lines;
 }
 
+static size_t lines_with(map_lines lines, int64_t n) {
+    size_t count = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        count += rb_rows_of_size(lines.items[i], n).count > 0;
+    }
+    return count;
+}
+
+/* Without the sizes that few of the lines have, which would be columns of gaps. */
+static rb_size_columns choose_columns(map_lines lines) {
+    rb_size_columns columns = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        for (size_t j = 0; j < lines.items[i]->sizes.count; j++) {
+            rb_add_size_column(&columns, lines.items[i]->sizes.items[j].items[0]->n);
+        }
+    }
+    size_t most = 0, kept = 0;
+    for (size_t i = 0; i < columns.count; i++) {
+        const size_t count = lines_with(lines, columns.items[i]);
+        most = count > most ? count : most;
+    }
+    for (size_t i = 0; i < columns.count; i++) {
+        if (3 * lines_with(lines, columns.items[i]) >= most) {
+            columns.items[kept++] = columns.items[i];
+        }
+    }
+    columns.count = kept;
+    rb_thin_size_columns(&columns, MOST_COLUMNS);
+    return columns;
+}
+
 /* NULL where nothing qualifies. */
 static const rb_row *winner_of(const rb_workload *workload, int64_t n, bool *tied) {
     const rb_rows contenders =
@@ -66,14 +97,12 @@ static void draw_line(const rb_document *document, rb_canvas *canvas, const rb_w
 
 static double draw_map(const rb_document *document, rb_canvas *canvas, map_lines lines,
                        unsigned axes, rb_key *key) {
-    rb_size_columns columns = {0};
+    rb_size_columns columns = choose_columns(lines);
     double room = 0;
     for (size_t i = 0; i < lines.count; i++) {
-        rb_add_size_columns(&columns, lines.items[i]);
         const rb_phrase name = rb_workload_phrase(lines.items[i]->axes, axes);
         room = fmax(room, fmin(280, rb_text_width(RB_SMALL, name.text)));
     }
-    rb_thin_size_columns(&columns, MOST_COLUMNS);
     rb_box line = {RB_MARGIN + room + 8, 0, RB_CANVAS_WIDTH - RB_MARGIN, RB_BELOW_TITLE + 16};
     rb_draw_size_labels(canvas, &columns, line, line.bottom - 9);
     for (size_t i = 0; i < lines.count; i++) {
@@ -87,6 +116,7 @@ static double draw_map(const rb_document *document, rb_canvas *canvas, map_lines
         draw_line(document, canvas, lines.items[i], &columns, line, key);
     }
     rb_draw_size_labels(canvas, &columns, line, line.bottom + 10);
+    line.right = rb_tile(&columns, line, columns.count - 1).right;
     rb_draw_text(canvas, (rb_spot){rb_centre(line).x, line.bottom + 30}, RB_SMALL, RB_CENTRE,
                  RB_INK, INFINITY, "Array size (elements)");
     free(columns.items);

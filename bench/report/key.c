@@ -62,13 +62,15 @@ void rb_draw_key_beside(rb_canvas *canvas, rb_key *key, rb_box panel, bool with_
         ys[i] = fmin(ys[i], i + 1 == key->count ? panel.bottom : ys[i + 1] - RB_KEY_LINE);
         const rb_key_entry *entry = &key->items[i];
         const rb_spot at = {panel.right + LEADER, ys[i]};
-        if (with_leaders && entry->end.x > panel.right - 16) {
+        /* The value of a line that stops short can't be compared with the others. */
+        const bool stops_short = with_leaders && entry->end.x < panel.right - 32;
+        if (with_leaders && !stops_short) {
             rb_draw_line(canvas, (rb_spot){panel.right, entry->end.y}, (rb_spot){at.x - 4, at.y},
                          RB_HAIR, RB_FAINT);
         }
         draw_entry(canvas, entry, at);
         rb_draw_text(canvas, (rb_spot){RB_CANVAS_WIDTH - RB_MARGIN, at.y}, RB_SMALL, RB_RIGHT,
-                     RB_MUTED, INFINITY, entry->detail.text);
+                     RB_MUTED, INFINITY, stops_short ? "" : entry->detail.text);
     }
     free(ys);
 }

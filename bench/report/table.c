@@ -109,7 +109,7 @@ void rb_write_table(rb_document *document) {
         cases += document->workloads.items[i].rows.count;
     }
     words known = {json_array(), json_object()};
-    fputs("<script type=\"application/json\" id=\"data\">{\"workloads\":[", body);
+    fputs("<script type=\"application/json\" id=\"table-rows\">{\"workloads\":[", body);
     for (size_t i = 0; i < document->workloads.count; i++) {
         fputs(i ? ",\n" : "\n", body);
         written += write_workload(body, &known, &document->workloads.items[i], cases <= MOST_ROWS,

@@ -2,18 +2,15 @@
 
 #include <string.h>
 
-void rb_add_size_columns(rb_size_columns *columns, const rb_workload *workload) {
-    for (size_t i = 0, at = 0; i < workload->sizes.count; i++) {
-        const int64_t n = workload->sizes.items[i].items[0]->n;
-        while (at < columns->count && columns->items[at] < n) {
-            at++;
-        }
-        if (at == columns->count || columns->items[at] != n) {
-            RB_APPEND(columns, n);
-            memmove(columns->items + at + 1, columns->items + at,
-                    (columns->count - 1 - at) * sizeof n);
-            columns->items[at] = n;
-        }
+void rb_add_size_column(rb_size_columns *columns, int64_t n) {
+    size_t at = 0;
+    while (at < columns->count && columns->items[at] < n) {
+        at++;
+    }
+    if (at == columns->count || columns->items[at] != n) {
+        RB_APPEND(columns, n);
+        memmove(columns->items + at + 1, columns->items + at, (columns->count - 1 - at) * sizeof n);
+        columns->items[at] = n;
     }
 }
 
@@ -27,7 +24,7 @@ void rb_thin_size_columns(rb_size_columns *columns, size_t most) {
 }
 
 rb_box rb_tile(const rb_size_columns *columns, rb_box line, size_t column) {
-    const double width = fmin(120, (line.right - line.left) / (double)columns->count);
+    const double width = fmin(180, (line.right - line.left) / (double)columns->count);
     const double left = line.left + width * (double)column;
     return (rb_box){left + 0.75, line.top + 0.75, left + width - 0.75, line.bottom - 0.75};
 }

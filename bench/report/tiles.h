@@ -8,8 +8,8 @@ typedef struct rb_size_columns {
     size_t count;
 } rb_size_columns;
 
-/* Adds the workload's sizes that are not there yet. The caller frees `items`. */
-void rb_add_size_columns(rb_size_columns *columns, const rb_workload *workload);
+/* Adds the size if it is not there yet. The caller frees `items`. */
+void rb_add_size_column(rb_size_columns *columns, int64_t n);
 
 /* Keeps every second, third or further size, so that at most so many are left. */
 void rb_thin_size_columns(rb_size_columns *columns, size_t most);

@@ -40,6 +40,10 @@ class Best(ProgramTest):
         self.assertEqual(self.ranges(CROSSING)[1]["takes over"], "from about 32 Ki")
         lopsided = [row("small", KI, 1), row("large", KI, 16), *CROSSING[2:]]
         self.assertEqual(self.ranges(lopsided)[1]["takes over"], "from about 256 Ki")
+        lopsided[1] = row("large", KI, 1.14)
+        self.assertEqual(self.ranges(lopsided)[1]["takes over"], "from about 3 Ki")
+        lopsided[1] = row("large", KI, 1.11)
+        self.assertEqual(self.ranges(lopsided)[1]["takes over"], "from about 2.5 Ki")
 
     def test_no_strategy_is_trusted_past_its_last_good_size(self):
         rows = [*CROSSING[:2], row("small", MI, 5, status="inaccurate"), CROSSING[3]]

@@ -25,6 +25,8 @@ class Report(ProgramTest):
 
     def page_text(self):
         self.page = (self.folder / "out/index.html").read_text(encoding="utf-8")
+        ids = re.findall(r'<[^>]* id="([^"]*)"', self.page)
+        self.assertCountEqual(ids, set(ids))
         shown = re.sub(r"<(script|style).*?</\1>", "", self.page, flags=re.DOTALL)
         return " ".join(html.unescape(re.sub("<[^>]*>", " ", re.sub("</?b>", "", shown))).split())
 
@@ -55,6 +57,12 @@ class Report(ProgramTest):
         ]
         self.assertRegex(text, ".*".join(map(re.escape, expected)))
         self.assertEqual(self.figures(), ["bandwidth", "latency", "speedup", "ranking"])
+
+    def test_a_pick_has_one_line_with_its_ties(self):
+        rows = [row("onepass", n, 2) for n in SIZES]
+        rows += [row("cub", n, time) for n, time in zip(SIZES, (4, 2.01, 3))]
+        expected = "1 Ki to 64 Mi onepass tied with cub at 1 Mi 1.00× to 2.00×"
+        self.assertIn(expected, self.report(rows))
 
     def test_findings_and_varying_bits_are_part_of_the_answer(self):
         rows = [row("racy", 8, 1, deterministic="no"), row("cub", 8, 2), row("broken", 8, 0.5)]
@@ -93,6 +101,19 @@ class Report(ProgramTest):
         self.assertIn("launch-floor", self.labels("latency"))
         self.assertIn("exact *", self.labels("error-time"))
         self.assertNotIn("cub", self.labels("blocks"))
+
+    def test_one_lucky_input_does_not_reach_the_pareto_front(self):
+        rows = [row("cub", 8, 1, ulp_error=3), row("cub", 64, 2), row("cub", 16, 1, ulp_error=9)]
+        self.report([*rows, row("exact", 8, 2), row("exact", 64, 3)])
+        expected = {"cub *", "2.00 µs, 3 ULP", "exact *", "3.00 µs, 0 ULP"}
+        self.assertLessEqual(expected, set(self.labels("error-time")))
+
+    def test_maps_leave_out_sizes_that_one_sweep_alone_has(self):
+        matrix = sweep(PAIR, SIZES, op=synthetic.OPS, block=["auto", "64"], mode=["steady"])
+        self.report(matrix, sweep(PAIR, [2**15], mode=["steady"]))
+        for figure in ("winners", "blocks"):
+            self.assertIn("1 Mi", self.labels(figure))
+            self.assertNotIn("32 Ki", self.labels(figure))
 
     def test_commits_get_verdicts_and_change_points(self):
         def run(day):

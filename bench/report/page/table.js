@@ -70,7 +70,7 @@ function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
-const rows = readRows(JSON.parse(byId("data").textContent));
+const rows = readRows(JSON.parse(byId("table-rows").textContent));
 for (const column of COLUMNS.filter((column) => column.filter)) {
   const values = new Set(rows.map((row) => row[column.key]));
   column.values = [...values].sort((a, b) => order(column, a, b));
