@@ -30,6 +30,7 @@ void rb_make_folder(const char *path) {
         *slash = '\0';
         if (mkdir(prefix, 0777) != 0 && errno != EEXIST) {
             const int cause = errno;
+            free(prefix);
             rb_fail(rb_exit_for_errno(cause), "can't make the folder %s: %s", path,
                     strerror(cause));
         }
