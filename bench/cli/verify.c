@@ -43,7 +43,10 @@ rb_exit rb_verify_command(int argc, char **argv) {
     }
     verification.patterns = rb_parse_names("data", data, patterns, RB_PATTERN_COUNT);
 
-    const rb_axis_defaults defaults = {.types = "all", .ops = "all", .blocks = "auto"};
+    const rb_axis_defaults defaults = {.types = "all",
+                                       .ops = "all",
+                                       .blocks = "auto",
+                                       .tries_rows = !given.texts.sizes && !given.texts.input};
     const rb_axes axes = rb_resolve_axes(&given.texts, &defaults);
     verification.axes = &axes;
     rb_announce_target(&axes.target);

@@ -210,12 +210,13 @@ static void choose_strategies(rb_axes *axes, const char *fallback) {
     }
 }
 
-static void instantiate_operators(rb_axes *axes) {
+static void instantiate_operators(rb_axes *axes, bool tries_rows) {
     uint32_t row_shapes = 0;
     for (size_t i = 0; i < axes->segments.count; i++) {
         row_shapes |= RB_BIT(axes->segments.items[i].shape);
     }
-    const uint32_t reduced = row_shapes ? row_shapes : RB_BIT(RB_WHOLE);
+    const uint32_t unasked = RB_BIT(RB_WHOLE) | (tries_rows ? RB_ALL_ROWS : 0);
+    const uint32_t reduced = row_shapes ? row_shapes : unasked;
     for (size_t i = 0; i < axes->registry.operators.count; i++) {
         const rb_user_op *user = axes->registry.operators.items[i];
         uint32_t shapes = 0;
@@ -269,7 +270,7 @@ rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defa
     }
     parse_tasks(&axes, defaults->ops);
     choose_strategies(&axes, defaults->strategies);
-    instantiate_operators(&axes);
+    instantiate_operators(&axes, defaults->tries_rows);
     rb_keep(axes.registry.items);
     rb_keep((void *)axes.registry.operators.items);
     return axes;

@@ -17,6 +17,7 @@ typedef struct rb_axis_texts {
 /* Where an axis was not given. These strategies need not exist, and NULL chooses none. */
 typedef struct rb_axis_defaults {
     const char *strategies, *types, *ops, *sizes, *offsets, *blocks;
+    bool tries_rows; /* even without --segments */
 } rb_axis_defaults;
 
 typedef struct rb_task {

@@ -4,7 +4,6 @@
 #include <cub/device/device_segmented_reduce.cuh>
 #include <reducebench/cccl_input.cuh>
 #include <reducebench/rows.cuh>
-#include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/tabulate_output_iterator.h>
 
 namespace {
@@ -12,13 +11,19 @@ namespace {
 constexpr unsigned types = RB_ALL_TYPES;
 constexpr unsigned ops = RB_ALL_OPS | RB_BIT(RB_USER_OP);
 
-// Fixed rows need no offsets in memory. The offsets' type sets the width of CUB's arithmetic.
-struct RowStart {
-    rb::Rows rows;
-    RB_INLINE int32_t operator()(int64_t row) const {
-        return static_cast<int32_t>(rows.start(row));
+// The offsets' type sets the width of CUB's arithmetic, so it gets 32-bit ones, made beforehand.
+// They lie at the start of the scratch.
+__global__ void write_offsets(rb::Rows rows, int32_t *offsets) {
+    const int64_t row = rb::thread_in_grid();
+    if (row <= rows.count) {
+        offsets[row] = static_cast<int32_t>(rows.start(row));
     }
-};
+}
+
+size_t offset_bytes(int64_t rows) {
+    constexpr int64_t alignment = 256;
+    return rb::blocks_to_cover((rows + 1) * int64_t{sizeof(int32_t)}, alignment) * alignment;
+}
 
 template <class T>
 struct StorePair {
@@ -31,23 +36,22 @@ struct StorePair {
 
 // With null scratch, this only sets `bytes`.
 template <class Op>
-cudaError_t reduce(const rb::Job<Op> &job, const rb::Rows &rows, size_t &bytes) {
+cudaError_t reduce(const rb::Job<Op> &job, int64_t rows, size_t &bytes) {
     using Segmented = cub::DeviceSegmentedReduce;
     using Output = typename Op::Output;
-    const auto starts =
-        thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), RowStart{rows});
+    const auto *starts = static_cast<const int32_t *>(job.scratch);
+    const auto *ends = starts == nullptr ? nullptr : starts + 1;
+    void *own = starts == nullptr ? nullptr : static_cast<char *>(job.scratch) + offset_bytes(rows);
     if constexpr (!rb::is_arg_extreme<Op>) {
-        return Segmented::Reduce(job.scratch, bytes, rb::cccl::lifted_input(job), job.results.value,
-                                 rows.count, starts, starts + 1, rb::cccl::stock_operator<Op>(),
+        return Segmented::Reduce(own, bytes, rb::cccl::lifted_input(job), job.results.value, rows,
+                                 starts, ends, rb::cccl::stock_operator<Op>(),
                                  static_cast<Output>(Op::identity()), job.stream);
     } else {
         const auto pairs = thrust::make_tabulate_output_iterator(StorePair<Output>{job.results});
         if constexpr (Op::largest) {
-            return Segmented::ArgMax(job.scratch, bytes, job.input, pairs, rows.count, starts,
-                                     starts + 1, job.stream);
+            return Segmented::ArgMax(own, bytes, job.input, pairs, rows, starts, ends, job.stream);
         } else {
-            return Segmented::ArgMin(job.scratch, bytes, job.input, pairs, rows.count, starts,
-                                     starts + 1, job.stream);
+            return Segmented::ArgMin(own, bytes, job.input, pairs, rows, starts, ends, job.stream);
         }
     }
 }
@@ -63,15 +67,25 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
         return "built with 32-bit offsets";
     }
     const rb_call sizing = {what};
-    return rb::dispatch<types, ops>(&sizing, [&](auto job) {
-        return reduce(job, rb::rows_of(&sizing), chosen->scratch_bytes);
-    });
+    size_t bytes = 0;
+    const char *failure = rb::dispatch<types, ops>(
+        &sizing, [&](auto job) { return reduce(job, what->outputs, bytes); });
+    chosen->scratch_bytes = offset_bytes(what->outputs) + bytes;
+    return failure;
+}
+
+const char *prepare(const rb_call *call) {
+    constexpr int block = 256;
+    write_offsets<<<rb::grid_for(call->what->outputs + 1, block), block, 0,
+                    static_cast<cudaStream_t>(call->stream)>>>(
+        rb::rows_of(call), static_cast<int32_t *>(call->scratch));
+    return rb::reason(cudaGetLastError());
 }
 
 const char *run(const rb_call *call) {
-    size_t bytes = call->plan->scratch_bytes;
-    return rb::dispatch<types, ops>(
-        call, [&](auto job) { return reduce(job, rb::rows_of(call), bytes); });
+    const int64_t rows = call->what->outputs;
+    size_t bytes = call->plan->scratch_bytes - offset_bytes(rows);
+    return rb::dispatch<types, ops>(call, [&](auto job) { return reduce(job, rows, bytes); });
 }
 
 } // namespace
@@ -86,6 +100,7 @@ RB_STRATEGY = {
     .ops = ops,
     .shapes = RB_ALL_ROWS,
     .plan = plan,
+    .prepare = prepare,
     .run = run,
     .library = rb::cccl::cub_version,
 };

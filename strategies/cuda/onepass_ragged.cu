@@ -176,7 +176,7 @@ size_t shared_bytes(rb_launch launch) {
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
-    if (const char *declined = rb::choose_whole_warps(plan, 128)) {
+    if (const char *declined = rb::choose_whole_warps(plan)) {
         return declined;
     }
     return rb::dispatch<types, ops>(what, [&](auto op) -> const char * {
@@ -187,7 +187,7 @@ const char *plan(const rb_case *what, rb_plan *plan) {
         if (launch.items == 0) {
             // A small input should still reach every multiprocessor.
             const int64_t share = std::clamp(work / (4 * what->processors), 4096 / element_bytes,
-                                             12288 / element_bytes);
+                                             24576 / element_bytes);
             launch.items = static_cast<int32_t>(rb::blocks_to_cover(share, launch.block));
         }
         if (shared_bytes<Op>(launch) > rb::max_tile_bytes) {

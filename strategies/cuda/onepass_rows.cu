@@ -1,6 +1,6 @@
 // Rows of one length, mapped so that every block reads about the same number of bytes with wide
 // loads. Short rows share a block, which copies them to shared memory and gives each a team of
-// lanes. A long row gets one block or several, and the last of those to finish adds up the pieces.
+// lanes. A long row gets one block or several, and then a second launch joins their pieces.
 #include <algorithm>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/launch.cuh>
@@ -12,10 +12,8 @@ namespace {
 
 constexpr unsigned types = RB_ALL_TYPES;
 constexpr unsigned ops = RB_ALL_OPS | RB_BIT(RB_USER_OP);
-#ifndef SHORT
-#define SHORT 8192
-#endif
-constexpr int64_t longest_short_row = SHORT; // bytes
+constexpr int64_t long_row_bytes = 8192;
+constexpr int longest_tiny_row = 3;
 
 // Lanes that walk their rows in step would meet in one bank for many lengths. Starting each row
 // this many elements in, and wrapping round, spreads them out.
@@ -28,6 +26,25 @@ __device__ int stagger(int length, int team_log) {
         return team * ((in_word << team_log) - length) & (in_banks - 1);
     }
     return team * (length & -length) / rb::warp_size;
+}
+
+// Rows this short would spend most of their time on setting up a loop.
+template <class Op>
+__device__ __forceinline__ void tiny_rows(const typename Op::Input *tile, int count, int length,
+                                          rb::Results<typename Op::Output> to, int64_t first_row) {
+#pragma unroll 1
+    for (int row = static_cast<int>(threadIdx.x); row * length < count;
+         row += static_cast<int>(blockDim.x)) {
+        const int size = min(length, count - row * length);
+        auto state = Op::lift(tile[row * length], 0);
+#pragma unroll
+        for (int i = 1; i < longest_tiny_row; i++) {
+            if (i < size) {
+                state = Op::combine(state, Op::lift(tile[row * length + i], i));
+            }
+        }
+        Op::store(to, first_row + row, state);
+    }
 }
 
 template <class Op>
@@ -43,7 +60,10 @@ __global__ void __launch_bounds__(rb::max_block)
     const int member = rb::lane_id() & (team - 1);
     const int full_turn = stagger<typename Op::Input>(length, team_log);
     rb::await_tiles();
-
+    if (length <= longest_tiny_row) {
+        tiny_rows<Op>(tile, count, length, job.results, first_row);
+        return;
+    }
 #pragma unroll 1
     for (int lead = 0; lead * length < count; lead += teams) {
         const int row = lead + (static_cast<int>(threadIdx.x) >> team_log);
@@ -109,44 +129,35 @@ __device__ __forceinline__ typename Op::State fold_piece(const typename Op::Inpu
     return state;
 }
 
-// Scratch holds a counter for every row, and then the State of every piece.
-RB_INLINE size_t counter_bytes(size_t rows) {
-    return (rows * sizeof(unsigned) / rb::line_bytes + 1) * rb::line_bytes;
-}
-
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block)
     long_rows(rb::Job<Op> job, int64_t length, int piece_length, unsigned pieces) {
-    using State = typename Op::State;
     const unsigned row = blockIdx.x / pieces;
     const int64_t first = int64_t{blockIdx.x % pieces} * piece_length;
     const int64_t left = min(length, job.n - row * length) - first;
     const int count = static_cast<int>(max(int64_t{0}, min(left, int64_t{piece_length})));
     rb::follow_stream();
-    State state = rb::block_reduce<Op>(fold_piece<Op>(job.input + row * length, first, count));
-    if (pieces > 1) {
-        auto *finished = static_cast<unsigned *>(job.scratch);
-        auto *of_piece = reinterpret_cast<State *>(static_cast<char *>(job.scratch) +
-                                                   counter_bytes(gridDim.x / pieces));
-        bool last = false;
-        if (threadIdx.x == 0) {
-            of_piece[blockIdx.x] = state;
-            __threadfence();
-            last = atomicInc(finished + row, pieces - 1) == pieces - 1; // wraps to 0 for next time
-            __threadfence();
-        }
-        if (__syncthreads_or(last) == 0) {
-            return;
-        }
-        state = Op::identity();
-#pragma unroll 4
-        for (unsigned piece = threadIdx.x; piece < pieces; piece += blockDim.x) {
-            state = Op::combine(state, of_piece[row * pieces + piece]);
-        }
-        state = rb::block_reduce<Op>(state);
-    }
-    if (threadIdx.x == 0) {
+    const auto state = rb::block_reduce<Op>(fold_piece<Op>(job.input + row * length, first, count));
+    if (threadIdx.x == 0 && pieces == 1) {
         Op::store(job.results, row, state);
+    } else if (threadIdx.x == 0) {
+        static_cast<typename Op::State *>(job.scratch)[blockIdx.x] = state;
+    }
+}
+
+// A launch of its own costs less than a fence and a ticket at the end of every block.
+template <class Op>
+__global__ void __launch_bounds__(rb::max_block) join_pieces(rb::Job<Op> job, unsigned pieces) {
+    const auto *of_piece = static_cast<typename Op::State *>(job.scratch) + blockIdx.x * pieces;
+    rb::follow_stream();
+    auto state = Op::identity();
+#pragma unroll 1
+    for (unsigned piece = threadIdx.x; piece < pieces; piece += blockDim.x) {
+        state = Op::combine(state, of_piece[piece]);
+    }
+    state = rb::block_reduce<Op>(state);
+    if (threadIdx.x == 0) {
+        Op::store(job.results, blockIdx.x, state);
     }
 }
 
@@ -158,16 +169,17 @@ struct Mapping {
 };
 
 bool is_short(const rb_case *what, int64_t element_bytes) {
-    return rb::full_row(what) * element_bytes <= longest_short_row;
+    return rb::full_row(what) * element_bytes < long_row_bytes;
 }
 
 Mapping map_rows(const rb_case *what, rb_launch launch, int64_t element_bytes) {
     const int64_t length = rb::full_row(what);
     const int64_t share = int64_t{launch.block} * launch.items;
     if (is_short(what, element_bytes)) {
-        int64_t rows = std::max<int64_t>(1, share / length);
+        int64_t rows = rb::blocks_to_cover(share, length);
         if (rows > launch.block) {
-            rows -= rows % launch.block; // no idle threads, and results fill whole cache lines
+            // No thread is idle, and the results fill whole cache lines.
+            rows = rb::blocks_to_cover(rows, launch.block) * launch.block;
         }
         return {rows, 0, 0, rb::blocks_to_cover(what->outputs, rows)};
     }
@@ -181,14 +193,14 @@ const char *plan(const rb_case *what, rb_plan *plan) {
         using Op = decltype(op);
         constexpr int64_t element_bytes = sizeof(typename Op::Input);
         const bool tiled = is_short(what, element_bytes);
-        const bool small_block = tiled || rb::full_row(what) * element_bytes < 32768;
+        const bool small_block = tiled || rb::full_row(what) * element_bytes < 12288;
         if (const char *declined = rb::choose_whole_warps(plan, small_block ? 128 : 256)) {
             return declined;
         }
         rb_launch &launch = plan->launch;
         if (launch.items == 0) {
             // A small input should still reach every multiprocessor.
-            const int64_t most = (tiled ? 12288 : 65536) / element_bytes;
+            const int64_t most = (tiled ? 8192 : 65536) / element_bytes;
             const int64_t least = (tiled ? 2048 : 16384) / element_bytes;
             const int64_t share = std::clamp(what->n / (4 * what->processors), least, most);
             launch.items = static_cast<int32_t>(rb::blocks_to_cover(share, launch.block));
@@ -203,16 +215,10 @@ const char *plan(const rb_case *what, rb_plan *plan) {
         }
         launch.grid = rb::grid_for(mapping.blocks, 1);
         if (mapping.pieces > 1) {
-            plan->scratch_bytes =
-                counter_bytes(what->outputs) + launch.grid * sizeof(typename Op::State);
+            plan->scratch_bytes = launch.grid * sizeof(typename Op::State);
         }
         return nullptr;
     });
-}
-
-const char *prepare(const rb_call *call) {
-    return rb::reason(cudaMemsetAsync(call->scratch, 0, call->plan->scratch_bytes,
-                                      static_cast<cudaStream_t>(call->stream)));
 }
 
 const char *run(const rb_call *call) {
@@ -229,9 +235,18 @@ const char *run(const rb_call *call) {
                                                          job.stream, job, static_cast<int>(length),
                                                          rows, rb::team_log(rows, launch.block));
         }
-        return rb::launch_overlapped<long_rows<Op>>(launch.grid, launch.block, 0, job.stream, job,
-                                                    length, static_cast<int>(mapping.piece_length),
-                                                    static_cast<unsigned>(mapping.pieces));
+        const auto pieces = static_cast<unsigned>(mapping.pieces);
+        const cudaError_t error = rb::launch_overlapped<long_rows<Op>>(
+            launch.grid, launch.block, 0, job.stream, job, length,
+            static_cast<int>(mapping.piece_length), pieces);
+        if (error != cudaSuccess || pieces == 1) {
+            return error;
+        }
+        const int64_t warps = rb::blocks_to_cover(pieces, rb::warp_size);
+        const auto block = std::min<int64_t>(warps * rb::warp_size, rb::max_block);
+        return rb::launch_overlapped<join_pieces<Op>>(static_cast<int>(call->what->outputs),
+                                                      static_cast<int>(block), 0, job.stream, job,
+                                                      pieces);
     });
 }
 
@@ -247,6 +262,5 @@ RB_STRATEGY = {
     .ops = ops,
     .shapes = RB_BIT(RB_ROWS),
     .plan = plan,
-    .prepare = prepare,
     .run = run,
 };

@@ -47,9 +47,23 @@ fold_share(const typename Op::Input *input, const Rows &rows, int64_t row, int m
     const int64_t start = rows.start(row);
     const int64_t length = rows.start(row + 1) - start;
     auto state = Op::identity();
-#pragma unroll 4
-    for (int64_t i = member; i < length; i += team) {
-        state = Op::combine(state, Op::lift(input[start + i], i));
+    // Loads are issued in batches, so that they wait for memory together.
+    constexpr int batch = 4;
+#pragma unroll 1
+    for (int64_t i = member; i < length; i += batch * team) {
+        typename Op::Input loaded[batch] = {};
+#pragma unroll
+        for (int k = 0; k < batch; k++) {
+            if (k * team < length - i) {
+                loaded[k] = input[start + i + k * team];
+            }
+        }
+#pragma unroll
+        for (int k = 0; k < batch; k++) {
+            if (k * team < length - i) {
+                state = Op::combine(state, Op::lift(loaded[k], i + k * team));
+            }
+        }
     }
     return state;
 }
