@@ -119,6 +119,9 @@ rb_timing rb_time_trial(rb_trial *trial, rb_mode mode, double call_s, double bud
                   .mode = mode,
                   .calls = is_batch ? calls_for_size(&trial->stage->problem) : 1,
                   .hold = !(trial->strategy->flags & RB_SYNCHRONOUS)};
+    if (is_batch && (trial->strategy->flags & RB_YARDSTICK) && trial->plan.bytes_moved == 0) {
+        self.calls = MOST_CALLS; /* an empty call has no size */
+    }
     while (self.calls > 1 && call_s > slow_call_s &&
            (double)self.calls * call_s > longest_batch_s) {
         self.calls /= 2;

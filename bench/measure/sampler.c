@@ -16,15 +16,17 @@ static bool is_throttled(const rb_sampling *sampling, double clock_mhz) {
     return clock_mhz < 0.95 * *sampling->fastest_mhz || clock_mhz < 0.7 * sampling->rated_mhz;
 }
 
-/* The interval is a box plot's notch, which outliers don't widen. */
+/* The median's 95% interval lies between two ranks, whatever the distribution: single calls' times
+ * fall on a few steps, and some are strays. */
 static bool is_tight(series *kept, const rb_sampling *sampling) {
     const size_t count = kept->count;
     if (count < (size_t)sampling->least_samples) {
         return false;
     }
     rb_sort(kept->times, count);
-    const double spread = kept->times[count - 1 - (count - 1) / 4] - kept->times[(count - 1) / 4];
-    return 1.57 * spread / sqrt((double)count) <= sampling->precision * kept->times[count / 2];
+    const size_t outside = (size_t)fmax(0, (double)count / 2 - 0.98 * sqrt((double)count) - 0.5);
+    const double width = kept->times[count - 1 - outside] - kept->times[outside];
+    return width <= 2 * sampling->precision * kept->times[count / 2];
 }
 
 rb_timing rb_sample_until_tight(const rb_sampling *sampling) {

@@ -1,6 +1,6 @@
 // Reads the input as `onepass` does, and reduces nothing: no result crosses a thread.
 #include <reducebench/dispatch.cuh>
-#include <reducebench/tiles.cuh>
+#include <reducebench/tile_shape.cuh>
 
 namespace {
 
@@ -15,12 +15,17 @@ struct Checksum {
 };
 
 // `sink` is always null, which the compiler can't know, so it keeps the loads.
+template <bool Brief>
 __global__ void __launch_bounds__(rb::max_block)
     read_all(rb::Tiles<uint8_t> tiles, unsigned *sink) {
     tiles.prefetch();
     rb::follow_stream();
     Checksum seen;
-    tiles.read(seen);
+    if constexpr (Brief) {
+        tiles.read_once(seen);
+    } else {
+        tiles.read(seen);
+    }
     if (seen.bits == 1 && sink != nullptr) {
         *sink = seen.bits;
     }
@@ -29,8 +34,12 @@ __global__ void __launch_bounds__(rb::max_block)
 const char *plan(const rb_case *what, rb_plan *plan) {
     const auto size = static_cast<int>(rb_type_size(what->type));
     plan->bytes_moved = what->n * size;
-    plan->launch = rb::choose_shape<uint8_t>(plan->bytes_moved, what->processors, {});
-    plan->launch.items /= size;
+    // With nothing to collect, a block costs little, and one for each tile balances best.
+    rb_launch &shape = plan->launch;
+    shape = rb::choose_shape<uint8_t>(plan->bytes_moved, what->processors, {.block = 256});
+    const int64_t tiles = rb::divide_up(plan->bytes_moved, shape.block * shape.items);
+    shape.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
+    shape.items /= size;
     return nullptr;
 }
 
@@ -39,8 +48,12 @@ const char *run(const rb_call *call) {
     shape.items *= static_cast<int>(rb_type_size(call->what->type));
     const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), call->plan->bytes_moved,
                           shape);
-    return rb::reason(rb::launch_overlapped<read_all>(
-        shape.grid, shape.block, 0, static_cast<cudaStream_t>(call->stream), tiles, nullptr));
+    auto *stream = static_cast<cudaStream_t>(call->stream);
+    return rb::reason(tiles.is_one_step(shape)
+                          ? rb::launch_overlapped<read_all<true>>(shape.grid, shape.block, 0,
+                                                                  stream, tiles, nullptr)
+                          : rb::launch_overlapped<read_all<false>>(shape.grid, shape.block, 0,
+                                                                   stream, tiles, nullptr));
 }
 
 } // namespace

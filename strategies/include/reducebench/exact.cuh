@@ -4,7 +4,7 @@
 #include <reducebench/fixed_point.cuh>
 #include <reducebench/launch.cuh>
 #include <reducebench/operators.cuh>
-#include <reducebench/tiles.cuh>
+#include <reducebench/tile_shape.cuh>
 
 namespace rb::exact {
 namespace detail {
@@ -195,7 +195,7 @@ const char *check_shape(const rb_launch &shape) {
 
 // Fills in what `shape` leaves at zero, for the current device.
 template <class Op>
-cudaError_t complete_shape(int64_t n, rb_launch &shape) {
+cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (n < 0 || check_shape<Op>(shape) != nullptr) {
         return cudaErrorInvalidValue;
     }
@@ -203,11 +203,9 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape) {
     if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
         return error;
     }
-    shape.block = shape.block != 0 ? shape.block : 256;
-    const bool chooses_grid = shape.grid == 0;
-    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape);
-    if (chooses_grid) {
-        shape.grid = std::min({shape.grid, 24 * gpu.processors, detail::Adder<Op>::Sum::max_grid});
+    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, INT64_MAX);
+    if (wave != nullptr) {
+        *wave = full_wave(gpu.processors, shape.block);
     }
     return cudaSuccess;
 }
@@ -219,13 +217,14 @@ cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input
                    rb_launch shape = {}) {
     static_assert(Op::term != Term::square, "a square would be rounded before it is added");
     using Adder = detail::Adder<Op>;
-    if (const cudaError_t error = complete_shape<Op>(n, shape)) {
+    int wave = 0;
+    if (const cudaError_t error = complete_shape<Op>(n, shape, &wave)) {
         return error;
     }
     return size_or_launch(scratch, bytes, Adder::Sum::scratch_bytes, [&] {
         return launch_overlapped<kernel<Op>>(
             shape.grid, shape.block, Adder::shared_bytes(shape.block), stream,
-            Tiles<typename Op::Input>(input, n, shape), output, scratch);
+            Tiles<typename Op::Input>(input, n, shape, wave), output, scratch);
     });
 }
 

@@ -55,7 +55,12 @@ class GridReduction {
     static constexpr unsigned counter_words = 16;
     static constexpr size_t group_words = counter_words + group_size * words;
 
+    // Posts that a lane can wait for at once without running out of registers.
+    static constexpr int polls = words <= 2 ? 8 : words <= 4 ? 4 : 1;
+
   public:
+    static constexpr int max_warp_grid = polls * warp_size;
+
     static size_t scratch_bytes(unsigned grid) {
         size_t total = 0;
         for (unsigned count = grid; count > 1; count = groups_of(count)) {
@@ -97,10 +102,38 @@ class GridReduction {
             state = Op::identity();
 #pragma unroll 1
             for (unsigned i = threadIdx.x; i < expected; i += blockDim.x) {
-                state = Op::combine(state, collect(posts + i * words));
+                state = Op::combine(state, collect<1>(posts, i, expected));
             }
             __syncwarp();
         }
+    }
+
+    // As finish(), sooner, for blocks of whole warps and a grid of at most `max_warp_grid`.
+    __device__ __forceinline__ bool finish_in_one_warp(State &state) {
+        __shared__ State of_warp[max_block / warp_size];
+        state = whole_warp_reduce<Op>(state);
+        if (lane_id() == 0) {
+            of_warp[threadIdx.x / warp_size] = state;
+        }
+        __syncthreads();
+        if (threadIdx.x >= warp_size) {
+            return false;
+        }
+        state = whole_warp_reduce<Op>(threadIdx.x * warp_size < blockDim.x ? of_warp[threadIdx.x]
+                                                                           : Op::identity());
+        if (count > 1) {
+            uint64_t *posts = level + counter_words;
+            if (threadIdx.x == 0) {
+                post(posts + index * words, state);
+            }
+            if (__shfl_sync(full_warp, ticket, 0) != count - 1) {
+                return false;
+            }
+            state = collect<polls>(posts, threadIdx.x, count);
+            __syncwarp();
+            state = whole_warp_reduce<Op>(state);
+        }
+        return threadIdx.x == 0;
     }
 
   private:
@@ -133,25 +166,41 @@ class GridReduction {
         }
     }
 
-    static __device__ __forceinline__ State collect(uint64_t *from) {
-        unsigned parts[words];
+    // Waits for up to `Polls` posts, a warp apart from `first` and before `end`, and clears them.
+    template <int Polls>
+    static __device__ __forceinline__ State collect(uint64_t *posts, unsigned first, unsigned end) {
+        uint64_t *from = posts + first * words;
+        const auto exists = [=](int i) { return first + i / words * warp_size < end; };
+        const auto place = [=](int i) { return from + i / words * warp_size * words + i % words; };
+        uint64_t seen[Polls * words];
         uint64_t all = 0;
         while (all == 0) {
             all = posted;
 #pragma unroll
-            for (int i = 0; i < words; i++) {
-                const uint64_t word = load_relaxed(from + i);
-                parts[i] = static_cast<unsigned>(word);
+            for (int i = 0; i < Polls * words; i++) {
+                seen[i] = exists(i) ? load_relaxed(place(i)) : posted;
+            }
+#pragma unroll
+            for (const uint64_t word : seen) {
                 all &= word;
             }
         }
+        State total = Op::identity();
 #pragma unroll
-        for (int i = 0; i < words; i++) {
-            store_relaxed(from + i, 0);
+        for (int i = 0; i < Polls * words; i += words) {
+            if (exists(i)) {
+                unsigned parts[words];
+#pragma unroll
+                for (int k = 0; k < words; k++) {
+                    parts[k] = static_cast<unsigned>(seen[i + k]);
+                    store_relaxed(place(i + k), 0);
+                }
+                State state;
+                memcpy(&state, parts, sizeof state);
+                total = i == 0 ? state : Op::combine(total, state);
+            }
         }
-        State state;
-        memcpy(&state, parts, sizeof state);
-        return state;
+        return total;
     }
 };
 

@@ -5,28 +5,33 @@
 #include <reducebench/grid.cuh>
 #include <reducebench/launch.cuh>
 #include <reducebench/operators.cuh>
-#include <reducebench/tiles.cuh>
+#include <reducebench/tile_shape.cuh>
 #include <reducebench/vectors.cuh>
 
 namespace rb::onepass {
 
-template <class Op>
+// A small input's time is mostly instructions waiting for each other, so it has a brief version.
+template <class Op, bool Brief = false>
 __global__ void __launch_bounds__(max_block, 1)
     kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
     tiles.prefetch();
     follow_stream();
     GridReduction<Op> grid(scratch);
     Running<Op> running;
-    tiles.read(running);
+    if constexpr (Brief) {
+        tiles.read_once(running);
+    } else {
+        tiles.read(running);
+    }
     typename Op::State state = running.state();
-    if (grid.finish(state)) {
+    if (Brief ? grid.finish_in_one_warp(state) : grid.finish(state)) {
         Op::store(results, 0, state);
     }
 }
 
 // Fills in what `shape` leaves at zero, for the current device.
 template <class Op>
-cudaError_t complete_shape(int64_t n, rb_launch &shape) {
+cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (n < 0 || check_shape<typename Op::Input>(shape) != nullptr) {
         return cudaErrorInvalidValue;
     }
@@ -35,6 +40,9 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape) {
         return error;
     }
     shape = choose_shape<typename Op::Input>(n, gpu.processors, shape);
+    if (wave != nullptr) {
+        *wave = full_wave(gpu.processors, shape.block);
+    }
     return cudaSuccess;
 }
 
@@ -44,12 +52,18 @@ template <class Op>
 cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
                    Results<typename Op::Output> results, int64_t n, cudaStream_t stream = nullptr,
                    rb_launch shape = {}) {
-    if (const cudaError_t error = complete_shape<Op>(n, shape)) {
+    int wave = 0;
+    if (const cudaError_t error = complete_shape<Op>(n, shape, &wave)) {
         return error;
     }
     return size_or_launch(scratch, bytes, GridReduction<Op>::scratch_bytes(shape.grid), [&] {
-        return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream,
-                                             Tiles<typename Op::Input>(input, n, shape), results,
+        const Tiles<typename Op::Input> tiles(input, n, shape, wave);
+        if (shape.block % warp_size == 0 && shape.grid <= GridReduction<Op>::max_warp_grid &&
+            tiles.is_one_step(shape)) {
+            return launch_overlapped<kernel<Op, true>>(shape.grid, shape.block, 0, stream, tiles,
+                                                       results, scratch);
+        }
+        return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream, tiles, results,
                                              scratch);
     });
 }

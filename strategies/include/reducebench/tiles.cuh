@@ -1,5 +1,7 @@
 // Reads an array of any length and alignment as tiles of 16-byte vectors, and a few loose elements
-// at its two ends. Block b takes tiles b, b + grid, b + 2 * grid, and so on.
+// at its two ends. The tiles are dealt out in rounds, one to each block of a wave. If the grid has
+// several waves, each takes half of the rounds that are left, and the last takes the rest: so most
+// of the work pays little for starting and ending blocks, and the multiprocessors finish together.
 #pragma once
 
 #include <algorithm>
@@ -61,13 +63,18 @@ struct Tiles {
 
     const T *body; // the first vector
     int64_t vectors;
-    int head;  // loose elements before the first vector
-    int loose; // those, and the ones after the last vector
-    int tile;  // vectors
+    int head;      // loose elements before the first vector
+    int loose;     // those, and the ones after the last vector
+    int tile;      // vectors
+    unsigned wave; // blocks
+    unsigned last_wave = 0;
+    int64_t rounds = 0;
     bool prefetches;
+    int ahead = 0;
 
-    Tiles(const T *input, int64_t n, const rb_launch &shape)
-        : tile(shape.block * (shape.items / width)) {
+    // The grid is one wave, unless it is a multiple of `wave_blocks` with work for each wave.
+    Tiles(const T *input, int64_t n, const rb_launch &shape, int wave_blocks = 0)
+        : tile(shape.block * (shape.items / width)), wave(shape.grid) {
         // Vectors start on a cache line, so that a warp's load touches four lines and not five.
         const auto to_line = (0 - reinterpret_cast<uintptr_t>(input)) % line_bytes / sizeof(T);
         head = fills_vectors<T> ? static_cast<int>(std::min<int64_t>(n, to_line)) : 0;
@@ -75,6 +82,33 @@ struct Tiles {
         vectors = (n - head) / width;
         loose = static_cast<int>(n - vectors * width);
         prefetches = fills_vectors<T> && vectors <= max_prefetched_bytes / vector_bytes;
+        if (wave_blocks > 0 && shape.grid % wave_blocks == 0) {
+            const int waves = shape.grid / wave_blocks;
+            rounds = divide_up(vectors, int64_t{tile} * wave_blocks);
+            if (waves < 64 && rounds >> (waves - 1) != 0) {
+                wave = wave_blocks;
+                last_wave = waves - 1;
+            }
+        }
+    }
+
+    // Whether read_once() will do.
+    bool is_one_step(const rb_launch &shape) const {
+        return tile <= loads_in_flight * shape.block && vectors <= int64_t{tile} * shape.grid &&
+               vectors <= INT32_MAX / width && loose <= shape.block;
+    }
+
+    // As read(), without its loops, whose set-up would be a tenth of a small call's time.
+    template <class Reader>
+    __device__ __forceinline__ void read_once(Reader &reader) const {
+        const int thread = static_cast<int>(threadIdx.x);
+        const int first = static_cast<int>(blockIdx.x) * tile;
+        const int left = min(static_cast<int>(vectors) - first, tile);
+        const T element = load_loose();
+        step(reader, body + (first + thread) * width, left);
+        if (has_loose()) {
+            reader.take(element, head + loose_place(thread));
+        }
     }
 
     // Calls reader.take(vector, index of its first element) in rising order of index, and then
@@ -84,28 +118,27 @@ struct Tiles {
     __device__ __forceinline__ void read(Reader &reader) const {
         const int thread = static_cast<int>(threadIdx.x);
         const int threads = static_cast<int>(blockDim.x);
-        // Loaded first and used last, so that it costs no second trip to memory.
-        const bool has_loose = blockIdx.x == 0 && thread < loose;
-        T element{};
-        if (has_loose) {
-            element = body[loose_place(thread)];
-        }
+        const T element = load_loose();
+        const unsigned own_wave = last_wave == 0 ? 0 : blockIdx.x / wave;
+        const int64_t round = tiles_long(wave);
+        const int64_t end =
+            own_wave == last_wave ? vectors : (rounds - (rounds >> (own_wave + 1))) * round;
+        int64_t first =
+            (rounds - (rounds >> own_wave)) * round + tiles_long(blockIdx.x - own_wave * wave);
 #pragma unroll 1
-        for (int64_t first = tiles_long(blockIdx.x); first < vectors;
-             first += tiles_long(gridDim.x)) {
+        for (; first < end; first += round) {
+            if (ahead && first + ahead * round < end) {
+                prefetch_tile(first + ahead * round);
+            }
             const T *from = body + (first + thread) * width;
 #pragma unroll 1
             for (int left = tile_length(first); left > 0; left -= loads_in_flight * threads) {
-                if (left >= loads_in_flight * threads) {
-                    step(reader, from, [](int) { return true; });
-                } else {
-                    step(reader, from, [&](int k) { return k * threads + thread < left; });
-                }
+                step(reader, from, left);
                 reader.end_step();
                 from += loads_in_flight * threads * width;
             }
         }
-        if (has_loose) {
+        if (has_loose()) {
             reader.take(element, head + loose_place(thread));
 #pragma unroll 1
             for (int i = thread + threads; i < loose; i += threads) {
@@ -116,14 +149,10 @@ struct Tiles {
 
     // A hint, so it may come before follow_stream(): L2 stays coherent with whatever is written.
     __device__ __forceinline__ void prefetch() const {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
         const int64_t first = tiles_long(blockIdx.x);
-        if (prefetches && threadIdx.x == 0 && first < vectors) {
-            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
-                             __cvta_generic_to_global(body + first * width)),
-                         "r"(tile_length(first) * vector_bytes));
+        if (prefetches && blockIdx.x < wave && first < vectors) {
+            prefetch_tile(first);
         }
-#endif
     }
 
     // Where loose element i lies, counted from `body`.
@@ -140,9 +169,32 @@ struct Tiles {
         return static_cast<int>(min(vectors - first, static_cast<int64_t>(tile)));
     }
 
-    template <class Reader, class Exists>
-    __device__ __forceinline__ void step(Reader &reader, const T *from, Exists exists) const {
+    __device__ __forceinline__ void prefetch_tile([[maybe_unused]] int64_t first) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+        if (threadIdx.x == 0) {
+            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
+                             __cvta_generic_to_global(body + first * width)),
+                         "r"(tile_length(first) * vector_bytes));
+        }
+#endif
+    }
+
+    __device__ __forceinline__ bool has_loose() const {
+        return blockIdx.x == 0 && static_cast<int>(threadIdx.x) < loose;
+    }
+
+    // Loaded first and used last, so that it costs no second trip to memory.
+    __device__ __forceinline__ T load_loose() const {
+        return has_loose() ? body[loose_place(static_cast<int>(threadIdx.x))] : T{};
+    }
+
+    // The block has `left` vectors to go, of which this thread's first is at `from`.
+    template <class Reader>
+    __device__ __forceinline__ void step(Reader &reader, const T *from, int left) const {
         const unsigned stride = blockDim.x * width;
+        const auto exists = [=](int k) {
+            return static_cast<int>(k * blockDim.x + threadIdx.x) < left;
+        };
         Vector<T> loaded[loads_in_flight] = {};
 #pragma unroll
         for (int k = 0; k < loads_in_flight; k++) {
@@ -158,38 +210,5 @@ struct Tiles {
         }
     }
 };
-
-constexpr int max_loads = 4096;
-
-// Why Tiles<T> can't take a launch shape, or null. Zeros are left for choose_shape().
-template <class T>
-const char *check_shape(const rb_launch &shape) {
-    constexpr int width = Vector<T>::width;
-    if (shape.block < 0 || shape.block > max_block || shape.grid < 0) {
-        return "a block has 1 to 1024 threads, and a grid at least one block";
-    }
-    if (shape.items < 0 || shape.items % width != 0 || shape.items / width > max_loads) {
-        return "items must fill 1 to 4096 whole 16-byte vectors";
-    }
-    return nullptr;
-}
-
-// Fills in what `shape` leaves at zero.
-template <class T>
-rb_launch choose_shape(int64_t n, int processors, rb_launch shape) {
-    constexpr int width = Vector<T>::width;
-    const int64_t vectors = std::max<int64_t>(1, n / width);
-    if (shape.block == 0) {
-        shape.block = vectors <= processors * 1024 ? 256 : 512;
-    }
-    if (shape.items == 0) {
-        shape.items = width * (vectors <= processors * 8192 ? 4 : 8);
-    }
-    if (shape.grid == 0) {
-        const int64_t tiles = divide_up(vectors, shape.block * (shape.items / width));
-        shape.grid = static_cast<int>(std::min<int64_t>(tiles, 1 << 18));
-    }
-    return shape;
-}
 
 } // namespace rb
