@@ -12,7 +12,8 @@
 
 namespace {
 
-constexpr int64_t piece = INT32_MAX / 65536 * 65536; // so that each starts as aligned as the first
+// Well short of 2^31, because max_element's count of tiles runs past the end and would overflow.
+constexpr int64_t piece = 15 << 27;
 
 // Raw pointers throughout: with device_ptr, Thrust makes scalar loads.
 template <class Op>
