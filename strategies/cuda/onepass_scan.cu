@@ -9,6 +9,7 @@
 #include <reducebench/dispatch.cuh>
 #include <reducebench/launch.cuh>
 #include <reducebench/scan.cuh>
+#include <reducebench/scratch.cuh>
 #include <reducebench/sizing.cuh>
 #include <reducebench/staging.cuh>
 
@@ -225,11 +226,6 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     });
 }
 
-const char *prepare(const rb_call *call) {
-    return rb::reason(cudaMemsetAsync(call->scratch, 0, call->plan->scratch_bytes,
-                                      static_cast<cudaStream_t>(call->stream)));
-}
-
 const char *run(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
     return rb::dispatch<types, ops>(call, [&](auto job) {
@@ -252,6 +248,6 @@ RB_STRATEGY = {
     .ops = ops,
     .shapes = RB_BIT(RB_SCAN),
     .plan = plan,
-    .prepare = prepare,
+    .prepare = rb::zero_scratch,
     .run = run,
 };

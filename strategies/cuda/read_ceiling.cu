@@ -1,6 +1,6 @@
 // Reads the input as `onepass` does, and reduces nothing: no result crosses a thread.
 #include <reducebench/dispatch.cuh>
-#include <reducebench/tile_shape.cuh>
+#include <reducebench/tiles.cuh>
 
 namespace {
 
@@ -35,8 +35,10 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     const auto size = static_cast<int>(rb_type_size(what->type));
     plan->bytes_moved = what->n * size;
     // With nothing to collect, a block costs little, and one for each tile balances best.
+    // Shorter tiles keep a large input's loads nearer to each other, which DRAM likes.
     rb_launch &shape = plan->launch;
-    shape = rb::choose_shape<uint8_t>(plan->bytes_moved, what->processors, {.block = 256});
+    shape.block = 256;
+    shape.items = rb::vector_bytes * (plan->bytes_moved > rb::max_prefetched_bytes ? 2 : 4);
     const int64_t tiles = rb::divide_up(plan->bytes_moved, shape.block * shape.items);
     shape.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
     shape.items /= size;

@@ -17,7 +17,7 @@ __global__ void __launch_bounds__(rb::max_block)
     const long long start = clock64();
     rb::GridReduction<Op> grid(job.scratch);
     rb::Running<Op> running;
-    tiles.read(running);
+    tiles.template read<rb::onepass::tuning.loads>(running);
     typename Op::State state = running.state();
     if (grid.finish(state)) {
         const long long done = clock64();
@@ -44,7 +44,8 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     }
     return rb::dispatch<types, ops>(what, [&](auto op) {
         using Op = decltype(op);
-        plan->launch = rb::choose_shape<typename Op::Input>(what->n, what->processors, {});
+        plan->launch = rb::choose_shape<typename Op::Input>(what->n, what->processors, {},
+                                                            rb::onepass::tuning);
         plan->scratch_bytes = rb::GridReduction<Op>::scratch_bytes(plan->launch.grid);
         return cudaSuccess;
     });
@@ -62,13 +63,7 @@ const char *run(const rb_call *call) {
 } // namespace
 
 RB_STRATEGY = {
-    RB_STRATEGY_HEADER,
-    .name = "slowed",
-    .backend = RB_CUDA,
-    .flags = RB_DETERMINISTIC,
-    .types = types,
-    .ops = ops,
-    .plan = plan,
-    .prepare = rb::zero_scratch,
+    RB_STRATEGY_HEADER, .name = "slowed", .backend = RB_CUDA, .flags = RB_DETERMINISTIC,
+    .types = types,     .ops = ops,       .plan = plan,       .prepare = rb::zero_scratch,
     .run = run,
 };

@@ -203,9 +203,11 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
         return error;
     }
-    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, INT64_MAX);
+    // Starting and ending a block costs more than in `onepass`, so waves pay later.
+    constexpr Tuning tuning = {512, loads_in_flight, 1 << 18, detail::Adder<Op>::Sum::max_grid};
+    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, tuning);
     if (wave != nullptr) {
-        *wave = full_wave(gpu.processors, shape.block);
+        *wave = wave_blocks(gpu.processors, shape.block);
     }
     return cudaSuccess;
 }

@@ -56,7 +56,7 @@ class GridReduction {
     static constexpr size_t group_words = counter_words + group_size * words;
 
     // Posts that a lane can wait for at once without running out of registers.
-    static constexpr int polls = words <= 2 ? 8 : words <= 4 ? 4 : 1;
+    static constexpr int polls = words <= 2 ? 8 : words <= 4 ? 5 : 1;
 
   public:
     static constexpr int max_warp_grid = polls * warp_size;

@@ -10,6 +10,8 @@
 
 namespace rb::onepass {
 
+constexpr Tuning tuning = {max_block, 2 * loads_in_flight, 1 << 16};
+
 // A small input's time is mostly instructions waiting for each other, so it has a brief version.
 template <class Op, bool Brief = false>
 __global__ void __launch_bounds__(max_block, 1)
@@ -21,7 +23,7 @@ __global__ void __launch_bounds__(max_block, 1)
     if constexpr (Brief) {
         tiles.read_once(running);
     } else {
-        tiles.read(running);
+        tiles.template read<tuning.loads>(running);
     }
     typename Op::State state = running.state();
     if (Brief ? grid.finish_in_one_warp(state) : grid.finish(state)) {
@@ -39,9 +41,9 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
         return error;
     }
-    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape);
+    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, tuning);
     if (wave != nullptr) {
-        *wave = full_wave(gpu.processors, shape.block);
+        *wave = wave_blocks(gpu.processors, shape.block);
     }
     return cudaSuccess;
 }

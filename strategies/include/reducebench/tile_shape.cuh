@@ -20,38 +20,49 @@ const char *check_shape(const rb_launch &shape) {
     return nullptr;
 }
 
-// As many blocks as a GPU can hold.
-inline int full_wave(int processors, int block) {
-    return processors * std::min(2048 / block, 32);
+// Blocks that fill each multiprocessor with 1024 threads, which is enough to keep memory busy.
+inline int wave_blocks(int processors, int block) {
+    return processors * std::min(max_block / block, 32);
 }
 
-// Fills in what `shape` leaves at zero. Past `waves_from` vectors a multiprocessor, the grid has
-// several waves.
+// What one kernel does best with.
+struct Tuning {
+    int largest_block;
+    int loads;          // in flight for each thread, on a large input
+    int64_t waves_from; // vectors a multiprocessor
+    int largest_grid = INT32_MAX;
+};
+
+// Fills in what `shape` leaves at zero.
 template <class T>
-rb_launch choose_shape(int64_t n, int processors, rb_launch shape, int64_t waves_from = 1 << 17) {
+rb_launch choose_shape(int64_t n, int processors, rb_launch shape, const Tuning &tuning) {
     constexpr int width = Vector<T>::width;
     const int64_t vectors = std::max<int64_t>(1, n / width);
     const int64_t each = divide_up(vectors, processors);
+    const bool has_waves = each > tuning.waves_from;
     if (shape.block == 0) {
         // One block has nothing to collect, which is worth more than spreading a little work.
-        const bool is_one_large_block = vectors > 1024 && vectors <= 4096;
-        shape.block = is_one_large_block ? (vectors <= 2048 ? 512 : 1024)
-                      : each <= 1024     ? 256
-                                         : 512;
+        // Otherwise each multiprocessor gets one. If it had two and room for a third, the next
+        // call's blocks would take those places early, and end up unevenly spread.
+        const int64_t share = vectors <= max_block * loads_in_flight ? vectors : each;
+        const int largest = has_waves ? 512 : tuning.largest_block;
+        shape.block = 256;
+        while (shape.block < largest && shape.block * loads_in_flight < share) {
+            shape.block *= 2;
+        }
     }
     if (shape.items == 0) {
-        shape.items = width * loads_in_flight;
+        // Loads and arithmetic overlap only from one step to the next, so there must be several.
+        shape.items = width * (each > 24 * 1024 ? tuning.loads : loads_in_flight);
     }
     if (shape.grid == 0) {
         const int64_t tiles = divide_up(vectors, shape.block * (shape.items / width));
-        const int wave = full_wave(processors, shape.block);
-        // Half a wave keeps memory busy, and leaves room for the next call to start.
-        shape.grid = static_cast<int>(std::min<int64_t>(tiles, std::max(1, wave / 2)));
-        if (each > waves_from) {
-            shape.grid = wave;
-            for (int64_t rounds = divide_up(tiles, wave); rounds >= 2; rounds /= 2) {
-                shape.grid += wave;
-            }
+        const int wave = wave_blocks(processors, shape.block);
+        const bool is_spread = each > 1024 && tiles < processors;
+        shape.grid = is_spread ? processors : static_cast<int>(std::min<int64_t>(tiles, wave));
+        for (int64_t rounds = divide_up(tiles, wave);
+             has_waves && rounds >= 2 && shape.grid <= tuning.largest_grid - wave; rounds /= 2) {
+            shape.grid += wave;
         }
     }
     return shape;

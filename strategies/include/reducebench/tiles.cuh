@@ -16,8 +16,8 @@ namespace rb {
 constexpr int vector_bytes = 16;
 constexpr int line_bytes = 128;
 constexpr int loads_in_flight = 4;
-// Past this size a prefetch only competes with the loads.
-constexpr int max_prefetched_bytes = 8 << 20;
+// A prefetch of more than this only competes with the loads.
+constexpr int max_prefetched_bytes = 9 << 20;
 
 // A struct that may lie at any multiple of less than its size might never reach a vector boundary.
 template <class T>
@@ -53,6 +53,15 @@ __device__ __forceinline__ Vector<T> load_vector(const T *from) {
     return vector;
 }
 
+// A hint, so it may come before follow_stream(): L2 stays coherent with whatever is written.
+__device__ __forceinline__ void prefetch_vectors([[maybe_unused]] const void *from,
+                                                 [[maybe_unused]] int count) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(from)),
+                 "r"(count * vector_bytes));
+#endif
+}
+
 inline int64_t divide_up(int64_t count, int64_t each) {
     return count / each + (count % each != 0 ? 1 : 0);
 }
@@ -70,10 +79,9 @@ struct Tiles {
     unsigned last_wave = 0;
     int64_t rounds = 0;
     bool prefetches;
-    int ahead = 0;
 
-    // The grid is one wave, unless it is a multiple of `wave_blocks` with work for each wave.
-    Tiles(const T *input, int64_t n, const rb_launch &shape, int wave_blocks = 0)
+    // The grid is one wave, unless it is a multiple of `blocks_in_wave` with work for each wave.
+    Tiles(const T *input, int64_t n, const rb_launch &shape, int blocks_in_wave = 0)
         : tile(shape.block * (shape.items / width)), wave(shape.grid) {
         // Vectors start on a cache line, so that a warp's load touches four lines and not five.
         const auto to_line = (0 - reinterpret_cast<uintptr_t>(input)) % line_bytes / sizeof(T);
@@ -81,15 +89,22 @@ struct Tiles {
         body = input + head;
         vectors = (n - head) / width;
         loose = static_cast<int>(n - vectors * width);
-        prefetches = fills_vectors<T> && vectors <= max_prefetched_bytes / vector_bytes;
-        if (wave_blocks > 0 && shape.grid % wave_blocks == 0) {
-            const int waves = shape.grid / wave_blocks;
-            rounds = divide_up(vectors, int64_t{tile} * wave_blocks);
+        if (blocks_in_wave > 0 && shape.grid % blocks_in_wave == 0) {
+            const int waves = shape.grid / blocks_in_wave;
+            rounds = divide_up(vectors, int64_t{tile} * blocks_in_wave);
             if (waves < 64 && rounds >> (waves - 1) != 0) {
-                wave = wave_blocks;
+                wave = blocks_in_wave;
                 last_wave = waves - 1;
             }
         }
+        if (last_wave == 0 && vectors > 0) {
+            // Shorter tiles give every block a share of the last round.
+            const int64_t slots = divide_up(vectors, int64_t{tile} * wave) * wave;
+            tile = static_cast<int>(
+                std::min<int64_t>(tile, divide_up(vectors, slots * warp_size) * warp_size));
+        }
+        prefetches = fills_vectors<T> &&
+                     std::min(vectors, int64_t{tile} * wave) <= max_prefetched_bytes / vector_bytes;
     }
 
     // Whether read_once() will do.
@@ -105,7 +120,7 @@ struct Tiles {
         const int first = static_cast<int>(blockIdx.x) * tile;
         const int left = min(static_cast<int>(vectors) - first, tile);
         const T element = load_loose();
-        step(reader, body + (first + thread) * width, left);
+        step<loads_in_flight>(reader, body + (first + thread) * width, left);
         if (has_loose()) {
             reader.take(element, head + loose_place(thread));
         }
@@ -113,8 +128,8 @@ struct Tiles {
 
     // Calls reader.take(vector, index of its first element) in rising order of index, and then
     // reader.take(element, index). The whole block calls reader.end_step() together, each time that
-    // its threads have taken up to `loads_in_flight` vectors each.
-    template <class Reader>
+    // its threads have taken up to `Loads` vectors each.
+    template <int Loads = loads_in_flight, class Reader>
     __device__ __forceinline__ void read(Reader &reader) const {
         const int thread = static_cast<int>(threadIdx.x);
         const int threads = static_cast<int>(blockDim.x);
@@ -127,15 +142,12 @@ struct Tiles {
             (rounds - (rounds >> own_wave)) * round + tiles_long(blockIdx.x - own_wave * wave);
 #pragma unroll 1
         for (; first < end; first += round) {
-            if (ahead && first + ahead * round < end) {
-                prefetch_tile(first + ahead * round);
-            }
             const T *from = body + (first + thread) * width;
 #pragma unroll 1
-            for (int left = tile_length(first); left > 0; left -= loads_in_flight * threads) {
-                step(reader, from, left);
+            for (int left = tile_length(first); left > 0; left -= Loads * threads) {
+                step<Loads>(reader, from, left);
                 reader.end_step();
-                from += loads_in_flight * threads * width;
+                from += Loads * threads * width;
             }
         }
         if (has_loose()) {
@@ -147,11 +159,10 @@ struct Tiles {
         }
     }
 
-    // A hint, so it may come before follow_stream(): L2 stays coherent with whatever is written.
     __device__ __forceinline__ void prefetch() const {
         const int64_t first = tiles_long(blockIdx.x);
-        if (prefetches && blockIdx.x < wave && first < vectors) {
-            prefetch_tile(first);
+        if (prefetches && blockIdx.x < wave && first < vectors && threadIdx.x == 0) {
+            prefetch_vectors(body + first * width, tile_length(first));
         }
     }
 
@@ -169,16 +180,6 @@ struct Tiles {
         return static_cast<int>(min(vectors - first, static_cast<int64_t>(tile)));
     }
 
-    __device__ __forceinline__ void prefetch_tile([[maybe_unused]] int64_t first) const {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-        if (threadIdx.x == 0) {
-            asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
-                             __cvta_generic_to_global(body + first * width)),
-                         "r"(tile_length(first) * vector_bytes));
-        }
-#endif
-    }
-
     __device__ __forceinline__ bool has_loose() const {
         return blockIdx.x == 0 && static_cast<int>(threadIdx.x) < loose;
     }
@@ -189,21 +190,21 @@ struct Tiles {
     }
 
     // The block has `left` vectors to go, of which this thread's first is at `from`.
-    template <class Reader>
+    template <int Loads, class Reader>
     __device__ __forceinline__ void step(Reader &reader, const T *from, int left) const {
         const unsigned stride = blockDim.x * width;
         const auto exists = [=](int k) {
             return static_cast<int>(k * blockDim.x + threadIdx.x) < left;
         };
-        Vector<T> loaded[loads_in_flight] = {};
+        Vector<T> loaded[Loads] = {};
 #pragma unroll
-        for (int k = 0; k < loads_in_flight; k++) {
+        for (int k = 0; k < Loads; k++) {
             if (exists(k)) {
                 loaded[k] = load_vector(from + k * stride);
             }
         }
 #pragma unroll
-        for (int k = 0; k < loads_in_flight; k++) {
+        for (int k = 0; k < Loads; k++) {
             if (exists(k)) {
                 reader.take(loaded[k], head + (from - body) + k * stride);
             }
