@@ -1,0 +1,59 @@
+"""The project's own kernels are clean under each of compute-sanitizer's tools."""
+
+import shutil
+import subprocess
+import unittest
+
+from harness import PROGRAM, TEST_PLUGINS, ProgramTest, main_on_gpu
+
+OURS = (
+    "--strategies=atomic,block-*,cluster,compensated,exact,grid-sync,ladder-*,onepass,shared-tree"
+)
+OURS += ",thread-per-row,three-pass,warp-*"
+AXES = ["--data=signed-proof", "--types=i8,f32,f64"]
+BATTERIES = [
+    [OURS, *AXES, "--ops=sum,argmax,cumsum", "--sizes=0,1,33,1031,70001"],
+    [OURS, *AXES, "--ops=sum,argmax", "--sizes=20011", "--segments=3,33,4097,ragged-40"],
+    # Long enough for rows in pieces, and for a grid of several waves.
+    ["--strategies=onepass", *AXES, "--ops=sum", "--sizes=300007", "--segments=150001"],
+    ["--strategies=onepass,exact", "--data=proof", "--types=f64", "--ops=sum", "--sizes=2200003"]
+    + ["--blocks=512", "--grids=auto,528"],
+]
+
+
+@unittest.skipUnless(shutil.which("compute-sanitizer"), "there is no compute-sanitizer")
+class Sanitizers(ProgramTest):
+    def sanitize(self, tool, *arguments):
+        command = ["compute-sanitizer", "--tool", tool, "--target-processes=all", PROGRAM]
+        command += ["verify", "--backend=cuda", "--bare", "--timeout=300", *arguments]
+        return subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, check=False
+        )
+
+    def check(self, tool, faulty_size):
+        clean = r"SUMMARY: 0 (errors|hazards)"
+        control = ["--plugin", TEST_PLUGINS / "unclean.cu", "--data=ones", "--offsets=0"]
+        report = self.sanitize(tool, *control, f"--sizes={faulty_size}").stdout
+        self.assertIn("misbehave", report)
+        self.assertNotRegex(report, clean)
+        for battery in BATTERIES:
+            with self.subTest(battery):
+                result = self.sanitize(tool, *battery)
+                self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+                self.assertRegex(result.stdout, clean)
+
+    def test_memcheck(self):
+        self.check("memcheck", 1)
+
+    def test_racecheck(self):
+        self.check("racecheck", 2)
+
+    def test_initcheck(self):
+        self.check("initcheck", 3)
+
+    def test_synccheck(self):
+        self.check("synccheck", 4)
+
+
+if __name__ == "__main__":
+    main_on_gpu()
