@@ -121,7 +121,7 @@ rb_exit rb_run_command(int argc, char **argv) {
         {"data", "LIST", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &text.data},
         {"modes", "LIST", "cold, steady, hot, dirty, host", .text = &text.modes},
         {"rounds", "N", "fresh processes to measure each case in", .text = &text.rounds},
-        {"budget", "SECONDS", "the most to sample one row for (default 0.1)", .text = &text.budget},
+        {"budget", "SECONDS", "the most to sample one row for", .text = &text.budget},
         {"shard", "I/N", "run only part I of N", .text = &text.shard},
         {"label", "TEXT", "recorded in every row", .text = &text.label},
         {"commit", "TEXT", "the commit under test, for `history`", .text = &text.commit},
@@ -140,7 +140,7 @@ rb_exit rb_run_command(int argc, char **argv) {
                                   RB_MODE_COUNT);
     sweep->rounds = (int)rb_integer_option("rounds", text.rounds, suite->rounds, 1, 1000);
     sweep->rounds = sweep->profile ? 1 : sweep->rounds;
-    sweep->budget_s = rb_real_option("budget", text.budget, 0.1, 1e-4, 3600);
+    sweep->budget_s = rb_real_option("budget", text.budget, suite->budget_s, 1e-4, 3600);
     parse_shard(text.shard, sweep);
     if (self.output) {
         rb_output_try(self.output);

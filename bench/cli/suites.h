@@ -8,6 +8,7 @@ typedef struct rb_suite {
     rb_axis_defaults axes;
     const char *modes;
     int rounds;
+    double budget_s;
 } rb_suite;
 
 /* NULL gives the default suite. Exits on an unknown name. */

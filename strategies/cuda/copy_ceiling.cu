@@ -35,7 +35,8 @@ const char *plan(const rb_case *what, rb_plan *plan) {
 }
 
 const char *run(const rb_call *call) {
-    const rb::Tiles from(static_cast<const uint8_t *>(call->input), input_bytes(call->what), {});
+    const rb::Tiles from(static_cast<const uint8_t *>(call->input), input_bytes(call->what),
+                         {block, call->plan->launch.grid, rb::vector_bytes});
     return rb::reason(rb::launch_overlapped<copy>(
         call->plan->launch.grid, block, 0, static_cast<cudaStream_t>(call->stream),
         from.body - from.head, from.head, from.vectors, from.loose,

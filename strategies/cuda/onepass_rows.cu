@@ -13,6 +13,7 @@ namespace {
 constexpr unsigned types = RB_ALL_TYPES;
 constexpr unsigned ops = RB_ALL_OPS | RB_BIT(RB_USER_OP);
 constexpr int64_t long_row_bytes = 8192;
+constexpr int64_t largest_share_bytes = 65536;
 constexpr int longest_tiny_row = 3;
 
 // Lanes that walk their rows in step would meet in one bank for many lengths. Starting each row
@@ -188,19 +189,33 @@ Mapping map_rows(const rb_case *what, rb_launch launch, int64_t element_bytes) {
     return {0, pieces, piece_length, what->outputs * pieces};
 }
 
+// Joining pieces costs a launch, which is wasted if whole rows already keep the GPU busy to the
+// end.
+bool shares_out_whole(const rb_case *what, int64_t element_bytes) {
+    const int64_t rounds = what->outputs / what->processors;
+    const int64_t last_round = what->outputs % what->processors;
+    return rb::full_row(what) * element_bytes >= 2 * largest_share_bytes &&
+           (rounds >= 8 || (rounds >= 1 && (last_round == 0 || 2 * last_round > what->processors)));
+}
+
 const char *plan(const rb_case *what, rb_plan *plan) {
     return rb::dispatch<types, ops>(what, [&](auto op) -> const char * {
         using Op = decltype(op);
         constexpr int64_t element_bytes = sizeof(typename Op::Input);
         const bool tiled = is_short(what, element_bytes);
+        rb_launch &launch = plan->launch;
+        if (launch.block == 0 && launch.items == 0 && shares_out_whole(what, element_bytes) &&
+            rb::full_row(what) < INT32_MAX / 4) {
+            launch.block = rb::max_block;
+            launch.items = static_cast<int32_t>(rb::full_row(what) / launch.block);
+        }
         const bool small_block = tiled || rb::full_row(what) * element_bytes < 12288;
         if (const char *declined = rb::choose_whole_warps(plan, small_block ? 128 : 256)) {
             return declined;
         }
-        rb_launch &launch = plan->launch;
         if (launch.items == 0) {
             // A small input should still reach every multiprocessor.
-            const int64_t most = (tiled ? 8192 : 65536) / element_bytes;
+            const int64_t most = (tiled ? 8192 : largest_share_bytes) / element_bytes;
             const int64_t least = (tiled ? 2048 : 16384) / element_bytes;
             const int64_t share = std::clamp(what->n / (4 * what->processors), least, most);
             launch.items = static_cast<int32_t>(rb::blocks_to_cover(share, launch.block));

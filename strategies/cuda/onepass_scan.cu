@@ -201,7 +201,8 @@ int levels_for(int tiles) {
 // multiprocessor. An odd count puts the lanes of a warp in different banks.
 template <class Op>
 int choose_items(const rb_case *what, int block) {
-    const int64_t fit = 43 * 1024 / (item_bytes<Op> * block);
+    // Hopper holds five tiles of the smaller size, or four of the larger.
+    const int64_t fit = (item_bytes<Op> < 8 ? 43 : 55) * 1024 / (item_bytes<Op> * block);
     const int64_t spread = std::max<int64_t>(7, what->n / (2 * what->processors * block));
     return static_cast<int>(std::max<int64_t>(1, std::min(fit, spread)) - 1) | 1;
 }

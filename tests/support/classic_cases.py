@@ -24,7 +24,9 @@ class ClassicCases:
             self.assert_answer(rows, n * (n - 1) // 2, n=n)
 
     def test_threads_do_not_race_on_a_row(self):
-        rows = self.on_ones("--types=i32,f32", "--sizes=50,50000", "--segments=5", "--blocks=5")
+        rows = self.on_ones(
+            "--types=i32,f32", "--sizes=50,50000", "--segments=5", "--blocks=auto,5"
+        )
         self.assert_answer(rows, 5)
 
     def test_an_atomic_add_is_not_stored_back(self):

@@ -41,7 +41,14 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
         return error;
     }
-    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, tuning);
+    // After a step or so, finding the index is much of the work. With two blocks on a
+    // multiprocessor, one can load meanwhile.
+    Tuning chosen = tuning;
+    const int64_t vectors = n / Vector<typename Op::Input>::width;
+    if (is_arg_extreme<Op> && vectors > 1 << 16 && vectors <= max_prefetched_bytes / vector_bytes) {
+        chosen.largest_block = max_block / 2;
+    }
+    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, chosen);
     if (wave != nullptr) {
         *wave = wave_blocks(gpu.processors, shape.block);
     }

@@ -11,8 +11,8 @@ namespace rb {
 // A tile keeps its offset within a cache line, so it needs this many bytes beyond its own.
 constexpr int tile_slack = 128;
 
-// Every GPU gives a block 48 KiB unasked. The rest is left for a kernel's own variables.
-constexpr size_t max_tile_bytes = 44 * 1024;
+// Every GPU can give a block 64 KiB. The rest is left for a kernel's own variables.
+constexpr size_t max_tile_bytes = 60 * 1024;
 constexpr const char *tile_too_large = "the tile does not fit in shared memory";
 
 // The block's dynamic shared memory.

@@ -58,8 +58,8 @@ rb_launch choose_shape(int64_t n, int processors, rb_launch shape, const Tuning 
     if (shape.grid == 0) {
         const int64_t tiles = divide_up(vectors, shape.block * (shape.items / width));
         const int wave = wave_blocks(processors, shape.block);
-        const bool is_spread = each > 1024 && tiles < processors;
-        shape.grid = is_spread ? processors : static_cast<int>(std::min<int64_t>(tiles, wave));
+        const int64_t spread = each > 1024 ? divide_up(tiles, processors) * processors : tiles;
+        shape.grid = static_cast<int>(std::min<int64_t>(spread, wave));
         for (int64_t rounds = divide_up(tiles, wave);
              has_waves && rounds >= 2 && shape.grid <= tuning.largest_grid - wave; rounds /= 2) {
             shape.grid += wave;
