@@ -203,9 +203,15 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
         return error;
     }
-    // Starting and ending a block costs more than in `onepass`, so waves pay later.
-    constexpr Tuning tuning = {512, loads_in_flight, 1 << 18, detail::Adder<Op>::Sum::max_grid};
+    using Adder = detail::Adder<Op>;
+    const auto fits = [&](int block) { return Adder::shared_bytes(block) <= gpu.shared_room; };
+    // The windows of 512 threads are just too much for sm_75. Starting and ending a block costs
+    // more than in `onepass`, so waves pay later.
+    const Tuning tuning = {fits(512) ? 512 : 256, loads_in_flight, 1 << 18, Adder::Sum::max_grid};
     shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, tuning);
+    if (!fits(shape.block)) {
+        return cudaErrorLaunchOutOfResources;
+    }
     if (wave != nullptr) {
         *wave = wave_blocks(gpu.processors, shape.block);
     }

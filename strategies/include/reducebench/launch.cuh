@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <cuda_runtime.h>
 
 namespace rb {
@@ -16,10 +17,12 @@ __device__ __forceinline__ void follow_stream() {
 #endif
 }
 
-// What a launch needs to know of the current device, and of one kernel's code for it.
+// What a launch needs to know of the current device, and of one kernel's code for it. It fits in
+// 8 bytes, so that an atomic of it needs no lock.
 struct alignas(8) Gpu {
-    int processors;
-    int architecture; // that the kernel was compiled for, which may be older than the device
+    int16_t processors;
+    int16_t architecture; // that the kernel was compiled for, which may be older than the device
+    unsigned shared_room; // bytes that a block can have beyond the kernel's static arrays
 
     bool overlaps_launches() const { return architecture >= 90; }
 };
@@ -41,13 +44,22 @@ cudaError_t find_gpu(Gpu &gpu) {
     if (const cudaError_t error = cudaFuncGetAttributes(&code, Kernel)) {
         return error;
     }
-    gpu.architecture = code.ptxVersion;
-    const cudaError_t error =
-        cudaDeviceGetAttribute(&gpu.processors, cudaDevAttrMultiProcessorCount, device);
-    if (error == cudaSuccess && device < remembered) {
+    int processors = 0;
+    if (const cudaError_t error =
+            cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device)) {
+        return error;
+    }
+    int shared_bytes = 0;
+    if (const cudaError_t error = cudaDeviceGetAttribute(
+            &shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device)) {
+        return error;
+    }
+    gpu = {static_cast<int16_t>(processors), static_cast<int16_t>(code.ptxVersion),
+           static_cast<unsigned>(shared_bytes - code.sharedSizeBytes)};
+    if (device < remembered) {
         known[device].store(gpu, std::memory_order_relaxed);
     }
-    return error;
+    return cudaSuccess;
 }
 
 template <auto Kernel, class... Arguments>

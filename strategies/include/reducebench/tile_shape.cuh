@@ -45,7 +45,7 @@ rb_launch choose_shape(int64_t n, int processors, rb_launch shape, const Tuning 
         // Otherwise each multiprocessor gets one. If it had two and room for a third, the next
         // call's blocks would take those places early, and end up unevenly spread.
         const int64_t share = vectors <= max_block * loads_in_flight ? vectors : each;
-        const int largest = has_waves ? 512 : tuning.largest_block;
+        const int largest = std::min(has_waves ? 512 : max_block, tuning.largest_block);
         shape.block = 256;
         while (shape.block < largest && shape.block * loads_in_flight < share) {
             shape.block *= 2;
@@ -59,7 +59,8 @@ rb_launch choose_shape(int64_t n, int processors, rb_launch shape, const Tuning 
         const int64_t tiles = divide_up(vectors, shape.block * (shape.items / width));
         const int wave = wave_blocks(processors, shape.block);
         const int64_t spread = each > 1024 ? divide_up(tiles, processors) * processors : tiles;
-        shape.grid = static_cast<int>(std::min<int64_t>(spread, wave));
+        shape.grid =
+            static_cast<int>(std::min<int64_t>(spread, std::min(wave, tuning.largest_grid)));
         for (int64_t rounds = divide_up(tiles, wave);
              has_waves && rounds >= 2 && shape.grid <= tuning.largest_grid - wave; rounds /= 2) {
             shape.grid += wave;
