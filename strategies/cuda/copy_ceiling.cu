@@ -6,8 +6,8 @@ namespace {
 
 constexpr int block = 256;
 
-// A thread copies one vector. The vectors start at the boundary before the input, so that both
-// sides are aligned: the output comes out shifted, which is of no account in a yardstick.
+// A thread copies one vector. To keep both sides aligned, the vectors go to the start of the output
+// and the loose bytes after them. Their order is of no account in a yardstick.
 __global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose, uint8_t *output) {
     rb::follow_stream();
     const int64_t i = rb::thread_in_grid();

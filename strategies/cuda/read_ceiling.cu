@@ -1,4 +1,4 @@
-// Reads the input as `onepass` does, and reduces nothing: no result crosses a thread.
+// Reads the input with the loads of `onepass`, and reduces nothing: no result crosses a thread.
 #include <reducebench/dispatch.cuh>
 #include <reducebench/tiles.cuh>
 

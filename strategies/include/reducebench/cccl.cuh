@@ -1,4 +1,4 @@
-// What the strategies that call CUB and Thrust on a whole array have in common.
+// What the strategies that call CUB and Thrust have in common.
 #pragma once
 
 #include <cub/version.cuh>
@@ -26,13 +26,13 @@ auto with_narrowest_count(int64_t n, Call call) {
     return n <= INT32_MAX ? call(static_cast<int32_t>(n)) : call(n);
 }
 
-// The libraries tune for their own operators, so those are used wherever they mean the same.
 template <class Op>
 struct Combine {
     using State = typename Op::State;
     RB_INLINE State operator()(const State &a, const State &b) const { return Op::combine(a, b); }
 };
 
+// The libraries tune for their own operators, so those are used wherever they mean the same.
 template <class Op>
 auto stock_operator() {
     if constexpr (is_addition<Op>) {

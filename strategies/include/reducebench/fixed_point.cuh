@@ -23,6 +23,7 @@ class FixedPoint {
     static constexpr int words = digits + 3;
     static constexpr size_t scratch_bytes = 128 + words * sizeof(uint64_t);
     // In scratch, the low bits of each word count the blocks that have added to it.
+    // The 51 bits above them hold a signed sum of that many blocks' digits, of up to 32 columns.
     static constexpr int count_bits = 13;
     static constexpr int max_grid = (1 << count_bits) - 1;
 

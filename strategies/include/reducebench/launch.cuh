@@ -1,5 +1,5 @@
 // Launches that overlap the end of the stream's previous kernel (programmatic dependent launch).
-// A kernel launched here must call follow_stream() before it loads or stores anything.
+// A kernel launched here must call follow_stream() before it touches global memory.
 #pragma once
 
 #include <atomic>
