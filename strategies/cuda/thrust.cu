@@ -64,24 +64,13 @@ const char *plan(const rb_case *what, rb_plan * /*chosen*/) {
 }
 
 const char *run(const rb_call *call) {
-    try {
-        return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(call, [](auto job) {
-            if constexpr (rb::is_arg_extreme<typename decltype(job)::Op>) {
-                return find_element(job);
-            } else {
-                return reduce_values(job);
-            }
-        });
-    } catch (const std::exception &thrown) {
-        static std::string failure;
-        failure = thrown.what();
-        return failure.c_str();
-    }
-}
-
-const char *library() {
-    static const std::string text = rb::cccl::version_of("Thrust");
-    return text.c_str();
+    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(call, [](auto job) {
+        if constexpr (rb::is_arg_extreme<typename decltype(job)::Op>) {
+            return find_element(job);
+        } else {
+            return reduce_values(job);
+        }
+    });
 }
 
 } // namespace
@@ -95,6 +84,6 @@ RB_STRATEGY = {
     .types = RB_ALL_TYPES,
     .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
     .plan = plan,
-    .run = run,
-    .library = library,
+    .run = rb::cccl::catching<run>,
+    .library = rb::cccl::thrust_version,
 };

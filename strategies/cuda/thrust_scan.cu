@@ -14,24 +14,13 @@ const char *plan(const rb_case * /*what*/, rb_plan * /*chosen*/) {
 }
 
 const char *run(const rb_call *call) {
-    try {
-        return rb::dispatch<types, ops>(call, [](auto job) {
-            const auto first = rb::cccl::lifted_input(job);
-            thrust::inclusive_scan(thrust::cuda::par.on(job.stream), first, first + job.n,
-                                   job.results.value,
-                                   rb::cccl::stock_operator<typename decltype(job)::Op>());
-            return cudaGetLastError();
-        });
-    } catch (const std::exception &thrown) {
-        static std::string failure;
-        failure = thrown.what();
-        return failure.c_str();
-    }
-}
-
-const char *library() {
-    static const std::string text = rb::cccl::version_of("Thrust");
-    return text.c_str();
+    return rb::dispatch<types, ops>(call, [](auto job) {
+        const auto first = rb::cccl::lifted_input(job);
+        thrust::inclusive_scan(thrust::cuda::par.on(job.stream), first, first + job.n,
+                               job.results.value,
+                               rb::cccl::stock_operator<typename decltype(job)::Op>());
+        return cudaGetLastError();
+    });
 }
 
 } // namespace
@@ -46,6 +35,6 @@ RB_STRATEGY = {
     .ops = ops,
     .shapes = RB_BIT(RB_SCAN),
     .plan = plan,
-    .run = run,
-    .library = library,
+    .run = rb::cccl::catching<run>,
+    .library = rb::cccl::thrust_version,
 };

@@ -4,6 +4,7 @@
 #include <cub/version.cuh>
 #include <cuda/functional>
 #include <cuda/std/functional>
+#include <exception>
 #include <reducebench/dispatch.cuh>
 #include <string>
 
@@ -18,6 +19,23 @@ namespace rb::cccl {
 [[maybe_unused]] static const char *cub_version() {
     static const std::string text = version_of("CUB");
     return text.c_str();
+}
+
+[[maybe_unused]] static const char *thrust_version() {
+    static const std::string text = version_of("Thrust");
+    return text.c_str();
+}
+
+// A `run` hook from one that calls Thrust, which reports failure by throwing.
+template <const char *(*Run)(const rb_call *)>
+const char *catching(const rb_call *call) {
+    try {
+        return Run(call);
+    } catch (const std::exception &thrown) {
+        static std::string failure;
+        failure = thrown.what();
+        return failure.c_str();
+    }
 }
 
 // The count's type picks the kernel, and the one with 32-bit offsets does less work.
