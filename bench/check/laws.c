@@ -105,7 +105,8 @@ static void test_identity(const tester *self) {
         const bool on_left = i % 2 == 0;
         const rb_value values[] = {
             on_left ? combined(self, identity, x) : combined(self, x, identity), x, identity};
-        if (!agree(self, values, RB_COUNT(values))) {
+        /* An identity such as FLT_MAX would set a scale at which everything agrees. */
+        if (!agree(self, values, 2)) {
             explain(self,
                     on_left ? "The identity is not neutral: combine(2, 1) = 0, not 1.\n"
                             : "The identity is not neutral: combine(1, 2) = 0, not 1.\n",

@@ -74,6 +74,13 @@ class Laws(ProgramTest):
         text = self.load("-INT32_MAX", "a > b ? a : b", type="int32_t", fields="i32", status=1)
         self.assertIn("= -2147483647, not -2147483648", text)
 
+    def test_a_huge_identity_in_one_field_hides_no_fault_in_another(self):
+        lowest_and_highest = "(T){a.lo < b.lo ? a.lo : b.lo, a.hi > b.hi ? a.hi : b.hi}"
+        pair = {"type": "struct { float lo, hi; }", "fields": "f32 f32"}
+        text = self.load("(T){3e38f, 0}", lowest_and_highest, status=1, **pair)
+        self.assertIn("= {0, 0}, not {0, -1}", text)
+        self.load("(T){3e38f, -3e38f}", lowest_and_highest, **pair)
+
     def test_an_operator_that_crashes_is_refused(self):
         text = self.load(0, "(__builtin_trap(), a + b)", status=1)
         self.assertIn("refused 'mine': ended by a signal", text)
