@@ -2,7 +2,12 @@
 
 #include "check/fold.h"
 
+#include <signal.h>
+
 enum { LONGEST_SEARCH = 1 << 20 };
+
+static const char assumes_alignment[] = "it assumes that the input is aligned";
+static const char narrow_index[] = "a count or an index has only 32 bits";
 
 static bool fold_gives(const rb_fold *fold, const rb_verdict *verdict) {
     rb_value value;
@@ -29,6 +34,38 @@ static int64_t matching_prefix(rb_problem problem, rb_op op, const rb_verdict *v
     return fold.count;
 }
 
+static double element_at(const rb_problem *problem, int64_t i) {
+    return rb_real_of(problem->recipe.type, rb_problem_scalar(problem, i));
+}
+
+/* Whether the sum has room for at least one element, and falls short by at least one. */
+static bool lacks_elements(const rb_stage *stage, const rb_verdict *verdict) {
+    const rb_problem *problem = &stage->problem;
+    if (problem->op != RB_SUM || (stage->holds & RB_HOLDS_NEGATIVE)) {
+        return false;
+    }
+    double least = INFINITY;
+    for (int64_t i = 0; i < problem->n && i < LONGEST_SEARCH; i++) {
+        const double element = element_at(problem, i);
+        least = element > 0 ? fmin(least, element) : least;
+    }
+    const double got = rb_real_of(verdict->type, verdict->value);
+    return got >= least && rb_real_of(verdict->type, verdict->expected) - got >= least;
+}
+
+static const char *cause_in_index(const rb_problem *problem, const rb_verdict *verdict) {
+    if (verdict->expected_index == -1) {
+        return "no elements must give index -1";
+    }
+    const int64_t start = rb_row_start(problem, verdict->output);
+    const int64_t length = rb_row_start(problem, verdict->output + 1) - start;
+    const bool is_tie =
+        verdict->index >= 0 && verdict->index < length &&
+        rb_scaled_error(verdict->type, rb_problem_scalar(problem, start + verdict->index),
+                        verdict->expected, 0) == 0;
+    return is_tie ? "a tie must go to the lowest index" : NULL;
+}
+
 static const char *cause_in_memory(const rb_result *result) {
     switch (result->verdict.fault) {
     case RB_CHANGED_INPUT: return "it reduces in place; work in scratch or shared memory instead";
@@ -48,12 +85,13 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     const rb_problem *problem = &stage->problem;
     const rb_type type = verdict->type;
     const double got = rb_real_of(type, verdict->value);
+    const double expected = rb_real_of(type, verdict->expected);
     const double poison = value_of_bytes(type, RB_POISON);
     const bool is_sum = (RB_BIT(problem->op) & RB_SUMS) != 0;
-    if (verdict->fault == RB_WRONG_INDEX) {
-        return "a tie must go to the lowest index, and no elements give -1";
-    }
-    if (got == poison || (is_sum && got == poison + rb_real_of(type, verdict->expected))) {
+    const bool beats_every_element =
+        !is_sum && !problem->user &&
+        (problem->op == RB_MAX || problem->op == RB_ARGMAX ? got > expected : got < expected);
+    if (got == poison || (is_sum && got == poison + expected)) {
         return "that is the poison: the output or the scratch is never zeroed, or never written";
     }
     if (got == value_of_bytes(problem->recipe.type, rb_input_poison(problem))) {
@@ -66,13 +104,13 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
         return "a wrong identity: no elements give 0 for sums, and the type's limit or infinity "
                "for min and max";
     }
-    if ((stage->holds & RB_HOLDS_NAN) && !isnan(got)) {
+    if ((stage->holds & RB_HOLDS_NAN) && isnan(expected)) {
         return "NaN is dropped: a comparison, fmin or fmax ignores it";
     }
-    if (stage->holds & RB_HOLDS_SUBNORMAL) {
+    if ((stage->holds & RB_HOLDS_SUBNORMAL) && got == 0) {
         return "subnormals are flushed to zero, as float atomics and fast-math do";
     }
-    if (!is_sum && !problem->user && (got == 0 || (stage->holds & RB_HOLDS_INFINITY))) {
+    if (beats_every_element && (got == 0 || isinf(expected))) {
         return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";
     }
     if (problem->op == RB_SUM && (stage->holds & RB_HOLDS_NEGATIVE) &&
@@ -88,14 +126,17 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
         return cause_in_memory(result);
     }
     if (problem->n > INT32_MAX) {
-        return "a count or an index has only 32 bits";
+        return narrow_index;
     }
     if (result->call > 0) {
         return "an earlier call was right: state is left over from it, or threads race";
     }
-    /* Shrinking has shown that it passes when aligned. */
-    if (probe->offset) {
-        return "it assumes that the input is aligned";
+    /* Shrinking has shown that it passes when aligned, but a giant keeps its offset untried. */
+    if (probe->offset && !probe->is_giant) {
+        return assumes_alignment;
+    }
+    if (result->verdict.fault == RB_WRONG_INDEX) {
+        return cause_in_index(problem, &result->verdict);
     }
     const char *cause = cause_in_values(stage, &result->verdict);
     if (cause) {
@@ -107,7 +148,7 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
     }
     const int64_t prefix = matching_prefix(*problem, problem->op, &result->verdict);
     if (prefix == 0 && problem->n > 0) {
-        return "no element counts: the tail is dropped, or an old total is stored back";
+        return "no element counts: the head or the tail is dropped, or an old total is stored back";
     }
     if (prefix == 1 && problem->n == 2) {
         return "an update is lost: threads race on the result, or the tail is dropped";
@@ -116,10 +157,21 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
         return "that is the answer for a leading part: the tail is dropped, or a block's result "
                "is read before it is written";
     }
-    if ((RB_BIT(problem->op) & RB_SUMS) && !(stage->holds & RB_HOLDS_NEGATIVE) &&
-        rb_real_of(result->verdict.type, result->verdict.value) <
-            rb_real_of(result->verdict.type, result->verdict.expected)) {
-        return "elements are lost: look for a race between threads or blocks";
+    return lacks_elements(stage, &result->verdict)
+               ? "elements are lost: look for a race between threads or blocks"
+               : NULL;
+}
+
+const char *rb_likely_cause_of_crash(const rb_axes *axes, const rb_probe *probe,
+                                     const char *message) {
+    if (strstr(message, "misaligned")) {
+        return assumes_alignment;
     }
-    return NULL;
+    if (probe->n == 0 &&
+        (strstr(message, "invalid configuration") || strstr(message, "invalid argument") ||
+         strstr(message, strsignal(SIGFPE)))) {
+        return "no elements make a grid of no blocks, or a division by zero";
+    }
+    const bool smaller_sizes_passed = !axes->given.sizes && !axes->file;
+    return probe->n > INT32_MAX && smaller_sizes_passed ? narrow_index : NULL;
 }

@@ -16,8 +16,7 @@ rb_failure rb_explain_failure(const rb_stage *stage, const rb_attempt *attempt,
     const rb_problem *problem = &stage->problem;
     rb_failure failure = {.attempt = *attempt, .status = RB_WRONG};
     rb_describe_verdict(&result->verdict, problem->shape, failure.what, sizeof failure.what);
-    const char *cause = rb_likely_cause(stage, &attempt->probe, result);
-    snprintf(failure.cause, sizeof failure.cause, "%s", cause ? cause : "");
+    failure.cause = rb_likely_cause(stage, &attempt->probe, result);
     for (int64_t i = 0; i < problem->recipe.count && problem->recipe.count <= MOST_ELEMENTS_SHOWN;
          i++) {
         const size_t used = strlen(failure.elements);
@@ -83,7 +82,7 @@ void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failu
         fprintf(stream, "  input:%s\n", failure->elements);
     }
     fprintf(stream, "  %s\n", failure->what);
-    if (*failure->cause) {
+    if (failure->cause) {
         fprintf(stream, "  likely cause: %s\n", failure->cause);
     }
     fputs("  reproduce: ", stream);

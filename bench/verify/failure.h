@@ -8,7 +8,8 @@
 typedef struct rb_failure {
     rb_attempt attempt;
     rb_status status;
-    char what[256], cause[160], elements[200];
+    char what[256], elements[200];
+    const char *cause; /* NULL or a constant, so it means the same on both sides of the fork */
 } rb_failure;
 
 /* In the worker, once the failing input is staged. */

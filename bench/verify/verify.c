@@ -3,6 +3,7 @@
 #include "sweep/problems.h"
 #include "sweep/supervisor.h"
 #include "verify/course.h"
+#include "verify/diagnose.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -63,15 +64,9 @@ static void report_progress(void *context) {
 static void blame(supervisor *self, const rb_worker_end *end) {
     rb_failure failure = {.status = end->ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED};
     memcpy(&failure.attempt, end->place, sizeof failure.attempt);
-    const rb_probe *probe = &failure.attempt.probe;
     snprintf(failure.what, sizeof failure.what, "%.255s", end->cause.message);
-    if (probe->n > INT32_MAX) {
-        strcpy(failure.cause, "a count or an index has only 32 bits");
-    } else if (probe->n == 0) {
-        strcpy(failure.cause, "no elements make a grid of no blocks, or a division by zero");
-    } else if (strstr(failure.what, "misaligned")) {
-        strcpy(failure.cause, "it assumes that the input is aligned");
-    }
+    failure.cause = rb_likely_cause_of_crash(self->course.verification->axes,
+                                             &failure.attempt.probe, failure.what);
     RB_APPEND(&self->failures, failure);
     self->course.tallies[failure.attempt.entry].failures++;
     self->course.tallies[failure.attempt.entry].stopped = true;

@@ -1,6 +1,7 @@
 """Each of the verifier's general checks catches a fault that no other part of the code has."""
 
-from harness import TEST_PLUGINS, ProgramTest, main
+from arrays import save
+from harness import ROOT, TEST_PLUGINS, ProgramTest, main
 from verify_checks import failures, reproduce
 
 MUTANT = ["--plugin", TEST_PLUGINS / "mutant.c"]
@@ -53,6 +54,45 @@ class Mutants(ProgramTest):
             self.assertEqual([row["status"] for row in others], ["ok", "ok"])
             self.assertEqual((mutant["status"], mutant["time_us"]), ("wrong", ""))
             self.assertIn(note, mutant["note"])
+
+
+class Causes(ProgramTest):
+    """The template, with one line replaced."""
+
+    def cause(self, statement, *arguments, op="RB_SUM"):
+        source = (ROOT / "strategies/template/cpu.c").read_text().replace("RB_SUM", op)
+        source = source.replace("*(float *)call->output = (float)total;", statement)
+        prelude = "#include <signal.h>\n#define OUT *(float *)call->output\n"
+        (self.folder / "mine.c").write_text(prelude + source)
+        report = self.verify("--plugin=mine.c", "--suite=quick", *arguments, status=1)
+        return failures(report)[0]["cause"]
+
+    def on_array(self, values, statement, op="RB_SUM"):
+        return self.cause(statement, "--input", save(self, values, "f4"), op=op)
+
+    def test_a_sum_that_is_merely_too_small_has_no_cause(self):
+        self.assertEqual(self.on_array([0], "OUT = -2.25e-36f;"), "")
+        self.assertEqual(self.on_array([1e-40, 2, 4], "OUT = 7;"), "")
+        for value in ("total / 2", "-total", "(int)total"):
+            self.assertEqual(self.cause(f"OUT = {value};"), "")
+
+    def test_a_sum_that_lacks_an_element_says_so(self):
+        self.assertIn("elements are lost", self.on_array([1, 2, 4], "OUT = 5;"))
+
+    def test_only_a_start_that_wins_is_a_wrong_identity(self):
+        self.assertIn("wrong identity", self.on_array([-1, -2], "OUT = 0;", "RB_MAX"))
+        self.assertEqual(self.on_array([1, 2], "OUT = 0;", "RB_MAX"), "")
+        self.assertEqual(self.on_array([1, float("inf")], "OUT = 3;", "RB_MAX"), "")
+
+    def test_only_an_equal_element_is_a_tie(self):
+        for index, cause in ((2, "a tie must go to the lowest index"), (1, ""), (9, "")):
+            statement = f"OUT = 5; *call->index = {index};"
+            self.assertEqual(self.on_array([5, 1, 5], statement, "RB_ARGMAX"), cause)
+
+    def test_only_some_crashes_are_due_to_an_empty_input(self):
+        self.assertEqual(self.cause("raise(SIGILL);"), "")
+        self.assertIn("no blocks", self.cause('return "invalid configuration argument";'))
+        self.assertIn("by zero", self.cause("signal(SIGFPE, SIG_DFL); raise(SIGFPE);"))
 
 
 if __name__ == "__main__":
