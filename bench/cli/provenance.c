@@ -8,11 +8,15 @@
 #include <time.h>
 #include <unistd.h>
 
-/* How many words this option takes up, if it is one that differs between the shards of a sweep. */
+/* How many words this option takes up, if it is one that differs between the shards of a sweep.
+ * A long option may be abbreviated. */
 static int words_left_out(const char *word) {
-    static const char *const options[] = {"-o", "--output", "--shard", "--device"};
-    for (size_t i = 0; i < RB_COUNT(options); i++) {
-        const size_t length = strlen(options[i]);
+    static const char *const options[] = {"--output", "--shard", "--device"};
+    if (strncmp(word, "-o", 2) == 0) {
+        return word[2] ? 1 : 2;
+    }
+    const size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < RB_COUNT(options) && length > 2; i++) {
         if (strncmp(word, options[i], length) == 0) {
             return word[length] ? 1 : 2;
         }

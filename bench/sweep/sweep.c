@@ -125,6 +125,18 @@ static void keep_own_shard(rb_sweep *sweep) {
     free(loads);
 }
 
+/* A run that left out the very plug-in it was given would look like a pass. */
+static void require_cases(const rb_sweep *sweep, const rb_entry *plugin) {
+    for (size_t i = 0; i < sweep->cases.count; i++) {
+        if (sweep->cases.items[i].entry == plugin) {
+            return;
+        }
+    }
+    rb_fail(RB_EXIT_USAGE,
+            "'%s' supports none of this run's cases: choose its --types, --ops or --segments",
+            plugin->strategy.name);
+}
+
 void rb_plan_sweep(rb_sweep *sweep) {
     const rb_axes *axes = sweep->axes;
     for (const rb_task *task = axes->tasks.items; task < axes->tasks.items + axes->tasks.count;
@@ -140,6 +152,11 @@ void rb_plan_sweep(rb_sweep *sweep) {
     }
     if (sweep->inputs.count == 0) {
         rb_fail(RB_EXIT_USAGE, "no chosen strategy supports these types, operators and shapes");
+    }
+    for (size_t i = 0; i < axes->registry.count; i++) {
+        if (!axes->registry.items[i].source) {
+            require_cases(sweep, &axes->registry.items[i]);
+        }
     }
     keep_own_shard(sweep);
 }

@@ -63,7 +63,8 @@ typedef struct rb_sweep {
     } cases;
 } rb_sweep;
 
-/* Fills in the inputs and cases of this shard. Exits if the axes make no case at all. */
+/* Fills in the inputs and cases of this shard. Exits if the axes make no case at all, or none for a
+ * plug-in. */
 void rb_plan_sweep(rb_sweep *sweep);
 void rb_sweep_free(rb_sweep *sweep);
 

@@ -96,6 +96,19 @@ class Rows(ProgramTest):
         self.assertEqual(column(rows, "status"), ["ok", "skipped"])
         self.assertIn("does not support", rows[1]["note"])
 
+    def test_a_plugin_is_never_silently_left_out(self):
+        run = ["run", *SMALL, "--plugin", TEST_PLUGINS / "unruly.c"]
+        for axis in ("--types=i32", "--ops=max", "--segments=5"):
+            result = self.reducebench(*run, axis, status=2)
+            self.assertIn("'unruly' supports none of this run's cases", result.stderr)
+        self.reducebench(*run, "--types=i32,f32", "--shard=2/2")
+
+    def test_the_recorded_command_is_the_same_for_every_shard(self):
+        for own in (["--sha", "1/1", "--out=o", "--dev", "0"], ["--shard=1/1", "-oo"]):
+            self.reducebench("run", *SMALL, *own)
+            command = read_rows(self.folder / "o")[0]["command"]
+            self.assertEqual(shlex.split(command), ["reducebench", "run", *SMALL])
+
     def test_shards_split_the_sweep(self):
         axes = ["--strategies=cpu-simd", "--sizes=1..7:+1"]
         shards = [column(self.sweep(*axes, f"--shard={i}/3"), "n") for i in (1, 2, 3)]
