@@ -3,6 +3,7 @@
 #include "check/names.h"
 #include "support/units.h"
 #include "sweep/results.h"
+#include "sweep/titles.h"
 
 #include <stdlib.h>
 

@@ -7,8 +7,10 @@
 #include "cli/suites.h"
 #include "support/clock.h"
 #include "support/output_file.h"
+#include "sweep/lists.h"
 #include "sweep/results.h"
 #include "sweep/rounds.h"
+#include "sweep/shards.h"
 #include "verify/verify.h"
 
 #include <stdlib.h>
@@ -149,6 +151,7 @@ rb_exit rb_run_command(int argc, char **argv) {
     const rb_axes axes = rb_resolve_axes(&given.texts, &suite->axes);
     sweep->axes = &axes;
     rb_plan_sweep(sweep);
+    rb_keep_own_shard(sweep);
     rb_announce_target(&axes.target);
     self.provenance = rb_provenance(sweep, argc, argv, text.commit, text.label);
 

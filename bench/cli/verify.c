@@ -3,7 +3,9 @@
 #include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "cli/suites.h"
 #include "support/clock.h"
+#include "sweep/lists.h"
 #include "verify/patterns.h"
 
 static const char usage[] =
@@ -23,7 +25,7 @@ static void tick(void *context, double done) {
 rb_exit rb_verify_command(int argc, char **argv) {
     rb_axis_options given = {0};
     rb_verification verification = {.report = stdout};
-    const char *suite = "default";
+    const char *suite = NULL;
     const char *data = NULL;
     const rb_option options[] = {
         {"suite", "NAME", "default, or quick for nothing past 2^17 elements", .text = &suite},
@@ -33,10 +35,8 @@ rb_exit rb_verify_command(int argc, char **argv) {
          .flag = &verification.bare},
         {0}};
     rb_parse_axis_options(argc, argv, usage, options, &given);
+    suite = rb_find_suite(suite)->name;
     verification.quick = strcmp(suite, "quick") == 0 || strcmp(suite, "ci") == 0;
-    if (!verification.quick && strcmp(suite, "default") != 0 && strcmp(suite, "full") != 0) {
-        rb_fail(RB_EXIT_USAGE, "--suite: '%s' is not one of quick, default, ci, full", suite);
-    }
     const char *patterns[RB_PATTERN_COUNT];
     for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
         patterns[pattern] = rb_pattern_name(pattern);

@@ -4,77 +4,10 @@
 #include "check/npy.h"
 #include "check/rows.h"
 #include "support/paths.h"
+#include "sweep/lists.h"
 #include "sweep/plugins.h"
-#include "sweep/sizes.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-static rb_strings split(const char *option, const char *text) {
-    rb_strings words = {0};
-    char *rest = text ? rb_keep(rb_format("%s", text)) : NULL;
-    while (rest) {
-        char *word = strsep(&rest, ",");
-        word += strspn(word, " ");
-        for (size_t length = strlen(word); length && word[length - 1] == ' ';) {
-            word[--length] = '\0';
-        }
-        if (!*word) {
-            rb_fail(RB_EXIT_USAGE, "--%s: '%s' has an empty item", option, text);
-        }
-        RB_APPEND(&words, word);
-    }
-    rb_keep((void *)words.items);
-    return words;
-}
-
-rb_numbers rb_parse_names(const char *option, const char *text, const char *const *names,
-                          size_t count) {
-    rb_numbers places = {0};
-    const rb_strings words = split(option, text);
-    for (size_t i = 0; i < words.count; i++) {
-        const int place = rb_find_name(names, count, words.items[i]);
-        const bool all = strcmp(words.items[i], "all") == 0;
-        const char *choices = "all";
-        for (size_t name = 0; name < count && place < 0; name++) {
-            choices = rb_keep(rb_format("%s, %s", choices, names[name]));
-            rb_append_unique(&places, (int64_t)name);
-        }
-        if (place >= 0) {
-            rb_append_unique(&places, place);
-        } else if (!all) {
-            rb_fail(RB_EXIT_USAGE, "--%s: '%s' is not one of %s", option, words.items[i], choices);
-        }
-    }
-    rb_keep(places.items);
-    return places;
-}
-
-/* Where the least is 1, `auto` is allowed too. */
-static rb_numbers parse_counts(const char *option, const char *text, int64_t least, int64_t most) {
-    rb_numbers counts = {0};
-    const rb_strings words = split(option, text);
-    for (size_t i = 0; i < words.count; i++) {
-        rb_numbers parsed = {0};
-        rb_error error;
-        if (least == 1 && strcmp(words.items[i], "auto") == 0) {
-            rb_append_unique(&counts, 0);
-        } else if (!rb_parse_sizes(words.items[i], &parsed, &error)) {
-            rb_fail(RB_EXIT_USAGE, "--%s: %s", option, error.message);
-        }
-        for (size_t k = 0; k < parsed.count; k++) {
-            if (parsed.items[k] < least || parsed.items[k] > most) {
-                rb_fail(RB_EXIT_USAGE, "--%s: %" PRId64 " is not from %" PRId64 " to %" PRId64,
-                        option, parsed.items[k], least, most);
-            }
-            rb_append_unique(&counts, parsed.items[k]);
-        }
-        free(parsed.items);
-    }
-    rb_keep(counts.items);
-    return counts;
-}
 
 static const rb_array *load_array(const char *path, rb_npy_use use) {
     rb_array *array = rb_keep(rb_allocate(1, sizeof *array));
@@ -112,7 +45,7 @@ static void add_listed_rows(rb_axes *axes, const char *path) {
 
 static void parse_segments(rb_axes *axes) {
     static const char ragged[] = "ragged-";
-    const rb_strings words = split("segments", axes->given.segments);
+    const rb_strings words = rb_split_list("segments", axes->given.segments);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         const char *extension = strrchr(word, '.');
@@ -122,8 +55,8 @@ static void parse_segments(rb_axes *axes) {
         }
         word = strcmp(word, "ragged") == 0 ? "ragged-256" : word;
         const bool is_ragged = strncmp(word, ragged, strlen(ragged)) == 0;
-        const rb_numbers lengths =
-            parse_counts("segments", word + (is_ragged ? strlen(ragged) : 0), 0, (int64_t)1 << 40);
+        const rb_numbers lengths = rb_parse_counts(
+            "segments", word + (is_ragged ? strlen(ragged) : 0), 0, (int64_t)1 << 40);
         for (size_t k = 0; k < lengths.count; k++) {
             if (lengths.items[k] == 0) {
                 rb_fail(RB_EXIT_USAGE, "--segments: a row length must be 1 or more");
@@ -193,7 +126,7 @@ static void choose_strategies(rb_axes *axes, const char *fallback) {
     if (!fallback && !has_plugin) {
         fallback = "*";
     }
-    const rb_strings patterns = split("strategies", given ? given : fallback);
+    const rb_strings patterns = rb_split_list("strategies", given ? given : fallback);
     for (size_t i = 0; i < patterns.count; i++) {
         const char *pattern = strcmp(patterns.items[i], "all") == 0 ? "*" : patterns.items[i];
         if (rb_choose_strategies(registry, backend, pattern) || !given) {
@@ -255,11 +188,12 @@ rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defa
     const int64_t largest = RB_LARGEST_SIZE;
     axes.types = rb_parse_names("types", either(given->types, defaults->types), rb_type_names,
                                 RB_TYPE_COUNT);
-    axes.sizes = parse_counts("sizes", either(given->sizes, defaults->sizes), 0, largest);
-    axes.offsets = parse_counts("offsets", either(given->offsets, defaults->offsets), 0, 1 << 20);
-    axes.blocks = parse_counts("blocks", either(given->blocks, defaults->blocks), 1, 1024);
-    axes.grids = parse_counts("grids", either(given->grids, "auto"), 1, INT32_MAX);
-    axes.items = parse_counts("items", either(given->items, "auto"), 1, 1 << 16);
+    axes.sizes = rb_parse_counts("sizes", either(given->sizes, defaults->sizes), 0, largest);
+    axes.offsets =
+        rb_parse_counts("offsets", either(given->offsets, defaults->offsets), 0, 1 << 20);
+    axes.blocks = rb_parse_counts("blocks", either(given->blocks, defaults->blocks), 1, 1024);
+    axes.grids = rb_parse_counts("grids", either(given->grids, "auto"), 1, INT32_MAX);
+    axes.items = rb_parse_counts("items", either(given->items, "auto"), 1, 1 << 16);
     parse_segments(&axes);
     if (given->input) {
         load_input(&axes);

@@ -54,7 +54,3 @@ typedef struct rb_axes {
 
 /* Finds the device and loads the plug-ins. Exits with the cause on any mistake. */
 rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults);
-
-/* A comma list of names, as their places in `names`. Exits naming the option and the choices. */
-rb_numbers rb_parse_names(const char *option, const char *text, const char *const *names,
-                          size_t count);

@@ -2,11 +2,8 @@
 
 #include "check/names.h"
 #include "support/paths.h"
-#include "support/units.h"
 #include "sweep/problems.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_CASES = 500000 };
@@ -85,46 +82,6 @@ double rb_case_cost(const rb_sweep_input *input) {
     return 1 + fmin(bytes, 1e11) / 1e8;
 }
 
-typedef struct weighed_input {
-    double cost;
-    size_t input;
-} weighed_input;
-
-static int costliest_first(const void *left, const void *right) {
-    const weighed_input *a = left;
-    const weighed_input *b = right;
-    if (a->cost != b->cost) {
-        return a->cost > b->cost ? -1 : 1;
-    }
-    return a->input < b->input ? -1 : 1;
-}
-
-/* Deals whole inputs, costliest first, each to the shard with the least so far. Every shard
- * computes the same deal, and empties the inputs that are not its own. */
-static void keep_own_shard(rb_sweep *sweep) {
-    weighed_input *order = rb_allocate(sweep->inputs.count, sizeof *order);
-    double *loads = rb_allocate((size_t)sweep->shards, sizeof *loads);
-    for (size_t i = 0; i < sweep->inputs.count; i++) {
-        const rb_sweep_input *input = &sweep->inputs.items[i];
-        order[i] =
-            (weighed_input){rb_case_cost(input) * (double)(input->end_case - input->first_case), i};
-    }
-    qsort(order, sweep->inputs.count, sizeof *order, costliest_first);
-    for (size_t i = 0; i < sweep->inputs.count; i++) {
-        int lightest = 0;
-        for (int shard = 1; shard < sweep->shards; shard++) {
-            lightest = loads[shard] < loads[lightest] ? shard : lightest;
-        }
-        loads[lightest] += order[i].cost;
-        if (lightest + 1 != sweep->shard) {
-            rb_sweep_input *input = &sweep->inputs.items[order[i].input];
-            input->end_case = input->first_case;
-        }
-    }
-    free(order);
-    free(loads);
-}
-
 /* A run that left out the very plug-in it was given would look like a pass. */
 static void require_cases(const rb_sweep *sweep, const rb_entry *plugin) {
     for (size_t i = 0; i < sweep->cases.count; i++) {
@@ -158,7 +115,6 @@ void rb_plan_sweep(rb_sweep *sweep) {
             require_cases(sweep, &axes->registry.items[i]);
         }
     }
-    keep_own_shard(sweep);
 }
 
 void rb_sweep_free(rb_sweep *sweep) {
@@ -179,28 +135,4 @@ bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one) {
     const rb_outcome *outcome = &one->outcome;
     return rb_status_is_timed(outcome->status) && outcome->rounds <= sweep->round &&
            !rb_is_hopeless(sweep, outcome);
-}
-
-char *rb_input_title(const rb_sweep_input *input) {
-    char offset[48] = "";
-    if (input->problem.offset) {
-        snprintf(offset, sizeof offset, ", offset %" PRId64, input->problem.offset);
-    }
-    return rb_format("%s %s of %s %s%s%s%s", rb_type_names[input->problem.recipe.type],
-                     input->task->name, rb_count_text(input->problem.n).text, input->data,
-                     input->segment ? ", rows " : "", input->segment ? input->segment->name : "",
-                     offset);
-}
-
-char *rb_launch_title(const char *strategy, rb_launch launch) {
-    static const char *const names[] = {"block", "grid", "items"};
-    const int32_t values[] = {launch.block, launch.grid, launch.items};
-    char shape[80] = "";
-    for (size_t i = 0; i < RB_COUNT(values); i++) {
-        if (values[i]) {
-            const size_t used = strlen(shape);
-            snprintf(shape + used, sizeof shape - used, ", %s %d", names[i], values[i]);
-        }
-    }
-    return rb_format("%s%s", strategy, shape);
 }

@@ -63,7 +63,7 @@ typedef struct rb_sweep {
     } cases;
 } rb_sweep;
 
-/* Fills in the inputs and cases of this shard. Exits if the axes make no case at all, or none for a
+/* Fills in the inputs and cases. Exits if the axes make no case at all, or none for a
  * plug-in. */
 void rb_plan_sweep(rb_sweep *sweep);
 void rb_sweep_free(rb_sweep *sweep);
@@ -76,7 +76,3 @@ bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one);
 
 /* Roughly in proportion to the time that a round of one case takes. */
 double rb_case_cost(const rb_sweep_input *input);
-
-/* Such as "f32 sum of 1 Mi uniform, rows of 32" and "onepass, block 256". The caller frees them. */
-char *rb_input_title(const rb_sweep_input *input);
-char *rb_launch_title(const char *strategy, rb_launch launch);

@@ -3,6 +3,7 @@
 #include "check/proof.h"
 #include "sweep/problems.h"
 #include "sweep/supervisor.h"
+#include "sweep/titles.h"
 
 #include <inttypes.h>
 #include <stdio.h>

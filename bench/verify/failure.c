@@ -2,7 +2,7 @@
 
 #include "check/names.h"
 #include "support/quote.h"
-#include "sweep/sweep.h"
+#include "sweep/titles.h"
 #include "verify/diagnose.h"
 #include "verify/patterns.h"
 

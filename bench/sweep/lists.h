@@ -1,0 +1,14 @@
+/* The comma lists of options. A mistake ends the program, naming the option. NULL is an empty list,
+ * and every list lasts as long as the process. */
+#pragma once
+
+#include "support/memory.h"
+
+rb_strings rb_split_list(const char *option, const char *text);
+
+/* Gives their places in `names`. */
+rb_numbers rb_parse_names(const char *option, const char *text, const char *const *names,
+                          size_t count);
+
+/* Where the least is 1, `auto` is allowed too, and gives 0. */
+rb_numbers rb_parse_counts(const char *option, const char *text, int64_t least, int64_t most);

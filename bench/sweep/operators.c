@@ -1,0 +1,83 @@
+#include "sweep/operators.h"
+
+#include "check/laws.h"
+#include "check/names.h"
+#include "sweep/supervisor.h"
+
+#include <stdio.h>
+
+/* Lays the fields out as a C compiler would, and checks that against the type's real size. */
+static rb_layout parse_layout(const char *fields, size_t size, const char *origin) {
+    rb_layout layout = {0};
+    int64_t alignment = 1;
+    char *words = rb_keep(rb_format("%s", fields ? fields : ""));
+    char *rest = NULL;
+    for (char *word = strtok_r(words, " ,", &rest); word; word = strtok_r(NULL, " ,", &rest)) {
+        const int type = rb_find_name(rb_type_names, RB_TYPE_COUNT, word);
+        if (type < 0 || layout.fields == RB_MAX_FIELDS) {
+            rb_fail(RB_EXIT_USAGE, "%s: \"%s\" is not a list of up to %d types such as \"i64 f32\"",
+                    origin, fields, RB_MAX_FIELDS);
+        }
+        const int64_t bytes = (int64_t)rb_type_size((rb_type)type);
+        layout.size = (layout.size + bytes - 1) / bytes * bytes;
+        layout.type[layout.fields] = (rb_type)type;
+        layout.offset[layout.fields++] = (int32_t)layout.size;
+        layout.size += bytes;
+        alignment = bytes > alignment ? bytes : alignment;
+    }
+    layout.size = (layout.size + alignment - 1) / alignment * alignment;
+    if ((size_t)layout.size != size) {
+        rb_fail(RB_EXIT_USAGE, "%s: the fields \"%s\" make %d bytes, but their type has %zu",
+                origin, fields ? fields : "", (int)layout.size, size);
+    }
+    return layout;
+}
+
+static void test_laws(void *context) {
+    rb_worker_enter("", 0);
+    const rb_laws laws = rb_test_laws(context);
+    if (laws.broken) {
+        fputs(laws.broken, stderr);
+        rb_fail(RB_EXIT_FINDING, "no two orders of work would agree on its answer");
+    }
+    rb_worker_send(&laws.commutative, sizeof laws.commutative);
+}
+
+static void receive_laws(void *context, const void *commutative) {
+    ((rb_user_op *)context)->commutative = *(const bool *)commutative;
+}
+
+static bool is_taken(const rb_registry *registry, const char *name) {
+    const char *suffix = strrchr(name, '-');
+    bool taken = rb_find_name(rb_op_names, RB_OP_COUNT, name) >= 0 || strcmp(name, "cumsum") == 0 ||
+                 (suffix && strcmp(suffix, "-scan") == 0);
+    for (size_t i = 0; i < registry->operators.count; i++) {
+        taken |= strcmp(registry->operators.items[i]->hooks->name, name) == 0;
+    }
+    return taken;
+}
+
+void rb_register_operator(rb_registry *registry, const rb_operator *hooks, const char *path,
+                          double timeout_s) {
+    rb_check_name(hooks->name, path);
+    if (is_taken(registry, hooks->name)) {
+        rb_fail(RB_EXIT_USAGE, "%s: the operator name '%s' is taken, or ends in -scan", path,
+                hooks->name);
+    }
+    rb_user_op *user = rb_keep(rb_allocate(1, sizeof *user));
+    *user = (rb_user_op){.hooks = hooks,
+                         .source = path,
+                         .element = parse_layout(hooks->element_fields, hooks->element_size, path),
+                         .value = parse_layout(hooks->value_fields, hooks->value_size, path)};
+    for (int64_t field = 1; field < user->element.fields; field++) {
+        if (user->element.type[field] != user->element.type[0]) {
+            rb_fail(RB_EXIT_USAGE, "%s: an element's fields must all be of one type", path);
+        }
+    }
+    const rb_worker_end end = rb_supervise(&(rb_supervision){
+        .work = test_laws, .receive = receive_laws, .context = user, .timeout_s = timeout_s});
+    if (end.ending != RB_FINISHED) {
+        rb_fail(RB_EXIT_FINDING, "%s: refused '%s': %s", path, hooks->name, end.cause.message);
+    }
+    RB_APPEND(&registry->operators, user);
+}

@@ -1,0 +1,31 @@
+#include "sweep/titles.h"
+
+#include "check/names.h"
+#include "support/units.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+char *rb_input_title(const rb_sweep_input *input) {
+    char offset[48] = "";
+    if (input->problem.offset) {
+        snprintf(offset, sizeof offset, ", offset %" PRId64, input->problem.offset);
+    }
+    return rb_format("%s %s of %s %s%s%s%s", rb_type_names[input->problem.recipe.type],
+                     input->task->name, rb_count_text(input->problem.n).text, input->data,
+                     input->segment ? ", rows " : "", input->segment ? input->segment->name : "",
+                     offset);
+}
+
+char *rb_launch_title(const char *strategy, rb_launch launch) {
+    static const char *const names[] = {"block", "grid", "items"};
+    const int32_t values[] = {launch.block, launch.grid, launch.items};
+    char shape[80] = "";
+    for (size_t i = 0; i < RB_COUNT(values); i++) {
+        if (values[i]) {
+            const size_t used = strlen(shape);
+            snprintf(shape + used, sizeof shape - used, ", %s %d", names[i], values[i]);
+        }
+    }
+    return rb_format("%s%s", strategy, shape);
+}

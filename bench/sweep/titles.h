@@ -1,0 +1,7 @@
+#pragma once
+
+#include "sweep/sweep.h"
+
+/* Such as "f32 sum of 1 Mi uniform, rows of 32" and "onepass, block 256". The caller frees them. */
+char *rb_input_title(const rb_sweep_input *input);
+char *rb_launch_title(const char *strategy, rb_launch launch);
