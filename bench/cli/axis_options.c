@@ -9,6 +9,9 @@ void rb_parse_axis_options(int argc, char **argv, const char *usage, const rb_op
                 operands.items[0]);
     }
     rb_keep((void *)axes->texts.plugins.items);
+    if (axes->data && axes->texts.input) {
+        rb_fail(RB_EXIT_USAGE, "--input gives the data, so --data can't go with it");
+    }
     axes->texts.device = (int)rb_integer_option("device", axes->device, 0, 0, 1023);
     axes->texts.seed = (uint64_t)rb_integer_option("seed", axes->seed, 1, 0, INT64_MAX);
     axes->texts.timeout_s = rb_real_option("timeout", axes->timeout, 30, 0.01, 1e6);

@@ -7,6 +7,7 @@
 typedef struct rb_axis_options {
     rb_axis_texts texts;
     const char *device, *seed, *timeout;
+    const char *data; /* each command has its own kinds */
 } rb_axis_options;
 
 // clang-format off

@@ -112,7 +112,7 @@ rb_exit rb_run_command(int argc, char **argv) {
     rb_axis_options given = {0};
     run self = {0};
     struct {
-        const char *suite, *data, *modes, *rounds, *budget, *shard, *label, *commit;
+        const char *suite, *modes, *rounds, *budget, *shard, *label, *commit;
         bool no_verify;
     } text = {0};
     const rb_option options[] = {
@@ -120,7 +120,7 @@ rb_exit rb_run_command(int argc, char **argv) {
          .letter = 'o'},
         {"suite", "NAME", "quick, default, ci or full", .text = &text.suite},
         RB_AXIS_OPTIONS(given),
-        {"data", "LIST", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &text.data},
+        {"data", "LIST", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &given.data},
         {"modes", "LIST", "cold, steady, hot, dirty, host", .text = &text.modes},
         {"rounds", "N", "fresh processes to measure each case in", .text = &text.rounds},
         {"budget", "SECONDS", "the most to sample one row for", .text = &text.budget},
@@ -132,12 +132,9 @@ rb_exit rb_run_command(int argc, char **argv) {
         {0}};
     rb_parse_axis_options(argc, argv, usage, options, &given);
     const rb_suite *suite = rb_find_suite(text.suite);
-    if (text.data && given.texts.input) {
-        rb_fail(RB_EXIT_USAGE, "--input gives the data, so --data can't go with it");
-    }
     rb_sweep *sweep = &self.sweep;
     sweep->data =
-        rb_parse_names("data", text.data ? text.data : "uniform", rb_data_names, RB_DATA_COUNT);
+        rb_parse_names("data", given.data ? given.data : "uniform", rb_data_names, RB_DATA_COUNT);
     sweep->modes = rb_parse_names("modes", text.modes ? text.modes : suite->modes, rb_mode_names,
                                   RB_MODE_COUNT);
     sweep->rounds = (int)rb_integer_option("rounds", text.rounds, suite->rounds, 1, 1000);

@@ -26,11 +26,10 @@ rb_exit rb_verify_command(int argc, char **argv) {
     rb_axis_options given = {0};
     rb_verification verification = {.report = stdout};
     const char *suite = NULL;
-    const char *data = NULL;
     const rb_option options[] = {
         {"suite", "NAME", "default, or quick for nothing past 2^17 elements", .text = &suite},
         RB_AXIS_OPTIONS(given),
-        {"data", "LIST", "patterns: those of `run`, proof, nan-last and more", .text = &data},
+        {"data", "LIST", "patterns: those of `run`, proof, nan-last and more", .text = &given.data},
         {"bare", NULL, "no guard zones or poison, for compute-sanitizer",
          .flag = &verification.bare},
         {0}};
@@ -41,7 +40,7 @@ rb_exit rb_verify_command(int argc, char **argv) {
     for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
         patterns[pattern] = rb_pattern_name(pattern);
     }
-    verification.patterns = rb_parse_names("data", data, patterns, RB_PATTERN_COUNT);
+    verification.patterns = rb_parse_names("data", given.data, patterns, RB_PATTERN_COUNT);
 
     const rb_axis_defaults defaults = {.types = "all",
                                        .ops = "all",

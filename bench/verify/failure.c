@@ -31,7 +31,8 @@ static void print_option(FILE *stream, const char *name, const char *value) {
     rb_write_shell_word(stream, value);
 }
 
-static void print_command(FILE *stream, const rb_axes *axes, const rb_attempt *attempt) {
+static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *failure) {
+    const rb_attempt *attempt = &failure->attempt;
     const rb_probe *probe = &attempt->probe;
     fprintf(stream, "reducebench verify --backend %s", rb_backend_names[axes->target.backend]);
     if (axes->target.index) {
@@ -61,6 +62,9 @@ static void print_command(FILE *stream, const rb_axes *axes, const rb_attempt *a
                          values[i] ? rb_scalar_text(RB_I32, (uint64_t)values[i]).text : "auto");
         }
     }
+    if (failure->status == RB_TIMEOUT) {
+        fprintf(stream, " --timeout %g", axes->given.timeout_s);
+    }
     fprintf(stream, " --seed %" PRIu64 "\n", axes->given.seed);
 }
 
@@ -86,5 +90,5 @@ void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failu
         fprintf(stream, "  likely cause: %s\n", failure->cause);
     }
     fputs("  reproduce: ", stream);
-    print_command(stream, axes, attempt);
+    print_command(stream, axes, failure);
 }

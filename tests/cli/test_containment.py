@@ -53,7 +53,7 @@ class Misbehaviour(ProgramTest):
             (failure,) = failures(report)
             self.assertEqual((failure["status"], failure["n"]), (status, "2047"))
             self.assertRegex(report, r"passed +cpu-simd")
-        self.assertEqual(reproduce(self, failure, env={"UNRULY": "crashes"})["status"], "crashed")
+            self.assertEqual(reproduce(self, failure, env={"UNRULY": how})["what"], failure["what"])
 
 
 class Interruption(ProgramTest):

@@ -74,7 +74,8 @@ class Refusing(ProgramTest):
     def test_options_that_contradict_the_file(self):
         name = save(self, [1], "f4")
         self.assert_refused(*RUN, name, "--types=i32", naming="holds f32, not i32")
-        self.assert_refused(*RUN, name, "--data=ones", naming="--data can't go with it")
+        for command in ("run", "verify"):
+            self.assert_refused(command, "--input", name, "--data=ones", naming="--data can't go")
 
 
 class Offsets(ProgramTest):
