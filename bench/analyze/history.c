@@ -3,35 +3,21 @@
 #include "analyze/case.h"
 #include "analyze/pool.h"
 #include "analyze/ratio.h"
+#include "analyze/timestamp.h"
 #include "support/median.h"
 #include "support/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* Of a run with one round, where no other run shows more. */
 static const double noise_when_unknown = 0.03;
 
 typedef struct dated_row {
     const rb_row *row;
-    time_t when;
+    double when;
 } dated_row;
-
-static bool read_timestamp(const char *text, time_t *when) {
-    struct tm parts = {0};
-    const char *rest = strptime(text, "%Y-%m-%d", &parts);
-    /* pandas puts a space in place of the T. */
-    rest = rest && (*rest == 'T' || *rest == ' ') ? strptime(rest + 1, "%T", &parts) : NULL;
-    if (!rest) {
-        return false;
-    }
-    rest += strspn(rest, ".0123456789");
-    rest = *rest ? strptime(rest, "%z", &parts) : rest;
-    const long zone = parts.tm_gmtoff;
-    *when = timegm(&parts) - zone;
-    return rest && !*rest;
-}
 
 static int series_order(const rb_row *a, const rb_row *b) {
     const int order = rb_case_order(a, b);
@@ -90,8 +76,8 @@ bool rb_find_history(const rb_row *rows, size_t count, rb_history_options option
     dated_row *dated = rb_allocate(count, sizeof *dated);
     size_t timed = 0;
     for (const rb_row *row = rows; row < rows + count; row++) {
-        time_t when = 0;
-        if (by_date && !read_timestamp(row->timestamp, &when)) {
+        const double when = by_date ? rb_timestamp_seconds(row->timestamp) : 0;
+        if (isnan(when)) {
             free(dated);
             return rb_error_set(error,
                                 "the timestamp '%s' is not like 2026-01-31T12:00:00Z; "

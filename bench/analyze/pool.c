@@ -1,6 +1,7 @@
 #include "analyze/pool.h"
 
 #include "analyze/case.h"
+#include "analyze/timestamp.h"
 #include "support/median.h"
 #include "support/memory.h"
 #include "table/read/storage.h"
@@ -9,7 +10,8 @@
 #include <string.h>
 
 bool rb_rows_are_copies(const rb_row *a, const rb_row *b) {
-    bool same = strcmp(a->run, b->run) == 0 && strcmp(a->timestamp, b->timestamp) == 0 &&
+    bool same = strcmp(a->run, b->run) == 0 &&
+                rb_timestamp_order(a->timestamp, b->timestamp) == 0 &&
                 strcmp(a->commit, b->commit) == 0 && a->status == b->status &&
                 a->round_us.count == b->round_us.count;
     for (size_t i = 0; same && i < a->round_us.count; i++) {

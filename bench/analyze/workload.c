@@ -1,5 +1,6 @@
 #include "analyze/workload.h"
 
+#include "analyze/timestamp.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -120,7 +121,7 @@ static int by_case(const rb_row *a, const rb_row *b) {
 static int by_case_latest_first(const void *first, const void *second) {
     const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
     int order = by_case(a, b);
-    THEN(strcmp(b->timestamp, a->timestamp));
+    THEN(rb_timestamp_order(b->timestamp, a->timestamp));
     THEN((b > a) - (b < a));
     return order;
 }

@@ -2,6 +2,7 @@
 #include "analyze/case.h"
 #include "analyze/compare_formats.h"
 #include "analyze/output.h"
+#include "analyze/timestamp.h"
 #include "report/runs.h"
 #include "support/paths.h"
 
@@ -90,7 +91,7 @@ static void write_verdicts(FILE *body, const rb_run *base, const rb_run *new) {
 
 static int by_age(const void *first, const void *second) {
     const rb_row *a = ((const rb_run *)first)->rows, *b = ((const rb_run *)second)->rows;
-    const int order = strcmp(a->timestamp, b->timestamp);
+    const int order = rb_timestamp_order(a->timestamp, b->timestamp);
     return order ? order : (a > b) - (a < b);
 }
 

@@ -115,6 +115,20 @@ class Report(ProgramTest):
             self.assertIn("1 Mi", self.labels(figure))
             self.assertNotIn("32 Ki", self.labels(figure))
 
+    def test_runs_are_ordered_by_time_however_it_is_spelled(self):
+        spellings = {
+            "2026-01-01T09:00:00.000Z": "2026-01-01 10:00:00+00:00",
+            "2026-01-01T14:30:00+05:30": "2026-01-01T10:00:00Z",
+            "2026-01-01T10:00:00Z": "2026-01-01T10:00:00.500Z",
+        }
+        for earlier, later in spellings.items():
+            with self.subTest(later):
+                old = [row("cub", 1024, 2, commit="old", timestamp=earlier)]
+                new = [row("cub", 1024, 3, commit="new", timestamp=later)]
+                text = self.report(new, old)
+                self.assertIn("cub takes 3.00 µs", text)
+                self.assertIn("From old (1.csv) to new (0.csv), the gate fails", text)
+
     def test_commits_get_verdicts_and_change_points(self):
         def run(day):
             cells = {"commit": f"c{day}", "run": day, "timestamp": f"2026-01-0{day}T00:00:00Z"}
