@@ -2,7 +2,7 @@
 
 import csv
 
-from harness import main
+from harness import main, read_rows
 from made_up_runs import AnalysisTest, as_csv, row
 
 BASE = [row(time=10.25, block=256, toolkit="13.0"), row("thrust", 1234.5, block="")]
@@ -37,6 +37,12 @@ class Reading(AnalysisTest):
         for name, text in forms.items():
             with self.subTest(name):
                 self.assertEqual(self.compare(BASE, text, status=1), expected)
+
+    def test_an_exponent_left_as_text_among_decimal_commas(self):
+        saved = row(time_us="10,0", gb_per_s="997,872", rel_error="5.9e-08", shard="1 of 1")
+        self.reducebench("merge", self.save("a.csv", as_csv([saved], delimiter=";")), "-o", "b.csv")
+        (read,) = read_rows(self.folder / "b.csv")
+        self.assertEqual((read["gb_per_s"], read["rel_error"]), ("997.872", "5.9e-08"))
 
     def test_damage(self):
         faults = {

@@ -83,7 +83,8 @@ static const char *read_decimal(rb_cell_reader *reader, const char *text, const 
 static const char *read_real(rb_cell_reader *reader, const char *text, double *cell) {
     rb_real real;
     const char *fault = rb_read_real(text, &real);
-    if (!fault && real.mark) {
+    /* A spreadsheet may leave 5.9e-08 as text, so its mark says nothing of the others'. */
+    if (!fault && real.mark && !strpbrk(text, "eE")) {
         const bool comma = real.mark == ',';
         reader->has_mark[comma] = true;
         if (real.may_be_thousands) {
