@@ -1,6 +1,7 @@
 #include "analyze/merge.h"
 
 #include "analyze/case.h"
+#include "analyze/workload.h"
 #include "support/memory.h"
 
 #include <stdio.h>
@@ -20,6 +21,7 @@ typedef struct sweep {
     long total;
     owner *shards; /* from 1 to `total` */
     size_t most_rounds;
+    bool shares_a_shard; /* some input is not alone in its shard */
     rb_merge_options options;
 } sweep;
 
@@ -68,6 +70,10 @@ static void count_rounds(sweep *whole, owner *shard, const rb_row *row) {
     }
 }
 
+static bool same_input(const rb_row *a, const rb_row *b) {
+    return a->n == b->n && rb_alike_but_for(RB_BY_MODE, a, b);
+}
+
 static bool claim(sweep *whole, const rb_part *part, const rb_row *row) {
     long index = 0;
     long total = 0;
@@ -93,6 +99,7 @@ static bool claim(sweep *whole, const rb_part *part, const rb_row *row) {
                   part->name);
         return false;
     }
+    whole->shares_a_shard |= !same_input(known->row, row);
     count_rounds(whole, known, row);
     return true;
 }
@@ -111,6 +118,15 @@ static bool all_finished(const sweep *whole) {
     return finished || whole->options.allow_missing;
 }
 
+/* Every shard is dealt one input before any gets a second, so only the last can be without. */
+static size_t spare_shards(const sweep *whole) {
+    long last = whole->total;
+    while (!whole->shares_a_shard && last > 0 && !whole->shards[last].part) {
+        last--;
+    }
+    return (size_t)(whole->total - last);
+}
+
 /* A shard without cases has no row to say which it is, so such files can only be counted. */
 static bool is_complete(const sweep *whole, size_t empty_parts) {
     char list[10 * MOST_NAMED] = "";
@@ -122,11 +138,6 @@ static bool is_complete(const sweep *whole, size_t empty_parts) {
         }
     }
     const char *more = absent > MOST_NAMED ? ", ..." : "";
-    if (absent < empty_parts) {
-        rb_notice("duplicate: %zu of the files have no rows, but only %zu of the shards",
-                  empty_parts, absent);
-        return false;
-    }
     if (absent > empty_parts && empty_parts) {
         rb_notice("missing: %zu of the shards %s%s of %ld (files without rows stand for the rest)",
                   absent - empty_parts, list, more, whole->total);
@@ -148,18 +159,24 @@ static bool is_named_earlier(const rb_part *parts, size_t index) {
 
 bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options) {
     sweep whole = {.options = options};
-    size_t empty_parts = 0;
     bool sound = true;
     for (size_t i = 0; i < count; i++) {
         bool fits = !is_named_earlier(parts, i);
-        empty_parts += fits && parts[i].count == 0;
         for (size_t row = 0; fits && row < parts[i].count; row++) {
             fits = claim(&whole, &parts[i], &parts[i].rows[row]);
         }
         sound &= fits;
     }
     if (whole.shards) {
-        sound &= is_complete(&whole, empty_parts);
+        const size_t spare = spare_shards(&whole);
+        size_t empty_parts = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (parts[i].count == 0 && ++empty_parts > spare) {
+                rb_notice("interrupted: %s has no rows", parts[i].name);
+                sound &= options.allow_missing;
+            }
+        }
+        sound &= is_complete(&whole, empty_parts < spare ? empty_parts : spare);
         sound &= all_finished(&whole);
     } else if (sound) {
         rb_notice("none of the files has any rows");
