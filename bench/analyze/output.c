@@ -47,9 +47,10 @@ void rb_write_xml(FILE *stream, const char *text) {
 }
 
 rb_short_text rb_change_text(double ratio) {
+    const double percent = 100 * (ratio - 1);
     rb_short_text result;
     snprintf(result.text, sizeof result.text, ratio < 1e6 ? "%+.1f%%" : "%+.2g%%",
-             100 * (ratio - 1));
+             fabs(percent) < 0.05 ? 0 : percent);
     return result;
 }
 

@@ -42,7 +42,7 @@ static void write_case(FILE *body, const rb_compared_case *item) {
     const rb_phrase interval =
         rb_phrase_of("%s to %s", rb_change_text(ratio.low).text, rb_change_text(ratio.high).text);
     RB_HTML(body,
-            "<tr><td class=\"{}\">{}</td><td>{}<small>{}</small></td><td "
+            "<tr><td class=\"status {}\">{}</td><td>{}<small>{}</small></td><td "
             "class=\"tight\">{}<small>{}</small></td></tr>\n",
             item->fails ? "bad" : "", rb_verdict_names[item->verdict], name, why,
             isnan(ratio.value) ? "" : rb_change_text(ratio.value).text,

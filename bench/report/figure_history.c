@@ -108,13 +108,9 @@ static int by_interest(const void *first, const void *second) {
 static void add_course(const rb_document *document, rb_chart *chart, const timeline *line,
                        const rb_series *series) {
     const rb_row *first = series->items[0];
-    const bool own = rb_row_has_own_launch(first);
-    char *launch = rb_launch_name(first);
-    const rb_phrase title =
-        rb_phrase_of("%s, %s %s, %s, %s%s%s", first->strategy, first->type, first->op,
-                     rb_count_text(first->n).text, first->mode, own ? "" : ", ", own ? "" : launch);
-    free(launch);
-    rb_curve *curve = rb_add_curve(document, rb_add_panel(chart, title.text), first->strategy);
+    char *title = rb_case_name(first);
+    rb_curve *curve = rb_add_curve(document, rb_add_panel(chart, title), first->strategy);
+    free(title);
     curve->name = (rb_phrase){""};
     for (size_t i = 0; i < series->count; i++) {
         bool changes = false;

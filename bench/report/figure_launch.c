@@ -6,7 +6,7 @@
 
 enum {
     LINE = 17,
-    LABELS = 42,
+    LABELS = 48,
     MOST_PANELS = 36,
     MOST_LINES = 16,
     MOST_COLUMNS = 20,

@@ -57,7 +57,7 @@ static void write_list(FILE *body, problems list, bool with_device) {
         char *name = rb_case_name(row);
         RB_HTML(body,
                 "<tr><td><b>{}</b><small>{}</small></td><td><span "
-                "class=\"{}\">{}</span><small>{}</small></td>"
+                "class=\"status {}\">{}</span><small>{}</small></td>"
                 "<td>{}<small>{}</small></td></tr>\n",
                 row->strategy, with_device ? row->device : "",
                 rb_status_is_finding(row->status) ? "bad" : "", rb_status_names[row->status],

@@ -81,8 +81,7 @@ rb_short_text rb_ulp_text(double error) {
 }
 
 rb_short_text rb_percent_text(double share) {
-    return with_unit(round(1000 * share) / 10, share < 0.095 || (share > 0.95 && share < 1.05),
-                     "%");
+    return with_unit(100 * share, 1, "%");
 }
 
 rb_short_text rb_ratio_text(double ratio) {
