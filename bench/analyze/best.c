@@ -2,6 +2,7 @@
 
 #include "analyze/ratio.h"
 #include "support/memory.h"
+#include "table/read/rounds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,8 +34,7 @@ static bool within(const rb_row *row, double error, double limit) {
 }
 
 static bool qualifies(const rb_row *row, rb_rows size, rb_best_options options) {
-    if (row->status != RB_OK || !rb_row_has_time(row) ||
-        !within(row, row->rel_error, options.max_rel_error) ||
+    if (row->status != RB_OK || !within(row, row->rel_error, options.max_rel_error) ||
         !within(row, row->ulp_error, options.max_ulp_error) ||
         (options.deterministic && (row->deterministic != RB_YES || row->repeatable == RB_NO))) {
         return false;
@@ -43,20 +43,12 @@ static bool qualifies(const rb_row *row, rb_rows size, rb_best_options options) 
            !rb_row_has_own_launch(rb_standing_row(size, row->strategy));
 }
 
-static double extreme_round(rb_times rounds, double (*choose)(double, double)) {
-    double extreme = NAN;
-    for (size_t i = 0; i < rounds.count; i++) {
-        extreme = choose(extreme, rounds.items[i]);
-    }
-    return extreme;
-}
-
 static bool ties(const rb_row *row, const rb_row *fastest, double threshold) {
     if (row->time_us <= fastest->time_us * (1 + threshold)) {
         return true;
     }
     /* Two noisy rounds give an interval that takes in anything, so the rounds must overlap too. */
-    return extreme_round(row->round_us, fmin) <= extreme_round(fastest->round_us, fmax) &&
+    return rb_range_of_rounds(row).least <= rb_range_of_rounds(fastest).most &&
            rb_ratio_of(row->round_us, fastest->round_us).low <= 1;
 }
 

@@ -95,19 +95,11 @@ static line line_of(const rb_best_range *range) {
          rb_format("%s", crosses ? rb_crossover_text(range).text : "–"), rivals_of(range)}};
 }
 
-static int width_of(const char *text) {
-    int width = 0;
-    for (; *text; text++) {
-        width += ((unsigned char)*text & 0xc0) != 0x80;
-    }
-    return width;
-}
-
 /* Frees the cells. */
 static void write_lines(FILE *stream, line *lines, size_t count) {
     int widths[COLUMNS] = {0};
     for (size_t i = 0; i < count * COLUMNS; i++) {
-        const int width = width_of(lines[i / COLUMNS].cells[i % COLUMNS]);
+        const int width = (int)rb_character_count(lines[i / COLUMNS].cells[i % COLUMNS]);
         widths[i % COLUMNS] = width > widths[i % COLUMNS] ? width : widths[i % COLUMNS];
     }
     for (size_t i = 0; i < count; i++) {
@@ -115,7 +107,7 @@ static void write_lines(FILE *stream, line *lines, size_t count) {
             char *cell = lines[i].cells[column];
             fprintf(stream, "%*s", *cell ? padding + 2 : 0, "");
             rb_write_plain(stream, cell);
-            padding = widths[column] - width_of(cell);
+            padding = widths[column] - (int)rb_character_count(cell);
             free(cell);
         }
         fputc('\n', stream);

@@ -1,5 +1,6 @@
 #include "analyze/case.h"
 
+#include "analyze/output.h"
 #include "support/memory.h"
 #include "support/units.h"
 #include "table/columns.h"
@@ -104,10 +105,7 @@ static bool is_shown(const rb_row *row, const rb_column *column, bool as_key) {
 static char *describe(const rb_row *row, bool as_key) {
     char *text = NULL;
     size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) {
-        rb_fail(RB_EXIT_MACHINE, "out of host memory");
-    }
+    FILE *stream = rb_open_in_memory(&text, &size);
     const char *separator = "";
     for (const rb_column *column = rb_columns; column < rb_columns + rb_column_count; column++) {
         if (column->is_axis && is_shown(row, column, as_key)) {

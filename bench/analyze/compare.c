@@ -2,6 +2,7 @@
 
 #include "analyze/case.h"
 #include "analyze/pool.h"
+#include "analyze/workload.h"
 #include "analyze/yardsticks.h"
 #include "support/memory.h"
 #include "table/read/numbers.h"
@@ -19,10 +20,6 @@ enum { MOST_SETUP_CHANGES = 12 };
 
 static bool was_tried(const rb_row *row) {
     return row && row->status != RB_SKIPPED;
-}
-
-static bool has_time(const rb_row *row) {
-    return row && rb_status_is_timed(row->status);
 }
 
 static bool is_yardstick(const rb_row *row) {
@@ -122,7 +119,7 @@ static rb_gate_verdict verdict_of(const rb_compared_case *item) {
     if (rb_status_is_finding(new->status)) {
         return was_broken ? RB_VERDICT_STILL_BROKEN : RB_VERDICT_BROKEN;
     }
-    if (!has_time(base)) {
+    if (!rb_row_has_time(base)) {
         return was_broken ? RB_VERDICT_FIXED : RB_VERDICT_NEW;
     }
     if (base->status == RB_OK && new->status == RB_INACCURATE) {
@@ -159,7 +156,8 @@ static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *er
     rb_timed_pair *pairs = rb_allocate(result->count, sizeof *pairs);
     size_t timed = 0;
     for (size_t i = 0; i < result->count; i++) {
-        if (has_time(result->items[i].base_row) && has_time(result->items[i].new_row)) {
+        if (rb_row_has_time(result->items[i].base_row) &&
+            rb_row_has_time(result->items[i].new_row)) {
             pairs[timed++] = rb_timed_pair_of(&result->items[i]);
         }
     }

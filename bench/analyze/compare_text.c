@@ -2,10 +2,12 @@
 #include "analyze/case.h"
 #include "analyze/compare_formats.h"
 #include "analyze/output.h"
+#include "analyze/workload.h"
 #include "support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MARKDOWN_ROWS = 25 };
 
@@ -71,8 +73,7 @@ typedef struct line {
 } line;
 
 static rb_short_text time_of(const rb_row *row) {
-    return row && rb_status_is_timed(row->status) ? rb_time_text(row->time_us)
-                                                  : (rb_short_text){"-"};
+    return rb_row_has_time(row) ? rb_time_text(row->time_us) : (rb_short_text){"-"};
 }
 
 static line line_of(const rb_compared_case *item) {
@@ -92,10 +93,7 @@ static line line_of(const rb_compared_case *item) {
 
 /* printf counts bytes, and µ takes two. */
 static void write_right_aligned(FILE *stream, const char *text, int width) {
-    for (const char *c = text; *c; c++) {
-        width += (*c & 0xc0) == 0x80;
-    }
-    fprintf(stream, " %*s", width, text);
+    fprintf(stream, " %*s", width + (int)(strlen(text) - rb_character_count(text)), text);
 }
 
 void rb_write_comparison_text(FILE *stream, const rb_comparison *comparison, bool all) {

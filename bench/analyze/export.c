@@ -3,21 +3,9 @@
 #include "analyze/case.h"
 #include "analyze/output.h"
 #include "support/memory.h"
+#include "table/read/rounds.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-typedef struct range {
-    double least, most;
-} range;
-
-static range range_of(rb_times times) {
-    range result = {INFINITY, 0};
-    for (size_t i = 0; i < times.count; i++) {
-        result = (range){fmin(result.least, times.items[i]), fmax(result.most, times.items[i])};
-    }
-    return result;
-}
 
 /* compare.py wants both clocks; a reduction has only the one. */
 static json_t *google_entry(const rb_row *row, const char *key, const char *suffix, double time) {
@@ -61,7 +49,7 @@ void rb_export_github(FILE *stream, rb_case_list cases) {
     fputc('[', stream);
     for (size_t i = 0; i < cases.count; i++) {
         const rb_row *row = cases.items[i];
-        const range rounds = range_of(row->round_us);
+        const rb_round_range rounds = rb_range_of_rounds(row);
         char *key = rb_case_key(row);
         char *spread = rb_format("± %.3g", (rounds.most - rounds.least) / 2);
         rb_write_json_item(stream, i,
@@ -77,7 +65,7 @@ void rb_export_bencher(FILE *stream, rb_case_list cases) {
     fputc('{', stream);
     for (size_t i = 0; i < cases.count; i++) {
         const rb_row *row = cases.items[i];
-        const range rounds = range_of(row->round_us);
+        const rb_round_range rounds = rb_range_of_rounds(row);
         char *key = rb_case_key(row);
         rb_write_json_item(stream, i, json_string(key));
         fputs(": ", stream);

@@ -13,24 +13,16 @@ static bool allows(const char *wanted, const char *value) {
     return !wanted || strcmp(wanted, value) == 0;
 }
 
-static int64_t offset_of(const rb_row *row) {
-    return row->offset == RB_ABSENT ? 0 : row->offset;
-}
-
 bool rb_filter_keeps(const rb_workload_filter *filter, const rb_row *row) {
     return (!filter->device || strcasestr(row->device, filter->device)) &&
            allows(filter->type, row->type) && allows(filter->op, row->op) &&
            allows(filter->data, row->data) && allows(filter->segment, row->segment) &&
            allows(filter->mode, row->mode) &&
-           (!filter->offset || strtoll(filter->offset, NULL, 10) == offset_of(row));
+           (!filter->offset || strtoll(filter->offset, NULL, 10) == row->offset);
 }
 
 bool rb_row_is_scan(const rb_row *row) {
     return strcmp(rb_ceiling_name(row), "copy-ceiling") == 0;
-}
-
-bool rb_row_has_time(const rb_row *row) {
-    return row && rb_status_is_timed(row->status) && row->time_us > 0 && isfinite(row->time_us);
 }
 
 unsigned rb_differing_axes(const rb_row *a, const rb_row *b) {
@@ -39,7 +31,7 @@ unsigned rb_differing_axes(const rb_row *a, const rb_row *b) {
            (strcmp(a->op, b->op) != 0 ? RB_BY_OP : 0U) |
            (strcmp(a->data, b->data) != 0 ? RB_BY_DATA : 0U) |
            (strcmp(a->segment, b->segment) != 0 ? RB_BY_SEGMENT : 0U) |
-           (offset_of(a) != offset_of(b) ? RB_BY_OFFSET : 0U) |
+           (a->offset != b->offset ? RB_BY_OFFSET : 0U) |
            (strcmp(a->mode, b->mode) != 0 ? RB_BY_MODE : 0U);
 }
 
@@ -55,7 +47,7 @@ static void extend(char **name, const char *separator, const char *before, const
 
 char *rb_workload_name(const rb_row *row, unsigned axes) {
     char offset[24] = "";
-    if (offset_of(row) != 0) {
+    if (row->offset != 0) {
         snprintf(offset, sizeof offset, "%" PRId64, row->offset);
     }
     char *name = rb_format("%s", axes & RB_BY_DEVICE ? row->device : "");
@@ -102,7 +94,7 @@ static int by_workload(const rb_row *a, const rb_row *b) {
     THEN(by_custom(a->type, b->type));
     THEN(by_custom(a->op, b->op));
     THEN(by_text(a->data, b->data));
-    THEN(by_number(offset_of(a), offset_of(b)));
+    THEN(by_number(a->offset, b->offset));
     THEN(by_custom(a->mode, b->mode));
     return order;
 }

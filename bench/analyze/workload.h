@@ -56,7 +56,10 @@ static inline bool rb_alike_but_for(unsigned axes, const rb_row *a, const rb_row
 }
 
 bool rb_row_is_scan(const rb_row *row);
-bool rb_row_has_time(const rb_row *row);
+
+static inline bool rb_row_has_time(const rb_row *row) {
+    return row && rb_status_is_timed(row->status);
+}
 
 /* Such as "f32 sum, uniform data, rows of 32, steady", with only the given axes. To be freed. */
 char *rb_workload_name(const rb_row *row, unsigned axes);

@@ -26,7 +26,7 @@ rb_best_options rb_report_rules(void) {
     return options;
 }
 
-bool rb_is_whole_array(const rb_workload *workload) {
+static bool is_whole_array(const rb_workload *workload) {
     return !*workload->axes->segment && !rb_row_is_scan(workload->axes);
 }
 
@@ -42,7 +42,7 @@ static double fullness(const rb_workload *workload) {
     const rb_row *axes = workload->axes;
     const int usual = !strcmp(axes->type, "f32") + !strcmp(axes->op, "sum") +
                       !strcmp(axes->data, "uniform") + !strcmp(axes->mode, "steady") +
-                      (axes->offset <= 0) + 4 * rb_is_whole_array(workload);
+                      (axes->offset == 0) + 4 * is_whole_array(workload);
     return ldexp(results, usual);
 }
 
@@ -57,6 +57,15 @@ const rb_workload *rb_fullest_workload(const rb_device *device, rb_workload_test
         }
     }
     return fullest;
+}
+
+const rb_workload *rb_counterpart(const rb_workload *items, size_t count, const rb_workload *like) {
+    for (size_t i = 0; i < count; i++) {
+        if (rb_alike_but_for(RB_BY_DEVICE, items[i].axes, like->axes)) {
+            return &items[i];
+        }
+    }
+    return NULL;
 }
 
 const rb_workload *rb_in_mode(const rb_device *device, const rb_workload *like, const char *mode) {

@@ -12,7 +12,8 @@ const rb_workload *rb_fullest_workload(const rb_device *device, rb_workload_test
 /* The workload that differs from `like` only in having this mode, or NULL. */
 const rb_workload *rb_in_mode(const rb_device *device, const rb_workload *like, const char *mode);
 
-bool rb_is_whole_array(const rb_workload *workload);
+/* The same work among those of another device or run; NULL if they lack it. */
+const rb_workload *rb_counterpart(const rb_workload *items, size_t count, const rb_workload *like);
 
 /* The sizes of several workloads, each as all its rows of that size in one of them. */
 typedef struct rb_sizes {

@@ -44,7 +44,7 @@ rb_curve *rb_add_curve(const rb_document *document, rb_panel *panel, const char 
 static rb_point speedup_of(const rb_workload *workload, const rb_row *row) {
     const rb_row *baseline = rb_partner_row(workload, row, rb_baseline_name(row));
     rb_point point = {.y = baseline ? baseline->time_us / row->time_us : NAN};
-    if (baseline && baseline != row && baseline->round_us.count > 0 && row->round_us.count > 0) {
+    if (baseline && baseline != row) {
         const rb_ratio ratio = rb_ratio_of(baseline->round_us, row->round_us);
         point.low = ratio.low;
         point.high = ratio.high;

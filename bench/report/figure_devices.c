@@ -3,21 +3,12 @@
 
 #include <stdlib.h>
 
-static const rb_workload *counterpart(const rb_device *device, const rb_workload *like) {
-    for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
-        if (rb_alike_but_for(RB_BY_DEVICE, item->axes, like->axes)) {
-            return item;
-        }
-    }
-    return NULL;
-}
-
 void rb_add_device_figures(rb_document *document) {
     const rb_workload *like = document->devices.items->focus;
     rb_chart chart = rb_size_chart(RB_BANDWIDTH);
     for (size_t i = 0; i < document->devices.count; i++) {
         const rb_device *device = &document->devices.items[i];
-        const rb_workload *workload = counterpart(device, like);
+        const rb_workload *workload = rb_counterpart(device->items, device->count, like);
         if (workload) {
             rb_panel *panel = rb_add_size_panel(&chart, device->name.text, workload);
             rb_strings shown = rb_featured_strategies(rb_ranked_in(workload));

@@ -10,29 +10,16 @@
 
 enum { MOST_RUNS = 4, MOST_STRATEGIES = 24, MOST_CASES = 8, CASES_A_STRATEGY = 2 };
 
-static const rb_workload *like_workload(const rb_workloads *workloads, const rb_workload *like) {
-    for (size_t i = 0; i < workloads->count; i++) {
-        if (!rb_differing_axes(workloads->items[i].axes, like->axes)) {
-            return &workloads->items[i];
-        }
-    }
-    return NULL;
-}
-
 static void add_ratios(rb_curve *curve, const rb_workload *base, const rb_workload *new,
                        const char *strategy) {
-    for (size_t i = 0; base && new && i < new->sizes.count; i++) {
+    for (size_t i = 0; new && i < new->sizes.count; i++) {
         const rb_row *after = rb_standing_row(new->sizes.items[i], strategy);
         const rb_row *before =
             after ? rb_standing_row(rb_rows_of_size(base, after->n), strategy) : NULL;
-        if (after && rb_row_has_time(before) && rb_row_has_time(after)) {
-            rb_point point = {(double)after->n, before->time_us / after->time_us};
-            if (before->round_us.count > 0 && after->round_us.count > 0) {
-                const rb_ratio ratio = rb_ratio_of(before->round_us, after->round_us);
-                point.low = ratio.low;
-                point.high = ratio.high;
-            }
-            RB_APPEND(curve, point);
+        if (rb_row_has_time(before) && rb_row_has_time(after)) {
+            const rb_ratio ratio = rb_ratio_of(before->round_us, after->round_us);
+            RB_APPEND(curve, (rb_point){(double)after->n, before->time_us / after->time_us,
+                                        ratio.low, ratio.high});
         }
     }
 }
@@ -52,7 +39,8 @@ void rb_add_commits_figure(rb_document *document, const rb_runs *runs) {
         rb_panel *panel = rb_add_panel(&chart, ranked.items[i]);
         for (size_t run = count - 1; run > 0; run--) {
             rb_curve curve = {shown[run].name, .style = rb_numbered_style(count - 1 - run)};
-            add_ratios(&curve, like, like_workload(&grouped[run], like), ranked.items[i]);
+            add_ratios(&curve, like, rb_counterpart(grouped[run].items, grouped[run].count, like),
+                       ranked.items[i]);
             RB_APPEND(panel, curve);
         }
     }

@@ -66,7 +66,7 @@ static size_t write_workload(FILE *body, words *known, const rb_workload *worklo
     for (size_t i = 0; i < RB_COUNT(texts); i++) {
         fprintf(body, "%d,", place_of(known, texts[i]));
     }
-    fprintf(body, "%lld", axes->offset > 0 ? (long long)axes->offset : 0);
+    fprintf(body, "%lld", (long long)axes->offset);
     double last[4] = {0};
     size_t written = 0;
     for (size_t i = 0; i < workload->rows.count && written < room; i++) {

@@ -28,14 +28,6 @@ rb_phrase rb_phrase_of(const char *format, ...) {
     return phrase;
 }
 
-size_t rb_character_count(const char *text) {
-    size_t count = 0;
-    for (; *text; text++) {
-        count += !continues_character(*text);
-    }
-    return count;
-}
-
 rb_phrase rb_shortened(const char *text, size_t characters) {
     if (rb_character_count(text) <= characters) {
         return rb_phrase_of("%s", text);
@@ -121,12 +113,4 @@ void rb_copy_file(const char *path, FILE *stream, void (*put)(int byte, FILE *st
         rb_fail(RB_EXIT_MACHINE, "can't read %s: %s", path, strerror(errno));
     }
     fclose(file);
-}
-
-FILE *rb_open_in_memory(char **text, size_t *size) {
-    FILE *stream = open_memstream(text, size);
-    if (!stream) {
-        rb_fail(RB_EXIT_MACHINE, "out of host memory");
-    }
-    return stream;
 }

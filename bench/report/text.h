@@ -1,6 +1,7 @@
 /* Text for the page and the figures. Results are values: puts(rb_percent_text(share).text). */
 #pragma once
 
+#include "analyze/output.h"
 #include "support/error.h"
 #include "support/units.h"
 #include "table/row.h"
@@ -16,7 +17,6 @@ rb_phrase rb_phrase_of(const char *format, ...) RB_PRINTF(1);
 
 /* Ends in an ellipsis if it had more than so many characters. */
 rb_phrase rb_shortened(const char *text, size_t characters);
-size_t rb_character_count(const char *text);
 
 /* rb_workload_name, as a value. */
 rb_phrase rb_workload_phrase(const rb_row *row, unsigned axes);
@@ -36,6 +36,3 @@ void rb_write_html(FILE *stream, const char *markup, const char *const *texts);
 
 /* Copies a file into a stream, through `put` if that is not NULL, or ends the program. */
 void rb_copy_file(const char *path, FILE *stream, void (*put)(int byte, FILE *stream));
-
-/* open_memstream, or the end of the program. */
-FILE *rb_open_in_memory(char **text, size_t *size);

@@ -7,6 +7,9 @@
 #define RB_THRESHOLD_OPTION(variable)                                                              \
     {"threshold", "PERCENT", "the smallest change that matters (default 2)", .text = &(variable)}
 
+#define RB_OUTPUT_OPTION(variable)                                                                 \
+    {"output", "FILE", "write there, not to standard output", .text = &(variable), .letter = 'o'}
+
 /* "2" or "2%" gives 0.02. */
 double rb_threshold_option(const char *text);
 

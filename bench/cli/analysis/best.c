@@ -44,7 +44,7 @@ rb_exit rb_best_command(int argc, char **argv) {
         {"threshold", "PERCENT", "times this near are a tie (default 1)", .text = &threshold},
         RB_FILTER_OPTIONS(filter),
         {"format", "NAME", "text (default), or header for C", .text = &format},
-        {"output", "FILE", "write there, not to standard output", .text = &output, .letter = 'o'},
+        RB_OUTPUT_OPTION(output),
         {0},
     };
     const rb_strings paths = rb_parse_options(argc, argv, usage, options);

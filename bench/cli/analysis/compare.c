@@ -33,7 +33,7 @@ rb_exit rb_compare_command(int argc, char **argv) {
          .flag = &settings.normalize},
         {"format", "NAME", "text (default), markdown, json or junit", .text = &format},
         {"all", NULL, "list every case, also those that are the same", .flag = &all},
-        {"output", "FILE", "write there, not to standard output", .text = &output, .letter = 'o'},
+        RB_OUTPUT_OPTION(output),
         {0}};
     const rb_strings files = rb_parse_options(argc, argv, usage, options);
     if (files.count != 2) {

@@ -34,11 +34,11 @@ static void keep_timed(rb_case_list *cases) {
 rb_exit rb_export_command(int argc, char **argv) {
     const char *format = NULL;
     const char *output = "-";
-    const rb_option options[] = {
-        {"format", "NAME", "google-benchmark (default), github-action-benchmark or bencher",
-         .text = &format},
-        {"output", "FILE", "write there, not to standard output", .text = &output, .letter = 'o'},
-        {0}};
+    const rb_option options[] = {{"format", "NAME",
+                                  "google-benchmark (default), github-action-benchmark or bencher",
+                                  .text = &format},
+                                 RB_OUTPUT_OPTION(output),
+                                 {0}};
     const rb_strings files = rb_parse_options(argc, argv, usage, options);
     if (files.count == 0) {
         rb_fail(RB_EXIT_USAGE, "export needs a results file");

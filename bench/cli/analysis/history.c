@@ -27,13 +27,13 @@ rb_exit rb_history_command(int argc, char **argv) {
     const char *threshold = NULL;
     const char *format = NULL;
     const char *output = "-";
-    const rb_option options[] = {
-        RB_THRESHOLD_OPTION(threshold),
-        {"keep-order", NULL, "take the runs in the order given, not by timestamp",
-         .flag = &settings.keep_order},
-        {"format", "NAME", "text (default) or json", .text = &format},
-        {"output", "FILE", "write there, not to standard output", .text = &output, .letter = 'o'},
-        {0}};
+    const rb_option options[] = {RB_THRESHOLD_OPTION(threshold),
+                                 {"keep-order", NULL,
+                                  "take the runs in the order given, not by timestamp",
+                                  .flag = &settings.keep_order},
+                                 {"format", "NAME", "text (default) or json", .text = &format},
+                                 RB_OUTPUT_OPTION(output),
+                                 {0}};
     const rb_strings files = rb_parse_options(argc, argv, usage, options);
     if (files.count == 0) {
         rb_fail(RB_EXIT_USAGE, "history needs the results files of two or more runs");

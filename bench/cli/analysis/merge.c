@@ -34,7 +34,7 @@ rb_exit rb_merge_command(int argc, char **argv) {
          .flag = &settings.allow_missing},
         {"allow-other-device", NULL, "join shards from different models of device",
          .flag = &settings.allow_other_device},
-        {"output", "FILE", "write there, not to standard output", .text = &output, .letter = 'o'},
+        RB_OUTPUT_OPTION(output),
         {0}};
     const rb_strings files = rb_parse_options(argc, argv, usage, options);
     if (files.count == 0) {

@@ -2,13 +2,13 @@
 
 #include "support/memory.h"
 #include "table/read/numbers.h"
+#include "table/read/rounds.h"
 #include "table/read/storage.h"
 #include "table/writer.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <jansson.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -167,18 +167,13 @@ static bool check_times(rb_table *table, rb_row *row, rb_error *error) {
         *only = row->time_us;
         row->round_us = (rb_times){only, 1};
     }
-    double least = INFINITY;
-    double most = 0;
-    for (size_t i = 0; i < row->round_us.count; i++) {
-        least = fmin(least, row->round_us.items[i]);
-        most = fmax(most, row->round_us.items[i]);
-    }
+    const rb_round_range rounds = rb_range_of_rounds(row);
     /* The slack is for a spreadsheet that shows fewer decimals. */
-    if (row->time_us < least * 0.98 || row->time_us > most * 1.02) {
+    if (row->time_us < rounds.least * 0.98 || row->time_us > rounds.most * 1.02) {
         return rb_error_set(error,
                             "time_us is %g, but round_us runs from %g to %g; was one of them "
                             "edited, or a decimal mark misread?",
-                            row->time_us, least, most);
+                            row->time_us, rounds.least, rounds.most);
     }
     return true;
 }

@@ -6,7 +6,8 @@
 
 enum { RB_MAX_TABLE_MIB = 1024, RB_MAX_TABLE_ROWS = 2000000 };
 
-/* A row whose status is timed has a positive `time_us` and at least one round. Text is UTF-8. */
+/* A row whose status is timed has a positive `time_us` and at least one round. Every row has an
+ * `offset`, and its text is UTF-8. */
 typedef struct rb_table {
     rb_row *items;
     size_t count;
