@@ -3,6 +3,7 @@
 
 #include "analyze/best.h"
 #include "report/chart.h"
+#include "report/html.h"
 #include "report/report.h"
 
 typedef struct rb_device {

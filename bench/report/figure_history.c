@@ -1,4 +1,4 @@
-/* Runs side by side, and each case's time over all of them. */
+/* Each case's time over all the runs, and its change points. */
 #include "analyze/case.h"
 #include "analyze/compare.h"
 #include "analyze/history.h"
@@ -8,58 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RUNS = 4, MOST_STRATEGIES = 24, MOST_CASES = 8, CASES_A_STRATEGY = 2 };
-
-static void add_ratios(rb_curve *curve, const rb_workload *base, const rb_workload *new,
-                       const char *strategy) {
-    for (size_t i = 0; new && i < new->sizes.count; i++) {
-        const rb_row *after = rb_standing_row(new->sizes.items[i], strategy);
-        const rb_row *before =
-            after ? rb_standing_row(rb_rows_of_size(base, after->n), strategy) : NULL;
-        if (rb_row_has_time(before) && rb_row_has_time(after)) {
-            const rb_ratio ratio = rb_ratio_of(before->round_us, after->round_us);
-            RB_APPEND(curve, (rb_point){(double)after->n, before->time_us / after->time_us,
-                                        ratio.low, ratio.high});
-        }
-    }
-}
-
-void rb_add_commits_figure(rb_document *document, const rb_runs *runs) {
-    const size_t count = runs->count < MOST_RUNS ? runs->count : MOST_RUNS;
-    const rb_run *shown = runs->items + runs->count - count;
-    rb_workloads grouped[MOST_RUNS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        grouped[i] = rb_group_workloads(shown[i].rows, shown[i].count);
-    }
-    const rb_workload *like =
-        rb_fullest_workload(&(rb_device){grouped[0].items, grouped[0].count}, NULL);
-    const rb_strings ranked = rb_ranked_in(like);
-    rb_chart chart = rb_size_chart(RB_SPEEDUP);
-    for (size_t i = 0; i < ranked.count && i < MOST_STRATEGIES; i++) {
-        rb_panel *panel = rb_add_panel(&chart, ranked.items[i]);
-        for (size_t run = count - 1; run > 0; run--) {
-            rb_curve curve = {shown[run].name, .style = rb_numbered_style(count - 1 - run)};
-            add_ratios(&curve, like, rb_counterpart(grouped[run].items, grouped[run].count, like),
-                       ranked.items[i]);
-            RB_APPEND(panel, curve);
-        }
-    }
-    const rb_phrase name = rb_phrase_of("commits%s", runs->suffix.text);
-    const rb_phrase title = rb_phrase_of("Speed against the run %s", shown->name.text);
-    const rb_phrase subtitle =
-        rb_phrase_of("%s%s%s", rb_subtitle(like->axes, RB_BY_ALL).text,
-                     ranked.count == 1 ? " · " : "", ranked.count == 1 ? ranked.items[0] : "");
-    const rb_figure figure = {
-        NULL, name.text, title.text, subtitle.text,
-        "One panel a strategy and one line a later run. Below 1× is slower. Upright "
-        "bars are 95% intervals for that case alone; the gate asks for more, as it "
-        "judges every case at once."};
-    rb_publish_chart(document, &figure, &chart, 1);
-    free(ranked.items);
-    for (size_t i = 0; i < count; i++) {
-        rb_workloads_free(&grouped[i]);
-    }
-}
+enum { MOST_CASES = 8, CASES_A_STRATEGY = 2 };
 
 /* The runs' rows, copied end to end, and each case's course through them. */
 typedef struct timeline {

@@ -2,7 +2,6 @@
 
 #include "analyze/workload.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -84,33 +83,4 @@ rb_short_text rb_plural_text(size_t count, const char *noun) {
     rb_short_text result;
     snprintf(result.text, sizeof result.text, "%zu %s%s", count, noun, count == 1 ? "" : "s");
     return result;
-}
-
-static void write_escaped(FILE *stream, const char *text) {
-    for (; *text; text++) {
-        if (strchr("&<>\"'", *text)) {
-            fprintf(stream, "&#%d;", *text);
-        } else {
-            fputc((unsigned char)*text < ' ' && *text != '\n' ? ' ' : *text, stream);
-        }
-    }
-}
-
-void rb_write_html(FILE *stream, const char *markup, const char *const *texts) {
-    for (const char *gap; (gap = strstr(markup, "{}")); markup = gap + 2) {
-        fwrite(markup, 1, (size_t)(gap - markup), stream);
-        write_escaped(stream, *texts++);
-    }
-    fputs(markup, stream);
-}
-
-void rb_copy_file(const char *path, FILE *stream, void (*put)(int byte, FILE *stream)) {
-    FILE *file = fopen(path, "re");
-    for (int byte; file && (byte = getc(file)) != EOF;) {
-        put ? put(byte, stream) : (void)putc(byte, stream);
-    }
-    if (!file || ferror(file)) {
-        rb_fail(RB_EXIT_MACHINE, "can't read %s: %s", path, strerror(errno));
-    }
-    fclose(file);
 }

@@ -29,10 +29,3 @@ rb_short_text rb_ratio_text(double ratio);
 
 /* "1 case" or "2 cases". */
 rb_short_text rb_plural_text(size_t count, const char *noun);
-
-/* Writes `markup` with each {} replaced by the next argument, escaped. */
-#define RB_HTML(stream, markup, ...) rb_write_html(stream, markup, (const char *[]){__VA_ARGS__})
-void rb_write_html(FILE *stream, const char *markup, const char *const *texts);
-
-/* Copies a file into a stream, through `put` if that is not NULL, or ends the program. */
-void rb_copy_file(const char *path, FILE *stream, void (*put)(int byte, FILE *stream));
