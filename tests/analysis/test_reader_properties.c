@@ -114,11 +114,25 @@ TEST(whole_numbers_are_exact_or_refused) {
     }
 }
 
+TEST(decimals_read_to_the_same_bits_as_strtod) {
+    uint64_t seed = 1;
+    for (int i = 0; i < 100000; i++) {
+        char text[32];
+        const double number = (double)(rb_random_next(&seed) >> (i % 61)) / 1e9;
+        snprintf(text, sizeof text, "%.*f", i % 13, number);
+        rb_real real;
+        assert_null(rb_read_real(text, &real));
+        assert_true(real.value == strtod(text, NULL));
+        assert_string_equal(real.plain, text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_written_reads_back),
         cmocka_unit_test(a_cut_anywhere_is_refused_or_leaves_whole_rows),
         cmocka_unit_test(whole_numbers_are_exact_or_refused),
+        cmocka_unit_test(decimals_read_to_the_same_bits_as_strtod),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,7 +60,33 @@ static const char *convert(number_text plain, rb_real *real) {
     return end == plain || *end || *plain <= ' ' || strpbrk(plain, "xX") ? "is not a number" : NULL;
 }
 
+/* Nearly every cell is a few digits and a point. The digits and the scale are then exact as
+ * doubles, so their quotient is what strtod gives. Three decimals could be thousands. */
+static bool read_short_decimal(const char *text, rb_real *real) {
+    enum { EXACT_DIGITS = 15 };
+    int64_t number = 0, scale = 1;
+    size_t length = 0;
+    for (; text[length]; length++) {
+        const char c = text[length];
+        if (c == '.' && length > 0 && !real->mark) {
+            real->mark = c;
+        } else if (c >= '0' && c <= '9' && length < EXACT_DIGITS) {
+            number = 10 * number + (c - '0');
+            scale *= real->mark ? 10 : 1;
+        } else {
+            return false;
+        }
+    }
+    real->value = (double)number / (double)scale;
+    memcpy(real->plain, text, length + 1);
+    return length > 0 && scale != 1000;
+}
+
 const char *rb_read_real(const char *text, rb_real *real) {
+    *real = (rb_real){0};
+    if (read_short_decimal(text, real)) {
+        return NULL;
+    }
     *real = (rb_real){0};
     if (strlen(text) > RB_LONGEST_NUMBER) {
         return "is not a number";
