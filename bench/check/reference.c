@@ -62,8 +62,8 @@ static bool is_count(const rb_fold *fold) {
 
 static void answer_rows(const rb_problem *problem, const rb_layout *layout, rb_answers *batch) {
     const bool many = batch->count >= PIECES;
-    const int64_t chunk = batch->count / 1024 + 1;
-#pragma omp parallel for schedule(dynamic, chunk) if (many && problem->n > LONGEST_UNCUT)
+#pragma omp parallel for schedule(dynamic, batch->count / 1024 +                                   \
+                                                   1) if (many && problem->n > LONGEST_UNCUT)
     for (int64_t at = 0; at < batch->count; at++) {
         const int64_t start = rb_row_start(problem, batch->first + at);
         rb_fold fold;

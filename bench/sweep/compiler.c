@@ -64,7 +64,8 @@ static const char *safe_for_nvcc(const char *path) {
 
 static rb_strings command_for(const rb_compilation *compilation, const rb_target *target) {
     rb_strings command = {0};
-    const bool is_cuda = strcmp(strrchr(compilation->source, '.'), ".cu") == 0;
+    const char *suffix = strrchr(compilation->source, '.');
+    const bool is_cuda = suffix && strcmp(suffix, ".cu") == 0;
     const int capability = target->backend == RB_CUDA ? target->info.compute_capability : 75;
     if (is_cuda) {
         ADD(&command, tool("CUDACXX", RB_BUILT_WITH_NVCC, "nvcc"), "-std=c++17", "-Xcompiler=-fPIC",

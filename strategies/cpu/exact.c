@@ -85,6 +85,7 @@ static void add_share(void *context, int64_t thread) {
     const size_t size = rb_type_size(call->what->type);
     const rb_share share = rb_share_of(call->what, thread);
     total own = {.nonfinite = 0};
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the descriptor admits only these slots
     loops[rb_slot_of(call->what)](&own, (const char *)call->input + share.start,
                                   (rb_range){0, (int64_t)(share.bytes / size)});
     ((total *)call->scratch)[thread] = own;

@@ -8,7 +8,8 @@ enum { WORDS_A_STEP = 16 };
 RB_VECTORISED static uint64_t fold_bytes(const unsigned char *bytes, size_t count) {
     uint64_t lanes[WORDS_A_STEP] = {0};
     size_t i = 0;
-    for (; count - i >= sizeof lanes; i += sizeof lanes) {
+    const size_t step = sizeof lanes;
+    for (; count - i >= step; i += step) {
         for (size_t lane = 0; lane < WORDS_A_STEP; lane++) {
             uint64_t word;
             memcpy(&word, bytes + i + lane * sizeof word, sizeof word);

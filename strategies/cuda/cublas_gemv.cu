@@ -14,7 +14,8 @@ constexpr unsigned ops = RB_BIT(RB_SUM);
 // After the workspace, scratch holds a row of ones and then a zero, which are alpha and beta too.
 template <class T>
 T *ones_of(const rb_call *call) {
-    return static_cast<T *>(call->scratch) + rb::cublas::workspace_bytes(call->what) / sizeof(T);
+    return reinterpret_cast<T *>(static_cast<char *>(call->scratch) +
+                                 rb::cublas::workspace_bytes(call->what));
 }
 
 template <class T>

@@ -49,6 +49,7 @@ struct Addition {
 
     static RB_INLINE State identity() { return 0; }
     static RB_INLINE State lift(T element, int64_t /*index*/ = 0) {
+        // NOLINTNEXTLINE(bugprone-signed-char-misuse): an i8 is a number
         const auto x = static_cast<State>(element);
         const auto wrapping = static_cast<Wrapping<State>>(x);
         if constexpr (Kind == Term::square) {

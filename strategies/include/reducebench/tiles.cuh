@@ -84,7 +84,10 @@ struct Tiles {
     Tiles(const T *input, int64_t n, const rb_launch &shape, int blocks_in_wave = 0)
         : tile(shape.block * (shape.items / width)), wave(shape.grid) {
         // Vectors start on a cache line, so that a warp's load touches four lines and not five.
-        const auto to_line = (0 - reinterpret_cast<uintptr_t>(input)) % line_bytes / sizeof(T);
+        // Over many rounds a block's warps drift apart, and then each load is best in one piece.
+        const bool is_long = blocks_in_wave > 0 && n / width > int64_t{tile} * shape.grid;
+        const size_t boundary = is_long ? warp_size * vector_bytes : line_bytes;
+        const auto to_line = (0 - reinterpret_cast<uintptr_t>(input)) % boundary / sizeof(T);
         head = fills_vectors<T> ? static_cast<int>(std::min<int64_t>(n, to_line)) : 0;
         body = input + head;
         vectors = (n - head) / width;
