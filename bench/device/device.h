@@ -5,7 +5,8 @@
 #include "device/inspection.h"
 #include "device/recipe.h"
 
-enum { RB_ALIGNMENT = 256 };
+/* Copies of an input share their offset from this, on which a kernel's bits may depend. */
+enum { RB_ALIGNMENT = 512 };
 
 typedef struct rb_device_info {
     char name[128], driver[64], toolkit[64];
