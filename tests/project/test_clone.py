@@ -16,9 +16,9 @@ BARE_NODE = ["-DCSV_LIBRARY=", "-DCMOCKA_LIBRARY=", "-DCMAKE_DISABLE_FIND_PACKAG
 @needs("git", "gnuplot")
 @unittest.skipUnless((ROOT / ".git").exists(), "needs a git checkout")
 class Clone(ShellTest):
-    def alone(self, *command):
+    def alone(self, *command, status=0):
         settings = {"REDUCEBENCH_NO_INSTALL": "1", "REDUCEBENCH_BUILD": ""}
-        return self.call(*without(ROOT, BUILD), *command, env=settings)
+        return self.call(*without(ROOT, BUILD), *command, status=status, env=settings)
 
     def test_from_a_bare_node_to_an_installed_tree(self):
         clone = self.folder / "a clone"
@@ -45,6 +45,12 @@ class Clone(ShellTest):
             printed = self.alone(clone / "scripts/run", *run, "-o", "mine.csv")
             self.assertIn(f"The report is {clone}/out/report/index.html", printed)
             self.assertIn("cpu-simd", (clone / "out/report/bandwidth.svg").read_text())
+
+        with self.subTest("a run that writes nothing doesn't report an earlier one"):
+            trap = ["--plugin", clone / "strategies/operators/count_even_trap.c"]
+            printed = self.alone(clone / "scripts/run", *run, *trap, "-o", "mine.csv", status=1)
+            self.assertIn("not associative", printed)
+            self.assertNotIn("The report is", printed)
 
         with self.subTest("what it installs needs no clone"):
             self.alone("cmake", "--build", clone / "build")
