@@ -9,7 +9,9 @@
 namespace {
 
 constexpr unsigned types = RB_ALL_TYPES;
-constexpr unsigned ops = RB_ALL_OPS | RB_BIT(RB_USER_OP);
+// Before 3.0, ArgMin and ArgMax can't write through a tabulate_output_iterator.
+constexpr unsigned ops =
+    (CUB_VERSION >= 300000 ? RB_ALL_OPS : RB_SUMS | RB_EXTREMES) | RB_BIT(RB_USER_OP);
 
 // The offsets' type sets the width of CUB's arithmetic, so it gets 32-bit ones, made beforehand.
 // They lie at the start of the scratch.
