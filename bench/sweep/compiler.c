@@ -149,7 +149,8 @@ void rb_compile(rb_compilation *compilations, size_t count, const rb_target *tar
     rb_make_folder(cache);
     job *jobs = rb_allocate(count, sizeof *jobs);
     const size_t at_once = (size_t)sysconf(_SC_NPROCESSORS_ONLN);
-    const char *failed = NULL;
+    bool failed = false;
+    const char *culprit = NULL;
     size_t started = 0;
     for (size_t finished = 0; finished < (failed ? started : count); finished++) {
         for (; !failed && started < count && started < finished + at_once; started++) {
@@ -157,11 +158,12 @@ void rb_compile(rb_compilation *compilations, size_t count, const rb_target *tar
             start(&jobs[started], target, cache);
         }
         if (!finish(&jobs[finished])) {
-            failed = compilations[finished].source;
+            failed = true;
+            culprit = compilations[finished].source;
         }
     }
     free(jobs);
     if (failed) {
-        rb_fail(RB_EXIT_USAGE, "%s does not compile", failed);
+        rb_fail(RB_EXIT_USAGE, "%s does not compile", culprit);
     }
 }

@@ -87,7 +87,7 @@ TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
 TEST(generated_rows_are_skewed_cover_the_input_and_include_empty_ones) {
     const rb_rows rows = rb_skewed_rows(1000000, 100, 1);
     assert_int_equal(rows.offsets[rows.count], 1000000);
-    assert_in_range(rows.count, 9000, 11000);
+    assert_true(rows.count >= 9000 && rows.count <= 11000);
     assert_true(rows.has_empty && rows.longest > 3000);
     free(rows.offsets);
 }

@@ -38,8 +38,8 @@ TEST(quiet_samples_stop_at_the_least_even_with_an_outlier) {
 TEST(noisier_samples_go_on_until_the_median_is_tight) {
     const rb_timing some = sample(&(script){.clock_mhz = 2000, .noise = 8});
     const rb_timing more = sample(&(script){.clock_mhz = 2000, .noise = 20});
-    assert_in_range(some.samples, 10, more.samples - 1);
-    assert_in_range(more.samples, 100, 500);
+    assert_true(some.samples >= 10 && some.samples <= more.samples - 1);
+    assert_true(more.samples >= 100 && more.samples <= 500);
     assert_true(fabs(more.time_us - 100) < 2);
 }
 
