@@ -121,6 +121,31 @@ template <class Op>
 constexpr size_t prefix_bytes =
     std::is_same_v<typename Op::Input, typename Op::State> ? 0 : sizeof(typename Op::State);
 
+// Asks L2 for the whole vectors among `count` elements. Before Hopper it does nothing.
+template <class T>
+__device__ void prefetch([[maybe_unused]] const T *elements, [[maybe_unused]] int count) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    constexpr size_t wide = 16;
+    const size_t begin = (__cvta_generic_to_global(elements) + wide - 1) & -wide;
+    const size_t end = __cvta_generic_to_global(elements + count) & -wide;
+    if (begin < end) {
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
+                     "r"(static_cast<unsigned>(end - begin)));
+    }
+#endif
+}
+
+// The scan never reads a prefix back, so L2 may drop it first. Only built-in types have that store.
+template <class Op>
+__device__ void store_prefix(rb::Results<typename Op::Output> to, int64_t i,
+                             typename Op::State prefix) {
+    if constexpr (rb::is_addition<Op>) {
+        __stcs(to.value + i, prefix);
+    } else {
+        Op::store(to, i, prefix);
+    }
+}
+
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block)
     scan_tiles(rb::Job<Op> job, int items, int levels) {
@@ -129,17 +154,26 @@ __global__ void __launch_bounds__(rb::max_block)
     __shared__ State of_level[max_levels];
     const int thread = static_cast<int>(threadIdx.x);
     const int block = static_cast<int>(blockDim.x);
+    const int capacity = block * items;
+    const auto count_from = [&](int64_t first) {
+        return static_cast<int>(min(int64_t{capacity}, job.n - first));
+    };
     rb::follow_stream();
     if (thread == 0) {
         ticket = take_ticket(static_cast<Word *>(job.scratch));
+    }
+    // Memory would idle while the ticket is drawn. Tickets roughly follow block numbers, so some
+    // block soon wants the tile with this one's number. A few tiles gain nothing.
+    if (thread == block - 1 && levels > 1) {
+        const int64_t likely = int64_t{blockIdx.x} * capacity;
+        prefetch(job.input + likely, count_from(likely));
     }
     __syncthreads();
     const Tree<Op> tree = {
         reinterpret_cast<Node<State> *>(static_cast<char *>(job.scratch) + ticket_bytes), ticket};
 
-    const int capacity = block * items;
     const int64_t first = int64_t{ticket.tile} * capacity;
-    const int count = static_cast<int>(min(int64_t{capacity}, job.n - first));
+    const int count = count_from(first);
     auto *elements =
         rb::request_tile(rb::tile_memory() + capacity * prefix_bytes<Op>, job.input + first, count);
     auto *prefixes = prefix_bytes<Op> == 0 ? reinterpret_cast<State *>(elements)
@@ -177,7 +211,7 @@ __global__ void __launch_bounds__(rb::max_block)
     }
 #pragma unroll 8
     for (int i = thread; i < count; i += block) {
-        Op::store(job.results, first + i, Op::combine(state, prefixes[i]));
+        store_prefix<Op>(job.results, first + i, Op::combine(state, prefixes[i]));
     }
 }
 
@@ -203,8 +237,11 @@ template <class Op>
 int choose_items(const rb_case *what, int block) {
     // Hopper holds five tiles of the smaller size, or four of the larger.
     const int64_t fit = (item_bytes<Op> < 8 ? 43 : 55) * 1024 / (item_bytes<Op> * block);
-    const int64_t spread = std::max<int64_t>(7, what->n / (2 * what->processors * block));
-    return static_cast<int>(std::max<int64_t>(1, std::min(fit, spread)) - 1) | 1;
+    const int64_t two_each = rb::blocks_to_cover(what->n, int64_t{2} * what->processors * block);
+    const int64_t one_level = rb::blocks_to_cover(what->n, int64_t{rb::warp_size} * block);
+    // A second level of the tree takes as long as ten more items do.
+    const int64_t wanted = std::max<int64_t>({7, two_each, one_level <= 17 ? one_level : 0}) | 1;
+    return static_cast<int>(std::max<int64_t>(1, std::min(fit, wanted)) - 1) | 1;
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
