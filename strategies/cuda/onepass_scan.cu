@@ -139,16 +139,19 @@ __device__ void prefetch([[maybe_unused]] const T *elements, [[maybe_unused]] in
 template <class Op>
 __device__ void store_prefix(rb::Results<typename Op::Output> to, int64_t i,
                              typename Op::State prefix) {
+#ifdef __NVCC__ // clang has no __stcs
     if constexpr (rb::is_addition<Op>) {
         __stcs(to.value + i, prefix);
-    } else {
+    } else
+#endif
+    {
         Op::store(to, i, prefix);
     }
 }
 
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block)
-    scan_tiles(rb::Job<Op> job, int items, int levels) {
+    scan_tiles(rb::Job<Op> job, int items, int levels, unsigned first_to_prefetch) {
     using State = typename Op::State;
     __shared__ Ticket ticket;
     __shared__ State of_level[max_levels];
@@ -160,13 +163,13 @@ __global__ void __launch_bounds__(rb::max_block)
     };
     rb::follow_stream();
     if (thread == 0) {
+        // Memory would idle while the ticket is drawn. Tickets roughly follow block numbers, so
+        // some block soon wants the tile with this one's number.
+        if (blockIdx.x >= first_to_prefetch) {
+            const int64_t likely = int64_t{blockIdx.x} * capacity;
+            prefetch(job.input + likely, count_from(likely));
+        }
         ticket = take_ticket(static_cast<Word *>(job.scratch));
-    }
-    // Memory would idle while the ticket is drawn. Tickets roughly follow block numbers, so some
-    // block soon wants the tile with this one's number. A few tiles gain nothing.
-    if (thread == block - 1 && levels > 1) {
-        const int64_t likely = int64_t{blockIdx.x} * capacity;
-        prefetch(job.input + likely, count_from(likely));
     }
     __syncthreads();
     const Tree<Op> tree = {
@@ -231,12 +234,23 @@ int levels_for(int tiles) {
     return levels;
 }
 
+// The tiles of a shorter input are all on a Hopper GPU at once.
+template <class Op>
+bool takes_waves(const rb_case *what) {
+    return what->n * item_bytes<Op> > 20 << 20;
+}
+
+template <class Op>
+int preferred_block(const rb_case *what) {
+    return item_bytes<Op> <= 8 && what->n * item_bytes<Op> > 8 << 20 ? 512 : 256;
+}
+
 // Large tiles hide the wait for their neighbours, but a small input should still reach every
 // multiprocessor. An odd count puts the lanes of a warp in different banks.
 template <class Op>
 int choose_items(const rb_case *what, int block) {
     // Hopper holds five tiles of the smaller size, or four of the larger.
-    const int64_t fit = (item_bytes<Op> < 8 ? 43 : 55) * 1024 / (item_bytes<Op> * block);
+    const int64_t fit = (takes_waves<Op>(what) ? 55 : 43) * 1024 / (item_bytes<Op> * block);
     const int64_t two_each = rb::blocks_to_cover(what->n, int64_t{2} * what->processors * block);
     const int64_t one_level = rb::blocks_to_cover(what->n, int64_t{rb::warp_size} * block);
     // A second level of the tree takes as long as ten more items do.
@@ -245,11 +259,11 @@ int choose_items(const rb_case *what, int block) {
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
-    if (const char *declined = rb::choose_whole_warps(plan)) {
-        return declined;
-    }
     return rb::dispatch<types, ops>(what, [&](auto op) -> const char * {
         using Op = decltype(op);
+        if (const char *declined = rb::choose_whole_warps(plan, preferred_block<Op>(what))) {
+            return declined;
+        }
         rb_launch &launch = plan->launch;
         if (launch.items == 0) {
             launch.items = choose_items<Op>(what, launch.block);
@@ -268,9 +282,12 @@ const char *run(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        return rb::launch_overlapped<scan_tiles<Op>>(launch.grid, launch.block,
-                                                     shared_bytes<Op>(launch), job.stream, job,
-                                                     launch.items, levels_for(launch.grid));
+        // The first tickets go faster with no prefetch ahead of them.
+        const unsigned first_to_prefetch =
+            takes_waves<Op>(call->what) ? call->what->processors : launch.grid;
+        return rb::launch_overlapped<scan_tiles<Op>>(
+            launch.grid, launch.block, shared_bytes<Op>(launch), job.stream, job, launch.items,
+            levels_for(launch.grid), first_to_prefetch);
     });
 }
 

@@ -16,6 +16,9 @@ BATTERIES = [
     [OURS, *AXES, "--ops=sum,argmax", "--sizes=20011", "--segments=3,33,4097,ragged-40"],
     # Long enough for rows in pieces, and for a grid of several waves.
     ["--strategies=onepass", *AXES, "--ops=sum", "--sizes=300007", "--segments=150001"],
+    # Long enough for a scan to prefetch, with a last tile of one element.
+    ["--strategies=onepass", "--data=proof", "--types=i64", "--ops=cumsum", "--sizes=2662401"]
+    + ["--blocks=auto"],
     ["--strategies=onepass,exact", "--data=proof", "--types=f64", "--ops=sum", "--sizes=2200003"]
     + ["--blocks=512", "--grids=auto,528"],
 ]
