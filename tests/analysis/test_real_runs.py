@@ -1,4 +1,4 @@
-"""The gate on runs from an H100, which docs/gate.md describes."""
+"""The gate on runs from an H100, made in the way that docs/gate.md describes."""
 
 from itertools import permutations, product
 
