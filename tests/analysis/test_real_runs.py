@@ -1,8 +1,10 @@
 """The gate on runs from an H100, made in the way that docs/gate.md describes."""
 
+import re
+import subprocess
 from itertools import permutations, product
 
-from harness import ROOT, main
+from harness import PROGRAM, ROOT, main
 from made_up_runs import AnalysisTest
 
 UNCHANGED = [ROOT / f"tests/analysis/h100/unchanged-{i}.csv" for i in (1, 2, 3, 4)]
@@ -28,6 +30,19 @@ class RealRuns(AnalysisTest):
                 del verdicts[key("i32/sum")]  # 2% slower, which is on the threshold
                 changed = {name: word for name, word in verdicts.items() if word != "same"}
                 self.assertEqual(changed, {key("f32/sum"): "slower", key("i32/argmax"): "slower"})
+
+    def test_the_table_counts_each_mode_and_slowed_case_alone(self):
+        runs = [f"gate/{name}.csv" for name in ("unchanged-1", "unchanged-10", "slowed-1")]
+        archive = ROOT / "results/h100/gate.tar.gz"
+        subprocess.run(["tar", "-xf", archive, "-C", self.folder, *runs], check=True)
+        command = [ROOT / "scripts/gate-table", self.folder / "gate"]
+        environment = {**self.environment, "REDUCEBENCH": str(PROGRAM)}
+        text = subprocess.check_output(command, env=environment, text=True)
+        failed = dict(re.findall(r"(.*)\n  failed pairs: (\d+) of 2 ", text))
+        self.assertEqual(failed["no change, steady"], "0")
+        self.assertEqual(failed["no change, cold"], "1")  # one of the published false alarms
+        self.assertEqual(failed["f32 argmax slowed, steady"], "0")
+        self.assertEqual(failed["f32 sum slowed, steady"], "2")
 
 
 if __name__ == "__main__":
