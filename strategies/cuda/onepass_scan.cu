@@ -12,6 +12,7 @@
 #include <reducebench/scratch.cuh>
 #include <reducebench/sizing.cuh>
 #include <reducebench/staging.cuh>
+#include <reducebench/tiles.cuh>
 
 namespace {
 
@@ -121,18 +122,16 @@ template <class Op>
 constexpr size_t prefix_bytes =
     std::is_same_v<typename Op::Input, typename Op::State> ? 0 : sizeof(typename Op::State);
 
-// Asks L2 for the whole vectors among `count` elements. Before Hopper it does nothing.
+// Asks L2 for the whole vectors among `count` elements.
 template <class T>
-__device__ void prefetch([[maybe_unused]] const T *elements, [[maybe_unused]] int count) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    constexpr size_t wide = 16;
+__device__ void prefetch(const T *elements, int count) {
+    constexpr size_t wide = rb::vector_bytes;
     const size_t begin = (__cvta_generic_to_global(elements) + wide - 1) & -wide;
     const size_t end = __cvta_generic_to_global(elements + count) & -wide;
     if (begin < end) {
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(begin),
-                     "r"(static_cast<unsigned>(end - begin)));
+        rb::prefetch_vectors(__cvta_global_to_generic(begin),
+                             static_cast<int>((end - begin) / wide));
     }
-#endif
 }
 
 // The scan never reads a prefix back, so L2 may drop it first. Only built-in types have that store.
