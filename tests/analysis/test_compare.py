@@ -3,7 +3,7 @@
 import subprocess
 from xml.etree import ElementTree
 
-from harness import PROGRAM, ROOT, main
+from harness import ROOT, main
 from made_up_runs import AnalysisTest, row
 
 
@@ -119,8 +119,7 @@ class Rates(AnalysisTest):
         for name, time in (("a", 10), ("b", 10), ("c", 11)):
             self.save(f"{name}.csv", [row(time=time)])
         command = [ROOT / "scripts/gate-rates", self.folder]
-        environment = {**self.environment, "REDUCEBENCH": str(PROGRAM)}
-        text = subprocess.check_output(command, env=environment, text=True)
+        text = subprocess.check_output(command, env=self.environment, text=True)
         self.assertIn("failed pairs: 2 of 6 (33.33%)\ninconclusive cases: 0 of 6 (0.00%)", text)
 
 

@@ -4,7 +4,7 @@ import re
 import subprocess
 from itertools import permutations, product
 
-from harness import PROGRAM, ROOT, main
+from harness import ROOT, main
 from made_up_runs import AnalysisTest
 
 UNCHANGED = [ROOT / f"tests/analysis/h100/unchanged-{i}.csv" for i in (1, 2, 3, 4)]
@@ -36,8 +36,7 @@ class RealRuns(AnalysisTest):
         archive = ROOT / "results/h100/gate.tar.gz"
         subprocess.run(["tar", "-xf", archive, "-C", self.folder, *runs], check=True)
         command = [ROOT / "scripts/gate-table", self.folder / "gate"]
-        environment = {**self.environment, "REDUCEBENCH": str(PROGRAM)}
-        text = subprocess.check_output(command, env=environment, text=True)
+        text = subprocess.check_output(command, env=self.environment, text=True)
         failed = dict(re.findall(r"(.*)\n  failed pairs: (\d+) of 2 ", text))
         self.assertEqual(failed["no change, steady"], "0")
         self.assertEqual(failed["no change, cold"], "1")  # one of the published false alarms

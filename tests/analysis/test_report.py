@@ -7,7 +7,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import synthetic
-from harness import PROGRAM, ROOT, ProgramTest, main
+from harness import ROOT, ProgramTest, main
 from synthetic import row, sweep
 
 SIZES = [2**10, 2**20, 2**26]
@@ -215,9 +215,8 @@ class Report(ProgramTest):
         (self.folder / "results/cpu").mkdir(parents=True)
         (self.folder / "sweep.csv").rename(self.folder / "results/cpu/sweep.csv")
         command = [ROOT / "scripts/plots", "results", "plots"]
-        environment = {**self.environment, "REDUCEBENCH": str(PROGRAM)}
         drawn = subprocess.check_output(
-            command, cwd=self.folder, env=environment, text=True
+            command, cwd=self.folder, env=self.environment, text=True
         ).split()
         self.assertEqual(drawn[:2], ["plots/cpu/bandwidth.png", "plots/cpu/speedup.png"])
         self.assertTrue(all((self.folder / path).stat().st_size > 0 for path in drawn))

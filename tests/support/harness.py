@@ -52,6 +52,7 @@ class ProgramTest(unittest.TestCase):
         cls.addClassCleanup(cache.cleanup)
         # Spinning OpenMP threads crawl on a machine that has other work.
         cls.environment = {**os.environ, "XDG_CACHE_HOME": cache.name, "OMP_WAIT_POLICY": "passive"}
+        cls.environment["REDUCEBENCH"] = str(PROGRAM)  # resolved, for scripts in other folders
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
