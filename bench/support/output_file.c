@@ -8,6 +8,39 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+typedef struct input_file {
+    dev_t device;
+    ino_t inode;
+    const char *path;
+} input_file;
+
+static struct {
+    input_file *items;
+    size_t count;
+} inputs;
+
+void rb_protect_input(const char *path) {
+    struct stat file;
+    const bool found =
+        (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(path, &file)) == 0;
+    if (found && S_ISREG(file.st_mode)) {
+        RB_APPEND(&inputs, (input_file){file.st_dev, file.st_ino, rb_keep(rb_format("%s", path))});
+    }
+}
+
+static void refuse_if_input(const char *path) {
+    struct stat file;
+    if ((strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) != 0) {
+        return;
+    }
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (inputs.items[i].device == file.st_dev && inputs.items[i].inode == file.st_ino) {
+            rb_fail(RB_EXIT_USAGE, "won't write %s: it is %s, which this command reads", path,
+                    inputs.items[i].path);
+        }
+    }
+}
+
 static _Noreturn void fail_to_write(const rb_output_file *file) {
     const int cause = errno;
     if (file->temporary) {
@@ -43,6 +76,7 @@ static FILE *open_beside_target(rb_output_file *file) {
 }
 
 rb_output_file rb_output_open(const char *path) {
+    refuse_if_input(path);
     rb_output_file file = {.path = path};
     if (rb_output_is_replaceable(path)) {
         file.stream = open_beside_target(&file);

@@ -11,6 +11,10 @@ typedef struct rb_output_file {
     char *temporary; /* NULL for "-", a pipe or a device, which are written in place */
 } rb_output_file;
 
+/* Notes a file that this command reads. Opening it for output, by any name or link, then ends the
+ * program. */
+void rb_protect_input(const char *path);
+
 /* A path of "-" is standard output. On any failure these end the program, naming the cause. */
 rb_output_file rb_output_open(const char *path);
 void rb_output_commit(rb_output_file *file);

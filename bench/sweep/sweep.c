@@ -136,3 +136,8 @@ bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one) {
     return rb_status_is_timed(outcome->status) && outcome->rounds <= sweep->round &&
            !rb_is_hopeless(sweep, outcome);
 }
+
+bool rb_case_awaits_proof(const rb_sweep *sweep, const rb_sweep_case *one) {
+    (void)sweep;
+    return rb_status_is_timed(one->outcome.status) && !one->outcome.proved;
+}

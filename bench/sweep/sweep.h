@@ -74,5 +74,8 @@ bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome);
 /* Whether the current round still has to measure it. */
 bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one);
 
+/* Whether its time still waits for the proof. */
+bool rb_case_awaits_proof(const rb_sweep *sweep, const rb_sweep_case *one);
+
 /* Roughly in proportion to the time that a round of one case takes. */
 double rb_case_cost(const rb_sweep_input *input);

@@ -196,8 +196,8 @@ static void measure_input(worker *self, const rb_sweep_input *input, const rb_pr
     free(order);
 }
 
-static bool awaits_proof(const rb_outcome *outcome) {
-    return rb_status_is_timed(outcome->status) && !outcome->proved;
+static bool awaits_proof(const worker *self, size_t number) {
+    return rb_case_awaits_proof(self->sweep, &self->sweep->cases.items[number]);
 }
 
 static void prove_case(worker *self, size_t number, int64_t pass, int64_t passes) {
@@ -226,7 +226,7 @@ static void prove_case(worker *self, size_t number, int64_t pass, int64_t passes
                  used ? "; " : "", pass + 1, passes);
         outcome->proved = true;
     }
-    if (!awaits_proof(outcome)) {
+    if (!awaits_proof(self, number)) {
         send_outcome(self, number);
     }
 }
@@ -236,7 +236,7 @@ static void prove_input(worker *self, const rb_sweep_input *input, const rb_prob
     for (int64_t pass = 0; pass < passes || pass == 0; pass++) {
         bool staged = false;
         for (size_t number = input->first_case; number < input->end_case; number++) {
-            if (!awaits_proof(outcome_of(self, number))) {
+            if (!awaits_proof(self, number)) {
                 continue;
             }
             if (passes == 0) {
@@ -262,7 +262,7 @@ static void work_input(worker *self, const rb_sweep_input *input) {
     bool unproved = false;
     for (size_t number = input->first_case; number < input->end_case; number++) {
         due |= rb_case_is_due(self->sweep, &self->sweep->cases.items[number]);
-        unproved |= awaits_proof(outcome_of(self, number));
+        unproved |= awaits_proof(self, number);
     }
     rb_problem problem = input->problem;
     if (!due && !unproved) {

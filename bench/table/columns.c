@@ -23,9 +23,11 @@ const rb_column rb_columns[] = {
     AXIS(mode, TEXT, "Timing mode."),
     FACT(status, STATUS, "`ok`, `inaccurate`, `skipped`, `wrong`, `crashed`, `timeout`, `limit`."),
     FACT(note, TEXT, "Why the status is not `ok`, or a caveat on the time."),
+    FACT(battery, TEXT, "`passed` or `failed`: the strategy's outcome in the battery, if it ran."),
     FACT(time_us, REAL, "Time of one call: the median of `round_us`."),
     FACT(round_us, TIMES, "Each round's median, separated by spaces. A round is one process."),
     FACT(gb_per_s, REAL, "`bytes` over `time_us`, in 10^9 bytes a second."),
+    FACT(ceiling_us, REAL, "The ceiling's time for this input and mode, if it was undisturbed."),
     FACT(value, DECIMAL, "The worst result seen. It reads back to the same bits."),
     FACT(index, INTEGER, "The index found by `argmin` or `argmax`; -1 for no elements."),
     FACT(expected, DECIMAL, "The exact answer, rounded once to the result's type."),
@@ -43,6 +45,7 @@ const rb_column rb_columns[] = {
     FACT(peak_gb_per_s, REAL, "The device's memory bandwidth on paper."),
     FACT(cache_bytes, INTEGER, "Size of the GPU's L2, or of the CPU's last-level cache."),
     FACT(run, TEXT, "An identifier that the rows of one run share."),
+    FACT(partial, ANSWER, "`yes` if the run had not finished when this was written, else `no`."),
     FACT(timestamp, TEXT, "Start of the run, in ISO 8601 and UTC."),
     FACT(commit, TEXT, "`--commit`, or else the commit that the program was built from."),
     FACT(label, TEXT, "`--label`."),
@@ -52,6 +55,8 @@ const rb_column rb_columns[] = {
     FACT(driver, TEXT, "Version of the GPU driver, or of the kernel for the CPU."),
     FACT(toolkit, TEXT, "Version of CUDA, or of the C compiler for the CPU."),
     FACT(library, TEXT, "Name and version of the library that the strategy calls."),
+    FACT(build, TEXT, "A hash of the plug-in: its sources, compiler and flags, or its `.so`."),
+    FACT(compile_flags, TEXT, "The compiler and flags that the plug-in was built with."),
     FACT(command, TEXT, "The command, quoted for a shell, less `-o`, `--shard` and `--device`."),
 };
 

@@ -32,6 +32,29 @@ bool rb_row_has_own_launch(const rb_row *row) {
            left_to_strategy(row->items);
 }
 
+/* A ceiling is only the best that we know, and a call of a microsecond is mostly overhead. */
+bool rb_is_far_beyond(double time_us, double ceiling_us) {
+    return 2 * time_us + 1 < ceiling_us;
+}
+
+/* What the memory's rating allows for the bytes that can't have been in the cache. */
+static double least_time_on_paper_us(const rb_row *row) {
+    if (row->bytes == RB_ABSENT || row->cache_bytes == RB_ABSENT) {
+        return NAN;
+    }
+    return ((double)row->bytes - (double)row->cache_bytes) / row->peak_gb_per_s / 1e3;
+}
+
+const char *rb_row_doubt(const rb_row *row) {
+    if (strcmp(row->battery, "failed") == 0) {
+        return "failed the battery";
+    }
+    const double least_us = fmax(row->ceiling_us, least_time_on_paper_us(row));
+    return row->status != RB_LIMIT && rb_is_far_beyond(row->time_us, least_us)
+               ? "far beyond the ceiling"
+               : NULL;
+}
+
 const char *rb_baseline_name(const rb_row *row) {
     return strcmp(row->backend, "cpu") == 0 ? "cpu-serial" : "cub";
 }

@@ -48,10 +48,10 @@ typedef struct rb_row {
     const char *block, *grid, *items, *mode;
 
     rb_status status;
-    const char *note;
+    const char *note, *battery;
     double time_us;
     rb_times round_us;
-    double gb_per_s;
+    double gb_per_s, ceiling_us;
     const char *value;
     int64_t index;
     const char *expected;
@@ -63,8 +63,9 @@ typedef struct rb_row {
     int64_t cache_bytes;
 
     const char *run, *timestamp, *commit, *label;
+    rb_answer partial;
     int64_t seed;
-    const char *shard, *version, *driver, *toolkit, *library, *command;
+    const char *shard, *version, *driver, *toolkit, *library, *build, *compile_flags, *command;
 } rb_row;
 
 /* Every cell empty. */
@@ -72,6 +73,13 @@ rb_row rb_empty_row(void);
 
 /* True where the strategy chose its own launch shape, or has none. */
 bool rb_row_has_own_launch(const rb_row *row);
+
+/* Whether the first time is so much less than a ceiling's that noise and tuning can't explain it.
+ */
+bool rb_is_far_beyond(double time_us, double ceiling_us);
+
+/* Why a row that is `ok` can't win all the same, in a few words; or NULL. */
+const char *rb_row_doubt(const rb_row *row);
 
 /* What speed-ups are measured against on the row's back end: "cub" or "cpu-serial". */
 const char *rb_baseline_name(const rb_row *row);
