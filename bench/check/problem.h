@@ -15,7 +15,8 @@ typedef struct rb_value {
 } rb_value;
 
 typedef struct rb_user_op {
-    const rb_operator *hooks;
+    const rb_operator *hooks; /* its functions are NULL until a worker loads the library */
+    const struct rb_library *library;
     const char *source;
     rb_layout element, value;
     bool commutative;

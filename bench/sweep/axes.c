@@ -159,7 +159,8 @@ static void instantiate_operators(rb_axes *axes, bool tries_rows) {
                 shapes |= task->is_scan ? RB_BIT(RB_SCAN) : reduced;
             }
         }
-        rb_instantiate_operator(&axes->registry, user, shapes, &axes->target);
+        rb_instantiate_operator(&axes->registry, user, shapes, &axes->target,
+                                axes->given.timeout_s);
     }
 }
 

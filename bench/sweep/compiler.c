@@ -4,6 +4,7 @@
 #include "support/paths.h"
 #include "support/program.h"
 #include "sweep/depfile.h"
+#include "sweep/hash.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -100,7 +101,7 @@ static void start(job *self, const rb_target *target, const char *cache) {
     self->command = command_for(compilation, target);
     uint64_t hash = 0;
     for (size_t i = 0; i < self->command.count; i++) {
-        hash = rb_hash_bytes(hash, self->command.items[i], strlen(self->command.items[i]) + 1);
+        rb_hash_text(&hash, self->command.items[i]);
     }
     self->stem = rb_keep(rb_format("%s/%016" PRIx64, cache, hash));
     compilation->library = library_name(self, rb_keep(rb_format("%s.d", self->stem)));
@@ -135,7 +136,9 @@ static bool finish(job *self) {
         return false;
     }
     char *library = library_name(self, self->new_depfile);
-    if (!library || rename(self->new_library, library) != 0 ||
+    /* Never replaced, as another run may be using it. */
+    if (!library || (link(self->new_library, library) != 0 && errno != EEXIST) ||
+        unlink(self->new_library) != 0 ||
         rename(self->new_depfile, rb_keep(rb_format("%s.d", self->stem))) != 0) {
         rb_fail(RB_EXIT_MACHINE, "can't keep the compiled %s: %s", self->compilation->source,
                 strerror(errno));

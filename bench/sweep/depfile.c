@@ -1,29 +1,10 @@
 #include "sweep/depfile.h"
 
+#include "sweep/hash.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-
-/* FNV-1a. */
-uint64_t rb_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
-    }
-    return hash;
-}
-
-static bool hash_file(const char *path, uint64_t *hash) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return false;
-    }
-    char bytes[1 << 14];
-    while (!feof(file) && !ferror(file)) {
-        *hash = rb_hash_bytes(*hash, bytes, fread(bytes, 1, sizeof bytes, file));
-    }
-    fclose(file);
-    return true;
-}
 
 /* Undoes Make's escapes: "\ ", "\#" and "$$". Returns false at the end of the rule. */
 static bool read_word(FILE *rule, char *word, size_t size) {
@@ -60,7 +41,7 @@ bool rb_hash_dependencies(const char *depfile, uint64_t *hash) {
     bool past_target = false;
     bool readable = true;
     while (readable && !feof(rule) && !ferror(rule) && read_word(rule, word, sizeof word)) {
-        readable = !past_target || hash_file(word, hash);
+        readable = !past_target || rb_hash_file(hash, word);
         past_target |= word[strlen(word) - 1] == ':';
     }
     fclose(rule);

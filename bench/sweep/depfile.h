@@ -2,10 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
-
-uint64_t rb_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 
 /* Hashes the listed files' contents. False if the depfile or any of them can't be read. */
 bool rb_hash_dependencies(const char *depfile, uint64_t *hash);

@@ -34,8 +34,10 @@ static rb_layout parse_layout(const char *fields, size_t size, const char *origi
 }
 
 static void test_laws(void *context) {
+    rb_user_op *user = context;
+    user->hooks = rb_load_operator(user->library);
     rb_worker_enter("", 0);
-    const rb_laws laws = rb_test_laws(context);
+    const rb_laws laws = rb_test_laws(user);
     if (laws.broken) {
         fputs(laws.broken, stderr);
         rb_fail(RB_EXIT_FINDING, "no two orders of work would agree on its answer");
@@ -57,8 +59,11 @@ static bool is_taken(const rb_registry *registry, const char *name) {
     return taken;
 }
 
-void rb_register_operator(rb_registry *registry, const rb_operator *hooks, const char *path,
-                          double timeout_s) {
+void rb_register_operator(rb_registry *registry, const rb_operator *declared,
+                          const rb_library *library, double timeout_s) {
+    const char *path = library->origin;
+    rb_operator *hooks = rb_keep(rb_allocate(1, sizeof *hooks));
+    *hooks = *declared;
     rb_check_name(hooks->name, path);
     if (is_taken(registry, hooks->name)) {
         rb_fail(RB_EXIT_USAGE, "%s: the operator name '%s' is taken, or ends in -scan", path,
@@ -66,6 +71,7 @@ void rb_register_operator(rb_registry *registry, const rb_operator *hooks, const
     }
     rb_user_op *user = rb_keep(rb_allocate(1, sizeof *user));
     *user = (rb_user_op){.hooks = hooks,
+                         .library = library,
                          .source = path,
                          .element = parse_layout(hooks->element_fields, hooks->element_size, path),
                          .value = parse_layout(hooks->value_fields, hooks->value_size, path)};

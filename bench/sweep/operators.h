@@ -3,5 +3,5 @@
 #include "sweep/registry.h"
 
 /* Checks a user's operator, its declaration and then its laws, and exits if either is at fault. */
-void rb_register_operator(rb_registry *registry, const rb_operator *hooks, const char *path,
-                          double timeout_s);
+void rb_register_operator(rb_registry *registry, const rb_operator *declared,
+                          const rb_library *library, double timeout_s);

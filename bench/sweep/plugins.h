@@ -10,4 +10,4 @@ void rb_load_plugin(rb_registry *registry, const char *path, const rb_target *ta
 
 /* Compiles the chosen generic strategies for the operator, in the given set of shapes. */
 void rb_instantiate_operator(rb_registry *registry, const rb_user_op *user, uint32_t shapes,
-                             const rb_target *target);
+                             const rb_target *target, double timeout_s);

@@ -17,7 +17,7 @@ void rb_check_name(const char *name, const char *origin) {
     }
 }
 
-static rb_entry checked_entry(const rb_strategy *strategy, const char *origin) {
+rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin) {
     if (strategy->abi_version != RB_ABI_VERSION) {
         rb_fail(RB_EXIT_USAGE, "%s: built for ABI version %u, but this program has version %d",
                 origin, strategy->abi_version, RB_ABI_VERSION);
@@ -26,8 +26,8 @@ static rb_entry checked_entry(const rb_strategy *strategy, const char *origin) {
         rb_fail(RB_EXIT_USAGE, "%s: the descriptor must start with RB_STRATEGY_HEADER", origin);
     }
     /* An older descriptor is shorter, and what it lacks stays zero. */
-    rb_entry entry = {0};
-    rb_strategy *copy = &entry.strategy;
+    rb_strategy checked = {0};
+    rb_strategy *copy = &checked;
     memcpy(copy, strategy, strategy->size < sizeof *copy ? strategy->size : sizeof *copy);
     rb_check_name(copy->name, origin);
     if (!copy->plan || !copy->run) {
@@ -42,7 +42,7 @@ static rb_entry checked_entry(const rb_strategy *strategy, const char *origin) {
     }
     copy->summary = copy->summary ? copy->summary : "";
     copy->shapes = copy->shapes ? copy->shapes : RB_BIT(RB_WHOLE);
-    return entry;
+    return checked;
 }
 
 /* Built-in files share a name when each covers other shapes. */
@@ -59,15 +59,17 @@ static void add(rb_registry *registry, rb_entry entry, const char *origin) {
     RB_APPEND(registry, entry);
 }
 
-void rb_register(rb_registry *registry, const rb_strategy *strategy, const char *origin) {
-    add(registry, checked_entry(strategy, origin), origin);
+void rb_register(rb_registry *registry, const rb_strategy *strategy, const rb_library *library) {
+    const rb_entry entry = {
+        .strategy = *strategy, .library = library, .worker = ++registry->last_worker};
+    add(registry, entry, library->origin);
 }
 
 rb_registry rb_builtin_registry(void) {
     rb_registry registry = {0};
     for (const rb_builtin *builtin = rb_builtins; builtin->strategy; builtin++) {
-        rb_entry entry = checked_entry(builtin->strategy, builtin->source);
-        entry.source = builtin->source;
+        const rb_entry entry = {.strategy = rb_checked_strategy(builtin->strategy, builtin->source),
+                                .source = builtin->source};
         add(&registry, entry, builtin->source);
     }
     return registry;

@@ -3,11 +3,18 @@
 
 #include "check/problem.h"
 #include "support/memory.h"
+#include "sweep/library.h"
+
+/* Plug-in strategies have the numbers that follow, one each. */
+enum { RB_BUILT_IN_WORKER = 0 };
 
 typedef struct rb_entry {
     rb_strategy strategy;
-    const char *source;     /* a built-in's file under strategies/, or NULL for a plug-in */
-    const rb_user_op *user; /* the operator that this copy was compiled for, if any */
+    const char *source;        /* a built-in's file under strategies/, or NULL for a plug-in */
+    const rb_user_op *user;    /* the operator that this copy was compiled for, if any */
+    const rb_library *library; /* where its hooks are, unless they are in the program */
+    size_t worker;
+    const char *battery; /* "passed" or "failed"; NULL until it has been through one */
     bool chosen;
     bool named; /* chosen by its whole name, so it gets a row even for what it can't do */
 } rb_entry;
@@ -15,8 +22,9 @@ typedef struct rb_entry {
 typedef struct rb_registry {
     rb_entry *items;
     size_t count;
+    size_t last_worker;
     struct {
-        const rb_user_op **items;
+        rb_user_op **items;
         size_t count;
     } operators;
 } rb_registry;
@@ -24,8 +32,11 @@ typedef struct rb_registry {
 rb_registry rb_builtin_registry(void);
 void rb_registry_free(rb_registry *registry);
 
-/* Checks a descriptor and adds a copy. Exits with the cause, naming `origin`, if it is unfit. */
-void rb_register(rb_registry *registry, const rb_strategy *strategy, const char *origin);
+/* A copy with its defaults filled in. Exits with the cause, naming `origin`, if it is unfit. */
+rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin);
+
+/* Adds a plug-in strategy, with a worker of its own. Exits if its name is taken. */
+void rb_register(rb_registry *registry, const rb_strategy *strategy, const rb_library *library);
 
 /* Exits unless the name is fit for a command line, a file name and a CSV cell. */
 void rb_check_name(const char *name, const char *origin);

@@ -62,6 +62,7 @@ static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
                                     rb_scalar_text(worst->type, worst->value),
                                     rb_scalar_text(worst->type, worst->expected)};
     row.strategy = strategy->name;
+    row.battery = one->entry->battery ? one->entry->battery : "";
     row.block = texts[0].text;
     row.grid = texts[1].text;
     row.items = texts[2].text;

@@ -1,5 +1,6 @@
 #include "sweep/rounds.h"
 
+#include "sweep/isolation.h"
 #include "sweep/worker.h"
 
 #include <stdio.h>
@@ -14,7 +15,9 @@ typedef struct supervisor {
 } supervisor;
 
 static void work(void *context) {
-    rb_work_round(((supervisor *)context)->sweep);
+    rb_sweep *sweep = ((supervisor *)context)->sweep;
+    rb_load_for_worker(&sweep->axes->registry, sweep->worker);
+    rb_work_round(sweep);
 }
 
 static void receive(void *context, const void *message) {
@@ -44,7 +47,7 @@ static double share_done(const rb_sweep *sweep) {
         const rb_sweep_input *input = &sweep->inputs.items[i];
         for (size_t number = input->first_case; number < input->end_case; number++) {
             const rb_sweep_case *one = &sweep->cases.items[number];
-            const int rounds = sweep->round + !rb_case_is_due(sweep, one);
+            const int rounds = sweep->round + !rb_case_lacks_round(sweep, one);
             all += rb_case_cost(input) * (sweep->rounds + 1);
             done += rb_case_cost(input) * (rounds + (rounds > 0));
         }
@@ -76,15 +79,45 @@ static void give_up_on_hangs(rb_sweep *sweep, const rb_entry *entry) {
     }
 }
 
-static void blame(supervisor *self, const rb_worker_end *end) {
-    size_t number = 0;
-    memcpy(&number, end->place, sizeof number);
-    rb_sweep_case *one = &self->sweep->cases.items[number];
-    one->outcome.status = end->ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED;
+/* The first case that the current worker has yet to measure or prove, or NULL. */
+static rb_sweep_case *next_case(const rb_sweep *sweep) {
+    for (size_t i = 0; i < sweep->inputs.count; i++) {
+        const rb_sweep_input *input = &sweep->inputs.items[i];
+        for (size_t number = input->first_case; number < input->end_case; number++) {
+            rb_sweep_case *one = &sweep->cases.items[number];
+            if (rb_case_is_due(sweep, one) || rb_case_awaits_proof(sweep, one)) {
+                return one;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void blame(supervisor *self, rb_sweep_case *one, rb_ending ending, const rb_error *cause) {
+    if (rb_status_is_finding(one->outcome.status)) {
+        return; /* what came first says more */
+    }
+    one->outcome.status = ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED;
     one->outcome.judged = false;
-    snprintf(one->outcome.note, sizeof one->outcome.note, "%.255s", end->cause.message);
+    snprintf(one->outcome.note, sizeof one->outcome.note, "%.255s", cause->message);
     give_up_on_hangs(self->sweep, one->entry);
     self->changed = true;
+}
+
+/* After a finding, a new process goes on from there. */
+static rb_worker_end take_turn(supervisor *self, const rb_supervision *supervision) {
+    rb_sweep *sweep = self->sweep;
+    for (rb_sweep_case *first = next_case(sweep); first; first = next_case(sweep)) {
+        const rb_worker_end end = rb_supervise(supervision);
+        rb_error cause;
+        if (!rb_blames_strategy(&end, sweep->worker, &cause)) {
+            return end;
+        }
+        size_t number = 0;
+        memcpy(&number, end.place, sizeof number);
+        blame(self, end.has_place ? &sweep->cases.items[number] : first, end.ending, &cause);
+    }
+    return (rb_worker_end){.ending = RB_FINISHED};
 }
 
 rb_worker_end rb_run_rounds(rb_sweep *sweep, void (*tick)(void *context, double done, bool changed),
@@ -96,16 +129,14 @@ rb_worker_end rb_run_rounds(rb_sweep *sweep, void (*tick)(void *context, double 
                                         .context = &self,
                                         .timeout_s = sweep->axes->given.timeout_s +
                                                      sweep->budget_s / sweep->rounds};
-    rb_worker_end end = {.ending = RB_FINISHED};
-    while (sweep->round < sweep->rounds) {
-        end = rb_supervise(&supervision);
-        if (end.ending == RB_FINISHED) {
-            sweep->round++;
-        } else if (end.ending != RB_INTERRUPTED && end.in_strategy) {
-            blame(&self, &end); /* the next worker goes on from there */
-        } else {
-            break;
+    for (; sweep->round < sweep->rounds; sweep->round++) {
+        for (sweep->worker = 0; sweep->worker <= sweep->axes->registry.last_worker;
+             sweep->worker++) {
+            const rb_worker_end end = take_turn(&self, &supervision);
+            if (end.ending != RB_FINISHED) {
+                return end;
+            }
         }
     }
-    return end;
+    return (rb_worker_end){.ending = RB_FINISHED};
 }

@@ -1,4 +1,4 @@
-/* Runs a sweep's rounds, each in a fresh worker, and gathers what they find. */
+/* Runs a sweep's rounds, each in fresh workers, and gathers what they find. */
 #pragma once
 
 #include "sweep/supervisor.h"

@@ -18,6 +18,7 @@ typedef enum frame_kind { MESSAGE, ENTER, LEAVE, FAILURE, DONE } frame_kind;
 typedef struct frame {
     frame_kind kind;
     rb_exit status;
+    size_t size;
     _Alignas(16) unsigned char payload[RB_MAX_MESSAGE];
 } frame;
 
@@ -26,7 +27,7 @@ static volatile sig_atomic_t interrupted_by;
 static int to_supervisor = -1;
 
 static void send_frame(frame_kind kind, rb_exit status, const void *payload, size_t size) {
-    frame sent = {.kind = kind, .status = status};
+    frame sent = {.kind = kind, .status = status, .size = size};
     memcpy(sent.payload, payload, size);
     while (write(to_supervisor, &sent, offsetof(frame, payload) + size) < 0) {
         if (errno != EINTR) {
@@ -92,10 +93,12 @@ static bool take_frame(const rb_supervision *supervision, const frame *got, rb_w
     case ENTER:
         memcpy(end->place, got->payload, sizeof end->place);
         end->in_strategy = true;
+        end->has_place = got->size > 0;
         return false;
     case LEAVE: end->in_strategy = false; return false;
     case FAILURE:
         end->status = got->status;
+        end->gave_cause = true;
         rb_error_set(&end->cause, "%s", (const char *)got->payload);
         return true;
     default: end->ending = RB_FINISHED; return true;

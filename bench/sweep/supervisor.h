@@ -22,7 +22,8 @@ typedef struct rb_worker_end {
     rb_ending ending;
     rb_exit status; /* for a death that was no strategy's */
     rb_error cause;
-    bool in_strategy;
+    bool gave_cause; /* the worker ended itself, through rb_fail() */
+    bool in_strategy, has_place;
     _Alignas(16) unsigned char place[RB_MAX_MESSAGE]; /* as last given to rb_worker_enter() */
 } rb_worker_end;
 
@@ -33,7 +34,8 @@ rb_worker_end rb_supervise(const rb_supervision *supervision);
 void rb_defer_interruption(void);
 void rb_finish_interruption(void);
 
-/* In the worker. Between enter and leave the timeout runs, and a death is the strategy's. */
+/* In the worker. Between enter and leave the timeout runs, and a death is the strategy's. A
+ * place of no bytes is for code that belongs to no case. */
 void rb_worker_send(const void *message, size_t size);
 void rb_worker_enter(const void *place, size_t size);
 void rb_worker_leave(void);

@@ -131,13 +131,21 @@ bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome) {
     return outcome->call_s > sweep->budget_s;
 }
 
-bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one) {
+bool rb_case_lacks_round(const rb_sweep *sweep, const rb_sweep_case *one) {
     const rb_outcome *outcome = &one->outcome;
     return rb_status_is_timed(outcome->status) && outcome->rounds <= sweep->round &&
            !rb_is_hopeless(sweep, outcome);
 }
 
+bool rb_case_is_own(const rb_sweep *sweep, const rb_sweep_case *one) {
+    return one->entry->worker == sweep->worker;
+}
+
+bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one) {
+    return rb_case_is_own(sweep, one) && rb_case_lacks_round(sweep, one);
+}
+
 bool rb_case_awaits_proof(const rb_sweep *sweep, const rb_sweep_case *one) {
-    (void)sweep;
-    return rb_status_is_timed(one->outcome.status) && !one->outcome.proved;
+    return rb_case_is_own(sweep, one) && rb_status_is_timed(one->outcome.status) &&
+           !one->outcome.proved;
 }

@@ -53,6 +53,7 @@ typedef struct rb_sweep {
     int shard, shards; /* from 1 */
     bool is_sharded;   /* also for 1/1, which `merge` must accept */
     int round;         /* the one under way, from 0 */
+    size_t worker;     /* whose turn it is in that round */
     struct {
         rb_sweep_input *items;
         size_t count;
@@ -71,10 +72,12 @@ void rb_sweep_free(rb_sweep *sweep);
 /* A case that is so slow gets one sample, in one round. */
 bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome);
 
-/* Whether the current round still has to measure it. */
-bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one);
+/* Whether the current round still has to measure it, in any worker. */
+bool rb_case_lacks_round(const rb_sweep *sweep, const rb_sweep_case *one);
 
-/* Whether its time still waits for the proof. */
+/* Whether it belongs to the current worker; and whether that has yet to measure or to prove it. */
+bool rb_case_is_own(const rb_sweep *sweep, const rb_sweep_case *one);
+bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one);
 bool rb_case_awaits_proof(const rb_sweep *sweep, const rb_sweep_case *one);
 
 /* Roughly in proportion to the time that a round of one case takes. */

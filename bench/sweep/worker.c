@@ -159,7 +159,8 @@ static bool stage_or_skip(worker *self, const rb_sweep_input *input, const rb_pr
         return true;
     }
     for (size_t number = input->first_case; number < input->end_case; number++) {
-        if (rb_status_is_timed(outcome_of(self, number)->status)) {
+        if (rb_case_is_own(self->sweep, &self->sweep->cases.items[number]) &&
+            rb_status_is_timed(outcome_of(self, number)->status)) {
             skip(self, number, "out of memory: the input and its answers don't fit on the device");
         }
     }

@@ -24,6 +24,11 @@ bool rb_is_examined(const rb_course *course, size_t entry) {
            !(course->verification->plugins_only && known->source);
 }
 
+bool rb_is_under_way(const rb_course *course, size_t entry) {
+    return rb_is_examined(course, entry) && !course->tallies[entry].stopped &&
+           course->verification->axes->registry.items[entry].worker == course->worker;
+}
+
 static bool is_lowest(uint32_t set, unsigned member) {
     return (set & (RB_BIT(member) - 1)) == 0;
 }
@@ -120,7 +125,7 @@ static void walk_probe(walker *self, rb_attempt attempt) {
     for (attempt.pass = 0; attempt.pass < passes; attempt.pass++) {
         for (attempt.entry = 0; attempt.entry < registry->count; attempt.entry++) {
             const rb_entry *entry = &registry->items[attempt.entry];
-            if (!rb_is_examined(self->course, attempt.entry) ||
+            if (!rb_is_under_way(self->course, attempt.entry) ||
                 !rb_entry_supports(entry, &problem) ||
                 !takes_probe(self, &entry->strategy, &attempt)) {
                 continue;

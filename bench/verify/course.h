@@ -26,7 +26,7 @@ typedef struct rb_course {
         size_t count;
     } groups;
     rb_tally *tallies; /* one for each entry of the registry */
-    size_t group, step;
+    size_t worker, group, step;
 } rb_course;
 
 typedef struct rb_verify_news {
@@ -38,6 +38,9 @@ typedef struct rb_verify_news {
 
 /* Whether the verification covers the entry at all. */
 bool rb_is_examined(const rb_course *course, size_t entry);
+
+/* Whether the current worker has yet to examine it. */
+bool rb_is_under_way(const rb_course *course, size_t entry);
 
 /* In the worker: goes on from the course's group and step to the end. */
 void rb_walk_course(rb_course *course);

@@ -71,6 +71,11 @@ static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *f
 void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failure) {
     const rb_attempt *attempt = &failure->attempt;
     const rb_probe *probe = &attempt->probe;
+    if (!attempt->task) {
+        fprintf(stream, "\n%s: %s\n  %s\n", rb_status_names[failure->status],
+                axes->registry.items[attempt->entry].strategy.name, failure->what);
+        return;
+    }
     const rb_sweep_input input = {
         .problem = {.recipe.type = attempt->type, .n = probe->n, .offset = probe->offset},
         .task = attempt->task,

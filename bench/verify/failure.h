@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 typedef struct rb_failure {
-    rb_attempt attempt;
+    rb_attempt attempt; /* without a task if the plug-in died before its first case */
     rb_status status;
     char what[256], elements[200];
     const char *cause; /* NULL or a constant, so it means the same on both sides of the fork */

@@ -1,7 +1,7 @@
 #include "verify/verify.h"
 
+#include "sweep/isolation.h"
 #include "sweep/problems.h"
-#include "sweep/supervisor.h"
 #include "verify/course.h"
 #include "verify/diagnose.h"
 
@@ -39,7 +39,9 @@ static void plan_groups(rb_course *course) {
 }
 
 static void work(void *context) {
-    rb_walk_course(&((supervisor *)context)->course);
+    rb_course *course = &((supervisor *)context)->course;
+    rb_load_for_worker(&course->verification->axes->registry, course->worker);
+    rb_walk_course(course);
 }
 
 static void receive(void *context, const void *message) {
@@ -53,25 +55,71 @@ static void receive(void *context, const void *message) {
     }
 }
 
+static double share_done(const rb_course *course) {
+    const rb_registry *registry = &course->verification->axes->registry;
+    double all = 0;
+    double done = 0;
+    for (size_t entry = 0; entry < registry->count; entry++) {
+        const size_t worker = registry->items[entry].worker;
+        if (rb_is_examined(course, entry)) {
+            all++;
+            done += worker == course->worker ? (double)course->group / (double)course->groups.count
+                                             : worker < course->worker;
+        }
+    }
+    return done / all;
+}
+
 static void report_progress(void *context) {
     const supervisor *self = context;
     if (self->tick) {
-        self->tick(self->context, (double)self->course.group / (double)self->course.groups.count);
+        self->tick(self->context, share_done(&self->course));
     }
 }
 
 /* The battery ascends in size, so a crash needs no shrinking. */
-static void blame(supervisor *self, const rb_worker_end *end) {
-    rb_failure failure = {.status = end->ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED};
-    memcpy(&failure.attempt, end->place, sizeof failure.attempt);
-    snprintf(failure.what, sizeof failure.what, "%.255s", end->cause.message);
-    failure.cause = rb_likely_cause_of_crash(self->course.verification->axes,
-                                             &failure.attempt.probe, failure.what);
+static void blame(supervisor *self, size_t entry, const rb_worker_end *end, const rb_error *cause) {
+    rb_failure failure = {.attempt.entry = entry,
+                          .status = end->ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED};
+    snprintf(failure.what, sizeof failure.what, "%.255s", cause->message);
+    if (end->has_place) {
+        memcpy(&failure.attempt, end->place, sizeof failure.attempt);
+        failure.cause = end->in_strategy
+                            ? rb_likely_cause_of_crash(self->course.verification->axes,
+                                                       &failure.attempt.probe, failure.what)
+                            : "this call or an earlier one wrote outside its buffers, or left "
+                              "work running";
+    }
     RB_APPEND(&self->failures, failure);
     self->course.tallies[failure.attempt.entry].failures++;
     self->course.tallies[failure.attempt.entry].stopped = true;
     self->course.group = failure.attempt.group;
     self->course.step = failure.attempt.step;
+}
+
+/* After a crash or a hang, a new process goes on with the worker's other entries. */
+static void take_turn(supervisor *self) {
+    rb_course *course = &self->course;
+    const rb_axes *axes = course->verification->axes;
+    const rb_supervision supervision = {.work = work,
+                                        .receive = receive,
+                                        .tick = report_progress,
+                                        .context = self,
+                                        .timeout_s = axes->given.timeout_s};
+    course->group = course->step = 0;
+    for (size_t entry = 0; entry < axes->registry.count; entry++) {
+        while (rb_is_under_way(course, entry)) {
+            const rb_worker_end end = rb_supervise(&supervision);
+            rb_error cause;
+            if (end.ending == RB_FINISHED) {
+                return;
+            }
+            if (!rb_blames_strategy(&end, course->worker, &cause)) {
+                rb_fail(end.status, "%s", end.cause.message);
+            }
+            blame(self, entry, &end, &cause);
+        }
+    }
 }
 
 /* Adds up the files that share the entry's name. False if an earlier entry speaks for them. */
@@ -114,6 +162,9 @@ static rb_verify_totals report(const supervisor *self) {
             !total_for_name(&self->course, entry, &total)) {
             continue;
         }
+        if (total.failures || total.passed) {
+            registry->items[entry].battery = total.failures ? "failed" : "passed";
+        }
         totals.failed += total.failures > 0;
         totals.passed += !total.failures && total.passed;
         const char *word = total.passed ? "passed" : "untried";
@@ -146,17 +197,8 @@ rb_verify_totals rb_verify(const rb_verification *verification,
     }
     plan_groups(course);
     rb_keep(course->groups.items);
-    const rb_supervision supervision = {.work = work,
-                                        .receive = receive,
-                                        .tick = report_progress,
-                                        .context = &self,
-                                        .timeout_s = verification->axes->given.timeout_s};
-    rb_worker_end end = rb_supervise(&supervision);
-    for (; end.ending != RB_FINISHED; end = rb_supervise(&supervision)) {
-        if (!end.in_strategy) {
-            rb_fail(end.status, "%s", end.cause.message);
-        }
-        blame(&self, &end);
+    for (; course->worker <= verification->axes->registry.last_worker; course->worker++) {
+        take_turn(&self);
     }
     if (tick) {
         tick(context, -1);

@@ -18,7 +18,8 @@ typedef struct rb_verify_totals {
     size_t passed, failed; /* strategies; one that declined everything is neither */
 } rb_verify_totals;
 
-/* Reports each failure, then a line for each strategy. `tick` may be NULL. Its `done` is the share
- * of the work, and is negative once, just before the report is written. */
+/* Reports each failure, then a line for each strategy, and sets `battery` in the registry's
+ * entries. `tick` may be NULL. Its `done` is the share of the work, and is negative once, just
+ * before the report is written. */
 rb_verify_totals rb_verify(const rb_verification *verification,
                            void (*tick)(void *context, double done), void *context);

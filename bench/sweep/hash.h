@@ -1,0 +1,9 @@
+/* Tells one version of a file or a command from another. Not proof against forgery. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Each mixes more into `hash`. */
+void rb_hash_text(uint64_t *hash, const char *text);
+bool rb_hash_file(uint64_t *hash, const char *path); /* false if it can't be read */

@@ -1,0 +1,28 @@
+/* A plug-in's shared library. Loading one runs its constructors, so only child processes do. */
+#pragma once
+
+#include <reducebench/operator.h>
+#include <stdbool.h>
+
+typedef struct rb_library {
+    const char *path;
+    const char *origin; /* the file to name in a message */
+    uint64_t hash;      /* of the library, when the run began */
+} rb_library;
+
+/* Lasts as long as the process. */
+const rb_library *rb_find_library(const char *path, const char *origin);
+
+/* What a library declares, with its text but without its hooks. One of the two has a name. */
+typedef struct rb_descriptor {
+    rb_strategy strategy;
+    rb_operator user_op;
+} rb_descriptor;
+
+/* Asks in a process of its own. Exits with the cause if the library is unfit, crashes or hangs. */
+rb_descriptor rb_read_descriptor(const rb_library *library, double timeout_s);
+
+/* In a worker. Both fail if the library has changed. Only the worker's one plug-in strategy
+ * `keeps_floats`: the floating-point state that its constructors leave. */
+void rb_load_hooks(const rb_library *library, rb_strategy *strategy, bool keeps_floats);
+const rb_operator *rb_load_operator(const rb_library *library);
