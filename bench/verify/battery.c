@@ -21,7 +21,20 @@ static const rb_segment segments[] = {
     {"12", "12", RB_ROWS, 12},       {"ragged-9000", "ragged-9000", RB_RAGGED, 9000},
     {"127", "127", RB_ROWS, 127},    {"65537", "65537", RB_ROWS, 65537},
     {"8", "8", RB_ROWS, 8}};
-static const rb_segment giant_rows = {"100003", "100003", RB_ROWS, 100003};
+
+/* Kernels have a path for each regime of row length, each with index arithmetic of its own: rows
+ * for many blocks, for one, for a warp, for a few lanes and for a thread. */
+static const struct giant {
+    rb_segment rows;
+    bool on_request; /* too costly for every strategy that there is */
+} giants[] = {{{"6000011", "6000011", RB_ROWS, 6000011}},
+              {{"100003", "100003", RB_ROWS, 100003}, .on_request = true},
+              {{"4099", "4099", RB_ROWS, 4099}},
+              {{"251", "251", RB_ROWS, 251}},
+              {{"31", "31", RB_ROWS, 31}},
+              {{"7", "7", RB_ROWS, 7}, .on_request = true},
+              {{"3", "3", RB_ROWS, 3}, .on_request = true},
+              {{"ragged-300", "ragged-300", RB_RAGGED, 300}}};
 
 typedef struct builder {
     const rb_verification *verification;
@@ -54,8 +67,8 @@ static void add_crossed(builder *self, rb_probe probe, int32_t block) {
                                       : offsets[turn % RB_COUNT(offsets)];
         if (self->with_rows && given->segments) {
             probe.segment = axes->segments.items[i / launch_count / offset_count];
-        } else if (self->with_rows) {
-            probe.segment = probe.is_giant ? giant_rows : segments[turn % RB_COUNT(segments)];
+        } else if (self->with_rows && !probe.is_giant) {
+            probe.segment = segments[turn % RB_COUNT(segments)];
         }
         if (launch_given) {
             probe.launch = rb_launch_at(axes, ~0U, launch);
@@ -115,6 +128,28 @@ static void add_boundaries(builder *self) {
     }
 }
 
+static void add_giants(builder *self) {
+    const rb_axis_texts *given = &self->axes->given;
+    const bool is_requested = given->strategies || given->plugins.count;
+    rb_probe probe = {.n = ((int64_t)1 << 31) + 5, .pattern = RB_PATTERN_SPARSE, .is_giant = true};
+    if (self->with_rows) {
+        probe.segment = (rb_segment){"100003", "100003", RB_ROWS, 100003};
+    }
+    add(self, probe, 0);
+    /* Several of the longest rows, and of any tiles, must start past 2^32. */
+    probe.n = ((int64_t)1 << 32) + (1 << 25) + 5;
+    if (!self->with_rows || given->segments) {
+        add(self, probe, 0);
+        return;
+    }
+    for (size_t i = 0; i < RB_COUNT(giants); i++) {
+        probe.segment = giants[i].rows;
+        if (is_requested || !giants[i].on_request) {
+            add(self, probe, 0);
+        }
+    }
+}
+
 static void add_standard(builder *self) {
     static const int64_t sizes[] = {7, 1031, 70001};
     add_boundaries(self);
@@ -126,17 +161,21 @@ static void add_standard(builder *self) {
     if (!self->verification->quick) {
         add(self, (rb_probe){.n = 3000017, .pattern = RB_PATTERN_CHANGING}, 0);
         add(self, (rb_probe){.n = 3000017, .pattern = RB_NORMAL}, 0);
-        for (int bits = 31; bits <= 32; bits++) {
-            const int64_t n = ((int64_t)1 << bits) + 5;
-            add(self, (rb_probe){.n = n, .pattern = RB_PATTERN_SPARSE, .is_giant = true}, 0);
-        }
+        add_giants(self);
     }
 }
 
 static int smallest_first(const void *left, const void *right) {
     const rb_probe *a = left;
     const rb_probe *b = right;
-    return a->n != b->n ? (a->n > b->n) - (a->n < b->n) : a->pattern - b->pattern;
+    if (a->n != b->n) {
+        return a->n > b->n ? 1 : -1;
+    }
+    if (a->pattern != b->pattern) {
+        return a->pattern - b->pattern;
+    }
+    /* Longer rows make fewer results. */
+    return (a->segment.length < b->segment.length) - (a->segment.length > b->segment.length);
 }
 
 rb_battery rb_make_battery(const rb_verification *verification, bool with_rows) {

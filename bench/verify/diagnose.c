@@ -8,6 +8,7 @@ enum { LONGEST_SEARCH = 1 << 20 };
 
 static const char assumes_alignment[] = "it assumes that the input is aligned";
 static const char narrow_index[] = "a count or an index has only 32 bits";
+static const char flushes[] = "subnormals are flushed to zero, as float atomics and fast-math do";
 
 static bool fold_gives(const rb_fold *fold, const rb_verdict *verdict) {
     rb_value value;
@@ -53,6 +54,31 @@ static bool lacks_elements(const rb_stage *stage, const rb_verdict *verdict) {
     return got >= least && rb_real_of(verdict->type, verdict->expected) - got >= least;
 }
 
+static bool flushes_to_zero(rb_type type, uint64_t bits) {
+    return (bits & (rb_sign_bit(type) - 1)) >> (rb_precision(type) - 1) == 0;
+}
+
+/* To comparisons that flush, subnormals tie with zero. So the first of them wins, though it is not
+ * the extreme, and it may be stored with its own bits. */
+static bool compares_flushed(const rb_stage *stage, const rb_verdict *verdict) {
+    const rb_problem *problem = &stage->problem;
+    const rb_type type = verdict->type;
+    if (problem->user || (RB_BIT(problem->op) & RB_SUMS) || !(stage->holds & RB_HOLDS_SUBNORMAL) ||
+        !flushes_to_zero(type, verdict->value) || !flushes_to_zero(type, verdict->expected)) {
+        return false;
+    }
+    if (!rb_gives_index(problem)) {
+        return true;
+    }
+    const int64_t start = rb_row_start(problem, verdict->output);
+    int64_t first = 0;
+    while (first < verdict->expected_index &&
+           !flushes_to_zero(type, rb_problem_scalar(problem, start + first))) {
+        first++;
+    }
+    return verdict->index == first;
+}
+
 static const char *cause_in_index(const rb_problem *problem, const rb_verdict *verdict) {
     if (verdict->expected_index == -1) {
         return "no elements must give index -1";
@@ -63,7 +89,12 @@ static const char *cause_in_index(const rb_problem *problem, const rb_verdict *v
         verdict->index >= 0 && verdict->index < length &&
         rb_scaled_error(verdict->type, rb_problem_scalar(problem, start + verdict->index),
                         verdict->expected, 0) == 0;
-    return is_tie ? "a tie must go to the lowest index" : NULL;
+    if (!is_tie) {
+        return NULL;
+    }
+    return isnan(rb_real_of(verdict->type, verdict->expected))
+               ? "NaNs tie whatever their signs and payloads, and a tie must go to the lowest index"
+               : "a tie must go to the lowest index";
 }
 
 static const char *cause_in_memory(const rb_result *result) {
@@ -105,10 +136,13 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
                "for min and max";
     }
     if ((stage->holds & RB_HOLDS_NAN) && isnan(expected)) {
-        return "NaN is dropped: a comparison, fmin or fmax ignores it";
+        return is_sum || verdict->expected == rb_bits_of(type, NAN)
+                   ? "NaN is dropped: a comparison, fmin or fmax ignores it"
+                   : "NaN is dropped, at least with this sign and payload: test for it with isnan, "
+                     "before comparing or narrowing its bits";
     }
     if ((stage->holds & RB_HOLDS_SUBNORMAL) && got == 0) {
-        return "subnormals are flushed to zero, as float atomics and fast-math do";
+        return flushes;
     }
     if (beats_every_element && (got == 0 || isinf(expected))) {
         return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";
@@ -134,6 +168,9 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
     /* Shrinking has shown that it passes when aligned, but a giant keeps its offset untried. */
     if (probe->offset && !probe->is_giant) {
         return assumes_alignment;
+    }
+    if (compares_flushed(stage, &result->verdict)) {
+        return flushes;
     }
     if (result->verdict.fault == RB_WRONG_INDEX) {
         return cause_in_index(problem, &result->verdict);

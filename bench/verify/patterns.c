@@ -10,6 +10,11 @@ typedef enum value {
     ZERO,
     MINUS_ZERO,
     NOT_A_NUMBER,
+    MINUS_NAN,
+    LEAST_NAN, /* signalling, and an infinity to code that reads only the high bits */
+    MINUS_LEAST_NAN,
+    FULL_NAN, /* rounding it to a narrower type carries into the sign */
+    MINUS_FULL_NAN,
     PLUS_INFINITY,
     MINUS_INFINITY,
     LEAST_POSITIVE,
@@ -25,17 +30,26 @@ static const struct special {
     value background, planted;
     unsigned places;
     bool for_integers_too;
-    bool negate_last;
+    value last;         /* what the last place gets, if not `planted` */
+    bool one_at_a_time; /* a pass for each place, so that none hides another */
 } specials[] = {
     {"nan-first", MIXED, NOT_A_NUMBER, FIRST},
     {"nan-inside", MIXED, NOT_A_NUMBER, MIDDLE},
     {"nan-last", MIXED, NOT_A_NUMBER, LAST},
     {"nan-twice", MIXED, NOT_A_NUMBER, MIDDLE | LAST},
+    {"minus-nan", MIXED, MINUS_NAN, MIDDLE | LAST, .one_at_a_time = true},
+    {"least-nan", MIXED, LEAST_NAN, MIDDLE | LAST, .one_at_a_time = true},
+    {"minus-least-nan", MIXED, MINUS_LEAST_NAN, MIDDLE | LAST, .one_at_a_time = true},
+    {"full-nan", MIXED, FULL_NAN, MIDDLE | LAST, .one_at_a_time = true},
+    {"minus-full-nan", MIXED, MINUS_FULL_NAN, MIDDLE | LAST, .one_at_a_time = true},
+    /* Any order among NaNs picks the later in one of these two. */
+    {"nans-rising", MIXED, LEAST_NAN, MIDDLE | LAST, .last = MINUS_FULL_NAN},
+    {"nans-falling", MIXED, MINUS_FULL_NAN, MIDDLE | LAST, .last = LEAST_NAN},
     {"inf-first", MIXED, PLUS_INFINITY, FIRST},
     {"inf-inside", MIXED, PLUS_INFINITY, MIDDLE},
     {"inf-last", MIXED, PLUS_INFINITY, LAST},
     {"minus-inf", MIXED, MINUS_INFINITY, FIRST | LAST},
-    {"inf-both", MIXED, PLUS_INFINITY, MIDDLE | LAST, .negate_last = true},
+    {"inf-both", MIXED, PLUS_INFINITY, MIDDLE | LAST, .last = MINUS_INFINITY},
     {"all-inf", PLUS_INFINITY},
     {"all-minus-inf", MINUS_INFINITY},
     {"zeros-plus", MINUS_ZERO, ZERO, MIDDLE},
@@ -66,6 +80,11 @@ static uint64_t bits_of(rb_type type, value which) {
     switch (which) {
     case MINUS_ZERO: return sign;
     case NOT_A_NUMBER: return rb_bits_of(type, NAN);
+    case MINUS_NAN: return sign | rb_bits_of(type, NAN);
+    case LEAST_NAN: return rb_bits_of(type, INFINITY) + 1;
+    case MINUS_LEAST_NAN: return sign | (rb_bits_of(type, INFINITY) + 1);
+    case FULL_NAN: return sign - 1;
+    case MINUS_FULL_NAN: return sign | (sign - 1);
     case PLUS_INFINITY: return rb_bits_of(type, INFINITY);
     case MINUS_INFINITY: return rb_bits_of(type, -INFINITY);
     case LEAST_POSITIVE: return 1;
@@ -98,7 +117,8 @@ static rb_problem constant(rb_problem problem, value fill) {
     return problem;
 }
 
-static rb_problem special_problem(const struct special *special, const rb_problem *plain) {
+static rb_problem special_problem(const struct special *special, const rb_problem *plain,
+                                  int64_t pass) {
     rb_problem problem = special->background > SUBNORMALS ? constant(*plain, special->background)
                                                           : mixed(*plain, true);
     rb_recipe *recipe = &problem.recipe;
@@ -106,22 +126,26 @@ static rb_problem special_problem(const struct special *special, const rb_proble
         problem.is_proof = recipe->kind == RB_COMB && recipe->stride == 1;
         recipe->kind = RB_SUBNORMALS;
     }
-    const uint64_t bits = bits_of(recipe->type, special->planted);
     const int64_t places[] = {0, problem.n * 2 / 5, problem.n - 1};
+    int64_t turn = 0;
     for (unsigned place = 0; place < RB_COUNT(places); place++) {
-        if (special->places & RB_BIT(place)) {
-            const bool negate = special->negate_last && RB_BIT(place) == LAST;
-            rb_plant(recipe, places[place], negate ? rb_negated(recipe->type, bits) : bits);
+        if ((special->places & RB_BIT(place)) && (!special->one_at_a_time || turn++ == pass)) {
+            const value which =
+                special->last && RB_BIT(place) == LAST ? special->last : special->planted;
+            rb_plant(recipe, places[place], bits_of(recipe->type, which));
         }
     }
     return problem;
 }
 
-/* Unlike values at both ends and where a 32-bit index wraps. The extreme is the last. */
+/* Unlike values at both ends, where a signed 32-bit index wraps, and well inside the part that an
+ * unsigned one can't reach, since the tail often has code of its own. The extreme is the last. */
 static rb_problem sparse(const rb_problem *plain) {
     rb_problem problem = constant(*plain, ZERO);
     const double sign = problem.op == RB_MIN || problem.op == RB_ARGMIN ? -1 : 1;
-    const int64_t places[] = {problem.n - 1, ((int64_t)1 << 31) + 1, problem.n / 3, 0};
+    const int64_t wrap = (int64_t)1 << 32;
+    const int64_t inside = problem.n > wrap ? (wrap + problem.n) / 2 : problem.n / 3;
+    const int64_t places[] = {problem.n - 1, wrap / 2 + 1, inside, 0};
     for (size_t i = 0; i < RB_COUNT(places); i++) {
         rb_plant(&problem.recipe, places[i], rb_bits_of(problem.recipe.type, sign * (8 >> i)));
     }
@@ -142,7 +166,7 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, int64_t pass
         return proof_of(made, false, RB_BIT(made.op) & RB_SUMS ? 0 : pass % 3);
     default:
         if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
-            return special_problem(&specials[pattern - RB_FIRST_SPECIAL_PATTERN], problem);
+            return special_problem(&specials[pattern - RB_FIRST_SPECIAL_PATTERN], problem, pass);
         }
         made.recipe.kind = (rb_data)pattern;
         return made;
@@ -160,8 +184,11 @@ int64_t rb_pattern_passes(int pattern, const rb_problem *problem) {
                pattern == RB_PATTERN_CHANGING;
     }
     if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
-        return rb_is_float(problem->recipe.type) ||
-               specials[pattern - RB_FIRST_SPECIAL_PATTERN].for_integers_too;
+        const struct special *special = &specials[pattern - RB_FIRST_SPECIAL_PATTERN];
+        if (!rb_is_float(problem->recipe.type) && !special->for_integers_too) {
+            return 0;
+        }
+        return special->one_at_a_time ? __builtin_popcount(special->places) : 1;
     }
     return is_proof ? rb_proof_passes(problem) : 1;
 }
