@@ -25,7 +25,8 @@ typedef struct run {
     rb_row provenance;
     rb_progress progress;
     const char *output;
-    bool unsaved;
+    const char *kept; /* where the file that was there before is, until the run is whole */
+    bool has_saved, unsaved;
     double next_save;
 } run;
 
@@ -51,10 +52,24 @@ static bool has_measured_rows(const rb_sweep *sweep) {
     return false;
 }
 
-static size_t save(const run *self) {
+static size_t save(run *self, bool whole) {
     rb_output_file file = rb_output_open(self->output);
+    self->provenance.partial = whole ? RB_NO : RB_YES;
     const size_t rows = rb_write_results(file.stream, &self->sweep, &self->provenance);
-    rb_output_commit(&file);
+    if (whole) {
+        rb_output_commit_dropping_kept(&file);
+    } else if (self->has_saved) {
+        rb_output_commit(&file);
+    } else {
+        self->kept = rb_keep(rb_output_commit_keeping_old(&file));
+        /* Said now, as a SIGKILL leaves no time for it. */
+        if (self->kept) {
+            rb_progress_clear(&self->progress);
+            rb_notice("until this run is whole, the old %s is kept as %s", self->output,
+                      self->kept);
+        }
+    }
+    self->has_saved = true;
     return rows;
 }
 
@@ -69,7 +84,7 @@ static void tick(void *context, double done, bool changed) {
     const double start = rb_seconds();
     if (self->output && self->unsaved && start >= self->next_save &&
         rb_output_is_replaceable(self->output) && has_measured_rows(&self->sweep)) {
-        save(self);
+        save(self, false);
         self->unsaved = false;
         /* Saving a large file must not disturb the measuring. */
         self->next_save = start + fmin(20 * (rb_seconds() - start), 10);
@@ -83,15 +98,20 @@ static rb_exit finish(run *self, const rb_worker_end *end) {
     FILE *stream = csv_on_stdout ? stderr : stdout;
     rb_progress_clear(&self->progress);
     /* Saved first, as a closed pipe would end the program while it prints. */
-    const size_t rows = saves ? save(self) : 0;
+    const size_t rows = saves ? save(self, whole) : 0;
     if (!self->sweep.profile && (whole || has_measured_rows(&self->sweep))) {
         rb_print_ranking(stream, &self->sweep);
     }
     const size_t findings = rb_print_findings(stream, &self->sweep);
     fflush(stream);
-    if (saves) {
-        rb_notice("%swrote %zu rows to %s after %.1f s", whole ? "" : "stopped early; ", rows,
-                  self->output, rb_seconds() - self->progress.start);
+    if (saves && whole) {
+        rb_notice("wrote %zu rows to %s after %.1f s", rows, self->output,
+                  rb_seconds() - self->progress.start);
+    } else if (saves) {
+        rb_notice("stopped early: %s is partial, with %zu rows%s%s", self->output, rows,
+                  self->kept ? "; the old file is " : "", self->kept ? self->kept : "");
+    } else if (!whole && has_measured_rows(&self->sweep)) {
+        rb_notice("stopped early: these results are partial");
     }
     rb_sweep_free(&self->sweep);
     rb_finish_interruption();
@@ -99,6 +119,21 @@ static rb_exit finish(run *self, const rb_worker_end *end) {
         rb_fail(end->status, "%s", end->cause.message);
     }
     return findings ? RB_EXIT_FINDING : RB_EXIT_OK;
+}
+
+/* A plug-in's headers are noted as it is compiled. */
+static void protect_inputs(const rb_axes *axes) {
+    for (size_t i = 0; i < axes->given.plugins.count; i++) {
+        rb_protect_input(axes->given.plugins.items[i]);
+    }
+    if (axes->given.input) {
+        rb_protect_input(axes->given.input);
+    }
+    for (size_t i = 0; i < axes->segments.count; i++) {
+        if (axes->segments.items[i].listed) {
+            rb_protect_input(axes->segments.items[i].argument);
+        }
+    }
 }
 
 /* A suite's sizes are powers of two, on which most wrong kernels look right. */
@@ -141,11 +176,12 @@ rb_exit rb_run_command(int argc, char **argv) {
     sweep->rounds = sweep->profile ? 1 : sweep->rounds;
     sweep->budget_s = rb_real_option("budget", text.budget, suite->budget_s, 1e-4, 3600);
     parse_shard(text.shard, sweep);
+
+    const rb_axes axes = rb_resolve_axes(&given.texts, &suite->axes);
+    protect_inputs(&axes);
     if (self.output) {
         rb_output_try(self.output);
     }
-
-    const rb_axes axes = rb_resolve_axes(&given.texts, &suite->axes);
     sweep->axes = &axes;
     rb_plan_sweep(sweep);
     rb_keep_own_shard(sweep);

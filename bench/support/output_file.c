@@ -28,16 +28,29 @@ void rb_protect_input(const char *path) {
     }
 }
 
+/* The name under which this command reads the file, or NULL. */
+static const char *name_as_input(const struct stat *file) {
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (inputs.items[i].device == file->st_dev && inputs.items[i].inode == file->st_ino) {
+            return inputs.items[i].path;
+        }
+    }
+    return NULL;
+}
+
 static void refuse_if_input(const char *path) {
     struct stat file;
+    struct stat program;
     if ((strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) != 0) {
         return;
     }
-    for (size_t i = 0; i < inputs.count; i++) {
-        if (inputs.items[i].device == file.st_dev && inputs.items[i].inode == file.st_ino) {
-            rb_fail(RB_EXIT_USAGE, "won't write %s: it is %s, which this command reads", path,
-                    inputs.items[i].path);
-        }
+    if (name_as_input(&file)) {
+        rb_fail(RB_EXIT_USAGE, "won't write %s: it is %s, which this command reads", path,
+                name_as_input(&file));
+    }
+    if (stat("/proc/self/exe", &program) == 0 && program.st_dev == file.st_dev &&
+        program.st_ino == file.st_ino) {
+        rb_fail(RB_EXIT_USAGE, "won't write %s: it is this program", path);
     }
 }
 
@@ -89,11 +102,14 @@ rb_output_file rb_output_open(const char *path) {
     return file;
 }
 
-static void finish(rb_output_file *file, bool keep) {
+static void close_stream(const rb_output_file *file) {
     if (fflush(file->stream) != 0 || ferror(file->stream) ||
         (file->stream != stdout && fclose(file->stream) != 0)) {
         fail_to_write(file);
     }
+}
+
+static void settle(rb_output_file *file, bool keep) {
     if (file->temporary &&
         (keep ? rename(file->temporary, file->target) : unlink(file->temporary)) != 0) {
         fail_to_write(file);
@@ -104,15 +120,62 @@ static void finish(rb_output_file *file, bool keep) {
 }
 
 void rb_output_commit(rb_output_file *file) {
-    finish(file, true);
+    close_stream(file);
+    settle(file, true);
 }
 
 void rb_output_abandon(rb_output_file *file) {
-    finish(file, false);
+    close_stream(file);
+    settle(file, false);
+}
+
+static char *kept_name(const char *target, int number) {
+    return rb_format("%s.kept-%d", target, number);
+}
+
+char *rb_output_commit_keeping_old(rb_output_file *file) {
+    struct stat existing;
+    char *kept = NULL;
+    close_stream(file);
+    if (file->target && stat(file->target, &existing) == 0) {
+        for (int number = 1; !kept || lstat(kept, &existing) == 0; number++) {
+            free(kept);
+            kept = kept_name(file->target, number);
+        }
+        if (rename(file->target, kept) != 0) {
+            fail_to_write(file);
+        }
+    }
+    settle(file, true);
+    return kept;
+}
+
+void rb_output_commit_dropping_kept(rb_output_file *file) {
+    if (!file->target) {
+        rb_output_commit(file);
+        return;
+    }
+    if (fflush(file->stream) != 0 || fsync(fileno(file->stream)) != 0) {
+        fail_to_write(file);
+    }
+    char *target = rb_format("%s", file->target);
+    rb_output_commit(file);
+    bool found = true;
+    for (int number = 1; found; number++) {
+        struct stat old;
+        char *kept = kept_name(target, number);
+        found = lstat(kept, &old) == 0;
+        if (found && S_ISREG(old.st_mode) && !name_as_input(&old)) {
+            unlink(kept);
+        }
+        free(kept);
+    }
+    free(target);
 }
 
 void rb_output_try(const char *path) {
     struct stat existing;
+    refuse_if_input(path);
     if (strcmp(path, "-") == 0 || (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode))) {
         return; /* closing a pipe would end its reader */
     }

@@ -12,13 +12,21 @@ typedef struct rb_output_file {
 } rb_output_file;
 
 /* Notes a file that this command reads. Opening it for output, by any name or link, then ends the
- * program. */
+ * program. The program's own file needs no note. */
 void rb_protect_input(const char *path);
 
 /* A path of "-" is standard output. On any failure these end the program, naming the cause. */
 rb_output_file rb_output_open(const char *path);
 void rb_output_commit(rb_output_file *file);
 void rb_output_abandon(rb_output_file *file);
+
+/* Commits, but first moves any file that is there to the first free name of TARGET.kept-1,
+ * TARGET.kept-2 and so on. Returns that name, which the caller frees, or NULL. */
+char *rb_output_commit_keeping_old(rb_output_file *file);
+
+/* Commits, and once that is on the disk removes what was kept, by this process or an earlier one.
+ */
+void rb_output_commit_dropping_kept(rb_output_file *file);
 
 /* Fails now if a commit would, on a full disk too, but leaves the path as it was. */
 void rb_output_try(const char *path);

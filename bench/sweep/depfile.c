@@ -1,5 +1,6 @@
 #include "sweep/depfile.h"
 
+#include "support/output_file.h"
 #include "sweep/hash.h"
 
 #include <limits.h>
@@ -41,6 +42,9 @@ bool rb_hash_dependencies(const char *depfile, uint64_t *hash) {
     bool past_target = false;
     bool readable = true;
     while (readable && !feof(rule) && !ferror(rule) && read_word(rule, word, sizeof word)) {
+        if (past_target) {
+            rb_protect_input(word);
+        }
         readable = !past_target || rb_hash_file(hash, word);
         past_target |= word[strlen(word) - 1] == ':';
     }

@@ -17,11 +17,13 @@ if [[ -f $name.csv ]]; then
     exit
 fi
 mkdir -p "$folder"
+# An earlier try's rows must not pass for those of a run that writes none.
+rm -f -- "$name.partial"
 status=0
 "${REDUCEBENCH:-reducebench}" run --backend cuda "${@:3}" --shard "$shard/$shards" \
     -o "$name.partial" || status=$?
 # Only a whole shard gets the name that `merge` is given. Status 1 is a finding.
-if ((status <= 1)); then
+if ((status <= 1)) && [[ -f $name.partial ]]; then
     mv "$name.partial" "$name.csv"
 fi
 exit "$status"

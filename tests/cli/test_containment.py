@@ -80,30 +80,52 @@ class Interruption(ProgramTest):
             time.sleep(0.02)
 
     def assert_ended(self, run, by):
-        run.communicate(timeout=600)  # the pipe closes only when the worker has gone too
+        printed, _ = run.communicate(timeout=600)  # the pipe closes once the worker has gone too
         self.assertEqual(run.returncode, -by)
+        return printed.decode()
 
     def assert_rows_kept(self):
         rows = read_rows(self.folder / "out.csv")
         self.assertEqual([row["n"] for row in answers(rows, status="ok")], ["10", "1000"])
-        self.assertEqual(len(rows), 2)
+        self.assertEqual([row["partial"] for row in rows], ["yes", "yes"])
         self.assertTrue(all(float(row["time_us"]) > 0 for row in rows))
 
     def test_ctrl_c_and_its_like_reach_the_whole_group(self):
         for number in (signal.SIGINT, signal.SIGTERM):
             run = self.start_and_hang("10,1000,2000")
             os.killpg(run.pid, number)
-            self.assert_ended(run, number)
+            self.assertIn("out.csv is partial", self.assert_ended(run, number))
             self.assert_rows_kept()
             (self.folder / "out.csv").unlink()
 
     def test_a_kill(self):
-        run = self.start_and_hang("10,1000,2000")
         output = self.folder / "out.csv"
-        self.wait_until(run, lambda: output.exists() and len(read_rows(output)) == 2)
+        output.write_text("earlier results\n")
+        run = self.start_and_hang("10,1000,2000")
+        kept = self.folder / "out.csv.kept-1"
+        self.wait_until(
+            run, lambda: kept.exists() and output.exists() and len(read_rows(output)) == 2
+        )
         run.kill()
-        self.assert_ended(run, signal.SIGKILL)
+        self.assertIn(kept.name, self.assert_ended(run, signal.SIGKILL))
         self.assert_rows_kept()
+        self.assertEqual(kept.read_text(), "earlier results\n")
+
+    def test_old_files_are_kept_until_a_run_is_whole(self):
+        output = self.folder / "out.csv"
+        output.write_text("earlier results\n")
+        expected = {}
+        for name in "out.csv.kept-1", "out.csv.kept-2":
+            expected[name] = output.read_text()
+            run = self.start_and_hang("10,1000,2000")
+            os.killpg(run.pid, signal.SIGINT)
+            self.assertRegex(self.assert_ended(run, signal.SIGINT), f"is partial.*/{name}\n")
+            self.assert_rows_kept()
+            kept = {path.name: path.read_text() for path in self.folder.glob("out.csv.*")}
+            self.assertEqual(kept, expected)
+        self.reducebench("run", "--suite=quick", "--backend=cpu", "--sizes=10", "-o", "out.csv")
+        self.assertEqual({row["partial"] for row in read_rows(output)}, {"no"})
+        self.assertEqual(list(self.folder.glob("out.csv*")), [output])
 
     def test_ctrl_c_before_any_row_leaves_the_old_file(self):
         (self.folder / "out.csv").write_text("earlier results\n")

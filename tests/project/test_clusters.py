@@ -1,6 +1,7 @@
 """Shards of a real sweep on the CPU back end: by hand, under GNU parallel and under Slurm."""
 
 import os
+import shutil
 import unittest
 from collections import Counter
 
@@ -11,6 +12,7 @@ SWEEP = [*BRIEF, "--strategies", "cpu-serial,cpu-simd", "--types", "i32,f32"]
 SWEEP += ["--sizes", "1000..5000:+1000"]
 PARALLEL = ROOT / "scripts/cluster/parallel-sweep"
 SBATCH = ROOT / "scripts/cluster/sweep.sbatch"
+OPERATORS = ROOT / "strategies/operators"
 
 # Stands for the program. It records each shard's GPU, and kills the shard that $KILL names.
 SPY = """#!/bin/bash
@@ -69,6 +71,12 @@ class ByHand(ClusterTest):
             inputs = [len(read_rows(self.folder / name)) / 2 for name in files]
             self.assertLessEqual(max(inputs) - min(inputs), 1)
 
+    def test_the_slurm_task_does_not_take_an_earlier_try_for_its_own(self):
+        (self.folder / "shard-1.partial").write_text("rows of a killed run")
+        refused = ["--plugin", OPERATORS / "count_even_trap.c"]
+        self.call(SBATCH, ".", 1, *SWEEP, *refused, status=1, env={"SLURM_ARRAY_TASK_ID": "1"})
+        self.assertFalse((self.folder / "shard-1.csv").exists())
+
     def test_merge_names_what_is_wrong(self):
         one, two = self.shard(1, 3), self.shard(2, 3)
         self.assert_refused("merge", one, two, naming="missing: shard 3 of 3")
@@ -108,6 +116,15 @@ class Parallel(ClusterTest):
             self.assertEqual(len(self.started()), shards_run)
         rows = read_rows(self.folder / "my sweep/all.csv")
         self.assertEqual([row["status"] for row in rows], ["wrong"] * 5)
+
+    def test_a_killed_shard_is_not_done_when_its_next_try_writes_nothing(self):
+        plugin = self.folder / "operator.c"
+        shutil.copy(OPERATORS / "count_even.c", plugin)
+        options = ["--plugin", plugin, "--strategies", "cpu-serial"]
+        self.parallel(*options, status=3, KILL="3", CUDA_VISIBLE_DEVICES="")
+        shutil.copy(OPERATORS / "count_even_trap.c", plugin)
+        self.assertIn("shard 3 failed", self.parallel(*options, status=3, CUDA_VISIBLE_DEVICES=""))
+        self.assertFalse((self.folder / "my sweep/shard-3.csv").exists())
 
     def test_a_bad_option_is_named_and_can_be_corrected(self):
         self.assertIn("--sizes", self.parallel("--sizes", "many", status=3))
