@@ -4,13 +4,6 @@ project(reducebench VERSION 0.1.0 LANGUAGES C
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
-# scripts/test repeats these lines at its end.
-file(WRITE "${PROJECT_BINARY_DIR}/left-out.txt" "")
-function(rb_left_out what)
-  message(STATUS "Left out: ${what}")
-  file(APPEND "${PROJECT_BINARY_DIR}/left-out.txt" "Left out: ${what}\n")
-endfunction()
-
 include(Toolchain)
 include(Dependencies)
 

@@ -17,6 +17,7 @@ dependencies:
   - jansson
   - gnuplot
   # For the tests.
+  - cuda-sanitizer-api
   - cmocka
   - mpfr
   - python

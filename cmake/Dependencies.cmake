@@ -70,5 +70,5 @@ if(REDUCEBENCH_ANALYSIS)
   # Without root, they are somewhere that the loader doesn't look.
   set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 else()
-  rb_left_out("the analysis commands (they need libcsv-dev and libjansson-dev)")
+  message(STATUS "Left out: the analysis commands (they need libcsv-dev and libjansson-dev)")
 endif()

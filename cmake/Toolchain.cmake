@@ -42,9 +42,9 @@ if(REDUCEBENCH_CUDA)
   endif()
   enable_language(CUDA)
 elseif(DEFINED REDUCEBENCH_CUDA)
-  rb_left_out("the CUDA back end (REDUCEBENCH_CUDA is off)")
+  message(STATUS "Left out: the CUDA back end (REDUCEBENCH_CUDA is off)")
 else()
-  rb_left_out("the CUDA back end (it needs nvcc)")
+  message(STATUS "Left out: the CUDA back end (it needs nvcc)")
 endif()
 
 set(c_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes

@@ -16,19 +16,30 @@ has_header() {
     "${CC:-cc}" -E -include "$1" -x c /dev/null >/dev/null 2>&1
 }
 
+# Prints the first that will do of the user's python3 and the system's. pyenv, conda or a venv may
+# have supplied the first, and apt's packages serve only the second.
+python_with_numpy() {
+    local python probe='import sys, numpy; assert sys.version_info >= (3, 9); print(sys.executable)'
+    for python in python3 /usr/bin/python3; do
+        "$python" -c "$probe" 2>/dev/null && return
+    done
+    return 1
+}
+
 # Looks for the thing itself where it can, since conda or a module may have supplied it.
 has_package() {
     case $1 in
     gcc) has_program "${CC:-cc}" ;;
     libc6-dev) has_header stdio.h ;;
     g++) has_program "${CXX:-c++}" ;;
-    cmake | make | git | file | python3 | parallel | mandoc) has_program "$1" ;;
+    cmake | make | git | file | parallel | mandoc | chromium) has_program "$1" ;;
+    iproute2) has_program ip ;;
     gnuplot-nox) has_program gnuplot ;;
     libcsv-dev | libjansson-dev | libcmocka-dev | libmpfr-dev)
         local name=${1#lib}
         has_header "${name%-dev}.h"
         ;;
-    python3-numpy) python3 -c 'import numpy' 2>/dev/null ;;
+    python3-numpy) python_with_numpy >/dev/null ;;
     *) [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]] ;;
     esac
 }
@@ -70,6 +81,8 @@ install_missing() {
 
 # shellcheck disable=SC2034 # for the scripts that source this one
 program_packages=(gcc g++ libc6-dev make cmake libcsv-dev libjansson-dev gnuplot-nox)
+# shellcheck disable=SC2034
+test_packages=(libcmocka-dev libmpfr-dev python3-numpy git parallel dpkg-dev file mandoc iproute2)
 
 # One job a core, if each can have the 2 GiB that nvcc may take.
 build_jobs() {

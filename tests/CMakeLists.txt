@@ -16,6 +16,7 @@ function(rb_unit_tests folder)
     target_link_libraries(${folder}_${name} PRIVATE "${CMOCKA_LIBRARY}" ${ARGN})
     add_test(NAME ${folder}/${name} COMMAND ${folder}_${name}
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endforeach()
 endfunction()
 
@@ -24,9 +25,16 @@ function(rb_program_tests folder)
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter "${script}" --verbose)
-    set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 ${ARGN}
-      ENVIRONMENT "REDUCEBENCH=$<TARGET_FILE:reducebench>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
+    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 1200 ${ARGN}
+      ENVIRONMENT "REDUCEBENCH=$<TARGET_FILE:reducebench>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;OMP_WAIT_POLICY=passive")
   endforeach()
+endfunction()
+
+# Tests that can't be built count as one that fails, so that a run without them can't pass.
+function(rb_missing_tests folder lack)
+  message(STATUS "Left out: the ${folder} tests (they need ${lack})")
+  add_test(NAME ${folder}/missing
+    COMMAND sh -c "echo \"$0\" && false" "The ${folder} tests need ${lack}.")
 endfunction()
 
 # These need only the program, and use the GPU if there is one.
@@ -41,16 +49,20 @@ if(CMOCKA_INCLUDE_DIR AND CMOCKA_LIBRARY AND MPFR_LIBRARY)
     rb_unit_tests(analysis rb_analysis)
   endif()
 else()
-  rb_left_out("the unit tests (they need libcmocka-dev and libmpfr-dev)")
+  rb_missing_tests(unit "libcmocka-dev and libmpfr-dev")
 endif()
 
 if(Python3_FOUND)
   rb_program_tests(cli)
   rb_program_tests(project)
-  rb_program_tests(gpu RESOURCE_LOCK gpu)
+  rb_program_tests(gpu RESOURCE_LOCK gpu SKIP_RETURN_CODE 77)
   if(REDUCEBENCH_ANALYSIS)
     rb_program_tests(analysis)
   endif()
 else()
-  rb_left_out("the tests of the commands (they need python3)")
+  rb_missing_tests(cli "Python 3.9 or later")
+endif()
+
+if(NOT REDUCEBENCH_ANALYSIS)
+  rb_missing_tests(analysis "REDUCEBENCH_ANALYSIS, libcsv-dev and libjansson-dev")
 endif()

@@ -6,6 +6,7 @@ import subprocess
 import unittest
 
 from harness import PROGRAM, ProgramTest
+from skips import NO_TOOLCHAIN
 
 BUILD = PROGRAM.parent
 BRIEF = ["--suite", "quick", "--rounds", "1", "--modes", "hot", "--backend", "cpu"]
@@ -17,19 +18,21 @@ def built_with(name):
     return f"\n{name} " in subprocess.check_output([PROGRAM, "--version"], text=True)
 
 
-def needs(*programs):
+def needs(*programs, lack=""):
+    """Fails without them, unless `lack` is one of those that may skip a test."""
     missing = [name for name in programs if not shutil.which(name)]
-    return unittest.skipIf(missing, f"needs {', '.join(missing)}")
+    return unittest.skipIf(missing, f"{lack}needs {', '.join(missing)}")
 
 
 needs_analysis = unittest.skipUnless(built_with("libcsv"), "needs the analysis commands")
-needs_cuda = unittest.skipUnless(built_with("CUDA"), "needs a build with CUDA")
+needs_cuda = unittest.skipUnless(built_with("CUDA"), NO_TOOLCHAIN + "needs a build with CUDA")
+needs_nvcc = needs("nvcc", lack=NO_TOOLCHAIN)
 
 UNSHARE = ["unshare", "--map-root-user", "--mount", "--net"]
-needs_namespaces = unittest.skipUnless(
-    shutil.which("unshare") and subprocess.run([*UNSHARE, "true"], check=False).returncode == 0,
-    "needs the right to make namespaces",
+HAS_NAMESPACES = (
+    shutil.which("unshare") and subprocess.run([*UNSHARE, "true"], check=False).returncode == 0
 )
+needs_namespaces = unittest.skipUnless(HAS_NAMESPACES, f"needs the right to {' '.join(UNSHARE)}")
 
 
 def without(*folders):

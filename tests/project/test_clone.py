@@ -1,7 +1,6 @@
 """scripts/run and scripts/test in a fresh clone of the last commit, with no network."""
 
 import shutil
-import unittest
 
 from harness import ROOT, main, read_rows
 from shell import BRIEF, BUILD, ShellTest, needs, needs_analysis, needs_namespaces, without
@@ -14,15 +13,25 @@ BARE_NODE = ["-DCSV_LIBRARY=", "-DCMOCKA_LIBRARY=", "-DCMAKE_DISABLE_FIND_PACKAG
 @needs_analysis
 @needs_namespaces
 @needs("git", "gnuplot")
-@unittest.skipUnless((ROOT / ".git").exists(), "needs a git checkout")
 class Clone(ShellTest):
     def alone(self, *command, status=0):
         settings = {"REDUCEBENCH_NO_INSTALL": "1", "REDUCEBENCH_BUILD": ""}
         return self.call(*without(ROOT, BUILD), *command, status=status, env=settings)
 
+    def repository(self):
+        """The checkout, or a new repository of the sources if they came without one."""
+        if (ROOT / ".git").exists():
+            return ROOT
+        made = self.folder / "sources.git"
+        self.call("git", "init", "--quiet", "--bare", made)
+        git = ["git", "-C", ROOT, "--git-dir", made, "--work-tree=."]
+        self.call(*git, "add", "--all")
+        self.call(*git, "-c", "user.name=test", "-c", "user.email=", "commit", "-qm", "Sources")
+        return made
+
     def test_from_a_bare_node_to_an_installed_tree(self):
         clone = self.folder / "a clone"
-        self.call("git", "clone", "--quiet", ROOT.as_uri(), clone)
+        self.call("git", "clone", "--quiet", self.repository().as_uri(), clone)
         run = [*BRIEF, "--sizes", "1000,5000"]
 
         with self.subTest("a node without the libraries measures, and says what it left out"):
@@ -33,11 +42,11 @@ class Clone(ShellTest):
             head = self.call("git", "-C", clone, "rev-parse", "--short=12", "HEAD").strip()
             self.assertEqual({row["commit"] for row in rows}, {head})
 
-        with self.subTest("it still has tests to run"):
-            printed = self.alone(clone / "scripts/test")
-            self.assertIn("100% tests passed", printed)
-            for what in "analysis commands", "unit tests", "tests of the commands":
-                self.assertIn(f"Left out: the {what}", printed)
+        with self.subTest("it runs the tests that it can, and fails for the others"):
+            printed = self.alone(clone / "scripts/test", status=8)
+            self.assertRegex(printed, r"smoke/verify \.+ +Passed")
+            for folder, lack in ("analysis", "libcsv"), ("unit", "cmocka"), ("cli", "Python"):
+                self.assertRegex(printed, rf"\nThe {folder} tests need .*{lack}")
 
         with self.subTest("with the libraries, the same folder gains the report"):
             found_again = ["-UCSV_LIBRARY", "-DREDUCEBENCH_TESTS=OFF"]
@@ -51,6 +60,12 @@ class Clone(ShellTest):
             printed = self.alone(clone / "scripts/run", *run, *trap, "-o", "mine.csv", status=1)
             self.assertIn("not associative", printed)
             self.assertNotIn("The report is", printed)
+
+        with self.subTest("a plug-in is not written over"):
+            plugin = shutil.copy(clone / "strategies/template/cpu.c", self.folder / "mine.c")
+            before = plugin.read_text()
+            self.alone(clone / "scripts/run", *run, "--plugin", plugin, "-o", "mine.c", status=2)
+            self.assertEqual(plugin.read_text(), before)
 
         with self.subTest("what it installs needs no clone"):
             self.alone("cmake", "--build", clone / "build")

@@ -6,7 +6,8 @@ import unittest
 from collections import Counter
 
 from harness import PROGRAM, ROOT, main, read_rows
-from shell import BRIEF, ShellTest, needs, needs_analysis
+from shell import BRIEF, HAS_NAMESPACES, ShellTest, needs, needs_analysis
+from skips import NO_SLURM
 
 SWEEP = [*BRIEF, "--strategies", "cpu-serial,cpu-simd", "--types", "i32,f32"]
 SWEEP += ["--sizes", "1000..5000:+1000"]
@@ -132,8 +133,8 @@ class Parallel(ClusterTest):
         self.assert_whole("my sweep/all.csv")
 
 
-@needs("sbatch", "slurmctld", "slurmd", "ip")
-@unittest.skipUnless(os.geteuid() == 0, "needs root, to start Slurm")
+@needs("sbatch", "slurmctld", "slurmd", "ip", lack=NO_SLURM)
+@unittest.skipUnless(os.geteuid() == 0 and HAS_NAMESPACES, NO_SLURM + "only root can start one")
 class Slurm(ClusterTest):
     def test_a_job_array_resumes_with_only_the_shard_that_was_killed(self):
         slurm = ROOT / "tests/project/one-node-slurm.sh"

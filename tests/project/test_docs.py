@@ -2,7 +2,9 @@
 
 import os
 import re
+import shlex
 import shutil
+import sys
 
 from harness import PROGRAM, ROOT, main
 from shell import BRIEF, BUILD, ShellTest, needs, needs_analysis
@@ -28,7 +30,12 @@ class DocsTest(ShellTest):
 class Manual(DocsTest):
     @needs("gnuplot", "parallel")
     def test_the_sh_blocks_of_each_page_run_in_order(self):
-        env = {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", "CUDA_VISIBLE_DEVICES": ""}
+        # The pages' python3 must be this one, which has NumPy.
+        python = self.folder / "python3"
+        python.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
+        python.chmod(0o755)
+        path = f"{PROGRAM.parent}:{python.parent}:{os.environ['PATH']}"
+        env = {"PATH": path, "CUDA_VISIBLE_DEVICES": ""}
         scripts = {page: "".join(blocks(page, "sh")) for page in PAGES if blocks(page, "sh")}
         self.assertTrue(scripts)
         for page, script in scripts.items():

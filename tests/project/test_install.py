@@ -1,8 +1,8 @@
 """The installed tree and the packages work after a move, without the checkout or the build."""
 
+import re
 import shutil
 import subprocess
-import unittest
 
 from harness import PROGRAM, ROOT, main, read_rows
 from shell import (
@@ -13,6 +13,7 @@ from shell import (
     needs_analysis,
     needs_cuda,
     needs_namespaces,
+    needs_nvcc,
     without,
 )
 
@@ -84,15 +85,15 @@ class Trees(InstalledTest):
         self.assert_works()
 
     @needs("dpkg-shlibdeps", "file")
-    @unittest.skipIf(
-        "JANSSON_LIBRARY:FILEPATH=/usr/lib" not in (BUILD / "CMakeCache.txt").read_text(),
-        "needs a build against Debian's libraries",
-    )
     def test_deb(self):
         package = self.package("DEB", "reducebench_*.deb")
         depends = self.call("dpkg-deb", "--field", package, "Depends")
-        for library in "libcsv", "libjansson", "libgomp":
-            self.assertIn(library, depends)
+        # A library from conda or a module is in no package.
+        loaded = self.call("ldd", PROGRAM)
+        for library in "libc", "libcsv", "libjansson", "libgomp":
+            (path,) = re.findall(rf"\t{library}\.so\S* => (\S+)", loaded)
+            if path.startswith(("/lib/", "/usr/lib/")):
+                self.assertRegex(depends, rf"\b{library}\d")
         self.assertNotRegex(depends, "cuda|cublas|nvidia")
         self.call("dpkg-deb", "--extract", package, "unpacked")
         (self.folder / "unpacked/usr").rename(self.prefix)
@@ -116,7 +117,7 @@ class OtherProjects(InstalledTest):
         self.assertIn("my-cpu-sum", self.build_consumer())
 
     @needs_cuda
-    @needs("nvcc")
+    @needs_nvcc
     def test_find_package_gives_the_header_only_calls(self):
         self.build_consumer("-DWITH_CUDA=ON")
         probe = [PROGRAM, "list", "--backend", "cuda"]

@@ -1,14 +1,14 @@
 """The headers of docs/library.md build anywhere that has nvcc, and give right sums on a GPU."""
 
 import re
-import shutil
 import subprocess
-import unittest
 
 from harness import PROGRAM, ROOT, ProgramTest, main
+from shell import needs_nvcc
+from skips import NO_GPU
 
 
-@unittest.skipUnless(shutil.which("nvcc"), "there is no nvcc")
+@needs_nvcc
 class Library(ProgramTest):
     def build_and_run(self, source):
         has_gpu = self.reducebench("list", "--backend", "cuda", status=None).returncode == 0
@@ -17,7 +17,7 @@ class Library(ProgramTest):
         command = ["nvcc", "-std=c++17", architecture, "-I", include, source, "-o", "program"]
         subprocess.run(command, cwd=self.folder, check=True)
         if not has_gpu:
-            self.skipTest("it builds, but there is no GPU to run it on")
+            self.skipTest(NO_GPU + "it builds, but was not run")
         return subprocess.check_output(self.folder / "program", text=True)
 
     def test_the_example_prints_what_the_page_says(self):

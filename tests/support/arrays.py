@@ -2,13 +2,10 @@
 
 import sys
 
-from harness import SKIPPED
-
 try:
     import numpy as np
 except ImportError:
-    print("these tests need NumPy")
-    sys.exit(SKIPPED)
+    sys.exit(f"these tests need NumPy, which {sys.executable} lacks")
 
 DTYPES = {"i8": "i1", "i32": "i4", "i64": "i8", "f16": "f2", "f32": "f4", "f64": "f8"}
 OPS = ["sum", "asum", "sumsq", "min", "max", "argmin", "argmax"]

@@ -9,6 +9,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import skips
+
 PROGRAM = Path(os.environ["REDUCEBENCH"]).resolve()
 ROOT = Path(__file__).resolve().parents[2]
 TEST_PLUGINS = ROOT / "tests/plugins"
@@ -108,12 +110,15 @@ class ProgramTest(unittest.TestCase):
 
 
 def main():
-    unittest.main()
+    unittest.main(testRunner=skips.Runner)
 
 
 def main_on_gpu():
-    probe = subprocess.run([PROGRAM, "list", "--backend", "cuda"], capture_output=True, check=False)
+    command = [PROGRAM, "list", "--backend", "cuda"]
+    probe = subprocess.run(command, capture_output=True, text=True, check=False)
     if probe.returncode == 3:
-        print(probe.stderr.decode(), end="")
+        has_cuda = "\nCUDA " in subprocess.check_output([PROGRAM, "--version"], text=True)
+        lack = skips.NO_GPU if has_cuda else skips.NO_TOOLCHAIN
+        skips.announce(lack + probe.stderr.removeprefix("reducebench: "))
         sys.exit(SKIPPED)
-    unittest.main()
+    main()
