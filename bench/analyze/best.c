@@ -34,7 +34,7 @@ static bool within(const rb_row *row, double error, double limit) {
 }
 
 static bool qualifies(const rb_row *row, rb_rows size, rb_best_options options) {
-    if (row->status != RB_OK || !within(row, row->rel_error, options.max_rel_error) ||
+    if (!rb_row_may_win(row) || !within(row, row->rel_error, options.max_rel_error) ||
         !within(row, row->ulp_error, options.max_ulp_error) ||
         (options.deterministic && (row->deterministic != RB_YES || row->repeatable == RB_NO))) {
         return false;
@@ -77,6 +77,43 @@ rb_rows rb_contenders(const rb_workload *workload, rb_rows size, rb_best_options
         found.count = kept;
     }
     return found;
+}
+
+bool rb_had_rival(rb_rows size, const rb_row *row) {
+    for (size_t i = 0; i < size.count; i++) {
+        const rb_row *other = size.items[i];
+        if (other->status != RB_SKIPPED && other->status != RB_LIMIT &&
+            !same_strategy(other, row)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+rb_rows rb_doubted_strategies(const rb_workload *workload) {
+    rb_rows doubted = {0};
+    /* A row's own doubt says more than one that it shares. */
+    for (int shared = 0; shared < 2; shared++) {
+        for (size_t i = 0; i < workload->rows.count; i++) {
+            const rb_row *row = workload->rows.items[i];
+            const char *doubt = rb_row_is_result(row) ? rb_row_doubt(row) : NULL;
+            if (doubt && (doubt == row->shared_doubt) == shared &&
+                !find(doubted, row, same_strategy)) {
+                RB_APPEND(&doubted, row);
+            }
+        }
+    }
+    return doubted;
+}
+
+bool rb_workloads_are_partial(const rb_workloads *workloads) {
+    bool partial = false;
+    for (size_t i = 0; i < workloads->count; i++) {
+        for (size_t j = 0; j < workloads->items[i].rows.count; j++) {
+            partial |= workloads->items[i].rows.items[j]->partial == RB_YES;
+        }
+    }
+    return partial;
 }
 
 /* One size of the workload. */
@@ -193,7 +230,7 @@ static int64_t crossover(const heat *below, const heat *above, const rb_row *old
                                     : (int64_t)ceil(rounded);
 }
 
-static void hold_against_yardsticks(const rb_workload *workload, rb_best_range *range) {
+static void hold_against_others(const rb_workload *workload, rb_best_range *range) {
     range->least_speedup = range->most_speedup = range->ceiling_share = NAN;
     for (size_t i = 0; i < range->picks.count; i++) {
         const rb_row *pick = range->picks.items[i];
@@ -201,6 +238,10 @@ static void hold_against_yardsticks(const rb_workload *workload, rb_best_range *
         range->least_speedup = fmin(range->least_speedup, speedup);
         range->most_speedup = fmax(range->most_speedup, speedup);
         range->ceiling_share = rb_speed_against(workload, pick, rb_ceiling_name(pick));
+        range->ceiling_disturbed = rb_ceiling_was_disturbed(workload, pick);
+        if (!rb_had_rival(rb_rows_of_size(workload, pick->n), pick)) {
+            RB_APPEND(&range->unopposed, pick);
+        }
     }
 }
 
@@ -254,7 +295,7 @@ rb_best rb_find_best(const rb_workload *workload, rb_best_options options) {
     }
     rb_best best = divide(full, kept, options);
     for (size_t i = 0; i < best.count; i++) {
-        hold_against_yardsticks(workload, &best.items[i]);
+        hold_against_others(workload, &best.items[i]);
     }
     for (size_t i = 0; i < count; i++) {
         free(heats[i].contenders.items);
@@ -268,6 +309,7 @@ void rb_best_free(rb_best *best) {
     for (size_t i = 0; i < best->count; i++) {
         free(best->items[i].picks.items);
         free(best->items[i].ties.items);
+        free(best->items[i].unopposed.items);
     }
     free(best->items);
     *best = (rb_best){0};

@@ -24,8 +24,10 @@ typedef struct rb_best_range {
     bool takes_over;         /* false where the range before has the same pick */
     rb_rows picks;           /* one strategy and shape, a row a size; none if nothing qualifies */
     rb_rows ties;            /* a row of each other strategy that is as fast at all these sizes */
+    rb_rows unopposed;       /* those of `picks` at whose size no other strategy was measured */
     double least_speedup, most_speedup; /* over the baseline; NaN without it */
     double ceiling_share;               /* at last_n; NaN without a ceiling */
+    bool ceiling_disturbed;             /* at last_n, which leaves no share */
 } rb_best_range;
 
 typedef struct rb_best {
@@ -33,12 +35,25 @@ typedef struct rb_best {
     size_t count;
 } rb_best;
 
+static inline bool rb_range_is_unopposed(const rb_best_range *range) {
+    return range->picks.count > 0 && range->unopposed.count == range->picks.count;
+}
+
 rb_best rb_find_best(const rb_workload *workload, rb_best_options options);
 void rb_best_free(rb_best *best);
 
 /* The rows that may win at one size and that no other beats, the fastest first. The caller frees
  * `items`. */
 rb_rows rb_contenders(const rb_workload *workload, rb_rows size, rb_best_options options);
+
+/* Whether a strategy other than the row's was measured at its size, however it fared. */
+bool rb_had_rival(rb_rows size, const rb_row *row);
+
+/* A row of each strategy that has a time in doubt. The caller frees `items`. */
+rb_rows rb_doubted_strategies(const rb_workload *workload);
+
+/* "no rival at 1 Ki" or "no rival at 3 sizes"; "" if there was one at every size. */
+rb_short_text rb_unopposed_text(const rb_best_range *range);
 
 /* "1 Ki to 4 Mi". */
 rb_short_text rb_range_text(const rb_best_range *range);
@@ -51,6 +66,9 @@ rb_short_text rb_speedup_text(const rb_best_range *range);
 
 /* "auto", or such as "block 256, items 4". The caller frees it. */
 char *rb_launch_name(const rb_row *row);
+
+/* Whether any row that counts is from a run that did not finish. */
+bool rb_workloads_are_partial(const rb_workloads *workloads);
 
 /* Both return whether any strategy qualified. */
 bool rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options);

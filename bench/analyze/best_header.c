@@ -1,6 +1,8 @@
 /* The best choices as a C header. */
 #include "analyze/best.h"
 
+#include "analyze/doubt.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -48,7 +50,8 @@ static long launch_number(const char *axis) {
     return number > 0 && number <= INT32_MAX ? number : 0;
 }
 
-static void write_choice(FILE *stream, const rb_row *axes, const rb_best_range *range) {
+static void write_choice(FILE *stream, const rb_row *axes, const rb_best_range *range,
+                         bool has_rival) {
     const char *const keys[] = {axes->type, axes->op, axes->segment, axes->mode};
     fputs("    {", stream);
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
@@ -61,12 +64,24 @@ static void write_choice(FILE *stream, const rb_row *axes, const rb_best_range *
     }
     const rb_row *pick = range->picks.items[0];
     write_literal(stream, pick->strategy, ", ");
-    fprintf(stream, "%ld, %ld, %ld},\n", launch_number(pick->block), launch_number(pick->grid),
-            launch_number(pick->items));
+    fprintf(stream, "%ld, %ld, %ld},%s\n", launch_number(pick->block), launch_number(pick->grid),
+            launch_number(pick->items), has_rival ? "" : " /* the only one measured */");
+}
+
+/* An entry stands for its range, and for those that follow with the same pick. */
+static bool entry_has_rival(const rb_best *best, size_t first) {
+    bool found = false;
+    for (size_t i = first; i < best->count && (i == first || !best->items[i].takes_over); i++) {
+        found |= !rb_range_is_unopposed(&best->items[i]);
+    }
+    return found;
 }
 
 bool rb_write_best_header(FILE *stream, const rb_workloads *workloads, rb_best_options options) {
     bool found = false;
+    if (rb_workloads_are_partial(workloads)) {
+        fputs("/* A run " RB_PARTIAL_TEXT ". */\n", stream);
+    }
     fprintf(stream, "%s#define REDUCEBENCH_CHOICES_DEVICE ", opening);
     write_literal(stream, workloads->items->axes->device, "\n\n");
     fputs("static const reducebench_choice reducebench_choices[] = {\n", stream);
@@ -75,7 +90,8 @@ bool rb_write_best_header(FILE *stream, const rb_workloads *workloads, rb_best_o
         for (size_t j = 0; j < best.count; j++) {
             found |= best.items[j].picks.count > 0;
             if (best.items[j].takes_over) {
-                write_choice(stream, workloads->items[i].axes, &best.items[j]);
+                write_choice(stream, workloads->items[i].axes, &best.items[j],
+                             entry_has_rival(&best, j));
             }
         }
         rb_best_free(&best);

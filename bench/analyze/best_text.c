@@ -1,5 +1,6 @@
 #include "analyze/best.h"
 
+#include "analyze/doubt.h"
 #include "analyze/output.h"
 #include "support/memory.h"
 
@@ -52,6 +53,17 @@ rb_short_text rb_speedup_text(const rb_best_range *range) {
     return result;
 }
 
+rb_short_text rb_unopposed_text(const rb_best_range *range) {
+    rb_short_text result = {""};
+    if (range->unopposed.count == 1) {
+        snprintf(result.text, sizeof result.text, "no rival at %.20s",
+                 rb_count_text(range->unopposed.items[0]->n).text);
+    } else if (range->unopposed.count > 1) {
+        snprintf(result.text, sizeof result.text, "no rival at %zu sizes", range->unopposed.count);
+    }
+    return result;
+}
+
 char *rb_launch_name(const rb_row *row) {
     const char *const axes[][2] = {
         {"block", row->block}, {"grid", row->grid}, {"items", row->items}};
@@ -74,9 +86,11 @@ typedef struct line {
 } line;
 
 static char *rivals_of(const rb_best_range *range) {
-    char *names = rb_format("%s", "");
+    char *names =
+        rb_format("%s", rb_range_is_unopposed(range) ? "" : rb_unopposed_text(range).text);
     for (size_t i = 0; i < range->ties.count; i++) {
-        char *longer = rb_format("%s%s%s", names, i ? ", " : "", range->ties.items[i]->strategy);
+        char *longer =
+            rb_format("%s%s%s", names, *names ? ", " : "", range->ties.items[i]->strategy);
         free(names);
         names = longer;
     }
@@ -88,9 +102,10 @@ static line line_of(const rb_best_range *range) {
     const bool crosses = range->takes_over && range->from_n > 0;
     return (line){
         {rb_format("%s", rb_range_text(range).text),
-         rb_format("%s", pick ? pick->strategy : "none qualifies"),
+         rb_format("%s%s", pick ? pick->strategy : "none qualifies",
+                   rb_range_is_unopposed(range) ? " was the only one measured" : ""),
          pick ? rb_launch_name(pick) : rb_format("–"), rb_format("%s", rb_speedup_text(range).text),
-         isnan(range->ceiling_share) ? rb_format("–")
+         isnan(range->ceiling_share) ? rb_format("%s", range->ceiling_disturbed ? "disturbed" : "–")
                                      : rb_format("%.1f%%", 100 * range->ceiling_share),
          rb_format("%s", crosses ? rb_crossover_text(range).text : "–"), rivals_of(range)}};
 }
@@ -114,8 +129,21 @@ static void write_lines(FILE *stream, line *lines, size_t count) {
     }
 }
 
+static void write_doubts(FILE *stream, const rb_workload *workload) {
+    const rb_rows doubted = rb_doubted_strategies(workload);
+    for (size_t i = 0; i < doubted.count; i++) {
+        fputs("  Not ranked: ", stream);
+        rb_write_plain(stream, doubted.items[i]->strategy);
+        fprintf(stream, " (%s)\n", rb_row_doubt(doubted.items[i]));
+    }
+    free(doubted.items);
+}
+
 bool rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options) {
     bool found = false;
+    if (rb_workloads_are_partial(workloads)) {
+        fputs("A run " RB_PARTIAL_TEXT "\n\n", stream);
+    }
     for (size_t i = 0; i < workloads->count; i++) {
         const rb_workload *workload = &workloads->items[i];
         char *name = rb_workload_name(workload->axes, ~0U);
@@ -133,6 +161,7 @@ bool rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_opt
             found |= best.items[j].picks.count > 0;
         }
         write_lines(stream, lines, best.count + 1);
+        write_doubts(stream, workload);
         free(lines);
         rb_best_free(&best);
     }

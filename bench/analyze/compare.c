@@ -1,11 +1,12 @@
 #include "analyze/compare.h"
 
 #include "analyze/case.h"
+#include "analyze/doubt.h"
 #include "analyze/pool.h"
+#include "analyze/setup.h"
 #include "analyze/workload.h"
 #include "analyze/yardsticks.h"
 #include "support/memory.h"
-#include "table/read/numbers.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,23 +27,19 @@ static bool is_yardstick(const rb_row *row) {
     return row && row->status == RB_LIMIT;
 }
 
-/* A spreadsheet turns the version 13.0 into 13 or 13,0. */
-static bool same_version(const char *before, const char *after) {
-    rb_real first;
-    rb_real second;
-    return strcmp(before, after) == 0 ||
-           (!rb_read_real(before, &first) && !rb_read_real(after, &second) &&
-            first.value == second.value && first.value < 1e4 /* not a long seed */);
+static bool is_judged(const rb_row *row) {
+    return was_tried(row) && !is_yardstick(row);
 }
 
 static void note_change(rb_comparison *result, const char *column, const char *before,
                         const char *after) {
-    if (!*before || !*after || same_version(before, after)) {
+    if (rb_same_setting(before, after)) {
         return;
     }
     for (size_t i = 0; i < result->changes.count; i++) {
         const rb_setup_change *known = &result->changes.items[i];
-        if (strcmp(known->before, before) == 0 && strcmp(known->after, after) == 0) {
+        if (strcmp(known->column, column) == 0 && strcmp(known->before, before) == 0 &&
+            strcmp(known->after, after) == 0) {
             return;
         }
     }
@@ -60,11 +57,12 @@ static bool check_setup(rb_comparison *result, const rb_row *base, const rb_row 
                             "--allow-other-device compares them all the same",
                             base->device, new->device);
     }
-    note_change(result, "device", base->device, new->device);
-    note_change(result, "driver", base->driver, new->driver);
-    note_change(result, "toolkit", base->toolkit, new->toolkit);
-    note_change(result, "library", base->library, new->library);
-    note_change(result, "version", base->version, new->version);
+    for (size_t i = 0; i < RB_SETUP_COUNT; i++) {
+        const rb_setup_fact before = rb_setup_of(base, i), after = rb_setup_of(new, i);
+        if (*before.value && *after.value) {
+            note_change(result, before.column, before.value, after.value);
+        }
+    }
     if (base->seed != new->seed && base->seed != RB_ABSENT && new->seed != RB_ABSENT) {
         char *before = rb_format("%" PRId64, base->seed);
         char *after = rb_format("%" PRId64, new->seed);
@@ -92,7 +90,7 @@ static bool match_cases(const rb_case_list sides[2], rb_comparison *result,
         if (is_yardstick(base) && is_yardstick(new)) {
             rb_add_yardstick(yardsticks, base, new);
         }
-        if (!is_yardstick(base) && !is_yardstick(new) && (was_tried(base) || was_tried(new))) {
+        if (is_judged(base) || is_judged(new)) {
             RB_APPEND(result, (rb_compared_case){base, new, {NAN, NAN, NAN}});
             common += base && new;
         }
@@ -108,6 +106,17 @@ static bool stopped_repeating(const rb_row *base, const rb_row *new) {
     return base->repeatable == RB_YES && new->repeatable == RB_NO && (promised || !disclaimed);
 }
 
+enum { FINDING = 1, FAILED_BATTERY = 2, FAR_BEYOND = 4 };
+
+static unsigned faults_of(const rb_row *row) {
+    if (!is_judged(row)) {
+        return 0;
+    }
+    return (rb_status_is_finding(row->status) ? FINDING : 0U) |
+           (rb_row_failed_battery(row) ? FAILED_BATTERY : 0U) |
+           (rb_row_has_time(row) && rb_row_is_far_beyond(row) ? FAR_BEYOND : 0U);
+}
+
 /* The verdict on the times stands unless the statuses say something weightier. */
 static rb_gate_verdict verdict_of(const rb_compared_case *item) {
     const rb_row *base = item->base_row;
@@ -115,17 +124,22 @@ static rb_gate_verdict verdict_of(const rb_compared_case *item) {
     if (!was_tried(new)) {
         return new ? RB_VERDICT_SKIPPED : RB_VERDICT_MISSING;
     }
-    const bool was_broken = base && rb_status_is_finding(base->status);
-    if (rb_status_is_finding(new->status)) {
-        return was_broken ? RB_VERDICT_STILL_BROKEN : RB_VERDICT_BROKEN;
+    const unsigned had = faults_of(base), has = faults_of(new);
+    if (is_yardstick(new) || has & ~had) {
+        return RB_VERDICT_BROKEN;
     }
-    if (!rb_row_has_time(base)) {
-        return was_broken ? RB_VERDICT_FIXED : RB_VERDICT_NEW;
-    }
-    if (base->status == RB_OK && new->status == RB_INACCURATE) {
+    const bool timed = rb_row_is_result(base) && rb_row_is_result(new);
+    if (timed && base->status == RB_OK && new->status == RB_INACCURATE) {
         return RB_VERDICT_INACCURATE;
     }
-    return stopped_repeating(base, new) ? RB_VERDICT_NON_REPEATABLE : item->verdict;
+    if (timed && stopped_repeating(base, new)) {
+        return RB_VERDICT_NON_REPEATABLE;
+    }
+    if (had && !(timed && item->verdict == RB_VERDICT_SLOWER)) {
+        const bool unproved = had & FAILED_BATTERY && !*new->battery;
+        return has || unproved ? RB_VERDICT_STILL_BROKEN : RB_VERDICT_FIXED;
+    }
+    return timed ? item->verdict : RB_VERDICT_NEW;
 }
 
 static bool fails(rb_gate_verdict verdict, rb_compare_options options) {
@@ -152,17 +166,46 @@ static int worst_first(const void *left, const void *right) {
     return rb_case_order(rb_compared_row(a), rb_compared_row(b));
 }
 
+/* A row with a note may have few rounds by design, as when one call outlasts the budget. */
+static bool lacks_rounds(const rb_row *row, bool looks_slower) {
+    return row->round_us.count < RB_STURDY_ROUNDS && (looks_slower || !*row->note);
+}
+
+static void weigh_evidence(rb_comparison *result, const rb_timed_pair *pairs, size_t count) {
+    size_t open = 0;
+    bool thin = false, any_looks_slower = false;
+    for (size_t i = 0; i < count; i++) {
+        const rb_compared_case *item = pairs[i].item;
+        if (item->verdict == RB_VERDICT_INCONCLUSIVE) {
+            const bool slower = item->ratio.value > 1 + result->options.threshold;
+            open++;
+            thin |= lacks_rounds(item->base_row, slower) || lacks_rounds(item->new_row, slower);
+            any_looks_slower |= slower;
+        }
+    }
+    const bool partial = result->partial[0] || result->partial[1];
+    /* Among many cases, a few are decided by luck. */
+    const bool noisy = 10 * open > 9 * count;
+    result->undecided = partial ? "a partial run can't pass; let it finish"
+                        : thin  ? "too few rounds to decide; use --rounds 3 or more on both sides"
+                        : noisy ? "too noisy to decide even one case in ten"
+                                : NULL;
+    result->undecided_fails =
+        !result->options.allow_undecided && (partial || thin || (noisy && any_looks_slower));
+}
+
 static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *error) {
     rb_timed_pair *pairs = rb_allocate(result->count, sizeof *pairs);
     size_t timed = 0;
     for (size_t i = 0; i < result->count; i++) {
-        if (rb_row_has_time(result->items[i].base_row) &&
-            rb_row_has_time(result->items[i].new_row)) {
+        if (rb_row_is_result(result->items[i].base_row) &&
+            rb_row_is_result(result->items[i].new_row)) {
             pairs[timed++] = rb_timed_pair_of(&result->items[i]);
         }
     }
     const bool scaled = !result->options.normalize || rb_normalize(yardsticks, pairs, timed, error);
     rb_judge_times(pairs, timed, result->options.threshold);
+    weigh_evidence(result, pairs, timed);
     free(pairs);
     for (size_t i = 0; i < result->count; i++) {
         rb_compared_case *item = &result->items[i];
@@ -180,7 +223,10 @@ static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *er
 bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_rows,
                 size_t new_count, rb_compare_options options, rb_comparison *result,
                 rb_error *error) {
-    *result = (rb_comparison){.options = options, .yardstick_ratio = NAN};
+    *result = (rb_comparison){
+        .options = options,
+        .yardstick_ratio = NAN,
+        .partial = {rb_any_partial(base_rows, base_count), rb_any_partial(new_rows, new_count)}};
     rb_case_list sides[2] = {0};
     rb_yardsticks yardsticks = {0};
     const bool done =

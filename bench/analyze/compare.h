@@ -9,7 +9,7 @@
 
 /* Worst first. */
 typedef enum rb_gate_verdict {
-    RB_VERDICT_BROKEN, /* became wrong, crashed or timed out; `new_row` says which */
+    RB_VERDICT_BROKEN, /* has a fault that the baseline had not; `new_row` says which */
     RB_VERDICT_INACCURATE,
     RB_VERDICT_NON_REPEATABLE,
     RB_VERDICT_SLOWER,
@@ -28,7 +28,7 @@ extern const char *const rb_verdict_names[RB_VERDICT_COUNT];
 
 typedef struct rb_compare_options {
     double threshold; /* the smallest change that matters, as a fraction */
-    bool strict, allow_missing, allow_other_device, normalize;
+    bool strict, allow_missing, allow_undecided, allow_other_device, normalize;
 } rb_compare_options;
 
 typedef struct rb_compared_case {
@@ -36,6 +36,7 @@ typedef struct rb_compared_case {
     rb_ratio ratio;                   /* new over base; NaN unless both are timed */
     rb_gate_verdict verdict;
     bool fails;
+    bool is_widened;   /* the interval is the one that allows for the size of the suite */
     int rounds_needed; /* a side, to settle an inconclusive case; 0 if no sane number would */
 } rb_compared_case;
 
@@ -54,6 +55,9 @@ typedef struct rb_comparison {
     size_t count;
     size_t verdicts[RB_VERDICT_COUNT]; /* how many of each */
     size_t failures;
+    const char *undecided; /* why the runs can't earn a pass, or NULL */
+    bool undecided_fails;
+    bool partial[2]; /* the baseline, and the new run */
     struct {
         rb_setup_change *items;
         size_t count;
@@ -63,8 +67,12 @@ typedef struct rb_comparison {
     rb_table pooled[2]; /* owns the rows that stand for several runs of one case */
 } rb_comparison;
 
+static inline bool rb_comparison_passes(const rb_comparison *comparison) {
+    return !comparison->failures && !comparison->undecided;
+}
+
 /* The result borrows the rows. Fails on different devices, on no case in common, and on a case
- * that one side holds from two commits or devices. Free the result either way. */
+ * that one side holds from two commits, builds or devices. Free the result either way. */
 bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_rows,
                 size_t new_count, rb_compare_options options, rb_comparison *result,
                 rb_error *error);

@@ -26,6 +26,9 @@ static void write_side(FILE *stream, const char *name, const rb_row *row) {
     fprintf(stream, ", \"%s\": {\"status\": \"%s\", \"rounds\": %zu", name,
             rb_status_names[row->status], timed ? row->round_us.count : 0);
     write_number(stream, "time_us", timed ? row->time_us : NAN);
+    if (rb_row_doubt(row)) {
+        write_string(stream, "doubt", rb_row_doubt(row));
+    }
     fputc('}', stream);
 }
 
@@ -65,12 +68,15 @@ void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison,
                                                  change->before, "new", change->after));
     }
     fputs("{\"summary\": ", stream);
-    rb_write_json(stream, json_pack("{sb sI sf sb so so so}", "passed", !comparison->failures,
-                                    "failures", (json_int_t)comparison->failures, "threshold",
-                                    comparison->options.threshold, "normalized",
-                                    comparison->options.normalize, "yardstick_ratio",
-                                    rb_json_number(comparison->yardstick_ratio), "changes", changes,
-                                    "verdicts", counts));
+    rb_write_json(
+        stream,
+        json_pack(
+            "{sb ss ss? s{sb sb} sI sf sb so so so}", "passed", rb_comparison_passes(comparison),
+            "outcome", rb_outcome_name(comparison), "undecided", comparison->undecided, "partial",
+            "base", comparison->partial[0], "new", comparison->partial[1], "failures",
+            (json_int_t)comparison->failures, "threshold", comparison->options.threshold,
+            "normalized", comparison->options.normalize, "yardstick_ratio",
+            rb_json_number(comparison->yardstick_ratio), "changes", changes, "verdicts", counts));
     fputs(",\n\"cases\": [", stream);
     for (size_t i = 0; i < comparison->count; i++) {
         fputs(i ? ",\n" : "\n", stream);
@@ -112,9 +118,21 @@ static void write_test_case(FILE *stream, const rb_compared_case *item) {
     free(explanation);
 }
 
+/* Without a test case of its own, a run that earned no pass would show as green. */
+static void write_whole_run(FILE *stream, const rb_comparison *comparison) {
+    fprintf(stream,
+            "<testcase classname=\"reducebench\" name=\"the runs can be judged\">"
+            "<%s message=\"undecided: ",
+            comparison->undecided_fails ? "failure" : "skipped");
+    rb_write_xml(stream, comparison->undecided);
+    fputs("\"/></testcase>\n", stream);
+}
+
 void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison,
                                __attribute__((unused)) bool all) {
-    size_t undecided = 0;
+    const size_t whole = comparison->undecided != NULL;
+    const size_t excused = whole && !comparison->undecided_fails;
+    size_t undecided = excused;
     for (size_t i = 0; i < comparison->count; i++) {
         undecided += is_undecided(&comparison->items[i]);
     }
@@ -122,7 +140,7 @@ void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite "
             "name=\"reducebench\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n"
             "<properties>\n",
-            comparison->count, comparison->failures, undecided);
+            comparison->count + whole, comparison->failures + whole - excused, undecided);
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const rb_setup_change *change = &comparison->changes.items[i];
         fprintf(stream, "<property name=\"%s\" value=\"changed from ", change->column);
@@ -132,6 +150,9 @@ void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison,
         fputs("\"/>\n", stream);
     }
     fputs("</properties>\n", stream);
+    if (whole) {
+        write_whole_run(stream, comparison);
+    }
     for (size_t i = 0; i < comparison->count; i++) {
         write_test_case(stream, &comparison->items[i]);
     }

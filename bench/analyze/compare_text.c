@@ -1,6 +1,7 @@
 /* The formats for people: text and Markdown. */
 #include "analyze/case.h"
 #include "analyze/compare_formats.h"
+#include "analyze/doubt.h"
 #include "analyze/output.h"
 #include "analyze/workload.h"
 #include "support/memory.h"
@@ -11,23 +12,48 @@
 
 enum { MARKDOWN_ROWS = 25 };
 
+const char *const rb_side_names[2] = {"The baseline", "The new run"};
+
+const char *rb_outcome_name(const rb_comparison *comparison) {
+    return comparison->failures ? "FAIL" : comparison->undecided ? "UNDECIDED" : "PASS";
+}
+
+static char *explain_states(const rb_compared_case *item) {
+    const rb_row *base = item->base_row, *row = item->new_row;
+    const bool was_doubted = rb_row_is_result(base) && rb_row_doubt(base);
+    const char *remark = "";
+    if (row->status == RB_LIMIT) {
+        remark = " (a yardstick, whose answers are not checked)";
+    } else if (rb_status_is_finding(row->status) && rb_row_failed_battery(row)) {
+        remark = " and failed the battery";
+    } else if (base && rb_row_failed_battery(base) && !*row->battery) {
+        remark = " but the battery was not run";
+    }
+    return rb_format("%s %s, now %s%s%s%s", was_doubted ? "before" : "was",
+                     base ? rb_row_state(base) : "absent", rb_row_state(row), remark,
+                     *row->note ? ": " : "", row->note);
+}
+
+static char *explain_inconclusive(const rb_compared_case *item) {
+    const char *widened = item->is_widened ? "interval widened for many cases or few rounds; " : "";
+    return item->rounds_needed
+               ? rb_format("%s--rounds %d on both sides should settle it", widened,
+                           item->rounds_needed)
+               : rb_format("%stoo noisy or too near the threshold: try a quieter mode or "
+                           "another --threshold",
+                           widened);
+}
+
 char *rb_explain_verdict(const rb_compared_case *item) {
-    const rb_row *row = rb_compared_row(item);
-    const char *before = item->base_row ? rb_status_names[item->base_row->status] : "absent";
     switch (item->verdict) {
     case RB_VERDICT_SAME:
-    case RB_VERDICT_SLOWER:
     case RB_VERDICT_FASTER: return rb_format("%s", "");
+    case RB_VERDICT_SLOWER:
+        return rb_row_doubt(item->base_row) ? explain_states(item) : rb_format("%s", "");
     case RB_VERDICT_MISSING: return rb_format("not in the new run");
     case RB_VERDICT_NON_REPEATABLE: return rb_format("the result's bits now differ between calls");
-    case RB_VERDICT_INCONCLUSIVE:
-        return item->rounds_needed
-                   ? rb_format("--rounds %d on both sides should settle it", item->rounds_needed)
-                   : rb_format("too noisy or too near the threshold: try a quieter mode or "
-                               "another --threshold");
-    default:
-        return rb_format("was %s, now %s%s%s", before, rb_status_names[row->status],
-                         *row->note ? ": " : "", row->note);
+    case RB_VERDICT_INCONCLUSIVE: return explain_inconclusive(item);
+    default: return explain_states(item);
     }
 }
 
@@ -41,10 +67,18 @@ static void write_summary(FILE *stream, const rb_comparison *comparison) {
         }
     }
     fprintf(stream, " (threshold %g%%)\n", 100 * comparison->options.threshold);
+    if (!comparison->failures && comparison->undecided) {
+        fprintf(stream, "No verdict: %s.\n", comparison->undecided);
+    }
 }
 
 static void write_setup(FILE *stream, const rb_comparison *comparison, const char *bullet,
                         rb_text_writer *write) {
+    for (size_t i = 0; i < RB_COUNT(rb_side_names); i++) {
+        if (comparison->partial[i]) {
+            fprintf(stream, "%s%s " RB_PARTIAL_TEXT "\n", bullet, rb_side_names[i]);
+        }
+    }
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const rb_setup_change *change = &comparison->changes.items[i];
         fprintf(stream, "%sThe %s changed from ", bullet, change->column);
@@ -98,7 +132,7 @@ static void write_right_aligned(FILE *stream, const char *text, int width) {
 
 void rb_write_comparison_text(FILE *stream, const rb_comparison *comparison, bool all) {
     write_setup(stream, comparison, "", rb_write_plain);
-    fputs(comparison->failures ? "FAIL: " : "PASS: ", stream);
+    fprintf(stream, "%s: ", rb_outcome_name(comparison));
     write_summary(stream, comparison);
     const size_t listed = listed_count(comparison, all);
     if (listed) {
@@ -121,7 +155,7 @@ void rb_write_comparison_text(FILE *stream, const rb_comparison *comparison, boo
 }
 
 void rb_write_comparison_markdown(FILE *stream, const rb_comparison *comparison, bool all) {
-    fprintf(stream, "### reducebench: %s\n\n", comparison->failures ? "FAIL" : "PASS");
+    fprintf(stream, "### reducebench: %s\n\n", rb_outcome_name(comparison));
     write_summary(stream, comparison);
     fputc('\n', stream);
     write_setup(stream, comparison, "- ", rb_write_markdown);

@@ -7,6 +7,14 @@
 
 #include <stdlib.h>
 
+/* What a reader of the time must know, after `start`. The caller frees it. */
+static char *with_caveats(const char *start, const rb_row *row) {
+    const char *doubt = rb_row_doubt(row);
+    const bool partial = row->partial == RB_YES;
+    return rb_format("%s%s%s%s%s", start, *start && doubt ? "; " : "", doubt ? doubt : "",
+                     partial && (*start || doubt) ? "; " : "", partial ? "partial run" : "");
+}
+
 /* compare.py wants both clocks; a reduction has only the one. */
 static json_t *google_entry(const rb_row *row, const char *key, const char *suffix, double time) {
     json_t *entry = json_pack("{ss+ ss ss sI si si sf sf ss}", "name", key, suffix, "run_name", key,
@@ -16,6 +24,11 @@ static json_t *google_entry(const rb_row *row, const char *key, const char *suff
     if (row->bytes > 0) {
         json_object_set_new(entry, "bytes_per_second", json_real((double)row->bytes / time * 1e6));
     }
+    char *caveats = with_caveats("", row);
+    if (*caveats) {
+        json_object_set_new(entry, "label", json_string(caveats));
+    }
+    free(caveats);
     return entry;
 }
 
@@ -52,9 +65,11 @@ void rb_export_github(FILE *stream, rb_case_list cases) {
         const rb_round_range rounds = rb_range_of_rounds(row);
         char *key = rb_case_key(row);
         char *spread = rb_format("± %.3g", (rounds.most - rounds.least) / 2);
+        char *extra = with_caveats(row->device, row);
         rb_write_json_item(stream, i,
                            json_pack("{ss ss sf ss ss}", "name", key, "unit", "us", "value",
-                                     row->time_us, "range", spread, "extra", row->device));
+                                     row->time_us, "range", spread, "extra", extra));
+        free(extra);
         free(spread);
         free(key);
     }
@@ -69,9 +84,17 @@ void rb_export_bencher(FILE *stream, rb_case_list cases) {
         char *key = rb_case_key(row);
         rb_write_json_item(stream, i, json_string(key));
         fputs(": ", stream);
-        rb_write_json(stream, json_pack("{s{sf sf sf}}", "latency", "value", 1e3 * row->time_us,
-                                        "lower_value", 1e3 * rounds.least, "upper_value",
-                                        1e3 * rounds.most));
+        json_t *measures =
+            json_pack("{s{sf sf sf}}", "latency", "value", 1e3 * row->time_us, "lower_value",
+                      1e3 * rounds.least, "upper_value", 1e3 * rounds.most);
+        /* The format has no place for text, so a caveat is a measure of its own. */
+        if (rb_row_doubt(row)) {
+            json_object_set_new(measures, "doubted", json_pack("{si}", "value", 1));
+        }
+        if (row->partial == RB_YES) {
+            json_object_set_new(measures, "partial", json_pack("{si}", "value", 1));
+        }
+        rb_write_json(stream, measures);
         free(key);
     }
     fputs("\n}\n", stream);

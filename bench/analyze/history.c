@@ -1,6 +1,6 @@
 #include "analyze/history.h"
 
-#include "analyze/case.h"
+#include "analyze/doubt.h"
 #include "analyze/pool.h"
 #include "analyze/ratio.h"
 #include "analyze/timestamp.h"
@@ -14,20 +14,10 @@
 /* Of a run with one round, where no other run shows more. */
 static const double noise_when_unknown = 0.03;
 
-typedef struct dated_row {
-    const rb_row *row;
-    double when;
-} dated_row;
-
-static int series_order(const rb_row *a, const rb_row *b) {
-    const int order = rb_case_order(a, b);
-    return order ? order : strcmp(a->device, b->device);
-}
-
 static int by_series_and_date(const void *left, const void *right) {
-    const dated_row *a = left;
-    const dated_row *b = right;
-    int order = series_order(a->row, b->row);
+    const rb_dated_row *a = left;
+    const rb_dated_row *b = right;
+    int order = rb_series_order(a->row, b->row);
     order = order ? order : (a->when > b->when) - (a->when < b->when);
     return order ? order : (a->row > b->row) - (a->row < b->row);
 }
@@ -55,26 +45,32 @@ static void search_series(rb_series *series, double threshold, size_t series_cou
     free(times);
 }
 
-static void group_into_series(const dated_row *dated, size_t count, rb_history *result) {
+static void group_into_series(const rb_dated_row *dated, size_t count, rb_history *result) {
+    const rb_row *last = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || series_order(dated[i - 1].row, dated[i].row) != 0) {
-            RB_APPEND(result, (rb_series){0});
-        } else if (rb_rows_are_copies(dated[i - 1].row, dated[i].row) && *dated[i].row->run) {
+        const rb_row *row = dated[i].row;
+        if (!rb_status_is_timed(row->status)) {
             continue;
         }
-        RB_APPEND(&result->items[result->count - 1], dated[i].row);
+        if (!last || rb_series_order(last, row) != 0) {
+            RB_APPEND(result, (rb_series){0});
+        } else if ((rb_rows_are_copies(last, row) && *row->run) ||
+                   (row->status == RB_LIMIT && last->status != RB_LIMIT)) {
+            continue; /* a case that became a yardstick may no longer do the work */
+        }
+        RB_APPEND(&result->items[result->count - 1], row);
+        last = row;
     }
 }
 
 bool rb_find_history(const rb_row *rows, size_t count, rb_history_options options,
                      rb_history *result, rb_error *error) {
-    *result = (rb_history){0};
+    *result = (rb_history){.partial = rb_any_partial(rows, count)};
     bool by_date = false;
     for (size_t i = 0; i < count && !options.keep_order; i++) {
         by_date |= *rows[i].timestamp != '\0';
     }
-    dated_row *dated = rb_allocate(count, sizeof *dated);
-    size_t timed = 0;
+    rb_dated_row *dated = rb_allocate(count, sizeof *dated);
     for (const rb_row *row = rows; row < rows + count; row++) {
         const double when = by_date ? rb_timestamp_seconds(row->timestamp) : 0;
         if (isnan(when)) {
@@ -84,12 +80,11 @@ bool rb_find_history(const rb_row *rows, size_t count, rb_history_options option
                                 "--keep-order takes the runs in the order given",
                                 row->timestamp);
         }
-        if (rb_status_is_timed(row->status)) {
-            dated[timed++] = (dated_row){row, when};
-        }
+        dated[row - rows] = (rb_dated_row){row, when};
     }
-    qsort(dated, timed, sizeof *dated, by_series_and_date);
-    group_into_series(dated, timed, result);
+    qsort(dated, count, sizeof *dated, by_series_and_date);
+    group_into_series(dated, count, result);
+    result->lapses = rb_find_lapses(rows, dated, count);
     free(dated);
     for (size_t i = 0; i < result->count; i++) {
         search_series(&result->items[i], options.threshold, result->count);
@@ -103,5 +98,6 @@ void rb_history_free(rb_history *history) {
         free(history->items[i].changes.items);
     }
     free(history->items);
+    free(history->lapses.items);
     *history = (rb_history){0};
 }

@@ -1,6 +1,7 @@
 /* Where each case's time changed over many runs, as data. docs/gate.md explains the method. */
 #pragma once
 
+#include "analyze/lapses.h"
 #include "analyze/levels.h"
 #include "support/error.h"
 #include "table/row.h"
@@ -15,6 +16,8 @@ typedef struct rb_series {
 typedef struct rb_history {
     rb_series *items; /* in case order, yardsticks (status `limit`) included */
     size_t count;
+    rb_lapses lapses;
+    bool partial; /* some run is */
 } rb_history;
 
 typedef struct rb_history_options {

@@ -1,7 +1,10 @@
 #include "analyze/history_formats.h"
 
 #include "analyze/case.h"
+#include "analyze/doubt.h"
 #include "analyze/output.h"
+#include "analyze/setup.h"
+#include "support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,11 +21,13 @@ static void write_run(FILE *stream, const rb_series *series, size_t index) {
     fprintf(stream, *name ? " (run %zu)" : "run %zu", index + 1);
 }
 
-static void write_difference(FILE *stream, const char *what, const char *before,
-                             const char *after) {
-    if (strcmp(before, after) != 0) {
-        fprintf(stream, "; the %s changed to ", what);
-        rb_write_plain(stream, after);
+static void write_differences(FILE *stream, const rb_row *before, const rb_row *after) {
+    for (size_t i = 0; i < RB_SETUP_COUNT; i++) {
+        const rb_setup_fact old = rb_setup_of(before, i), new = rb_setup_of(after, i);
+        if (*new.value && !rb_same_setting(old.value, new.value)) {
+            fprintf(stream, "; the %s changed to ", new.column);
+            rb_write_plain(stream, new.value);
+        }
     }
 }
 
@@ -36,13 +41,67 @@ static void write_change(FILE *stream, const rb_series *series, const rb_level_c
     write_run(stream, series, change->is_drift ? change->from : change->to);
     fputs(change->is_drift ? " to " : ", after ", stream);
     write_run(stream, series, change->is_drift ? change->to : change->from);
-    write_difference(stream, "driver", before->driver, after->driver);
-    write_difference(stream, "toolkit", before->toolkit, after->toolkit);
-    write_difference(stream, "library", before->library, after->library);
+    write_differences(stream, before, after);
+    if (rb_row_doubt(before) || rb_row_doubt(after)) {
+        fprintf(stream, "; %s: %s", rb_row_doubt(after) ? "now" : "before",
+                rb_row_doubt(rb_row_doubt(after) ? after : before));
+    }
     fputs(is_confirmed(series, change) ? "\n" : "; only one run shows it\n", stream);
 }
 
+static void write_case(FILE *stream, const rb_row *row) {
+    char *name = rb_case_name(row);
+    rb_write_plain(stream, name);
+    fputs(" on ", stream);
+    rb_write_plain(stream, row->device);
+    free(name);
+}
+
+static void write_place(FILE *stream, const char *preposition, const rb_row *row) {
+    const char *const names[] = {row->commit, row->label, row->timestamp, row->run};
+    for (size_t i = 0; i < RB_COUNT(names); i++) {
+        if (*names[i]) {
+            fputs(preposition, stream);
+            rb_write_plain(stream, names[i]);
+            return;
+        }
+    }
+}
+
+static void write_lapses(FILE *stream, rb_lapses lapses) {
+    const size_t standing = rb_standing_lapses(lapses);
+    fprintf(stream, "FINDINGS: %zu still standing, %zu over\n", standing, lapses.count - standing);
+    for (int over = 0; over < 2; over++) {
+        for (const rb_lapse *item = lapses.items; item < lapses.items + lapses.count; item++) {
+            if ((item->until != NULL) != over) {
+                continue;
+            }
+            fputs(over ? "  over      " : "  standing  ", stream);
+            write_case(stream, item->row);
+            fprintf(stream, ": %s", item->what);
+            write_place(stream, " at ", item->at);
+            if (item->after) {
+                write_place(stream, ", after ", item->after);
+            }
+            if (item->until) {
+                write_place(stream, ", until ", item->until);
+            }
+            if (item->after && item->at == item->row) {
+                write_differences(stream, item->after, item->row);
+            }
+            fputc('\n', stream);
+        }
+    }
+    fputc('\n', stream);
+}
+
 void rb_write_history_text(FILE *stream, const rb_history *history) {
+    if (history->partial) {
+        fputs("A run " RB_PARTIAL_TEXT "\n", stream);
+    }
+    if (history->lapses.count) {
+        write_lapses(stream, history->lapses);
+    }
     size_t changed = 0;
     size_t runs = 0;
     for (size_t i = 0; i < history->count; i++) {
@@ -55,23 +114,37 @@ void rb_write_history_text(FILE *stream, const rb_history *history) {
         if (series->changes.count == 0) {
             continue;
         }
-        char *name = rb_case_name(series->items[0]);
         fputc('\n', stream);
-        rb_write_plain(stream, name);
-        fputs(" on ", stream);
-        rb_write_plain(stream, series->items[0]->device);
+        write_case(stream, series->items[0]);
         fputs(series->items[0]->status == RB_LIMIT ? " (a yardstick: the machine changed)\n" : "\n",
               stream);
-        free(name);
         for (size_t j = 0; j < series->changes.count; j++) {
             write_change(stream, series, &series->changes.items[j]);
         }
     }
 }
 
-static json_t *run_json(const rb_row *row, double level_us) {
-    return json_pack("{ss ss ss ss so}", "commit", row->commit, "label", row->label, "run",
-                     row->run, "timestamp", row->timestamp, "level_us", rb_json_number(level_us));
+static json_t *run_json(const rb_row *row) {
+    return row ? json_pack("{ss ss ss ss sb}", "commit", row->commit, "label", row->label, "run",
+                           row->run, "timestamp", row->timestamp, "partial", row->partial == RB_YES)
+               : json_null();
+}
+
+static json_t *level_json(const rb_row *row, double level_us) {
+    json_t *value = run_json(row);
+    json_object_update_new(value, json_pack("{so ss ss ss?}", "level_us", rb_json_number(level_us),
+                                            "build", row->build, "compile_flags",
+                                            row->compile_flags, "doubt", rb_row_doubt(row)));
+    return value;
+}
+
+static json_t *lapse_json(const rb_lapse *lapse) {
+    char *key = rb_case_key(lapse->row);
+    json_t *value = json_pack("{ss ss ss so so so}", "key", key, "device", lapse->row->device,
+                              "what", lapse->what, "after", run_json(lapse->after), "at",
+                              run_json(lapse->at), "until", run_json(lapse->until));
+    free(key);
+    return value;
 }
 
 static json_t *series_json(const rb_series *series) {
@@ -82,8 +155,8 @@ static json_t *series_json(const rb_series *series) {
             changes, json_pack("{ss so sb so so}", "kind", change->is_drift ? "drift" : "step",
                                "ratio", rb_json_number(change->after_us / change->before_us),
                                "confirmed", is_confirmed(series, change), "from",
-                               run_json(series->items[change->from], change->before_us), "to",
-                               run_json(series->items[change->to], change->after_us)));
+                               level_json(series->items[change->from], change->before_us), "to",
+                               level_json(series->items[change->to], change->after_us)));
     }
     const rb_row *row = series->items[0];
     char *key = rb_case_key(row);
@@ -95,7 +168,11 @@ static json_t *series_json(const rb_series *series) {
 }
 
 void rb_write_history_json(FILE *stream, const rb_history *history) {
-    fputs("{\"cases\": [", stream);
+    fprintf(stream, "{\"partial\": %s, \"findings\": [", history->partial ? "true" : "false");
+    for (size_t i = 0; i < history->lapses.count; i++) {
+        rb_write_json_item(stream, i, lapse_json(&history->lapses.items[i]));
+    }
+    fputs("],\n\"cases\": [", stream);
     for (size_t i = 0; i < history->count; i++) {
         rb_write_json_item(stream, i, series_json(&history->items[i]));
     }

@@ -14,6 +14,7 @@ typedef struct owner {
     const rb_part *part;
     const rb_row *row; /* the shard's first */
     size_t least_rounds;
+    bool partial;
 } owner;
 
 typedef struct sweep {
@@ -100,22 +101,27 @@ static bool claim(sweep *whole, const rb_part *part, const rb_row *row) {
         return false;
     }
     whole->shares_a_shard |= !same_input(known->row, row);
+    known->partial |= row->partial == RB_YES;
     count_rounds(whole, known, row);
     return true;
 }
 
-/* Every round covers every case, so a run that was stopped leaves some with fewer. */
+/* Files without the column `partial` can only show it by cases that have fewer rounds. */
 static bool all_finished(const sweep *whole) {
     bool finished = true;
     for (const owner *shard = whole->shards + 1; shard <= whole->shards + whole->total; shard++) {
-        if (shard->part && shard->least_rounds < whole->most_rounds) {
+        if (shard->partial) {
+            rb_notice("interrupted: shard %s in %s is partial", shard->row->shard,
+                      shard->part->name);
+            finished = false;
+        } else if (shard->part && shard->least_rounds < whole->most_rounds) {
             rb_notice("interrupted: shard %s in %s has cases with %zu of the %zu rounds",
                       shard->row->shard, shard->part->name, shard->least_rounds,
                       whole->most_rounds);
             finished = false;
         }
     }
-    return finished || whole->options.allow_missing;
+    return finished;
 }
 
 /* Every shard is dealt one input before any gets a second, so only the last can be without. */
@@ -144,7 +150,7 @@ static bool is_complete(const sweep *whole, size_t empty_parts) {
     } else if (absent > empty_parts) {
         rb_notice("missing: shard%s %s%s of %ld", absent > 1 ? "s" : "", list, more, whole->total);
     }
-    return absent == empty_parts || whole->options.allow_missing;
+    return absent == empty_parts;
 }
 
 static bool is_named_earlier(const rb_part *parts, size_t index) {
@@ -157,8 +163,9 @@ static bool is_named_earlier(const rb_part *parts, size_t index) {
     return false;
 }
 
-bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options) {
+bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options, bool *is_whole) {
     sweep whole = {.options = options};
+    *is_whole = true;
     bool sound = true;
     for (size_t i = 0; i < count; i++) {
         bool fits = !is_named_earlier(parts, i);
@@ -173,15 +180,15 @@ bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options
         for (size_t i = 0; i < count; i++) {
             if (parts[i].count == 0 && ++empty_parts > spare) {
                 rb_notice("interrupted: %s has no rows", parts[i].name);
-                sound &= options.allow_missing;
+                *is_whole = false;
             }
         }
-        sound &= is_complete(&whole, empty_parts < spare ? empty_parts : spare);
-        sound &= all_finished(&whole);
+        *is_whole &= is_complete(&whole, empty_parts < spare ? empty_parts : spare);
+        *is_whole &= all_finished(&whole);
     } else if (sound) {
         rb_notice("none of the files has any rows");
         sound = false;
     }
     free(whole.shards);
-    return sound;
+    return sound && (*is_whole || options.allow_missing);
 }

@@ -14,5 +14,5 @@ typedef struct rb_merge_options {
 } rb_merge_options;
 
 /* Names every missing, duplicate or mismatched part on standard error. False if any of those is
- * not allowed. */
-bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options);
+ * not allowed. `is_whole` says whether every shard is there and finished. */
+bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options, bool *is_whole);

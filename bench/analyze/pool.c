@@ -20,8 +20,12 @@ bool rb_rows_are_copies(const rb_row *a, const rb_row *b) {
     return same;
 }
 
-static int severity(rb_status status) {
-    return rb_status_is_finding(status) ? 3 : status == RB_INACCURATE ? 2 : status != RB_SKIPPED;
+static int severity(const rb_row *row) {
+    static const int of_status[RB_STATUS_COUNT] = {[RB_OK] = 1,      [RB_INACCURATE] = 2,
+                                                   [RB_LIMIT] = 4,   [RB_WRONG] = 5,
+                                                   [RB_CRASHED] = 5, [RB_TIMEOUT] = 5};
+    return rb_row_is_far_beyond(row) && rb_status_is_timed(row->status) ? 3
+                                                                        : of_status[row->status];
 }
 
 static bool repeats_earlier(const rb_row *const *runs, size_t index) {
@@ -38,11 +42,19 @@ static bool repeats_earlier(const rb_row *const *runs, size_t index) {
 static rb_row pool(const rb_row *const *runs, size_t count, rb_table *owner) {
     rb_row row = *runs[0];
     size_t most = 0;
-    bool varied = false;
     for (size_t i = 0; i < count; i++) {
-        row = severity(runs[i]->status) > severity(row.status) ? *runs[i] : row;
+        row = severity(runs[i]) > severity(&row) ? *runs[i] : row;
         most += runs[i]->round_us.count;
-        varied |= runs[i]->repeatable == RB_NO;
+    }
+    for (size_t i = 0; i < count; i++) {
+        row.repeatable = runs[i]->repeatable == RB_NO ? RB_NO : row.repeatable;
+        row.partial = runs[i]->partial == RB_YES ? RB_YES : row.partial;
+        row.battery =
+            !*row.battery || rb_row_failed_battery(runs[i]) ? runs[i]->battery : row.battery;
+        row.shared_doubt = row.shared_doubt ? row.shared_doubt : runs[i]->shared_doubt;
+    }
+    if (rb_row_is_far_beyond(&row)) {
+        return row; /* the other runs' rounds would hide it */
     }
     double *rounds = rb_table_allocate(owner, most * sizeof *rounds);
     size_t used = 0;
@@ -53,23 +65,26 @@ static rb_row pool(const rb_row *const *runs, size_t count, rb_table *owner) {
             used += runs[i]->round_us.count;
         }
     }
-    row.repeatable = varied ? RB_NO : row.repeatable;
     row.round_us = (rb_times){rounds, used};
     row.time_us = rb_median(rounds, used);
     return row;
 }
 
 static bool check_same_origin(const rb_row *a, const rb_row *b, const char *side, rb_error *error) {
-    const bool devices = strcmp(a->device, b->device) != 0;
-    if (!devices && strcmp(a->commit, b->commit) == 0) {
-        return true;
+    const char *const origins[][3] = {
+        {"devices", a->device, b->device},
+        {"commits", a->commit, b->commit},
+        {"builds", *b->build ? a->build : "", *a->build ? b->build : ""}};
+    for (size_t i = 0; i < RB_COUNT(origins); i++) {
+        if (strcmp(origins[i][1], origins[i][2]) != 0) {
+            char *name = rb_case_name(a);
+            rb_error_set(error, "%s has '%s' from two %s, '%s' and '%s'; give it the runs of one",
+                         side, name, origins[i][0], origins[i][1], origins[i][2]);
+            free(name);
+            return false;
+        }
     }
-    char *name = rb_case_name(a);
-    rb_error_set(error, "%s has '%s' from two %s, '%s' and '%s'; give it the runs of one", side,
-                 name, devices ? "devices" : "commits", devices ? a->device : a->commit,
-                 devices ? b->device : b->commit);
-    free(name);
-    return false;
+    return true;
 }
 
 bool rb_pool_cases(const rb_row *rows, size_t count, const char *side, rb_table *pooled,

@@ -9,8 +9,8 @@ typedef struct rb_case_list {
 } rb_case_list;
 
 /* Runs of one case become one row, kept in the empty table `pooled`, with all their rounds and the
- * worst status. Fails if they differ in commit or device; `side` names the rows in the message.
- * The caller frees `items` either way. */
+ * worst status and battery. Fails if they differ in commit, build or device; `side` names the rows
+ * in the message. The caller frees `items` either way. */
 bool rb_pool_cases(const rb_row *rows, size_t count, const char *side, rb_table *pooled,
                    rb_case_list *cases, rb_error *error);
 

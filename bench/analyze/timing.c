@@ -7,15 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    NEIGHBOURS = 12,
-    BORROWED_FREEDOM = 8,
-    STURDY_ROUNDS = 3, /* with fewer, one stray round moves the median */
-    MOST_ROUNDS = 100
-};
+enum { NEIGHBOURS = 12, BORROWED_FREEDOM = 8, MOST_ROUNDS = 100 };
 
 /* The chance that noise alone makes any case of the suite look slower. */
 static const double suite_false_alarms = 0.01;
+/* No size of suite excuses a case whose own interval lies wholly past this change. */
+static const double gross_change = 0.25;
 static const double noise_of_few_rounds = 0.03;
 static const double noise_when_unknown = 0.1;
 
@@ -79,16 +76,23 @@ static double error_of(const evidence *facts, double deviation) {
     return hypot(deviation * spread, facts->scale_error);
 }
 
-static rb_gate_verdict decide(const evidence *facts, double limit, rb_student *suite) {
+/* How far noise could move the ratio's logarithm in any case of the suite. */
+static double reach_of_noise(const evidence *facts, double limit, rb_student *suite) {
     rb_noise wary = facts->noise;
-    if (facts->base_rounds < STURDY_ROUNDS || facts->new_rounds < STURDY_ROUNDS) {
+    if (facts->base_rounds < RB_STURDY_ROUNDS || facts->new_rounds < RB_STURDY_ROUNDS) {
         wary.deviation =
             fmax(wary.deviation, wary.freedom ? noise_of_few_rounds : noise_when_unknown);
         wary.freedom = wary.freedom > BORROWED_FREEDOM ? wary.freedom : BORROWED_FREEDOM;
     }
+    const rb_ratio own =
+        rb_ratio_with_error(1, error_of(facts, facts->noise.deviation), facts->noise.freedom);
+    return fmin(rb_student_critical(suite, wary.freedom) * error_of(facts, wary.deviation),
+                log(own.high) + fmax(limit, log1p(gross_change)));
+}
+
+static rb_gate_verdict decide(const evidence *facts, double limit, rb_student *suite) {
     const double size = fabs(facts->change);
-    if (size > limit &&
-        size > rb_student_critical(suite, wary.freedom) * error_of(facts, wary.deviation)) {
+    if (size > limit && size > reach_of_noise(facts, limit, suite)) {
         return facts->change > 0 ? RB_VERDICT_SLOWER : RB_VERDICT_FASTER;
     }
     const rb_ratio furthest = rb_ratio_with_error(
@@ -128,6 +132,12 @@ static void judge_kind(rb_timed_pair *pairs, size_t count, double limit, rb_stud
         item->verdict = decide(&facts, limit, suite);
         if (item->verdict == RB_VERDICT_INCONCLUSIVE) {
             item->rounds_needed = rounds_to_settle(facts, limit, suite);
+            /* Its own interval would claim a change that the verdict does not. */
+            item->is_widened = log(item->ratio.low) > limit || log(item->ratio.high) < -limit;
+        }
+        if (item->is_widened) {
+            const double factor = exp(reach_of_noise(&facts, limit, suite));
+            item->ratio = (rb_ratio){ratio, ratio / factor, ratio * factor};
         }
     }
 }

@@ -3,6 +3,8 @@
 
 #include "analyze/compare.h"
 
+enum { RB_STURDY_ROUNDS = 3 }; /* with fewer, one stray round moves the median */
+
 typedef struct rb_timed_pair {
     rb_compared_case *item; /* both of its rows are timed */
     rb_noise noise;
@@ -15,5 +17,5 @@ typedef struct rb_timed_pair {
 
 rb_timed_pair rb_timed_pair_of(rb_compared_case *item);
 
-/* Sets each item's ratio, verdict and rounds_needed. Reorders the pairs. */
+/* Sets each item's ratio, verdict, is_widened and rounds_needed. Reorders the pairs. */
 void rb_judge_times(rb_timed_pair *pairs, size_t count, double threshold);

@@ -1,5 +1,6 @@
 #include "analyze/workload.h"
 
+#include "analyze/doubt.h"
 #include "analyze/timestamp.h"
 #include "support/memory.h"
 
@@ -72,8 +73,8 @@ static int by_number(int64_t a, int64_t b) {
 /* The usual names keep the manual's order; any other follows them. */
 static int by_custom(const char *a, const char *b) {
     static const char *const usual[] = {
-        "i8",  "i32", "i64",    "f16",    "bf16", "f32",    "f64", "sum",   "asum", "sumsq",
-        "min", "max", "argmin", "argmax", "cold", "steady", "hot", "dirty", "host"};
+        "i8",  "i32", "i64",    "f16",    "bf16", "f32",     "f64",    "sum", "asum",  "sumsq",
+        "min", "max", "argmin", "argmax", "cold", "chained", "steady", "hot", "dirty", "host"};
     const int order = by_text(a, b);
     for (size_t i = 0; order && i < RB_COUNT(usual); i++) {
         const int found = (strcmp(b, usual[i]) == 0) - (strcmp(a, usual[i]) == 0);
@@ -86,7 +87,7 @@ static int by_custom(const char *a, const char *b) {
 
 #define THEN(comparison) order = order ? order : (comparison)
 
-static int by_workload(const rb_row *a, const rb_row *b) {
+int rb_workload_order(const rb_row *a, const rb_row *b) {
     int order = by_text(b->backend, a->backend); /* cuda before cpu */
     THEN(by_text(a->device, b->device));
     THEN(a->op == b->op ? 0 : rb_row_is_scan(a) - rb_row_is_scan(b));
@@ -99,8 +100,16 @@ static int by_workload(const rb_row *a, const rb_row *b) {
     return order;
 }
 
+int rb_run_order(const rb_row *a, const rb_row *b) {
+    int order = by_text(a->run, b->run);
+    THEN(by_text(a->timestamp, b->timestamp));
+    THEN(by_text(a->commit, b->commit));
+    THEN(by_text(a->label, b->label));
+    return order;
+}
+
 static int by_case(const rb_row *a, const rb_row *b) {
-    int order = by_workload(a, b);
+    int order = rb_workload_order(a, b);
     THEN(by_number(a->n, b->n));
     THEN(by_text(a->strategy, b->strategy));
     THEN(rb_row_has_own_launch(b) - rb_row_has_own_launch(a));
@@ -136,7 +145,7 @@ rb_workloads rb_group_workloads(const rb_row *rows, size_t count) {
     qsort(sorted, count, sizeof(const rb_row *), by_case_latest_first);
     rb_workloads workloads = {0};
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || by_workload(sorted[i - 1], sorted[i]) != 0) {
+        if (i == 0 || rb_workload_order(sorted[i - 1], sorted[i]) != 0) {
             RB_APPEND(&workloads, (rb_workload){.axes = sorted[i]});
         }
         rb_workload *workload = &workloads.items[workloads.count - 1];
@@ -191,7 +200,8 @@ const rb_row *rb_standing_row(rb_rows size, const char *strategy) {
     return found;
 }
 
-const rb_row *rb_partner_row(const rb_workload *workload, const rb_row *row, const char *strategy) {
+static const rb_row *timed_partner(const rb_workload *workload, const rb_row *row,
+                                   const char *strategy) {
     const rb_row *latest = rb_standing_row(rb_rows_of_size(workload, row->n), strategy);
     if (latest && strcmp(latest->run, row->run) != 0) {
         for (size_t i = 0; i < workload->replaced.count; i++) {
@@ -203,6 +213,16 @@ const rb_row *rb_partner_row(const rb_workload *workload, const rb_row *row, con
         }
     }
     return rb_row_has_time(latest) ? latest : NULL;
+}
+
+const rb_row *rb_partner_row(const rb_workload *workload, const rb_row *row, const char *strategy) {
+    const rb_row *partner = timed_partner(workload, row, strategy);
+    return partner && !rb_row_is_disturbed(partner) ? partner : NULL;
+}
+
+bool rb_ceiling_was_disturbed(const rb_workload *workload, const rb_row *row) {
+    const rb_row *ceiling = timed_partner(workload, row, rb_ceiling_name(row));
+    return ceiling && rb_row_is_disturbed(ceiling);
 }
 
 double rb_speed_against(const rb_workload *workload, const rb_row *row, const char *strategy) {

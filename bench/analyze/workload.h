@@ -55,10 +55,23 @@ static inline bool rb_alike_but_for(unsigned axes, const rb_row *a, const rb_row
     return !(rb_differing_axes(a, b) & ~axes);
 }
 
+/* Each is 0 for rows of the same workload, or of the same run. */
+int rb_workload_order(const rb_row *a, const rb_row *b);
+int rb_run_order(const rb_row *a, const rb_row *b);
+
 bool rb_row_is_scan(const rb_row *row);
 
 static inline bool rb_row_has_time(const rb_row *row) {
     return row && rb_status_is_timed(row->status);
+}
+
+/* Timed, and not a yardstick. */
+static inline bool rb_row_is_result(const rb_row *row) {
+    return rb_row_has_time(row) && row->status != RB_LIMIT;
+}
+
+static inline bool rb_row_may_win(const rb_row *row) {
+    return row && row->status == RB_OK && !rb_row_doubt(row);
 }
 
 /* Such as "f32 sum, uniform data, rows of 32, steady", with only the given axes. To be freed. */
@@ -72,8 +85,10 @@ rb_rows rb_rows_of_size(const rb_workload *workload, int64_t n);
 const rb_row *rb_standing_row(rb_rows size, const char *strategy);
 
 /* The timed row to hold `row` against, such as its baseline's: from the same run if there is one.
- */
+ * NULL for a yardstick that was disturbed. */
 const rb_row *rb_partner_row(const rb_workload *workload, const rb_row *row, const char *strategy);
+
+bool rb_ceiling_was_disturbed(const rb_workload *workload, const rb_row *row);
 
 /* The row's speed as a multiple of that partner's; NaN without one. */
 double rb_speed_against(const rb_workload *workload, const rb_row *row, const char *strategy);

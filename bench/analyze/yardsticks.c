@@ -1,5 +1,6 @@
 #include "analyze/yardsticks.h"
 
+#include "analyze/doubt.h"
 #include "support/median.h"
 #include "support/memory.h"
 
@@ -8,6 +9,9 @@
 #include <string.h>
 
 void rb_add_yardstick(rb_yardsticks *yardsticks, const rb_row *base_row, const rb_row *new_row) {
+    if (rb_row_is_disturbed(base_row) || rb_row_is_disturbed(new_row)) {
+        return;
+    }
     const rb_times before = base_row->round_us;
     const rb_times after = new_row->round_us;
     const double spread = hypot(rb_median_error(before.count), rb_median_error(after.count));
@@ -80,7 +84,7 @@ bool rb_normalize(rb_yardsticks *yardsticks, rb_timed_pair *pairs, size_t count,
         const rb_row *row = pairs[i].item->base_row;
         const rb_yardstick *ceiling = nearest_ceiling(yardsticks, row);
         if (!ceiling) {
-            return rb_error_set(error, "--normalize needs %s in mode %s in both runs",
+            return rb_error_set(error, "--normalize needs %s in mode %s in both runs, undisturbed",
                                 rb_ceiling_name(row), row->mode);
         }
         pairs[i].scale = ceiling->ratio;

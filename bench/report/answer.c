@@ -1,4 +1,5 @@
 /* The top of the page: what was measured on, and what to use. */
+#include "analyze/doubt.h"
 #include "report/choice.h"
 
 #include <stdlib.h>
@@ -74,6 +75,7 @@ static void write_setup(FILE *body, const rb_device *device) {
     write_fact(body, device, "reducebench", offsetof(rb_row, version));
     write_fact(body, device, "Commit", offsetof(rb_row, commit));
     write_fact(body, device, "Label", offsetof(rb_row, label));
+    write_fact(body, device, "Plug-in builds", offsetof(rb_row, build));
     write_dates(body, device);
     fputs("</dl>\n", body);
 }
@@ -102,7 +104,10 @@ static void write_ties(FILE *body, const rb_best_range *ranges, size_t count) {
 /* Ranges that follow each other with one pick, and so differ only in its rivals. */
 static void write_pick(FILE *body, const rb_best_range *ranges, size_t count) {
     rb_best_range all = ranges[0];
+    bool unopposed = rb_range_is_unopposed(ranges);
     for (size_t i = 1; i < count; i++) {
+        unopposed &= rb_range_is_unopposed(&ranges[i]);
+        all.ceiling_disturbed = ranges[i].ceiling_disturbed;
         all.last_n = ranges[i].last_n;
         all.ceiling_share = ranges[i].ceiling_share;
         all.least_speedup = fmin(all.least_speedup, ranges[i].least_speedup);
@@ -117,7 +122,8 @@ static void write_pick(FILE *body, const rb_best_range *ranges, size_t count) {
         return;
     }
     const rb_row *pick = all.picks.items[0];
-    RB_HTML(body, "</td><td><b>{}</b>", pick->strategy);
+    RB_HTML(body, unopposed ? "</td><td>{} was the only one measured" : "</td><td><b>{}</b>",
+            pick->strategy);
     if (!rb_row_has_own_launch(pick)) {
         char *launch = rb_launch_name(pick);
         RB_HTML(body, " ({})", launch);
@@ -126,9 +132,15 @@ static void write_pick(FILE *body, const rb_best_range *ranges, size_t count) {
     if (pick->deterministic == RB_NO) {
         fputs("<small>does not promise the same bits every run</small>", body);
     }
+    for (size_t i = 0; i < count && !unopposed; i++) {
+        if (ranges[i].unopposed.count > 0) {
+            RB_HTML(body, "<small>{}</small>", rb_unopposed_text(&ranges[i]).text);
+        }
+    }
     write_ties(body, ranges, count);
     RB_HTML(body, "</td><td>{}</td><td>{}</td></tr>\n", rb_speedup_text(&all).text,
-            rb_percent_text(all.ceiling_share).text);
+            all.ceiling_disturbed ? "yardstick disturbed"
+                                  : rb_percent_text(all.ceiling_share).text);
 }
 
 static void write_ranges(FILE *body, const rb_workload *workload) {
@@ -164,13 +176,14 @@ static double mean_speedup(const rb_workload *workload, const rb_best *best) {
 
 static void write_headline(FILE *body, const rb_workload *workload) {
     rb_best best = rb_find_best(workload, rb_report_rules());
-    rb_strings winners = {0};
+    rb_strings winners = {0}, unopposed = {0};
     const rb_best_range *last = NULL;
     bool gaps = false;
     for (const rb_best_range *range = best.items; range < best.items + best.count; range++) {
-        gaps |= range->picks.count == 0;
+        gaps |= range->picks.count == range->unopposed.count;
         if (range->picks.count > 0) {
-            rb_list_once(&winners, range->picks.items[0]->strategy);
+            rb_list_once(rb_range_is_unopposed(range) ? &unopposed : &winners,
+                         range->picks.items[0]->strategy);
             last = range;
         }
     }
@@ -179,11 +192,19 @@ static void write_headline(FILE *body, const rb_workload *workload) {
     if (!last) {
         fputs("no strategy gave a usable result.", body);
     } else {
-        fputs("use ", body);
-        write_names(body, winners, "<b>{}</b>", " or ");
-        fputs(winners.count > 1 || gaps ? ", by size as below." : ".", body);
+        if (winners.count == 0) {
+            write_names(body, unopposed, "{}", " or ");
+            fputs(unopposed.count > 1 ? " was the only one measured at each size"
+                                      : " was the only one measured",
+                  body);
+            fputs(", so there is no winner.", body);
+        } else {
+            fputs("use ", body);
+            write_names(body, winners, "<b>{}</b>", " or ");
+            fputs(winners.count > 1 || gaps ? ", by size as below." : ".", body);
+        }
         const double speedup = mean_speedup(workload, &best);
-        if (!isnan(speedup)) {
+        if (winners.count > 0 && !isnan(speedup)) {
             RB_HTML(body,
                     " That gives <b>{}</b> the speed of {}, as a geometric mean over the sizes.",
                     rb_ratio_text(speedup).text, rb_baseline_title(workload->axes));
@@ -198,20 +219,38 @@ static void write_headline(FILE *body, const rb_workload *workload) {
             RB_HTML(body, ", <b>{}</b> of the measured ceiling",
                     rb_percent_text(last->ceiling_share).text);
         }
-        fputc('.', body);
+        fputs(last->ceiling_disturbed ? "; the ceiling's yardstick was disturbed there." : ".",
+              body);
     }
     fputs("</p>\n", body);
     free(winners.items);
+    free(unopposed.items);
     rb_best_free(&best);
 }
 
-static void warn_of_findings(FILE *body, const rb_device *device) {
+static void write_warnings(FILE *body, const rb_device *device) {
     size_t findings = 0;
+    bool partial = false;
+    rb_strings doubted = {0};
     for (const rb_workload *item = device->items; item < device->items + device->count; item++) {
         for (size_t i = 0; i < item->rows.count; i++) {
-            findings += rb_status_is_finding(item->rows.items[i]->status);
+            const rb_row *row = item->rows.items[i];
+            findings += rb_status_is_finding(row->status);
+            partial |= row->partial == RB_YES;
+            rb_list_once(&doubted, rb_row_is_result(row) && rb_row_doubt(row) ? row->strategy : "");
         }
     }
+    if (partial) {
+        fputs("<p class=\"alarm\"><b>A run " RB_PARTIAL_TEXT ".</b></p>\n", body);
+    }
+    if (doubted.count > 0) {
+        fputs("<p class=\"alarm\"><b>Not ranked, for a failed battery or a time far beyond the "
+              "ceiling: ",
+              body);
+        write_names(body, doubted, "{}", " and ");
+        fputs(".</b> <a href=\"#problems\">See why.</a></p>\n", body);
+    }
+    free(doubted.items);
     if (findings > 0) {
         RB_HTML(body,
                 "<p class=\"alarm\"><b>{} gave a wrong answer, crashed or timed out.</b> "
@@ -223,27 +262,33 @@ static void warn_of_findings(FILE *body, const rb_device *device) {
 void rb_write_answer(rb_document *document, const rb_device *device) {
     FILE *body = rb_section_body(document);
     write_headline(body, device->focus);
-    warn_of_findings(body, device);
+    write_warnings(body, device);
     write_setup(body, device);
     write_ranges(body, device->focus);
-    const rb_workload *cold = rb_in_mode(device, device->focus, "cold");
-    cold = cold == device->focus ? NULL : cold;
-    if (cold) {
-        write_ranges(body, cold);
+    bool *shown = rb_allocate(device->count, sizeof *shown);
+    shown[device->focus - device->items] = true;
+    size_t others = device->count - 1;
+    for (size_t i = 0; i < RB_SIDE_MODE_COUNT; i++) {
+        const rb_workload *side = rb_in_mode(device, device->focus, rb_side_modes[i]);
+        if (side && side != device->focus) {
+            write_ranges(body, side);
+            shown[side - device->items] = true;
+            others--;
+        }
     }
     fputs("<p class=\"aside\">A tie is a difference under 1%, or within the noise between rounds. "
           "The ceiling is code that only moves the data; the share is at each range's largest "
           "size.</p>\n",
           body);
-    const size_t others = device->count - 1 - (cold != NULL);
     if (others > 0) {
         RB_HTML(body, "<details><summary>The same for {}</summary>\n",
                 rb_plural_text(others, "other workload").text);
         for (size_t i = 0; i < device->count; i++) {
-            if (&device->items[i] != device->focus && &device->items[i] != cold) {
+            if (!shown[i]) {
                 write_ranges(body, &device->items[i]);
             }
         }
         fputs("</details>\n", body);
     }
+    free(shown);
 }

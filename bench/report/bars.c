@@ -1,5 +1,7 @@
 #include "report/bars.h"
 
+#include "analyze/doubt.h"
+
 #include <stdlib.h>
 
 enum { PITCH = 24, THICKNESS = 16, MOST_BARS = 60 };
@@ -7,38 +9,46 @@ enum { PITCH = 24, THICKNESS = 16, MOST_BARS = 60 };
 rb_bar *rb_add_bandwidth_bar(const rb_document *document, rb_bars *bars, rb_rows size,
                              const char *strategy) {
     const rb_row *row = rb_standing_row(size, strategy);
-    if (!rb_row_has_time(row) || !rb_scale_holds(RB_SCALE_RATIO, row->gb_per_s)) {
+    if (!rb_row_has_time(row) || rb_row_is_disturbed(row) ||
+        !rb_scale_holds(RB_SCALE_RATIO, row->gb_per_s)) {
         return NULL;
     }
-    const bool inaccurate = row->status == RB_INACCURATE;
+    const bool flawed = rb_row_is_result(row) && !rb_row_may_win(row);
+    /* The reason takes the bandwidth's place, where both would not fit. */
     const rb_phrase text =
-        rb_phrase_of("%s, %s%s", rb_unit_text(row->gb_per_s, " GB/s").text,
-                     rb_time_text(row->time_us).text, inaccurate ? ", inaccurate" : "");
+        flawed && rb_row_doubt(row)
+            ? rb_phrase_of("%s, %s", rb_time_text(row->time_us).text, rb_row_doubt(row))
+            : rb_phrase_of("%s, %s%s", rb_unit_text(row->gb_per_s, " GB/s").text,
+                           rb_time_text(row->time_us).text, flawed ? ", inaccurate" : "");
     RB_APPEND(bars, (rb_bar){rb_phrase_of("%s", strategy), text, row->gb_per_s,
-                             rb_strategy_style(&document->strangers, strategy), inaccurate});
+                             rb_strategy_style(&document->strangers, strategy), flawed,
+                             flawed && rb_row_doubt(row)});
     return &bars->items[bars->count - 1];
 }
 
 static double draw_bars(rb_canvas *canvas, const rb_bars *bars, const char *axis_label) {
     double most = 0, name_room = 0, text_room = 0;
     for (const rb_bar *bar = bars->items; bar < bars->items + bars->count; bar++) {
-        most = fmax(most, bar->value);
+        most = fmax(most, bar->doubted ? 0 : bar->value);
         name_room = fmax(name_room, fmin(330, rb_text_width(RB_BODY, bar->name.text)));
         text_room = fmax(text_room, fmin(280, rb_text_width(RB_SMALL, bar->text.text)));
     }
+    most = most > 0 ? most : bars->items->value;
     const double left = RB_MARGIN + name_room + 30;
     const double width = RB_CANVAS_WIDTH - RB_MARGIN - left - text_room;
     const rb_axis axis = rb_axis_for(RB_SCALE_LINEAR, 0, most, width / 60);
     double y = RB_BELOW_TITLE - PITCH / 2.0 + 4;
     for (const rb_bar *bar = bars->items; bar < bars->items + bars->count; bar++) {
         y += PITCH + (bar->apart ? 14 : 0);
-        const double end = left + fmax(1, width * rb_axis_share(&axis, bar->value));
+        const double end = left + fmax(1, width * fmin(1, rb_axis_share(&axis, bar->value)));
         rb_draw_text(canvas, (rb_spot){left - 26, y}, RB_BODY, RB_RIGHT, RB_INK, name_room,
                      bar->name.text);
         rb_draw_marker(canvas, (rb_spot){left - 13, y}, bar->style.marker, 1.1, bar->style.colour);
-        rb_draw_box(
-            canvas, (rb_box){left, y - THICKNESS / 2.0, end, y + THICKNESS / 2.0},
-            rb_blend(bar->style.colour, RB_WHITE, bar->style.stroke == RB_DASHED ? 0.55 : 0.1));
+        rb_draw_box(canvas, (rb_box){left, y - THICKNESS / 2.0, end, y + THICKNESS / 2.0},
+                    rb_blend(bar->style.colour, RB_WHITE,
+                             bar->doubted                     ? 0.85
+                             : bar->style.stroke == RB_DASHED ? 0.55
+                                                              : 0.1));
         rb_draw_text(canvas, (rb_spot){end + 7, y}, RB_SMALL, RB_LEFT,
                      bar->ringed ? RB_ALARM : RB_MUTED, text_room, bar->text.text);
     }
@@ -79,6 +89,6 @@ void rb_add_ranking_figure(rb_document *document, const rb_device *device,
     const rb_figure figure = {device, name, title, subtitle.text,
                               "Longer is better. Each strategy has its own launch shape. The grey "
                               "bar is the ceiling: code that only moves the data. Inaccurate "
-                              "results come last, however fast."};
+                              "and doubted results come last, however fast."};
     rb_publish_bars(document, &figure, &bars, "Bandwidth (GB/s)");
 }

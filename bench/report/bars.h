@@ -8,7 +8,8 @@ typedef struct rb_bar {
     double value;
     rb_style style;
     bool ringed;
-    bool apart; /* starts a new group */
+    bool doubted; /* pale, and cut off at the end of the axis */
+    bool apart;   /* starts a new group */
 } rb_bar;
 
 typedef struct rb_bars {

@@ -55,8 +55,11 @@ static void write_verdicts(FILE *body, const rb_run *base, const rb_run *new) {
     rb_comparison comparison;
     compare(base, new, &comparison);
     RB_HTML(body, "<p class=\"{}\">From {} ({}) to {} ({}), the gate <b>{}</b>",
-            comparison.failures ? "alarm" : "headline", base->name.text, rb_file_name(base->path),
-            new->name.text, rb_file_name(new->path), comparison.failures ? "fails" : "passes");
+            rb_comparison_passes(&comparison) ? "headline" : "alarm", base->name.text,
+            rb_file_name(base->path), new->name.text, rb_file_name(new->path),
+            comparison.failures    ? "fails"
+            : comparison.undecided ? "is undecided"
+                                   : "passes");
     const char *separator = ":";
     for (size_t i = 0; i < RB_VERDICT_COUNT; i++) {
         if (comparison.verdicts[i] > 0) {
@@ -65,6 +68,9 @@ static void write_verdicts(FILE *body, const rb_run *base, const rb_run *new) {
         }
     }
     fputc('.', body);
+    if (comparison.undecided) {
+        RB_HTML(body, "<small>{}</small>", comparison.undecided);
+    }
     for (size_t i = 0; i < comparison.changes.count; i++) {
         const rb_setup_change *change = &comparison.changes.items[i];
         RB_HTML(body, "<small>{}: from {} to {}</small>", change->column, change->before,

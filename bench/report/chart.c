@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TICK_LABELS = 52, MOST_MARKERS = 24 };
 
@@ -37,7 +38,8 @@ static bool shows(const rb_chart *chart, const rb_point *point) {
 typedef struct survey {
     double least_x, most_x, least_y, most_y;
     size_t most_points;
-    bool has_ring;
+    double most_trusted_y;
+    bool has_ring, has_doubt, is_cut;
 } survey;
 
 static void survey_curve(const rb_chart *chart, const rb_curve *curve, survey *found) {
@@ -52,7 +54,9 @@ static void survey_curve(const rb_chart *chart, const rb_curve *curve, survey *f
             found->most_x = fmax(found->most_x, point->x);
             found->least_y = fmin(found->least_y, low);
             found->most_y = fmax(found->most_y, high);
+            found->most_trusted_y = fmax(found->most_trusted_y, point->doubted ? 0 : high);
             found->has_ring |= point->ringed;
+            found->has_doubt |= point->doubted;
             points++;
         }
     }
@@ -68,6 +72,10 @@ static survey survey_chart(const rb_chart *chart) {
             survey_curve(chart, &chart->items[i].items[j], &found);
         }
     }
+    /* A speed that no device has would flatten every honest line. */
+    const double room = 1.5 * found.most_trusted_y;
+    found.is_cut = chart->y_scale == RB_SCALE_LINEAR && room > 0 && found.most_y > room;
+    found.most_y = found.is_cut ? room : found.most_y;
     return found;
 }
 
@@ -147,6 +155,9 @@ static void draw_curve(rb_canvas *canvas, const rb_chart *chart, const frame *pa
         if (point->ringed) {
             rb_draw_marker(canvas, at, RB_OPEN_CIRCLE, 2.1 * panel->marker_size, RB_ALARM);
         }
+        if (point->doubted) {
+            rb_draw_marker(canvas, at, RB_OPEN_SQUARE, 2.1 * panel->marker_size, RB_ALARM);
+        }
         joined = true;
     }
 }
@@ -161,6 +172,20 @@ static void draw_panel(rb_canvas *canvas, const rb_chart *chart, const frame *at
     }
 }
 
+/* In any panel, since they share one key. */
+static bool is_doubted(const rb_chart *chart, const char *name) {
+    bool doubted = false;
+    for (const rb_panel *panel = chart->items; panel < chart->items + chart->count; panel++) {
+        for (size_t i = 0; i < panel->count; i++) {
+            const rb_curve *curve = &panel->items[i];
+            for (size_t j = 0; j < curve->count && strcmp(curve->name.text, name) == 0; j++) {
+                doubted |= curve->items[j].doubted;
+            }
+        }
+    }
+    return doubted;
+}
+
 /* With a frame, each entry learns where its line ends. */
 static rb_key key_of(const rb_chart *chart, const frame *at) {
     rb_key key = {0};
@@ -173,7 +198,10 @@ static rb_key key_of(const rb_chart *chart, const frame *at) {
             }
             if (end > 0 || chart->scatter) {
                 const rb_point last = end > 0 ? curve->items[end - 1] : (rb_point){0};
-                rb_key_add(&key, (rb_key_entry){curve->name, curve->detail, curve->style,
+                const bool marked = *curve->name.text && is_doubted(chart, curve->name.text);
+                const rb_phrase name =
+                    rb_phrase_of("%s%s", marked ? RB_DOUBT_MARK : "", curve->name.text);
+                rb_key_add(&key, (rb_key_entry){name, curve->detail, curve->style,
                                                 at ? place(at, last.x, last.y) : (rb_spot){0}});
             }
         }
@@ -245,11 +273,20 @@ static double draw_multiples(rb_canvas *canvas, const rb_chart *chart, const sur
 
 double rb_draw_chart(rb_canvas *canvas, const rb_chart *chart) {
     const survey found = survey_chart(chart);
-    const double foot = (chart->count == 1 ? draw_single : draw_multiples)(canvas, chart, &found);
+    double foot = (chart->count == 1 ? draw_single : draw_multiples)(canvas, chart, &found);
     if (found.has_ring) {
         rb_draw_marker(canvas, (rb_spot){RB_MARGIN + 7, foot}, RB_OPEN_CIRCLE, 1.6, RB_ALARM);
         rb_draw_text(canvas, (rb_spot){RB_MARGIN + 20, foot}, RB_SMALL, RB_LEFT, RB_MUTED, INFINITY,
                      chart->ring_label ? chart->ring_label : "inaccurate result");
+    }
+    if (found.has_doubt) {
+        const rb_phrase label =
+            rb_phrase_of(RB_DOUBT_MARK RB_DOUBT_LABEL "%s",
+                         found.is_cut ? "; cut off at the top of the axis" : "");
+        foot += RB_KEY_LINE;
+        rb_draw_marker(canvas, (rb_spot){RB_MARGIN + 7, foot}, RB_OPEN_SQUARE, 1.6, RB_ALARM);
+        rb_draw_text(canvas, (rb_spot){RB_MARGIN + 20, foot}, RB_SMALL, RB_LEFT, RB_ALARM, INFINITY,
+                     label.text);
     }
     return foot + RB_MARGIN;
 }

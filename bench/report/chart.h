@@ -5,10 +5,14 @@
 #include "report/style.h"
 #include "report/text.h"
 
+#define RB_DOUBT_MARK "† "
+#define RB_DOUBT_LABEL "not ranked: failed the battery, or far beyond the ceiling"
+
 typedef struct rb_point {
     double x, y;
     double low, high; /* an interval for y; none unless low < high */
     bool ringed;
+    bool doubted; /* boxed, and its curve is marked in the key */
 } rb_point;
 
 /* A point that the scales have no place for, such as NaN, breaks the line. */

@@ -5,6 +5,8 @@
 
 enum { FEW_ENOUGH = 7, LEADERS = 2, STRANGERS = 2 };
 
+const char *const rb_side_modes[RB_SIDE_MODE_COUNT] = {"chained", "cold"};
+
 bool rb_is_listed(rb_strings names, const char *name) {
     for (size_t i = 0; i < names.count; i++) {
         if (strcmp(names.items[i], name) == 0) {
@@ -30,14 +32,10 @@ static bool is_whole_array(const rb_workload *workload) {
     return !*workload->axes->segment && !rb_row_is_scan(workload->axes);
 }
 
-static bool is_result(const rb_row *row) {
-    return rb_row_has_time(row) && row->status != RB_LIMIT;
-}
-
 static double fullness(const rb_workload *workload) {
     double results = 0;
     for (size_t i = 0; i < workload->rows.count; i++) {
-        results += is_result(workload->rows.items[i]);
+        results += rb_row_is_result(workload->rows.items[i]);
     }
     const rb_row *axes = workload->axes;
     const int usual = !strcmp(axes->type, "f32") + !strcmp(axes->op, "sum") +
@@ -96,7 +94,7 @@ static void score_size(rb_rows size, record *records, size_t count) {
     double *times = rb_allocate(count, sizeof *times), fastest = INFINITY;
     for (size_t i = 0; i < count; i++) {
         const rb_row *row = rb_standing_row(size, records[i].strategy);
-        times[i] = is_result(row) && row->status == RB_OK ? row->time_us : INFINITY;
+        times[i] = rb_row_may_win(row) ? row->time_us : INFINITY;
         fastest = fmin(fastest, times[i]);
     }
     for (size_t i = 0; i < count && isfinite(fastest); i++) {
@@ -110,7 +108,7 @@ rb_strings rb_ranked_strategies(rb_sizes sizes) {
     rb_strings names = {0};
     for (const rb_rows *size = sizes.items; size < sizes.items + sizes.count; size++) {
         for (size_t i = 0; i < size->count; i++) {
-            rb_list_once(&names, is_result(size->items[i]) ? size->items[i]->strategy : "");
+            rb_list_once(&names, rb_row_is_result(size->items[i]) ? size->items[i]->strategy : "");
         }
     }
     record *records = rb_allocate(names.count, sizeof *records);
@@ -162,4 +160,14 @@ rb_rows rb_showcase_size(const rb_workload *workload, bool (*counts)(const char 
         free(names.items);
     }
     return showcase;
+}
+
+bool rb_is_doubted(const rb_workload *workload, const char *strategy) {
+    const rb_rows doubted = rb_doubted_strategies(workload);
+    bool found = false;
+    for (size_t i = 0; i < doubted.count; i++) {
+        found |= strcmp(doubted.items[i]->strategy, strategy) == 0;
+    }
+    free(doubted.items);
+    return found;
 }

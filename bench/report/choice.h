@@ -12,6 +12,10 @@ const rb_workload *rb_fullest_workload(const rb_device *device, rb_workload_test
 /* The workload that differs from `like` only in having this mode, or NULL. */
 const rb_workload *rb_in_mode(const rb_device *device, const rb_workload *like, const char *mode);
 
+/* Shown beside the main workload's mode wherever they were measured. */
+enum { RB_SIDE_MODE_COUNT = 2 };
+extern const char *const rb_side_modes[RB_SIDE_MODE_COUNT];
+
 /* The same work among those of another device or run; NULL if they lack it. */
 const rb_workload *rb_counterpart(const rb_workload *items, size_t count, const rb_workload *like);
 
@@ -31,6 +35,8 @@ rb_strings rb_featured_strategies(rb_strings ranked);
 
 /* The largest size at which the most strategies have a time; none if no size has any. */
 rb_rows rb_showcase_size(const rb_workload *workload, bool (*counts)(const char *strategy));
+
+bool rb_is_doubted(const rb_workload *workload, const char *strategy);
 
 bool rb_is_listed(rb_strings names, const char *name);
 

@@ -1,5 +1,6 @@
 #include "report/curves.h"
 
+#include "analyze/doubt.h"
 #include "analyze/ratio.h"
 
 #include <stdlib.h>
@@ -56,7 +57,7 @@ void rb_add_point(rb_curve *curve, rb_metric metric, double x, const rb_workload
                   const rb_row *row) {
     rb_point point = {.y = NAN};
     rb_short_text detail = {""};
-    if (rb_row_has_time(row)) {
+    if (rb_row_has_time(row) && !rb_row_is_disturbed(row)) {
         switch (metric) {
         case RB_BANDWIDTH:
             point.y = row->gb_per_s;
@@ -73,6 +74,7 @@ void rb_add_point(rb_curve *curve, rb_metric metric, double x, const rb_workload
         case RB_ULP_ERROR: point.y = row->ulp_error; detail = rb_ulp_text(point.y);
         }
         point.ringed = row->status == RB_INACCURATE;
+        point.doubted = rb_row_doubt(row) != NULL;
     }
     if (isfinite(point.y)) {
         curve->detail = detail;
@@ -121,7 +123,7 @@ static rb_chart leader_against_baseline(const rb_document *document, const rb_wo
     rb_panel *panel = rb_add_size_panel(&strip, "", workload);
     panel->cache_label = (rb_short_text){""};
     const size_t leader = ranked.count > 0 && strcmp(ranked.items[0], baseline) == 0;
-    if (leader < ranked.count) {
+    if (leader < ranked.count && !rb_is_doubted(workload, ranked.items[leader])) {
         rb_curve *curve =
             rb_add_size_curve(document, panel, RB_SPEEDUP, workload, ranked.items[leader]);
         curve->style.stroke = leader == 0 ? RB_BOLD : RB_PLAIN;
@@ -143,7 +145,7 @@ void rb_add_bandwidth_figure(rb_document *document, const rb_device *device,
     rb_panel *panel = rb_add_size_panel(&chart, "", workload);
     const rb_strings featured = rb_featured_strategies(rb_ranked_in(workload));
     rb_add_size_curves(document, panel, RB_BANDWIDTH, workload, featured);
-    if (featured.count > 0) {
+    if (featured.count > 0 && !rb_is_doubted(workload, featured.items[0])) {
         panel->items[0].style.stroke = RB_BOLD;
     }
     rb_chart strip = leader_against_baseline(document, workload, featured);
@@ -158,8 +160,9 @@ void rb_add_bandwidth_figure(rb_document *document, const rb_device *device,
     const rb_phrase caption = rb_phrase_of(
         "Higher is better. The leaders and the baselines, each with its own launch shape and its "
         "value at the largest size. The dashed line is %s, measured code that only moves the "
-        "data. Inputs in the shaded part would fit in the cache, but only hot mode leaves them "
-        "there.%s",
+        "data. Inputs in the shaded part would fit in the cache, but only hot and chained modes "
+        "leave "
+        "them there.%s",
         rb_ceiling_name(workload->axes),
         chart.strip ? " The lower panel has the best of the baseline's rivals, as a ratio." : "");
     rb_publish_chart(document, &(rb_figure){device, name, title, subtitle.text, caption.text},

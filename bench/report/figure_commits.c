@@ -15,7 +15,8 @@ static void add_ratios(rb_curve *curve, const rb_workload *base, const rb_worklo
         if (rb_row_has_time(before) && rb_row_has_time(after)) {
             const rb_ratio ratio = rb_ratio_of(before->round_us, after->round_us);
             RB_APPEND(curve, (rb_point){(double)after->n, before->time_us / after->time_us,
-                                        ratio.low, ratio.high});
+                                        ratio.low, ratio.high,
+                                        .doubted = rb_row_doubt(before) || rb_row_doubt(after)});
         }
     }
 }

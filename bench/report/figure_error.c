@@ -25,7 +25,11 @@ static int by_time(const void *first, const void *second) {
 
 /* Slower points would squeeze the contenders into a corner. The curves are in order of time. */
 static double slowest_to_show(const rb_panel *panel) {
-    const double fastest = panel->items[0].items->x;
+    size_t first = 0;
+    while (first + 1 < panel->count && panel->items[first].items->doubted) {
+        first++;
+    }
+    const double fastest = panel->items[first].items->x;
     const size_t last = (panel->count < LEAST_SHOWN ? panel->count : LEAST_SHOWN) - 1;
     return fmin(12 * fastest, fmax(1.5 * fastest, panel->items[last].items->x));
 }
@@ -38,13 +42,13 @@ static void add_front(rb_panel *panel) {
     double least = INFINITY, slowest = 0;
     for (size_t i = 0; i < panel->count; i++) {
         const rb_point point = panel->items[i].items[0];
-        if (point.y < least && !point.ringed) {
+        if (point.y < least && !point.ringed && !point.doubted) {
             RB_APPEND(&front, (rb_point){point.x, isinf(least) ? point.y : least});
             RB_APPEND(&front, point);
             least = point.y;
             panel->items[i].name =
                 rb_phrase_of("%s *", rb_shortened(panel->items[i].name.text, 21).text);
-        } else if (point.x > limit) {
+        } else if (point.x > limit && !point.doubted) {
             panel->items[i].name =
                 rb_phrase_of("%s →", rb_shortened(panel->items[i].name.text, 21).text);
             panel->items[i].count = 0;
@@ -81,7 +85,7 @@ static rb_sizes common_inputs(const rb_device *device, const rb_row *like, rb_st
 }
 
 static void add_worst_error(rb_curve *curve, const rb_row *row, rb_sizes inputs) {
-    rb_point point = {.x = row->time_us};
+    rb_point point = {.x = row->time_us, .doubted = rb_row_doubt(row) != NULL};
     for (size_t i = 0; i < inputs.count; i++) {
         const rb_row *other = rb_standing_row(inputs.items[i], row->strategy);
         point.y = fmax(point.y, other->ulp_error);

@@ -55,7 +55,8 @@ static void add_course(const rb_document *document, rb_chart *chart, const timel
             changes |= series->changes.items[j].to == i;
         }
         RB_APPEND(curve, (rb_point){(double)run_of(line, series->items[i]),
-                                    series->items[i]->time_us / first->time_us, .ringed = changes});
+                                    series->items[i]->time_us / first->time_us, .ringed = changes,
+                                    .doubted = rb_row_doubt(series->items[i]) != NULL});
     }
 }
 
@@ -65,23 +66,46 @@ static void write_change_points(FILE *body, const timeline *line) {
          series < line->history.items + line->history.count; series++) {
         for (size_t i = 0; i < series->changes.count && listed < RB_MOST_CHANGES; i++) {
             const rb_level_change *change = &series->changes.items[i];
+            const char *doubt = rb_row_doubt(series->items[change->to]);
             char *name = rb_case_name(series->items[0]);
             fputs(listed++ ? ""
                            : "<table><caption>The largest change "
                              "points</caption>\n<thead><tr><th>Case</th>"
                              "<th>Where</th><th>Change of time</th></tr></thead>\n",
                   body);
-            RB_HTML(body, "<tr><td>{}</td><td>{} from {} to {}</td><td>{}</td></tr>\n", name,
-                    change->is_drift ? "drift" : "step",
+            RB_HTML(body,
+                    "<tr><td>{}</td><td>{} from {} to {}</td><td>{}<small>{}</small></td></tr>\n",
+                    name, change->is_drift ? "drift" : "step",
                     line->runs->items[run_of(line, series->items[change->from])].name.text,
                     line->runs->items[run_of(line, series->items[change->to])].name.text,
-                    rb_change_text(change->after_us / change->before_us).text);
+                    rb_change_text(change->after_us / change->before_us).text, doubt ? doubt : "");
             free(name);
         }
     }
     fputs(listed ? "</table>\n"
                  : "<p>Over all these runs, no step or drift stands out from the noise.</p>\n",
           body);
+}
+
+static void write_lapses(FILE *body, const timeline *line) {
+    const rb_lapses lapses = line->history.lapses;
+    if (lapses.count == 0) {
+        return;
+    }
+    fprintf(body,
+            "<table><caption>Findings over these runs: %zu, of which %zu still stand</caption>\n"
+            "<thead><tr><th>Case</th><th>Finding</th><th>Where</th></tr></thead>\n",
+            lapses.count, rb_standing_lapses(lapses));
+    for (size_t i = 0; i < lapses.count && i < RB_MOST_CHANGES; i++) {
+        const rb_lapse *item = &lapses.items[i];
+        char *name = rb_case_name(item->row);
+        RB_HTML(body, "<tr><td>{}</td><td class=\"status bad\">{}</td><td>from {}{}{}</td></tr>\n",
+                name, item->what, line->runs->items[run_of(line, item->at)].name.text,
+                item->until ? " until " : " on",
+                item->until ? line->runs->items[run_of(line, item->until)].name.text : "");
+        free(name);
+    }
+    fputs("</table>\n", body);
 }
 
 static void add_history_figure(rb_document *document, const timeline *line) {
@@ -138,6 +162,7 @@ void rb_write_history(rb_document *document, const rb_runs *runs) {
                 error.message);
     } else if (line.history.count > 0) {
         qsort(line.history.items, line.history.count, sizeof(rb_series), by_interest);
+        write_lapses(rb_section_body(document), &line);
         add_history_figure(document, &line);
         write_change_points(rb_section_body(document), &line);
     }

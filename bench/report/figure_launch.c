@@ -81,8 +81,11 @@ typedef struct heat_map {
 } heat_map;
 
 static void draw_panel(rb_canvas *canvas, const heat_map *map, const char *strategy, rb_box line) {
-    rb_draw_text(canvas, (rb_spot){line.left, line.top - 11}, RB_HEADING, RB_LEFT, RB_INK,
-                 line.right - line.left, strategy);
+    rb_draw_text(
+        canvas, (rb_spot){line.left, line.top - 11}, RB_HEADING, RB_LEFT, RB_INK,
+        line.right - line.left,
+        rb_phrase_of("%s%s", rb_is_doubted(map->workload, strategy) ? RB_DOUBT_MARK : "", strategy)
+            .text);
     for (size_t i = 0; i < map->values.count; i++) {
         const char *value = map->values.items[i];
         line.bottom = line.top + LINE;
@@ -164,7 +167,8 @@ static void add_map(rb_document *document, const rb_device *device, const launch
             device, axis->name, axis->title, subtitle.text,
             "Darker is better. Each column is scaled to the best that the strategy "
             "reached at that size, so a dark line is a setting that suits every "
-            "size. auto is the strategy's own choice. A gap was not timed."};
+            "size. auto is the strategy's own choice. A gap was not timed. " RB_DOUBT_MARK
+            "marks a strategy that is " RB_DOUBT_LABEL "."};
         rb_canvas *canvas = rb_canvas_new(figure.title, figure.subtitle);
         rb_publish(document, &figure, canvas, draw_map(canvas, &map));
     }

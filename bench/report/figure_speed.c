@@ -98,7 +98,10 @@ static void add_modes(rb_document *document, const rb_device *device, rb_strings
     const rb_phrase subtitle = rb_subtitle(device->focus->axes, RB_BY_ALL & ~RB_BY_MODE);
     const rb_figure figure = {
         device, "modes", "The timing modes side by side", subtitle.text,
-        "The same calls, timed differently. cold: one call, with the cache emptied. steady: calls "
+        "The same calls, timed differently. cold: one call, with the cache emptied. chained: what "
+        "one call adds to a graph in which an ordinary kernel has just written its input, which "
+        "may "
+        "still be in the cache. steady: calls "
         "back to back, on data that is not in the cache. hot: the same, on data that stays there. "
         "dirty: one call after a memset has filled the cache. host: until the result is in host "
         "memory. Go by the one that is most like your program."};
@@ -112,9 +115,11 @@ void rb_add_speed_figures(rb_document *document, const rb_device *device) {
     rb_add_bandwidth_figure(document, device, focus, "bandwidth", "Bandwidth against size");
     add_latency(document, device, featured);
     add_speedup(document, device, focus, "speedup");
-    const rb_workload *cold = rb_in_mode(device, focus, "cold");
-    if (cold && cold != focus) {
-        add_speedup(document, device, cold, "speedup-cold");
+    for (size_t i = 0; i < RB_SIDE_MODE_COUNT; i++) {
+        const rb_workload *side = rb_in_mode(device, focus, rb_side_modes[i]);
+        if (side && side != focus) {
+            add_speedup(document, device, side, rb_phrase_of("speedup-%s", rb_side_modes[i]).text);
+        }
     }
     add_modes(document, device, featured);
     rb_add_ranking_figure(document, device, focus, "ranking", "Every strategy at one size");

@@ -78,11 +78,15 @@ static void draw_line(const rb_document *document, rb_canvas *canvas, const rb_w
         if (!winner) {
             continue;
         }
+        const rb_box tile = rb_tile(columns, line, i);
+        const rb_spot centre = rb_centre(tile);
+        if (!rb_had_rival(rb_rows_of_size(workload, winner->n), winner)) {
+            rb_draw_text(canvas, centre, RB_TINY, RB_CENTRE, RB_MUTED, INFINITY, "–");
+            continue;
+        }
         rb_style style = rb_strategy_style(&document->strangers, winner->strategy);
         style.stroke = RB_HAIR;
         rb_key_add(key, (rb_key_entry){rb_phrase_of("%s", winner->strategy), .style = style});
-        const rb_box tile = rb_tile(columns, line, i);
-        const rb_spot centre = rb_centre(tile);
         const double speedup = rb_speed_against(workload, winner, rb_baseline_name(winner));
         const bool with_text = tile.right - tile.left >= 56;
         rb_draw_box(canvas, tile, tied ? RB_SHADE : rb_blend(style.colour, RB_WHITE, 0.7));
@@ -140,7 +144,8 @@ void rb_add_winners_figure(rb_document *document, const rb_device *device) {
             device, "winners", "The fastest strategy for each job", subtitle.text,
             "The marker names the fastest accurate strategy, with its own launch "
             "shape. On a pale tile another is within 1% of it, or within the "
-            "noise. An empty tile has no usable result."};
+            "noise. An empty tile has no usable result, and at a dash only one strategy was "
+            "measured."};
         rb_canvas *canvas = rb_canvas_new(figure.title, figure.subtitle);
         rb_key key = {0};
         const double height = draw_map(document, canvas, lines, axes, &key);

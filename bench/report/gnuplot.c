@@ -6,12 +6,31 @@
 #include "support/paths.h"
 #include "support/program.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static const char *const formats[] = {"svg", "png", "pdf"};
+
+void rb_refuse_inputs_as_figures(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        rb_fail(rb_exit_for_errno(errno), "can't write in %s: %s", folder, strerror(errno));
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const char *dot = strrchr(entry->d_name, '.');
+        for (size_t i = 0; dot && i < RB_COUNT(formats); i++) {
+            if (strcmp(dot + 1, formats[i]) == 0) {
+                char *path = rb_format("%s/%s", folder, entry->d_name);
+                rb_refuse_if_input(path);
+                free(path);
+            }
+        }
+    }
+    closedir(listing);
+}
 
 /* gnuplot works in a folder of its own, so it never sees a name that the user chose. */
 static bool draw_in(const char *scratch, int height, size_t format_count, rb_error *error) {

@@ -1,5 +1,6 @@
-/* What was wrong, inaccurate or skipped: a line for each strategy and status. */
+/* What was wrong, doubted, inaccurate or skipped: a line for each strategy and state. */
 #include "analyze/case.h"
+#include "analyze/doubt.h"
 #include "report/document.h"
 
 #include <stdlib.h>
@@ -19,7 +20,7 @@ typedef struct problems {
 
 static void note(problems *list, const rb_row *row) {
     for (problem *item = list->items; item < list->items + list->count; item++) {
-        if (item->example->status == row->status &&
+        if (strcmp(rb_row_state(item->example), rb_row_state(row)) == 0 &&
             strcmp(item->example->strategy, row->strategy) == 0 &&
             strcmp(item->example->device, row->device) == 0) {
             item->cases++;
@@ -29,11 +30,27 @@ static void note(problems *list, const rb_row *row) {
     RB_APPEND(list, (problem){row, 1});
 }
 
-static problems gather(const rb_document *document, rb_status status, problems list) {
+static bool is_finding(const rb_row *row) {
+    return rb_status_is_finding(row->status);
+}
+
+static bool is_doubted(const rb_row *row) {
+    return rb_row_is_result(row) && rb_row_doubt(row);
+}
+
+static bool is_inaccurate(const rb_row *row) {
+    return row->status == RB_INACCURATE && !rb_row_doubt(row);
+}
+
+static bool is_skipped(const rb_row *row) {
+    return row->status == RB_SKIPPED;
+}
+
+static problems gather(const rb_document *document, bool (*wanted)(const rb_row *), problems list) {
     for (size_t i = 0; i < document->workloads.count; i++) {
         const rb_rows rows = document->workloads.items[i].rows;
         for (size_t j = 0; j < rows.count; j++) {
-            if (rows.items[j]->status == status) {
+            if (wanted(rows.items[j])) {
                 note(&list, rows.items[j]);
             }
         }
@@ -60,7 +77,7 @@ static void write_list(FILE *body, problems list, bool with_device) {
                 "class=\"status {}\">{}</span><small>{}</small></td>"
                 "<td>{}<small>{}</small></td></tr>\n",
                 row->strategy, with_device ? row->device : "",
-                rb_status_is_finding(row->status) ? "bad" : "", rb_status_names[row->status],
+                is_finding(row) || is_doubted(row) ? "bad" : "", rb_row_state(row),
                 rb_plural_text(list.items[i].cases, "case").text, name, row->note);
         free(name);
     }
@@ -71,18 +88,26 @@ static void write_list(FILE *body, problems list, bool with_device) {
 
 void rb_write_problems(rb_document *document) {
     FILE *body = rb_section_body(document);
-    problems list = gather(document, RB_WRONG, (problems){0});
-    list = gather(document, RB_TIMEOUT, gather(document, RB_CRASHED, list));
+    problems list = gather(document, is_finding, (problems){0});
     const size_t findings = cases_in(list);
-    list = gather(document, RB_INACCURATE, list);
-    const size_t inaccurate = cases_in(list) - findings;
-    const problems skipped = gather(document, RB_SKIPPED, (problems){0});
-    if (findings > 0) {
-        fputs("<p id=\"problems\">A strategy that was wrong or crashed is not recommended for that "
-              "workload at any size.</p>\n",
-              body);
-    } else {
-        fputs("<p>Nothing gave a wrong answer, crashed or timed out.</p>\n", body);
+    list = gather(document, is_doubted, list);
+    const size_t doubted = cases_in(list) - findings;
+    list = gather(document, is_inaccurate, list);
+    const size_t inaccurate = cases_in(list) - findings - doubted;
+    list = gather(document, rb_row_is_disturbed, list);
+    const size_t disturbed = cases_in(list) - findings - doubted - inaccurate;
+    const problems skipped = gather(document, is_skipped, (problems){0});
+    fputs(
+        findings + doubted > 0
+            ? "<p id=\"problems\">A strategy that was wrong or crashed, failed the battery or was "
+              "far beyond the ceiling is not recommended for that workload at any size.</p>\n"
+            : "<p>Nothing gave a wrong answer, crashed or timed out.</p>\n",
+        body);
+    if (disturbed > 0) {
+        RB_HTML(body,
+                "<p>In {} the yardstick was disturbed, as by other work on the device. No share of "
+                "the ceiling is given there.</p>\n",
+                rb_plural_text(disturbed, "case").text);
     }
     if (inaccurate > 0) {
         RB_HTML(body,

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "report/choice.h"
+#include "report/gnuplot.h"
 #include "support/output_file.h"
 #include "support/paths.h"
 #include "support/version.h"
@@ -134,6 +135,8 @@ static void write_page(FILE *page, const rb_document *document, const char *body
 bool rb_write_report(const rb_report_input *input, rb_error *error) {
     rb_make_folder(input->folder);
     char *path = rb_format("%s/index.html", input->folder), *body = NULL, *page = NULL;
+    rb_refuse_if_input(path);
+    rb_refuse_inputs_as_figures(input->folder);
     size_t size = 0;
     rb_document document = {.input = input,
                             .workloads = rb_group_workloads(input->rows, input->count),

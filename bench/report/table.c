@@ -1,6 +1,8 @@
 /* The table of results, as compact JSON that page/table.js shows. */
 #include "report/document.h"
 
+#include "analyze/doubt.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 
@@ -43,7 +45,7 @@ static bool same_numbers(const double *a, const double *b, size_t count) {
 
 static void write_row(FILE *body, words *known, const rb_row *row) {
     char *launch = rb_launch_name(row);
-    char *what = rb_format("%s\t%s\t%s\t%s", rb_status_names[row->status],
+    char *what = rb_format("%s\t%s\t%s\t%s", rb_row_state(row),
                            *row->block || !rb_row_has_own_launch(row) ? launch : "",
                            row->repeatable == RB_UNKNOWN ? ""
                            : row->repeatable == RB_YES   ? "yes"

@@ -38,15 +38,15 @@ static const char *name_as_input(const struct stat *file) {
     return NULL;
 }
 
-static void refuse_if_input(const char *path) {
+void rb_refuse_if_input(const char *path) {
     struct stat file;
     struct stat program;
     if ((strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) != 0) {
         return;
     }
     if (name_as_input(&file)) {
-        rb_fail(RB_EXIT_USAGE, "won't write %s: it is %s, which this command reads", path,
-                name_as_input(&file));
+        rb_fail(RB_EXIT_USAGE, "won't write %s: that would replace %s, which this command reads",
+                path, name_as_input(&file));
     }
     if (stat("/proc/self/exe", &program) == 0 && program.st_dev == file.st_dev &&
         program.st_ino == file.st_ino) {
@@ -89,7 +89,7 @@ static FILE *open_beside_target(rb_output_file *file) {
 }
 
 rb_output_file rb_output_open(const char *path) {
-    refuse_if_input(path);
+    rb_refuse_if_input(path);
     rb_output_file file = {.path = path};
     if (rb_output_is_replaceable(path)) {
         file.stream = open_beside_target(&file);
@@ -175,7 +175,7 @@ void rb_output_commit_dropping_kept(rb_output_file *file) {
 
 void rb_output_try(const char *path) {
     struct stat existing;
-    refuse_if_input(path);
+    rb_refuse_if_input(path);
     if (strcmp(path, "-") == 0 || (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode))) {
         return; /* closing a pipe would end its reader */
     }

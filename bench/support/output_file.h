@@ -15,6 +15,9 @@ typedef struct rb_output_file {
  * program. The program's own file needs no note. */
 void rb_protect_input(const char *path);
 
+/* The same refusal, ahead of time or for a file that another program will write. */
+void rb_refuse_if_input(const char *path);
+
 /* A path of "-" is standard output. On any failure these end the program, naming the cause. */
 rb_output_file rb_output_open(const char *path);
 void rb_output_commit(rb_output_file *file);

@@ -45,14 +45,19 @@ static double least_time_on_paper_us(const rb_row *row) {
     return ((double)row->bytes - (double)row->cache_bytes) / row->peak_gb_per_s / 1e3;
 }
 
-const char *rb_row_doubt(const rb_row *row) {
-    if (strcmp(row->battery, "failed") == 0) {
-        return "failed the battery";
-    }
+bool rb_row_is_far_beyond(const rb_row *row) {
     const double least_us = fmax(row->ceiling_us, least_time_on_paper_us(row));
-    return row->status != RB_LIMIT && rb_is_far_beyond(row->time_us, least_us)
-               ? "far beyond the ceiling"
-               : NULL;
+    return row->status != RB_LIMIT && rb_is_far_beyond(row->time_us, least_us);
+}
+
+bool rb_row_failed_battery(const rb_row *row) {
+    return strcmp(row->battery, "failed") == 0;
+}
+
+const char *rb_row_doubt(const rb_row *row) {
+    return rb_row_failed_battery(row)  ? "failed the battery"
+           : rb_row_is_far_beyond(row) ? "far beyond the ceiling"
+                                       : row->shared_doubt;
 }
 
 const char *rb_baseline_name(const rb_row *row) {

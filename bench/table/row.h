@@ -66,6 +66,8 @@ typedef struct rb_row {
     rb_answer partial;
     int64_t seed;
     const char *shard, *version, *driver, *toolkit, *library, *build, *compile_flags, *command;
+
+    const char *shared_doubt; /* not a column: what other rows show of this strategy, or NULL */
 } rb_row;
 
 /* Every cell empty. */
@@ -77,6 +79,9 @@ bool rb_row_has_own_launch(const rb_row *row);
 /* Whether the first time is so much less than a ceiling's that noise and tuning can't explain it.
  */
 bool rb_is_far_beyond(double time_us, double ceiling_us);
+
+bool rb_row_is_far_beyond(const rb_row *row);
+bool rb_row_failed_battery(const rb_row *row);
 
 /* Why a row that is `ok` can't win all the same, in a few words; or NULL. */
 const char *rb_row_doubt(const rb_row *row);

@@ -26,12 +26,13 @@ jobs:
           cmake --build build --parallel "$(nproc)"
 
       - name: Measure
-        # Status 1 is a finding, which the next step weighs against the baseline.
         run: |
           build/reducebench run --backend cuda --suite ci --commit "$GITHUB_SHA" \
-            --label "$GITHUB_REF_NAME" -o new.csv || [ $? -eq 1 ]
+            --label "$GITHUB_REF_NAME" -o new.csv
 
       - name: Compare with the baseline
+        # Also after a run that failed, whose step has already failed the job.
+        if: ${{ !cancelled() && hashFiles('new.csv') != '' }}
         run: |
           if [ ! -f "$BASELINE" ]; then
             echo "::error::No baseline yet: commit new.csv from this run's artifact as $BASELINE"

@@ -10,10 +10,11 @@ reducebench:
   script:
     - cmake -B build -DREDUCEBENCH_TESTS=OFF
     - cmake --build build --parallel "$(nproc)"
-    # Status 1 is a finding, which compare weighs against the baseline.
+    # A run that fails fails the job, but only once the report is written.
     - |
+      measured=0
       build/reducebench run --backend cuda --suite ci --commit "$CI_COMMIT_SHA" \
-        --label "$CI_COMMIT_REF_NAME" -o new.csv || [ $? -eq 1 ]
+        --label "$CI_COMMIT_REF_NAME" -o new.csv || measured=$?
     - |
       if [ ! -f "$BASELINE" ]; then
         echo "No baseline yet: commit new.csv from this job's artifacts as $BASELINE"
@@ -21,6 +22,7 @@ reducebench:
       fi
     - build/reducebench compare "$BASELINE" new.csv --format junit -o gate.xml || [ $? -eq 1 ]
     - build/reducebench compare "$BASELINE" new.csv
+    - test "$measured" -eq 0
   artifacts:
     when: always
     paths: [new.csv]

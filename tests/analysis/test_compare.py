@@ -31,9 +31,9 @@ class Verdicts(AnalysisTest):
         self.check(noisy, noisy, "inconclusive", 1, "--strict")
 
     def test_one_round_shows_only_a_large_slowdown(self):
-        self.check({}, {"spread": [0], "time": 10.6}, "inconclusive", 0)
+        self.check({}, {"spread": [0], "time": 10.6}, "inconclusive", 1)
         self.check({}, {"spread": [0], "time": 13}, "slower", 1)
-        lone = self.compare([row(spread=[0])], [row(spread=[0], time=11)])["cases"][0]
+        lone = self.compare([row(spread=[0])], [row(spread=[0], time=11)], status=1)["cases"][0]
         self.assertEqual((lone["verdict"], lone["low"]), ("inconclusive", None))
         self.compare([row(spread=[0])], [row(spread=[0], time=20)], status=1)
 

@@ -21,7 +21,7 @@ typedef struct machine {
 } machine;
 
 typedef struct rates {
-    double failed_pairs, inconclusive_cases;
+    double failed_pairs, undecided_pairs, inconclusive_cases;
 } rates;
 
 static const machine steady = {50, 0.001, 0.005, 0.02};
@@ -72,19 +72,27 @@ static rates simulate(const char *name, machine model, double slowdown, int pair
         assert_true(rb_compare(rows[0], model.cases, rows[1], model.cases,
                                (rb_compare_options){RB_DEFAULT_THRESHOLD}, &result, &error));
         seen.failed_pairs += result.failures > 0;
+        seen.undecided_pairs += (!result.failures && result.undecided) / (double)pairs;
+        for (size_t i = 0; i < result.count; i++) {
+            assert_true(result.items[i].fails ||
+                        result.items[i].ratio.low <= 1 + RB_DEFAULT_THRESHOLD);
+        }
         seen.inconclusive_cases +=
             (double)result.verdicts[RB_VERDICT_INCONCLUSIVE] / (double)model.cases / pairs;
         rb_comparison_free(&result);
     }
     seen.failed_pairs /= pairs;
-    print_message("%s, %+g%%: %.1f%% of %d pairs fail, %.1f%% of cases are inconclusive\n", name,
-                  100 * slowdown, 100 * seen.failed_pairs, pairs, 100 * seen.inconclusive_cases);
+    print_message("%s, %+g%%: %.1f%% of %d pairs fail and %.1f%% are undecided, %.1f%% of cases "
+                  "are inconclusive\n",
+                  name, 100 * slowdown, 100 * seen.failed_pairs, pairs, 100 * seen.undecided_pairs,
+                  100 * seen.inconclusive_cases);
     return seen;
 }
 
 static void assert_meets_targets(const char *name, machine model, int pairs) {
     const rates unchanged = simulate(name, model, 0, pairs);
     assert_true(unchanged.failed_pairs <= 0.01);
+    assert_true(unchanged.undecided_pairs == 0);
     assert_true(unchanged.inconclusive_cases <= 0.05);
     assert_true(simulate(name, model, 0.03, pairs).failed_pairs >= 0.95);
 }
@@ -114,6 +122,13 @@ TEST(noise_is_no_alarm_however_many_cases_there_are) {
     assert_true(simulate("noisy", (machine){50, 0.001, 0.05, 0.02}, 0, 1000).failed_pairs <= 0.01);
     const machine large = {MOST_CASES, 0.001, 0.05, 0.02};
     assert_true(simulate("noisy, 1000 cases", large, 0, 100).failed_pairs <= 0.01);
+}
+
+/* The price of never excusing a gross slowdown, on a machine too noisy for any case to pass. */
+TEST(wild_noise_is_seldom_an_alarm_and_never_a_pass) {
+    const rates wild = simulate("wild", (machine){50, 0.05, 0.3, 0.02}, 0, 1000);
+    assert_true(wild.failed_pairs <= 0.05);
+    assert_true(wild.failed_pairs + wild.undecided_pairs >= 0.99);
 }
 
 TEST(two_speeds_are_no_alarm) {
@@ -166,6 +181,7 @@ int main(void) {
         cmocka_unit_test(so_does_a_coarse_timer),
         cmocka_unit_test(a_very_coarse_timer_is_no_alarm),
         cmocka_unit_test(noise_is_no_alarm_however_many_cases_there_are),
+        cmocka_unit_test(wild_noise_is_seldom_an_alarm_and_never_a_pass),
         cmocka_unit_test(two_speeds_are_no_alarm),
         cmocka_unit_test(critical_values_match_the_tables),
         cmocka_unit_test(history_finds_steps_and_drift_and_nothing_else),

@@ -1,47 +1,18 @@
 """The report's files, and what its page says."""
 
-import html
-import os
 import re
 import subprocess
-from xml.etree import ElementTree
 
 import synthetic
-from harness import ROOT, ProgramTest, main
+from harness import ROOT, main
+from report_pages import ReportTest
 from synthetic import row, sweep
 
 SIZES = [2**10, 2**20, 2**26]
 PAIR = ["onepass", "cub", "read-ceiling"]
 
 
-class Report(ProgramTest):
-    def report(self, *files, options=(), status=0, env=None):
-        """The page's text, given each file's rows."""
-        paths = [synthetic.write(self.folder / f"{i}.csv", rows) for i, rows in enumerate(files)]
-        self.result = self.reducebench(
-            "report", *paths, "-o", "out", *options, status=status, env=env
-        )
-        return self.page_text()
-
-    def page_text(self):
-        self.page = (self.folder / "out/index.html").read_text(encoding="utf-8")
-        ids = re.findall(r'<[^>]* id="([^"]*)"', self.page)
-        self.assertCountEqual(ids, set(ids))
-        shown = re.sub(r"<(script|style).*?</\1>", "", self.page, flags=re.DOTALL)
-        return " ".join(html.unescape(re.sub("<[^>]*>", " ", re.sub("</?b>", "", shown))).split())
-
-    def figures(self, suffixes=("svg", "png")):
-        """Those on the page, which must be just those in the folder."""
-        names = re.findall('<figure id="([^"]*)"', self.page)
-        files = [f"{name}.{suffix}" for name in names for suffix in suffixes]
-        self.assertCountEqual(os.listdir(self.folder / "out"), ["index.html", *files])
-        return names
-
-    def labels(self, figure):
-        drawing = ElementTree.parse(self.folder / f"out/{figure}.svg")
-        texts = drawing.iter("{http://www.w3.org/2000/svg}text")
-        return ["".join(text.itertext()).strip().replace("\u2060", "") for text in texts]
-
+class Report(ReportTest):
     def test_the_answer_comes_first(self):
         times = {"onepass": (2, 1000), "cub": (8, 1000 * 1.21), "read-ceiling": (1, 990)}
         rows = [row(name, n, time) for name in times for n, time in zip((1024, 2**29), times[name])]
@@ -58,9 +29,19 @@ class Report(ProgramTest):
         self.assertRegex(text, ".*".join(map(re.escape, expected)))
         self.assertEqual(self.figures(), ["bandwidth", "latency", "speedup", "ranking"])
 
+    def test_chained_mode_has_its_place_and_can_lead(self):
+        modes = ["steady", "hot", "chained", "cold"]
+        rows = [row(name, n, 30, mode=mode) for name in PAIR for n in SIZES[:2] for mode in modes]
+        self.assertIn("chained: what one call adds", self.report(rows))
+        shown = [label for label in self.labels("modes") if label in modes]
+        self.assertEqual(shown, ["cold", "chained", "steady", "hot"])
+        self.assertIn("speedup-chained", self.figures())
+        self.assertIn("in chained mode, use", self.report(rows, options=["--mode", "chained"]))
+        self.assertIn("chained mode", " ".join(self.labels("bandwidth")))
+
     def test_a_pick_has_one_line_with_its_ties(self):
-        rows = [row("onepass", n, 2) for n in SIZES]
-        rows += [row("cub", n, time) for n, time in zip(SIZES, (4, 2.01, 3))]
+        rows = [row("onepass", n, 200) for n in SIZES]
+        rows += [row("cub", n, 100 * time) for n, time in zip(SIZES, (4, 2.01, 3))]
         expected = "1 Ki to 64 Mi onepass tied with cub at 1 Mi 1.00× to 2.00×"
         self.assertIn(expected, self.report(rows))
 
@@ -188,7 +169,7 @@ class Report(ProgramTest):
         self.assertEqual(self.figures(), [])
 
     def test_one_row(self):
-        self.assertIn("use cub.", self.report([row("cub", 1000, 2)]))
+        self.assertIn("cub was the only one measured", self.report([row("cub", 1000, 2)]))
         self.assertEqual(self.figures(), [])
 
     def test_every_row_skipped(self):

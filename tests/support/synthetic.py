@@ -124,7 +124,7 @@ def sweep(strategies=WHOLE, sizes=SIZES, seed=1, slowdown=None, cells=None, **ax
 
 def write(path, rows):
     with open(path, "w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, row("", 1, 1).keys())
+        writer = csv.DictWriter(file, [*row("", 1, 1), "battery", "build"])
         writer.writeheader()
         writer.writerows(rows)
     return path

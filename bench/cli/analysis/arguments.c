@@ -1,12 +1,13 @@
 #include "cli/analysis/arguments.h"
 
 #include "analyze/compare.h"
+#include "analyze/doubt.h"
 #include "cli/options.h"
+#include "report/style.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 double rb_threshold_option(const char *text) {
     if (!text) {
@@ -33,23 +34,21 @@ size_t rb_format_option(const char *text, const char *const *names, size_t count
     rb_fail(RB_EXIT_USAGE, "--format: '%s' is not one of %s", text, list);
 }
 
-void rb_read_results(rb_table *table, const char *path) {
+void rb_read_rows(rb_table *table, const char *path) {
     rb_error error;
     if (!rb_table_read(table, path, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s", error.message);
     }
 }
 
-void rb_protect_inputs(const char *output, rb_strings inputs) {
-    struct stat target;
-    if (stat(output, &target) != 0 || !S_ISREG(target.st_mode)) {
+void rb_read_results(rb_table *table, const char *path) {
+    const size_t start = table->count;
+    rb_read_rows(table, path);
+    if (table->count == start) {
         return;
     }
-    for (size_t i = 0; i < inputs.count; i++) {
-        struct stat source;
-        if (stat(inputs.items[i], &source) == 0 && source.st_dev == target.st_dev &&
-            source.st_ino == target.st_ino) {
-            rb_fail(RB_EXIT_USAGE, "-o %s would replace the input %s", output, inputs.items[i]);
-        }
+    rb_fill_in_ceilings(table->items + start, table->count - start, rb_is_built_in);
+    if (rb_any_partial(table->items + start, table->count - start)) {
+        rb_notice("the run in %s " RB_PARTIAL_TEXT, path);
     }
 }

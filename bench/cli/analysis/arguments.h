@@ -16,7 +16,8 @@ double rb_threshold_option(const char *text);
 /* The place of `text` among `names`; 0 when it is NULL. */
 size_t rb_format_option(const char *text, const char *const *names, size_t count);
 
-void rb_read_results(rb_table *table, const char *path);
+/* Appends a file's rows as they stand. */
+void rb_read_rows(rb_table *table, const char *path);
 
-/* Refuses an output that would replace one of the results files. */
-void rb_protect_inputs(const char *output, rb_strings inputs);
+/* The same for judging them: fills in their ceilings, and says if the file is partial. */
+void rb_read_results(rb_table *table, const char *path);

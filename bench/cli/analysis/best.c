@@ -52,7 +52,6 @@ rb_exit rb_best_command(int argc, char **argv) {
     settings.max_ulp_error = rb_real_option("max-ulp", max_ulp, INFINITY, 0, DBL_MAX);
     settings.threshold = threshold ? rb_threshold_option(threshold) : settings.threshold;
     const bool header = rb_format_option(format, format_names, RB_COUNT(format_names)) == HEADER;
-    rb_protect_inputs(output, paths);
 
     rb_table table = rb_read_selection(paths, &filter, NULL);
     rb_workloads workloads = rb_group_workloads(table.items, table.count);

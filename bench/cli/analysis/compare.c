@@ -8,8 +8,9 @@
 
 static const char usage[] =
     "Usage: reducebench compare [OPTIONS] BASE.csv NEW.csv\n\n"
-    "Gives each case a verdict. Exits with 1 if one got slower, became wrong, crashed, inaccurate\n"
-    "or non-repeatable, or is now missing or skipped.";
+    "Gives each case a verdict. Exits with 1 if one got slower, broke, failed the battery, became\n"
+    "inaccurate or non-repeatable, or is now missing or skipped; and if a run is partial, or too\n"
+    "thin to decide.";
 
 static const char *const format_names[] = {"text", "markdown", "json", "junit"};
 static rb_comparison_writer *const writers[] = {
@@ -27,6 +28,8 @@ rb_exit rb_compare_command(int argc, char **argv) {
         {"strict", NULL, "fail on inconclusive cases too", .flag = &settings.strict},
         {"allow-missing", NULL, "pass baseline cases that are now missing or skipped",
          .flag = &settings.allow_missing},
+        {"allow-undecided", NULL, "exit with 0 if a run is too thin to decide, and no case fails",
+         .flag = &settings.allow_undecided},
         {"allow-other-device", NULL, "compare runs from different models of device",
          .flag = &settings.allow_other_device},
         {"normalize", NULL, "take each time relative to its own run's yardstick",
@@ -42,12 +45,12 @@ rb_exit rb_compare_command(int argc, char **argv) {
     settings.threshold = rb_threshold_option(threshold);
     rb_comparison_writer *write =
         writers[rb_format_option(format, format_names, RB_COUNT(format_names))];
-    rb_protect_inputs(output, files);
 
     rb_table base = {0};
     rb_table new = {0};
     rb_read_results(&base, files.items[0]);
     rb_read_results(&new, files.items[1]);
+    rb_refuse_if_input(output);
     rb_comparison comparison;
     rb_error error;
     if (!rb_compare(base.items, base.count, new.items, new.count, settings, &comparison, &error)) {
@@ -58,10 +61,10 @@ rb_exit rb_compare_command(int argc, char **argv) {
     write(file.stream, &comparison, all);
     rb_output_commit(&file);
 
-    const rb_exit status = comparison.failures ? RB_EXIT_FINDING : RB_EXIT_OK;
+    const bool fails = comparison.failures || comparison.undecided_fails;
     rb_comparison_free(&comparison);
     rb_table_free(&base);
     rb_table_free(&new);
     free(files.items);
-    return status;
+    return fails ? RB_EXIT_FINDING : RB_EXIT_OK;
 }

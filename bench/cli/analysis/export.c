@@ -1,4 +1,5 @@
 #include "analyze/export.h"
+#include "analyze/doubt.h"
 #include "cli/analysis/arguments.h"
 #include "cli/commands.h"
 #include "cli/options.h"
@@ -16,9 +17,11 @@ static rb_exporter *const exporters[] = {rb_export_google, rb_export_github, rb_
 static void keep_timed(rb_case_list *cases) {
     size_t timed = 0;
     size_t findings = 0;
+    size_t doubted = 0;
     for (size_t i = 0; i < cases->count; i++) {
         findings += rb_status_is_finding(cases->items[i]->status);
         if (rb_status_is_timed(cases->items[i]->status)) {
+            doubted += rb_row_doubt(cases->items[i]) != NULL;
             cases->items[timed++] = cases->items[i];
         }
     }
@@ -28,6 +31,10 @@ static void keep_timed(rb_case_list *cases) {
     }
     if (findings) {
         rb_notice("cases left out as wrong, crashed or timed out: %zu", findings);
+    }
+    if (doubted) {
+        rb_notice("cases marked for a failed battery or a time far beyond the ceiling: %zu",
+                  doubted);
     }
 }
 
@@ -44,12 +51,12 @@ rb_exit rb_export_command(int argc, char **argv) {
         rb_fail(RB_EXIT_USAGE, "export needs a results file");
     }
     rb_exporter *write = exporters[rb_format_option(format, format_names, RB_COUNT(format_names))];
-    rb_protect_inputs(output, files);
 
     rb_table table = {0};
     for (size_t i = 0; i < files.count; i++) {
         rb_read_results(&table, files.items[i]);
     }
+    rb_share_doubts(table.items, table.count);
     rb_table pooled = {0};
     rb_case_list cases;
     rb_error error;

@@ -8,7 +8,8 @@
 
 static const char usage[] =
     "Usage: reducebench history [OPTIONS] RUN.csv...\n\n"
-    "Finds the commits at which each case's time changed, and slow drift over many runs.";
+    "Finds the commits at which each case's time changed, and slow drift over many runs.\n"
+    "Cases that broke, became yardsticks or vanished come first, as findings.";
 
 static const char *const format_names[] = {"text", "json"};
 static rb_history_writer *const writers[] = {rb_write_history_text, rb_write_history_json};
@@ -16,6 +17,11 @@ static rb_history_writer *const writers[] = {rb_write_history_text, rb_write_his
 static bool has_repeated_case(const rb_history *history) {
     for (size_t i = 0; i < history->count; i++) {
         if (history->items[i].count > 1) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < history->lapses.count; i++) {
+        if (history->lapses.items[i].after || history->lapses.items[i].until) {
             return true;
         }
     }
@@ -27,13 +33,15 @@ rb_exit rb_history_command(int argc, char **argv) {
     const char *threshold = NULL;
     const char *format = NULL;
     const char *output = "-";
-    const rb_option options[] = {RB_THRESHOLD_OPTION(threshold),
-                                 {"keep-order", NULL,
-                                  "take the runs in the order given, not by timestamp",
-                                  .flag = &settings.keep_order},
-                                 {"format", "NAME", "text (default) or json", .text = &format},
-                                 RB_OUTPUT_OPTION(output),
-                                 {0}};
+    bool strict = false;
+    const rb_option options[] = {
+        RB_THRESHOLD_OPTION(threshold),
+        {"keep-order", NULL, "take the runs in the order given, not by timestamp",
+         .flag = &settings.keep_order},
+        {"strict", NULL, "exit with 1 if a finding still stands", .flag = &strict},
+        {"format", "NAME", "text (default) or json", .text = &format},
+        RB_OUTPUT_OPTION(output),
+        {0}};
     const rb_strings files = rb_parse_options(argc, argv, usage, options);
     if (files.count == 0) {
         rb_fail(RB_EXIT_USAGE, "history needs the results files of two or more runs");
@@ -41,7 +49,6 @@ rb_exit rb_history_command(int argc, char **argv) {
     settings.threshold = rb_threshold_option(threshold);
     rb_history_writer *write =
         writers[rb_format_option(format, format_names, RB_COUNT(format_names))];
-    rb_protect_inputs(output, files);
 
     rb_table table = {0};
     for (size_t i = 0; i < files.count; i++) {
@@ -59,8 +66,9 @@ rb_exit rb_history_command(int argc, char **argv) {
     write(file.stream, &history);
     rb_output_commit(&file);
 
+    const bool fails = strict && rb_standing_lapses(history.lapses) > 0;
     rb_history_free(&history);
     rb_table_free(&table);
     free(files.items);
-    return RB_EXIT_OK;
+    return fails ? RB_EXIT_FINDING : RB_EXIT_OK;
 }

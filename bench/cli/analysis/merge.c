@@ -16,7 +16,7 @@ static rb_part *read_parts(rb_strings files, rb_table *table) {
     rb_part *parts = rb_allocate(files.count, sizeof *parts);
     for (size_t i = 0; i < files.count; i++) {
         const size_t before = table->count;
-        rb_read_results(table, files.items[i]);
+        rb_read_rows(table, files.items[i]);
         parts[i] = (rb_part){files.items[i], NULL, table->count - before};
     }
     /* The rows move while the table grows. */
@@ -30,7 +30,7 @@ rb_exit rb_merge_command(int argc, char **argv) {
     rb_merge_options settings = {0};
     const char *output = "-";
     const rb_option options[] = {
-        {"allow-missing", NULL, "name missing or interrupted shards, but join what there is",
+        {"allow-missing", NULL, "name missing or interrupted shards, but join the rest as partial",
          .flag = &settings.allow_missing},
         {"allow-other-device", NULL, "join shards from different models of device",
          .flag = &settings.allow_other_device},
@@ -40,15 +40,16 @@ rb_exit rb_merge_command(int argc, char **argv) {
     if (files.count == 0) {
         rb_fail(RB_EXIT_USAGE, "merge needs the results files of the shards");
     }
-    rb_protect_inputs(output, files);
 
     rb_table table = {0};
     rb_part *parts = read_parts(files, &table);
-    const bool sound = rb_check_parts(parts, files.count, settings);
+    bool is_whole = false;
+    const bool sound = rb_check_parts(parts, files.count, settings, &is_whole);
     if (sound) {
         rb_output_file file = rb_output_open(output);
         rb_write_header(file.stream);
         for (size_t i = 0; i < table.count; i++) {
+            table.items[i].partial = is_whole ? table.items[i].partial : RB_YES;
             rb_write_row(file.stream, &table.items[i]);
         }
         rb_output_commit(&file);

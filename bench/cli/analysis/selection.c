@@ -1,6 +1,9 @@
 #include "cli/analysis/selection.h"
 
+#include "analyze/doubt.h"
 #include "cli/analysis/arguments.h"
+
+#include <stdlib.h>
 
 rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, size_t *ends) {
     if (paths.count == 0) {
@@ -8,19 +11,25 @@ rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, s
     }
     (void)rb_integer_option("offset", filter->offset, 0, 0, INT64_MAX);
     rb_table table = {0};
+    size_t *read_ends = rb_allocate(paths.count, sizeof *read_ends);
+    for (size_t i = 0; i < paths.count; i++) {
+        rb_read_results(&table, paths.items[i]);
+        read_ends[i] = table.count;
+    }
+    /* Before the filter, which may drop the row that shows a failure. */
+    rb_share_doubts(table.items, table.count);
     size_t kept = 0, read = 0;
     for (size_t i = 0; i < paths.count; i++) {
-        const size_t start = table.count;
-        rb_read_results(&table, paths.items[i]);
-        for (size_t j = start; j < table.count; j++, read++) {
-            if (rb_filter_keeps(filter, &table.items[j])) {
-                table.items[kept++] = table.items[j];
+        for (; read < read_ends[i]; read++) {
+            if (rb_filter_keeps(filter, &table.items[read])) {
+                table.items[kept++] = table.items[read];
             }
         }
         if (ends) {
             ends[i] = kept;
         }
     }
+    free(read_ends);
     if (read == 0) {
         rb_fail(RB_EXIT_USAGE, "%s has a header but no rows", paths.items[0]);
     }

@@ -85,7 +85,7 @@ function draw() {
   body.replaceChildren();
   for (const row of matches.slice(0, shown)) {
     const line = add(body, "tr");
-    const failed = ["wrong", "crashed", "timeout"].includes(row.status);
+    const failed = !["ok", "inaccurate", "skipped", "limit"].includes(row.status);
     for (const column of columns) {
       const className = column.show ? "number" : failed && column.key === "status" ? "bad" : "";
       add(line, "td", { textContent: cellText(column, row[column.key]), className });

@@ -137,6 +137,17 @@ static const char *read_answer(const char *text, rb_answer *cell) {
     return "is not yes or no";
 }
 
+static const char *read_battery(const char *text, const char **cell) {
+    rb_answer passed = strcasecmp(text, "passed") == 0   ? RB_YES
+                       : strcasecmp(text, "failed") == 0 ? RB_NO
+                                                         : RB_UNKNOWN;
+    if (passed == RB_UNKNOWN && read_answer(text, &passed)) {
+        return "is not passed, failed or empty";
+    }
+    *cell = passed == RB_YES ? "passed" : "failed";
+    return NULL;
+}
+
 const char *rb_read_cell(rb_cell_reader *reader, const rb_column *column, const char *text,
                          rb_row *row) {
     /* NA is how R writes an empty cell. */
@@ -144,6 +155,9 @@ const char *rb_read_cell(rb_cell_reader *reader, const rb_column *column, const 
         return NULL;
     }
     void *cell = (char *)row + column->offset;
+    if (column->offset == offsetof(rb_row, battery)) {
+        return read_battery(text, cell);
+    }
     switch (column->kind) {
     case RB_CELL_TEXT: return read_text(reader, column, text, cell);
     case RB_CELL_DECIMAL: return read_decimal(reader, text, cell);
@@ -192,6 +206,9 @@ bool rb_finish_row(rb_cell_reader *reader, rb_row *row, rb_error *error) {
     }
     if (row->n < 0) {
         return rb_error_set(error, "n is empty or negative");
+    }
+    if (!isnan(row->ceiling_us) && !is_time(row->ceiling_us)) {
+        return rb_error_set(error, "ceiling_us is not a positive time");
     }
     row->schema = RB_SCHEMA;
     row->offset = row->offset == RB_ABSENT ? 0 : row->offset;

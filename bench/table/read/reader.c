@@ -1,6 +1,7 @@
 #include "table/read/reader.h"
 
 #include "support/memory.h"
+#include "support/output_file.h"
 #include "table/read/cells.h"
 #include "table/read/header.h"
 #include "table/read/numbers.h"
@@ -186,6 +187,7 @@ static bool parse_stream(rb_table *table, const char *path, FILE *stream, rb_err
 }
 
 bool rb_table_read(rb_table *table, const char *path, rb_error *error) {
+    rb_protect_input(path);
     if (strcmp(path, "-") == 0) {
         return parse_stream(table, "standard input", stdin, error);
     }

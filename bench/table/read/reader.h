@@ -15,7 +15,8 @@ typedef struct rb_table {
 } rb_table;
 
 /* Appends a file's rows to a table that started zeroed. A header alone gives no rows. On failure
- * the message names the file, the line and the cause. A path of "-" is standard input. */
+ * the message names the file, the line and the cause. A path of "-" is standard input. From then
+ * on the program refuses to write over the file. */
 bool rb_table_read(rb_table *table, const char *path, rb_error *error);
 
 /* The same for a file's contents. */

@@ -1,0 +1,27 @@
+/* What a row's neighbours say of it: whether its time can be believed, and may win. */
+#pragma once
+
+#include "table/row.h"
+
+typedef bool rb_strategy_test(const char *strategy);
+
+/* Gives rows without a `ceiling_us` that of their own run's yardstick, unless it was disturbed.
+ * The yardstick's note then says so. Only a built-in strategy can show it up. */
+void rb_fill_in_ceilings(rb_row *rows, size_t count, rb_strategy_test *is_built_in);
+
+/* Sets `shared_doubt`. A failed battery counts against the same build in other runs, and a time far
+ * beyond the ceiling against the workload's other sizes and launch shapes in the same run. */
+void rb_share_doubts(rb_row *rows, size_t count);
+
+bool rb_row_is_disturbed(const rb_row *row);
+
+/* Whether `row` skipped the battery, but is of the build that failed it in `other`. */
+bool rb_inherits_failure(const rb_row *row, const rb_row *other);
+
+/* The status, or for a time in doubt the reason. */
+const char *rb_row_state(const rb_row *row);
+
+bool rb_any_partial(const rb_row *rows, size_t count);
+
+/* Follows the name of a file or a run. */
+#define RB_PARTIAL_TEXT "is partial: it did not finish, so cases or rounds are missing"
