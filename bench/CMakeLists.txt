@@ -25,7 +25,7 @@ else()
   target_sources(rb_measuring PRIVATE device/cuda/absent.c)
 endif()
 # Plug-ins are compiled with the same nvcc and CCCL, where those are still present.
-set_source_files_properties(sweep/compiler.c PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(sweep/compiler.c sweep/toolchain.c PROPERTIES COMPILE_DEFINITIONS
   "RB_BUILT_WITH_NVCC=\"${CMAKE_CUDA_COMPILER}\";RB_BUILT_WITH_CCCL=\"${REDUCEBENCH_CCCL}\"")
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)

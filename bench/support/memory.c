@@ -30,6 +30,12 @@ char *rb_format(const char *format, ...) {
     return or_fail(length < 0 ? NULL : text);
 }
 
+void rb_add_strings(rb_strings *list, const char *const *strings) {
+    for (; *strings; strings++) {
+        RB_APPEND(list, *strings);
+    }
+}
+
 void *rb_keep(void *memory) {
     static struct {
         void **items;

@@ -39,3 +39,7 @@ typedef struct rb_strings {
     const char **items;
     size_t count;
 } rb_strings;
+
+/* Appends up to the first NULL. */
+void rb_add_strings(rb_strings *list, const char *const *strings);
+#define RB_ADD_STRINGS(list, ...) rb_add_strings(list, (const char *const[]){__VA_ARGS__, NULL})

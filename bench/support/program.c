@@ -1,14 +1,18 @@
 #include "support/program.h"
 
+#include "support/memory.h"
+
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-pid_t rb_program_start(const char *const *argv, const char *folder) {
+static pid_t start(const char *const *argv, const char *folder, int output) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
     if (folder) {
         posix_spawn_file_actions_addchdir_np(&actions, folder);
     }
@@ -17,6 +21,37 @@ pid_t rb_program_start(const char *const *argv, const char *folder) {
     posix_spawn_file_actions_destroy(&actions);
     errno = cause;
     return cause ? -1 : program;
+}
+
+pid_t rb_program_start(const char *const *argv, const char *folder) {
+    return start(argv, folder, STDERR_FILENO);
+}
+
+char *rb_program_output(const char *const *argv, const char *folder) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return NULL;
+    }
+    const pid_t program = start(argv, folder, ends[1]);
+    const int cause = errno;
+    close(ends[1]);
+    struct {
+        char *items;
+        size_t count;
+    } text = {0};
+    char piece[4096];
+    for (ssize_t got = 0; (got = read(ends[0], piece, sizeof piece)) > 0;) {
+        for (ssize_t i = 0; i < got; i++) {
+            RB_APPEND(&text, piece[i]);
+        }
+    }
+    close(ends[0]);
+    if (program >= 0) {
+        rb_program_wait(program);
+        RB_APPEND(&text, '\0');
+    }
+    errno = cause;
+    return text.items;
 }
 
 int rb_program_wait(pid_t program) {

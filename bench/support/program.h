@@ -7,5 +7,9 @@
  * standard error. Returns -1, with errno set, when it can't be started. */
 pid_t rb_program_start(const char *const *argv, const char *folder);
 
+/* Runs it to its end, and returns all that it printed, which the caller frees. NULL, with errno
+ * set, when it can't be started. */
+char *rb_program_output(const char *const *argv, const char *folder);
+
 /* The exit status, or 128 plus the signal that ended it. */
 int rb_program_wait(pid_t program);

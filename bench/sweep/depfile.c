@@ -44,8 +44,8 @@ bool rb_hash_dependencies(const char *depfile, uint64_t *hash) {
     while (readable && !feof(rule) && !ferror(rule) && read_word(rule, word, sizeof word)) {
         if (past_target) {
             rb_protect_input(word);
+            readable = rb_hash_file(hash, word);
         }
-        readable = !past_target || rb_hash_file(hash, word);
         past_target |= word[strlen(word) - 1] == ':';
     }
     fclose(rule);

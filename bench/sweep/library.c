@@ -7,12 +7,13 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 static const char strategy_symbol[] = "rb_plugin_strategy";
 static const char operator_symbol[] = "rb_plugin_operator";
 
-const rb_library *rb_find_library(const char *path, const char *origin) {
+rb_library *rb_find_library(const char *path, const char *origin, const uint64_t *sources) {
     rb_library *library = rb_keep(rb_allocate(1, sizeof *library));
     /* A name without a slash would be looked for among the system's libraries. */
     library->path = rb_keep(rb_format("%s%s", strchr(path, '/') ? "" : "./", path));
@@ -20,6 +21,9 @@ const rb_library *rb_find_library(const char *path, const char *origin) {
     if (!rb_hash_file(&library->hash, path)) {
         rb_fail(RB_EXIT_USAGE, "can't read %s: %s", path, strerror(errno));
     }
+    /* The letter keeps a spreadsheet from taking it for a number. */
+    library->build = rb_keep(rb_format("b%016" PRIx64, sources ? *sources : library->hash));
+    library->compile_flags = "";
     return library;
 }
 

@@ -6,12 +6,14 @@
 
 typedef struct rb_library {
     const char *path;
-    const char *origin; /* the file to name in a message */
-    uint64_t hash;      /* of the library, when the run began */
+    const char *origin;                /* the file to name in a message */
+    uint64_t hash;                     /* of the library, when the run began */
+    const char *build, *compile_flags; /* for the columns */
 } rb_library;
 
-/* Lasts as long as the process. */
-const rb_library *rb_find_library(const char *path, const char *origin);
+/* Lasts as long as the process. Without its `sources` hash, which may be NULL, the build is the
+ * file's own. */
+rb_library *rb_find_library(const char *path, const char *origin, const uint64_t *sources);
 
 /* What a library declares, with its text but without its hooks. One of the two has a name. */
 typedef struct rb_descriptor {

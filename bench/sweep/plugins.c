@@ -23,7 +23,7 @@ void rb_load_plugin(rb_registry *registry, const char *path, const rb_target *ta
         rb_compile(&compilation, 1, target);
     }
     const rb_library *library =
-        rb_find_library(is_source(path) ? rb_keep(compilation.library) : path, path);
+        is_source(path) ? compilation.library : rb_find_library(path, path, NULL);
     const rb_descriptor descriptor = rb_read_descriptor(library, timeout_s);
     if (descriptor.strategy.name) {
         rb_register(registry, &descriptor.strategy, library);
@@ -56,7 +56,7 @@ void rb_instantiate_operator(rb_registry *registry, const rb_user_op *user, uint
     for (size_t i = first; i < registry->count; i++) {
         rb_entry *entry = &registry->items[i];
         const uint32_t own_shapes = entry->strategy.shapes;
-        entry->library = rb_find_library(rb_keep(compilations[i - first].library), user->source);
+        entry->library = compilations[i - first].library;
         entry->strategy = rb_read_descriptor(entry->library, timeout_s).strategy;
         entry->strategy.shapes = own_shapes;
     }

@@ -1,0 +1,176 @@
+#include "sweep/toolchain.h"
+
+#include "support/paths.h"
+#include "support/program.h"
+#include "support/quote.h"
+#include "sweep/hash.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* What gcc, clang, the linker and nvcc read. Headers count by their contents, not their place. */
+static const struct {
+    const char *name;
+    bool only_for_nvcc, only_finds_headers;
+} variables[] = {
+    {"CPATH", .only_finds_headers = true},
+    {"C_INCLUDE_PATH", .only_finds_headers = true},
+    {"CPLUS_INCLUDE_PATH", .only_finds_headers = true},
+    {"LIBRARY_PATH"},
+    {"LD_RUN_PATH"},
+    {"COMPILER_PATH"},
+    {"GCC_EXEC_PREFIX"},
+    {"CCC_OVERRIDE_OPTIONS"},
+    {"SOURCE_DATE_EPOCH"},
+    {"NVCC_PREPEND_FLAGS", .only_for_nvcc = true},
+    {"NVCC_APPEND_FLAGS", .only_for_nvcc = true},
+    {"NVCC_CCBIN", .only_for_nvcc = true},
+    {"PTXAS_FLAGS", .only_for_nvcc = true},
+    {"CUDAFE_FLAGS", .only_for_nvcc = true},
+};
+
+static const char *tool(const char *variable, const char *built_with, const char *name) {
+    const char *chosen = getenv(variable);
+    if (chosen && *chosen) {
+        return chosen;
+    }
+    return access(built_with, X_OK) == 0 ? built_with : name;
+}
+
+static bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* The file that a shell would run, or else the name as it came. */
+static const char *on_path(const char *name, const char *folders) {
+    for (const char *at = folders; at && !strchr(name, '/');) {
+        const size_t length = strcspn(at, ":");
+        char *path = rb_format("%.*s%s%s", (int)length, at, length ? "/" : "", name);
+        if (is_file(path) && access(path, X_OK) == 0) {
+            return rb_keep(path);
+        }
+        free(path);
+        at = at[length] ? at + length + 1 : NULL;
+    }
+    return name;
+}
+
+/* Cuts the next word out of a line, less its double quotes. NULL at the end. */
+static char *next_word(char **line) {
+    char *word = *line + strspn(*line, " ");
+    char *from = word;
+    char *to = word;
+    for (bool quoted = false; *from && (quoted || *from != ' '); from++) {
+        quoted ^= *from == '"';
+        if (*from != '"') {
+            *to++ = *from;
+        }
+    }
+    *line = *from ? from + 1 : from;
+    *to = '\0';
+    return from > word ? word : NULL;
+}
+
+static void hash_once(uint64_t *hash, const char *path, rb_strings *seen) {
+    for (size_t i = 0; i < seen->count; i++) {
+        if (strcmp(seen->items[i], path) == 0) {
+            return;
+        }
+    }
+    RB_APPEND(seen, path);
+    if (*path == '/' && is_file(path)) {
+        rb_hash_file(hash, path);
+    }
+}
+
+/* A dry run lists the compiler's steps, after wrappers, variables and option files have had their
+ * say. This hashes the steps, and the programs and other files that they name. */
+static void hash_steps(uint64_t *hash, char *listing) {
+    const char *folders = getenv("PATH");
+    rb_strings seen = {0};
+    char *rest = NULL;
+    for (char *line = strtok_r(listing, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        line += strncmp(line, "#$", 2) == 0 ? 2 : 0; /* nvcc's mark */
+        folders = strncmp(line, " PATH=", 6) == 0 ? line + 6 : folders;
+        if (*line != ' ' || line[1 + strcspn(line + 1, " =")] == '=') {
+            continue; /* a remark, or a variable whose effect the steps show */
+        }
+        bool is_program = true;
+        for (char *word = next_word(&line); word; word = next_word(&line), is_program = false) {
+            if (!strstr(word, "-compilation-dir")) { /* clang names the current folder */
+                rb_hash_text(hash, word);
+            }
+            const char *name = *word == '$' ? rb_file_name(word) : word; /* $CICC_PATH/cicc */
+            hash_once(hash, is_program ? on_path(name, folders) : word, &seen);
+        }
+    }
+    free((void *)seen.items);
+}
+
+static void hash_compiler(rb_toolchain *self, bool is_cuda, const char *folder) {
+    rb_strings probe = {0};
+    for (size_t i = 0; i < self->command.count; i++) {
+        RB_APPEND(&probe, self->command.items[i]);
+    }
+    /* Files that are to be kept get no random names. */
+    RB_ADD_STRINGS(&probe, is_cuda ? "--dryrun" : "-###", is_cuda ? "--keep" : "-save-temps",
+                   "-shared", "-x", is_cuda ? "cu" : "c", "/dev/null");
+    RB_APPEND(&probe, NULL);
+    char *listing = rb_program_output(probe.items, folder);
+    if (!listing) {
+        rb_fail(RB_EXIT_MACHINE, "can't run %s to compile a plug-in: %s", probe.items[0],
+                strerror(errno));
+    }
+    rb_hash_file(&self->identity, on_path(probe.items[0], getenv("PATH")));
+    hash_steps(&self->identity, listing);
+    free(listing);
+    free((void *)probe.items);
+}
+
+static void describe(rb_toolchain *self, bool is_cuda) {
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    for (size_t i = 0; i < RB_COUNT(variables); i++) {
+        const char *value = getenv(variables[i].name);
+        if (value && *value && (is_cuda || !variables[i].only_for_nvcc)) {
+            char *setting = rb_format("%s=%s", variables[i].name, value);
+            fputs(ftell(stream) ? "" : " env", stream);
+            rb_write_shell_word(stream, setting);
+            if (!variables[i].only_finds_headers) {
+                rb_hash_text(&self->identity, setting);
+            }
+            free(setting);
+        }
+    }
+    for (size_t i = 0; i < self->command.count; i++) {
+        rb_write_shell_word(stream, self->command.items[i]);
+        rb_hash_text(&self->identity, i ? self->command.items[i] : "");
+    }
+    fclose(stream);
+    self->description = (char *)rb_keep(text) + 1; /* each word starts with a space */
+}
+
+const rb_toolchain *rb_find_toolchain(bool is_cuda, const rb_target *target, const char *folder) {
+    static rb_toolchain known[2];
+    rb_toolchain *self = &known[is_cuda];
+    if (self->description) {
+        return self;
+    }
+    if (is_cuda) {
+        const int capability = target->backend == RB_CUDA ? target->info.compute_capability : 75;
+        RB_ADD_STRINGS(&self->command, tool("CUDACXX", RB_BUILT_WITH_NVCC, "nvcc"), "-O3",
+                       "-std=c++17", "-Xcompiler=-fPIC",
+                       rb_keep(rb_format("-arch=sm_%d", capability)));
+    } else {
+        RB_ADD_STRINGS(&self->command, tool("CC", "", "cc"), "-O3", "-std=gnu11", "-fPIC",
+                       "-fopenmp");
+    }
+    hash_compiler(self, is_cuda, folder);
+    describe(self, is_cuda);
+    return self;
+}

@@ -1,0 +1,14 @@
+/* The compiler for a kind of source, and everything about it that can change what it makes. */
+#pragma once
+
+#include "support/memory.h"
+#include "sweep/target.h"
+
+typedef struct rb_toolchain {
+    rb_strings command;      /* the program, and its flags that name no file */
+    const char *description; /* as a shell would take them, after the variables that it heeds */
+    uint64_t identity;       /* the same wherever the sources and headers are */
+} rb_toolchain;
+
+/* Asks the compiler, in `folder`, once for the process. Exits if it can't be run. */
+const rb_toolchain *rb_find_toolchain(bool is_cuda, const rb_target *target, const char *folder);
