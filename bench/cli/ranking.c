@@ -12,6 +12,7 @@ enum { MOST_FINDINGS_SHOWN = 20 };
 typedef struct line {
     const rb_sweep_case *best;
     double time_us;
+    const char *doubt; /* why it can't win, or NULL */
 } line;
 
 /* The quietest of the modes that ran. */
@@ -24,26 +25,44 @@ static rb_mode ranking_mode(const rb_sweep *sweep) {
     return (rb_mode)sweep->modes.items[0];
 }
 
-/* Right answers first, so that an inaccurate one never wins. */
+typedef enum standing { RIGHT, INACCURATE, DOUBTED, YARDSTICK, FAILED, SKIPPED } standing;
+
+static standing standing_of(const line *self) {
+    switch (self->best->outcome.status) {
+    case RB_OK: return self->doubt ? DOUBTED : RIGHT;
+    case RB_INACCURATE: return self->doubt ? DOUBTED : INACCURATE;
+    case RB_LIMIT: return YARDSTICK;
+    case RB_SKIPPED: return SKIPPED;
+    default: return FAILED;
+    }
+}
+
 static int ranks_before(const void *left, const void *right) {
-    static const int group[RB_STATUS_COUNT] = {
-        [RB_OK] = 0,      [RB_INACCURATE] = 1, [RB_LIMIT] = 2,  [RB_WRONG] = 3,
-        [RB_CRASHED] = 3, [RB_TIMEOUT] = 3,    [RB_SKIPPED] = 4};
     const line *a = left;
     const line *b = right;
-    const int by_group = group[a->best->outcome.status] - group[b->best->outcome.status];
-    return by_group ? by_group : (a->time_us > b->time_us) - (a->time_us < b->time_us);
+    const int by_standing = (int)standing_of(a) - (int)standing_of(b);
+    return by_standing ? by_standing : (a->time_us > b->time_us) - (a->time_us < b->time_us);
+}
+
+/* A line shows every mode's time, so a doubt in any of them marks it. */
+static line line_for(const rb_sweep *sweep, const rb_sweep_case *one, const rb_ceiling *ceilings) {
+    line made = {.best = one, .time_us = rb_case_time_us(one, ranking_mode(sweep))};
+    for (size_t i = 0; i < sweep->modes.count && !made.doubt; i++) {
+        const rb_mode mode = (rb_mode)sweep->modes.items[i];
+        made.doubt = rb_case_doubt(sweep, one, mode, &ceilings[mode]);
+    }
+    return made;
 }
 
 static size_t best_of_each_strategy(const rb_sweep *sweep, const rb_sweep_input *input,
-                                    line *lines) {
+                                    const rb_ceiling *ceilings, line *lines) {
     size_t count = 0;
     for (size_t number = input->first_case; number < input->end_case; number++) {
         const rb_sweep_case *one = &sweep->cases.items[number];
-        const line next = {one, rb_case_time_us(one, ranking_mode(sweep))};
         if (!rb_case_is_reportable(one)) {
             continue;
         }
+        const line next = line_for(sweep, one, ceilings);
         if (count == 0 || lines[count - 1].best->lead != one->lead) {
             lines[count++] = next;
         } else if (ranks_before(&next, &lines[count - 1]) < 0) {
@@ -81,8 +100,8 @@ static void print_time(FILE *stream, double time_us) {
     fprintf(stream, " %*s", strstr(time.text, "µ") ? 10 : 9, time.text); /* µ is two bytes */
 }
 
-static void print_line(FILE *stream, const rb_sweep *sweep, const line *self, const line *ceiling,
-                       const line *baseline) {
+static void print_line(FILE *stream, const rb_sweep *sweep, const line *self,
+                       const rb_ceiling *ceiling, const line *baseline) {
     const rb_sweep_case *best = self->best;
     const rb_outcome *outcome = &best->outcome;
     fprintf(stream, "  %-20s", best->entry->strategy.name);
@@ -94,7 +113,7 @@ static void print_line(FILE *stream, const rb_sweep *sweep, const line *self, co
         print_time(stream, rb_case_time_us(best, (rb_mode)sweep->modes.items[i]));
     }
     print_number(stream, 8, gb_per_s(self), 1, "");
-    print_number(stream, 8, ceiling ? 100 * gb_per_s(self) / gb_per_s(ceiling) : NAN, 0, "%");
+    print_number(stream, 8, 100 * gb_per_s(self) / ceiling->gb_per_s, 0, "%");
     const bool comparable = baseline && outcome->bytes > 0;
     print_number(stream, 9, comparable ? baseline->time_us / self->time_us : NAN, 2, "x");
     if (!(best->entry->strategy.flags & RB_TAKES_BLOCK)) {
@@ -107,16 +126,38 @@ static void print_line(FILE *stream, const rb_sweep *sweep, const line *self, co
     if (outcome->status == RB_LIMIT) {
         fprintf(stream, "  %s\n", "(yardstick)");
     } else {
-        fprintf(stream, "  %.2g%s\n", outcome->worst.rel_error,
-                outcome->status == RB_INACCURATE ? " inaccurate" : "");
+        fprintf(stream, "  %.2g%s%s%s\n", outcome->worst.rel_error,
+                outcome->status == RB_INACCURATE ? " inaccurate" : "",
+                self->doubt ? "  NOT RANKED: " : "", self->doubt ? self->doubt : "");
+    }
+}
+
+/* The top line reads as the winner, so this says when it is none. */
+static void print_missing_winner(FILE *stream, const line *lines, size_t count) {
+    if (standing_of(&lines[0]) == RIGHT && (count == 1 || standing_of(&lines[1]) > INACCURATE)) {
+        fprintf(stream, "  no winner: %s had no rival\n", lines[0].best->entry->strategy.name);
+    } else if (standing_of(&lines[0]) == INACCURATE || standing_of(&lines[0]) == DOUBTED) {
+        fputs("  no winner: no time is both accurate and beyond doubt\n", stream);
+    }
+}
+
+/* The share is the ranking mode's, but a mode without a ceiling goes unchecked. */
+static void print_disturbances(FILE *stream, const rb_sweep *sweep, const rb_ceiling *ceilings) {
+    for (size_t i = 0; i < sweep->modes.count; i++) {
+        const rb_ceiling *ceiling = &ceilings[sweep->modes.items[i]];
+        if (*ceiling->disturbance) {
+            fprintf(stream, "  %s in %s mode was %s\n", ceiling->yardstick->entry->strategy.name,
+                    rb_mode_names[sweep->modes.items[i]], ceiling->disturbance);
+        }
     }
 }
 
 static void print_input(FILE *stream, const rb_sweep *sweep, const rb_sweep_input *input) {
     line *lines = rb_allocate(input->end_case - input->first_case, sizeof *lines);
-    const size_t count = best_of_each_strategy(sweep, input, lines);
-    const rb_row row = {.backend = rb_backend_names[sweep->axes->target.backend],
-                        .op = input->task->name};
+    rb_ceiling ceilings[RB_MODE_COUNT];
+    rb_find_ceilings(sweep, input, ceilings);
+    const size_t count = best_of_each_strategy(sweep, input, ceilings, lines);
+    const rb_row row = {.backend = rb_backend_names[sweep->axes->target.backend]};
     if (count) {
         char *title = rb_input_title(input);
         fprintf(stream, "\n%s, ranked by %s time\n  %-20s", title,
@@ -127,10 +168,12 @@ static void print_input(FILE *stream, const rb_sweep *sweep, const rb_sweep_inpu
         }
         fprintf(stream, " %8s %8s %9s %6s  %s\n", "GB/s", "ceiling",
                 sweep->axes->target.backend == RB_CUDA ? "vs CUB" : "vs serial", "block", "error");
-    }
-    for (size_t i = 0; i < count; i++) {
-        print_line(stream, sweep, &lines[i], find(lines, count, rb_ceiling_name(&row)),
-                   find(lines, count, rb_baseline_name(&row)));
+        for (size_t i = 0; i < count; i++) {
+            print_line(stream, sweep, &lines[i], &ceilings[ranking_mode(sweep)],
+                       find(lines, count, rb_baseline_name(&row)));
+        }
+        print_missing_winner(stream, lines, count);
+        print_disturbances(stream, sweep, ceilings);
     }
     free(lines);
 }
@@ -145,7 +188,8 @@ size_t rb_print_findings(FILE *stream, const rb_sweep *sweep) {
     size_t findings = 0;
     for (size_t number = 0; number < sweep->cases.count; number++) {
         const rb_sweep_case *one = &sweep->cases.items[number];
-        if (rb_status_is_finding(one->outcome.status) && findings++ < MOST_FINDINGS_SHOWN) {
+        if (!one->is_hidden && rb_status_is_finding(one->outcome.status) &&
+            findings++ < MOST_FINDINGS_SHOWN) {
             char *strategy = rb_launch_title(one->entry->strategy.name, one->launch);
             char *input = rb_input_title(&sweep->inputs.items[one->input]);
             fprintf(stream, "%s%s: %s on %s: %s\n", findings == 1 ? "\n" : "",

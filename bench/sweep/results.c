@@ -1,16 +1,29 @@
 #include "sweep/results.h"
 
 #include "check/names.h"
-#include "support/median.h"
 #include "table/writer.h"
 
 bool rb_case_is_reportable(const rb_sweep_case *one) {
-    return !rb_status_is_timed(one->outcome.status) || one->outcome.proved;
+    return !one->is_hidden && (!rb_status_is_timed(one->outcome.status) || one->outcome.proved);
 }
 
-double rb_case_time_us(const rb_sweep_case *one, rb_mode mode) {
-    const bool has_time = rb_status_is_timed(one->outcome.status) && one->outcome.proved;
-    return has_time ? rb_median(one->series[mode].items, one->series[mode].count) : NAN;
+/* The cells that decide whether a row can win. */
+static void fill_standing(rb_row *row, const rb_sweep_case *one, rb_mode mode,
+                          const rb_ceiling *ceiling) {
+    row->status = one->outcome.status;
+    row->battery = one->entry->battery ? one->entry->battery : "";
+    row->bytes = one->outcome.bytes;
+    row->time_us = rb_case_time_us(one, mode);
+    row->ceiling_us = ceiling->time_us;
+}
+
+const char *rb_case_doubt(const rb_sweep *sweep, const rb_sweep_case *one, rb_mode mode,
+                          const rb_ceiling *ceiling) {
+    rb_row row = rb_empty_row();
+    row.peak_gb_per_s = sweep->axes->target.info.peak_gb_per_s;
+    row.cache_bytes = sweep->axes->target.info.cache_bytes;
+    fill_standing(&row, one, mode, ceiling);
+    return rb_row_doubt(&row);
 }
 
 static rb_number_text launch_text(const rb_strategy *strategy, uint32_t flag, int32_t asked) {
@@ -25,11 +38,14 @@ static int64_t if_known(int64_t count) {
 }
 
 static void write_mode(FILE *stream, const rb_sweep *sweep, const rb_sweep_case *one, rb_mode mode,
-                       rb_row row) {
+                       const rb_ceiling *ceiling, rb_row row) {
     const rb_series *series = &one->series[mode];
+    fill_standing(&row, one, mode, ceiling);
     const bool timed = rb_status_is_timed(row.status);
     const char *const notes[] = {
-        one->outcome.note, timed && sweep->profile ? "profile run: checked but not timed" : "",
+        one->outcome.note,
+        one == ceiling->yardstick ? ceiling->disturbance : "",
+        timed && sweep->profile ? "profile run: checked but not timed" : "",
         timed && rb_is_hopeless(sweep, &one->outcome) ? "one sample: a call outlasts --budget" : "",
         timed && series->is_throttled ? "throttled: timed on a slowed clock" : "",
         timed && series->is_unhidden ? "waits for the host, so its time includes host work" : ""};
@@ -41,7 +57,6 @@ static void write_mode(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
     row.note = note;
     row.status = timed && sweep->profile ? RB_SKIPPED : row.status;
     row.mode = rb_mode_names[mode];
-    row.time_us = rb_case_time_us(one, mode);
     if (!isnan(row.time_us)) {
         row.round_us = (rb_times){series->items, series->count};
         row.gb_per_s = row.bytes > 0 ? (double)row.bytes / row.time_us / 1e3 : NAN;
@@ -52,7 +67,8 @@ static void write_mode(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
     rb_write_row(stream, &row);
 }
 
-static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case *one, rb_row row) {
+static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case *one,
+                       const rb_ceiling *ceilings, rb_row row) {
     const rb_strategy *strategy = &one->entry->strategy;
     const rb_outcome *outcome = &one->outcome;
     const rb_verdict *worst = &outcome->worst;
@@ -62,13 +78,14 @@ static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
                                     rb_scalar_text(worst->type, worst->value),
                                     rb_scalar_text(worst->type, worst->expected)};
     row.strategy = strategy->name;
-    row.battery = one->entry->battery ? one->entry->battery : "";
+    if (one->entry->library) {
+        row.build = one->entry->library->build;
+        row.compile_flags = one->entry->library->compile_flags;
+    }
     row.block = texts[0].text;
     row.grid = texts[1].text;
     row.items = texts[2].text;
-    row.status = outcome->status;
     row.library = outcome->library;
-    row.bytes = outcome->bytes;
     row.block_used = if_known(outcome->used.block);
     row.grid_used = if_known(outcome->used.grid);
     row.items_used = if_known(outcome->used.items);
@@ -86,7 +103,8 @@ static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
         }
     }
     for (size_t i = 0; i < sweep->modes.count; i++) {
-        write_mode(stream, sweep, one, (rb_mode)sweep->modes.items[i], row);
+        const rb_mode mode = (rb_mode)sweep->modes.items[i];
+        write_mode(stream, sweep, one, mode, &ceilings[mode], row);
     }
 }
 
@@ -102,9 +120,11 @@ size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *prove
         row.n = input->problem.n;
         row.segment = input->segment ? input->segment->name : "";
         row.offset = input->problem.offset;
+        rb_ceiling ceilings[RB_MODE_COUNT];
+        rb_find_ceilings(sweep, input, ceilings);
         for (size_t number = input->first_case; number < input->end_case; number++) {
             if (rb_case_is_reportable(&sweep->cases.items[number])) {
-                write_case(stream, sweep, &sweep->cases.items[number], row);
+                write_case(stream, sweep, &sweep->cases.items[number], ceilings, row);
                 rows += sweep->modes.count;
             }
         }

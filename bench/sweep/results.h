@@ -1,15 +1,17 @@
 /* From a sweep's cases to rows. */
 #pragma once
 
-#include "sweep/sweep.h"
+#include "sweep/ceiling.h"
 
 #include <stdio.h>
 
-/* A case has rows once it has failed or been skipped, or has been both timed and proved. */
+/* Unless it is hidden, a case has rows once it has failed or been skipped, or has been both timed
+ * and proved. */
 bool rb_case_is_reportable(const rb_sweep_case *one);
 
-/* The median over the rounds; NaN for a case with no time to report. */
-double rb_case_time_us(const rb_sweep_case *one, rb_mode mode);
+/* Why the case's time in this mode can't win, as rb_row_doubt() will say of its row; or NULL. */
+const char *rb_case_doubt(const rb_sweep *sweep, const rb_sweep_case *one, rb_mode mode,
+                          const rb_ceiling *ceiling);
 
 /* Writes the reportable cases, each row starting as a copy of `provenance`. Returns how many. */
 size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *provenance);

@@ -1,7 +1,9 @@
 #include "sweep/sweep.h"
 
 #include "check/names.h"
+#include "support/median.h"
 #include "support/paths.h"
+#include "sweep/ceiling.h"
 #include "sweep/problems.h"
 
 #include <stdlib.h>
@@ -37,6 +39,27 @@ static bool speaks_for_name(const rb_registry *registry, size_t which, const rb_
     return true;
 }
 
+static void add_hidden_case(rb_sweep *sweep, const rb_entry *entry) {
+    add_cases(sweep, entry, true);
+    sweep->cases.items[sweep->cases.count - 1].is_hidden = true;
+}
+
+/* A plug-in is held to the ceiling, whichever strategies were chosen. */
+static void add_ceilings(rb_sweep *sweep, const rb_sweep_input *input) {
+    const rb_axes *axes = sweep->axes;
+    const rb_entry *ceiling = rb_ceiling_entry(axes, input->task);
+    if (sweep->profile || !rb_entry_supports(ceiling, &input->problem) ||
+        !(ceiling->chosen || axes->given.plugins.count)) {
+        return;
+    }
+    if (!ceiling->chosen) {
+        add_hidden_case(sweep, ceiling);
+    }
+    if (axes->target.backend == RB_CPU && axes->target.info.processors > 1) {
+        add_hidden_case(sweep, rb_on_one_thread(ceiling));
+    }
+}
+
 static void add_input(rb_sweep *sweep, rb_sweep_input input) {
     const rb_registry *registry = &sweep->axes->registry;
     bool worth_a_yardstick = false;
@@ -51,8 +74,9 @@ static void add_input(rb_sweep *sweep, rb_sweep_input input) {
                 sweep->axes->given.strategies || !(entry->strategy.flags & RB_YARDSTICK);
         }
     }
-    input.end_case = sweep->cases.count;
     if (worth_a_yardstick) {
+        add_ceilings(sweep, &input);
+        input.end_case = sweep->cases.count;
         RB_APPEND(&sweep->inputs, input);
     } else {
         sweep->cases.count = input.first_case;
@@ -125,6 +149,11 @@ void rb_sweep_free(rb_sweep *sweep) {
     }
     free(sweep->cases.items);
     free(sweep->inputs.items);
+}
+
+double rb_case_time_us(const rb_sweep_case *one, rb_mode mode) {
+    const bool has_time = rb_status_is_timed(one->outcome.status) && one->outcome.proved;
+    return has_time ? rb_median(one->series[mode].items, one->series[mode].count) : NAN;
 }
 
 bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome) {

@@ -31,7 +31,8 @@ typedef struct rb_sweep_case {
     const rb_entry *entry;
     rb_launch launch;
     size_t input;
-    size_t lead; /* the case with this strategy's first launch shape on the input */
+    size_t lead;    /* the case with this strategy's first launch shape on the input */
+    bool is_hidden; /* measured only to find the ceiling, so it has no rows */
     rb_outcome outcome;
     rb_series series[RB_MODE_COUNT];
 } rb_sweep_case;
@@ -79,6 +80,9 @@ bool rb_case_lacks_round(const rb_sweep *sweep, const rb_sweep_case *one);
 bool rb_case_is_own(const rb_sweep *sweep, const rb_sweep_case *one);
 bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one);
 bool rb_case_awaits_proof(const rb_sweep *sweep, const rb_sweep_case *one);
+
+/* The median over the rounds; NaN for a case with no time to report. */
+double rb_case_time_us(const rb_sweep_case *one, rb_mode mode);
 
 /* Roughly in proportion to the time that a round of one case takes. */
 double rb_case_cost(const rb_sweep_input *input);

@@ -156,7 +156,8 @@ class Calls(ProgramTest):
 
 class Screen(ProgramTest):
     def test_an_inaccurate_strategy_is_ranked_below_the_right_ones(self):
-        text = self.reducebench("run", *SMALL, "--sizes=2^24+8", "--data=ones").stdout
+        env = {"OMP_NUM_THREADS": "1"}  # or the ceiling may be the yardstick's on one thread
+        text = self.reducebench("run", *SMALL, "--sizes=2^24+8", "--data=ones", env=env).stdout
         self.assertRegex(text, r"strategy +hot +GB/s +ceiling +vs serial +block +error")
         self.assertRegex(text, r"(?s)cpu-simd .*cpu-serial [^\n]* 1\.00x [^\n]*inaccurate\n.*100%")
 

@@ -1,0 +1,84 @@
+/* When a ceiling is trusted, on made-up times. */
+#include "support/unit.h"
+#include "sweep/ceiling.h"
+
+enum { THREADS = 8, ROUNDS = 3 };
+
+/* Each one's rounds, in µs. One that is all zero did not run. */
+typedef struct times {
+    double threaded[ROUNDS], alone[ROUNDS], built_in[ROUNDS], plugin[ROUNDS];
+} times;
+
+static rb_ceiling ceiling_of(times given) {
+    rb_axes axes = {.registry = rb_builtin_registry(),
+                    .target = {.backend = RB_CPU, .info.processors = THREADS}};
+    const rb_task task = {.name = "sum"};
+    const rb_entry *yardstick = rb_ceiling_entry(&axes, &task);
+    const rb_entry built_in = {.source = "cpu/simd.c"};
+    const rb_entry plugin = {.worker = 1};
+    const rb_entry *entries[] = {yardstick, rb_on_one_thread(yardstick), &built_in, &plugin};
+    double *rounds[] = {given.threaded, given.alone, given.built_in, given.plugin};
+    rb_sweep_case cases[RB_COUNT(entries)];
+    for (size_t i = 0; i < RB_COUNT(cases); i++) {
+        cases[i] = (rb_sweep_case){
+            .entry = entries[i],
+            .outcome = {.status = i < 2 ? RB_LIMIT : RB_OK, .proved = true, .bytes = 1000000},
+            .series[RB_HOT] = {rounds[i], rounds[i][0] ? ROUNDS : 0}};
+    }
+    const rb_sweep sweep = {.axes = &axes, .cases = {cases, RB_COUNT(cases)}};
+    rb_ceiling ceilings[RB_MODE_COUNT];
+    rb_find_ceilings(&sweep, &(rb_sweep_input){.task = &task, .end_case = RB_COUNT(cases)},
+                     ceilings);
+    rb_registry_free(&axes.registry);
+    ceilings[RB_HOT].yardstick = NULL;
+    return ceilings[RB_HOT];
+}
+
+static void assert_no_ceiling(times given, const char *why) {
+    const rb_ceiling ceiling = ceiling_of(given);
+    assert_true(isnan(ceiling.time_us) && isnan(ceiling.gb_per_s));
+    assert_non_null(strstr(ceiling.disturbance, why));
+}
+
+TEST(the_quickest_round_counts_and_no_plugin_discredits_it) {
+    const rb_ceiling ceiling = ceiling_of(
+        (times){.threaded = {110, 100, 9000}, .alone = {500, 500, 500}, .plugin = {20, 20, 20}});
+    assert_true(ceiling.time_us == 100 && ceiling.gb_per_s == 10);
+    assert_string_equal(ceiling.disturbance, "");
+}
+
+TEST(a_built_in_strategy_far_beyond_it_does) {
+    assert_no_ceiling((times){.threaded = {900, 900, 900}, .built_in = {100, 100, 100}}, "quicker");
+}
+
+TEST(so_do_rounds_that_disagree) {
+    assert_no_ceiling((times){.threaded = {900, 100, 4000}}, "disagree");
+}
+
+TEST(one_thread_stands_in_for_threads_that_waited) {
+    const double honest_and_not[] = {450, 5};
+    for (size_t i = 0; i < RB_COUNT(honest_and_not); i++) {
+        const double us = honest_and_not[i];
+        const rb_ceiling ceiling = ceiling_of((times){
+            .threaded = {9000, 9000, 9000}, .alone = {400, 400, 400}, .plugin = {us, us, us}});
+        assert_true(ceiling.time_us == 400);
+        assert_non_null(strstr(ceiling.disturbance, "threads waited"));
+    }
+}
+
+TEST(but_not_against_a_time_that_more_threads_could_reach) {
+    assert_no_ceiling(
+        (times){.threaded = {9000, 9000, 9000}, .alone = {400, 400, 400}, .plugin = {60, 60, 60}},
+        "quicker");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_quickest_round_counts_and_no_plugin_discredits_it),
+        cmocka_unit_test(a_built_in_strategy_far_beyond_it_does),
+        cmocka_unit_test(so_do_rounds_that_disagree),
+        cmocka_unit_test(one_thread_stands_in_for_threads_that_waited),
+        cmocka_unit_test(but_not_against_a_time_that_more_threads_could_reach),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
