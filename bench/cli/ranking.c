@@ -62,11 +62,16 @@ static size_t best_of_each_strategy(const rb_sweep *sweep, const rb_sweep_input 
         if (!rb_case_is_reportable(one)) {
             continue;
         }
-        const line next = line_for(sweep, one, ceilings);
+        line next = line_for(sweep, one, ceilings);
         if (count == 0 || lines[count - 1].best->lead != one->lead) {
             lines[count++] = next;
-        } else if (ranks_before(&next, &lines[count - 1]) < 0) {
-            lines[count - 1] = next;
+            continue;
+        }
+        /* A doubt in one launch shape is a doubt in the strategy. */
+        line *known = &lines[count - 1];
+        next.doubt = known->doubt = known->doubt ? known->doubt : next.doubt;
+        if (ranks_before(&next, known) < 0) {
+            *known = next;
         }
     }
     qsort(lines, count, sizeof *lines, ranks_before);
@@ -134,7 +139,11 @@ static void print_line(FILE *stream, const rb_sweep *sweep, const line *self,
 
 /* The top line reads as the winner, so this says when it is none. */
 static void print_missing_winner(FILE *stream, const line *lines, size_t count) {
-    if (standing_of(&lines[0]) == RIGHT && (count == 1 || standing_of(&lines[1]) > INACCURATE)) {
+    size_t entrants = 0;
+    for (size_t i = 0; i < count; i++) {
+        entrants += standing_of(&lines[i]) != YARDSTICK && standing_of(&lines[i]) != SKIPPED;
+    }
+    if (standing_of(&lines[0]) == RIGHT && entrants == 1) {
         fprintf(stream, "  no winner: %s had no rival\n", lines[0].best->entry->strategy.name);
     } else if (standing_of(&lines[0]) == INACCURATE || standing_of(&lines[0]) == DOUBTED) {
         fputs("  no winner: no time is both accurate and beyond doubt\n", stream);

@@ -68,7 +68,7 @@ static rb_ceiling judge(const rb_sweep *sweep, const rb_sweep_input *input, rb_m
     rb_ceiling ceiling = {NAN, NAN, yardstick, ""};
     const double own_us = quickest_round_us(yardstick, mode);
     const double alone_us = quickest_round_us(alone, mode);
-    if (isnan(own_us)) {
+    if (!yardstick || isnan(own_us)) {
         return ceiling;
     }
     const double least_us = fmin(own_us, alone_us);

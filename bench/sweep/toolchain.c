@@ -48,13 +48,13 @@ static bool is_file(const char *path) {
 /* The file that a shell would run, or else the name as it came. */
 static const char *on_path(const char *name, const char *folders) {
     for (const char *at = folders; at && !strchr(name, '/');) {
-        const size_t length = strcspn(at, ":");
-        char *path = rb_format("%.*s%s%s", (int)length, at, length ? "/" : "", name);
+        const char *end = strchrnul(at, ':');
+        char *path = rb_format("%.*s%s%s", (int)(end - at), at, end > at ? "/" : "", name);
         if (is_file(path) && access(path, X_OK) == 0) {
             return rb_keep(path);
         }
         free(path);
-        at = at[length] ? at + length + 1 : NULL;
+        at = *end ? end + 1 : NULL;
     }
     return name;
 }
