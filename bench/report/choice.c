@@ -99,7 +99,9 @@ static void score_size(rb_rows size, record *records, size_t count) {
     }
     for (size_t i = 0; i < count && isfinite(fastest); i++) {
         records[i].wins += times[i] == fastest;
-        records[i].lag += log(isfinite(times[i]) ? times[i] / fastest : 100);
+        const rb_row *row = rb_standing_row(size, records[i].strategy);
+        const double lag_without_time = row && rb_row_doubt(row) ? INFINITY : 100;
+        records[i].lag += log(isfinite(times[i]) ? times[i] / fastest : lag_without_time);
     }
     free(times);
 }

@@ -108,7 +108,7 @@ class Report(ReportTest):
 
     def test_a_doubted_strategy_is_marked_and_wins_nothing(self):
         for time, cells, reason in ((9, FAILED, "failed the battery"), (1, {}, "far beyond the")):
-            times = {"mine": time, "onepass": 10, "cub": 12, "read-ceiling": 9}
+            times = {"mine": time, "onepass": 10, "cub": 12, "atomic": 9000, "read-ceiling": 9}
             text = self.report(self.rows(times, **cells))
             self.assertIn("use onepass. That gives 1.20×", text)
             self.assertRegex(text, f"Not ranked.*: mine\\..* mine {reason}")
@@ -116,7 +116,7 @@ class Report(ReportTest):
             self.assertNotIn("mine", self.labels("winners"))
             for figure in ("bandwidth", "latency", "speedup"):
                 self.assertEqual([t for t in self.labels(figure) if "mine" in t], ["† mine"])
-            self.assertRegex("|".join(self.labels("ranking")), f"{reason}.*cub.mine$")
+            self.assertRegex("|".join(self.labels("ranking")), f"{reason}.*atomic.mine$")
 
     def test_a_disturbed_yardstick_is_named(self):
         text = self.report(self.rows({"mine": 9, "cub": 10, "read-ceiling": 1310}))
