@@ -2,10 +2,6 @@
 
 #include <float.h>
 
-static bool seeks_largest(rb_op op) {
-    return op == RB_MAX || op == RB_ARGMAX;
-}
-
 void rb_fold_start(rb_fold *fold, const rb_problem *problem) {
     memset(fold, 0, offsetof(rb_fold, exact));
     fold->problem = problem;
@@ -88,7 +84,7 @@ static inline void fold_scalars(rb_fold *fold, rb_type type, int64_t first, int6
         times = problem.file ? 1 : rb_recipe_run(&problem.recipe, i);
         times = times < end - i ? times : end - i;
         if (!(RB_BIT(problem.op) & RB_SUMS)) {
-            consider(fold, type, seeks_largest(problem.op), bits, i);
+            consider(fold, type, rb_seeks_largest(problem.op), bits, i);
         } else if (rb_is_float(type)) {
             add_real(fold, problem.op, rb_real_of(type, bits), times);
         } else {
@@ -128,7 +124,7 @@ void rb_fold_merge(rb_fold *fold, const rb_fold *later) {
         fold->has_fraction |= later->has_fraction;
         rb_exact_merge(&fold->exact, &later->exact);
     } else if (later->index >= 0) {
-        consider(fold, problem->recipe.type, seeks_largest(problem->op), later->bits, later->index);
+        consider(fold, problem->recipe.type, rb_seeks_largest(problem->op), later->bits, later->index);
     }
 }
 
@@ -150,7 +146,7 @@ void rb_fold_result(const rb_fold *fold, void *value, double *scales) {
     uint64_t bits = fold->bits;
     *scales = fold->scales[0];
     if (!(RB_BIT(problem->op) & RB_SUMS)) {
-        bits = fold->index < 0 ? extreme_identity(type, seeks_largest(problem->op)) : bits;
+        bits = fold->index < 0 ? extreme_identity(type, rb_seeks_largest(problem->op)) : bits;
     } else if (rb_is_float(type)) {
         bits = rb_exact_round(&fold->exact, type);
         if (problem->op == RB_SUMSQ) {

@@ -31,6 +31,10 @@ bool rb_gives_index(const rb_problem *problem) {
     return (RB_BIT(problem->op) & RB_ARG_EXTREMES) != 0;
 }
 
+bool rb_seeks_largest(rb_op op) {
+    return op == RB_MAX || op == RB_ARGMAX;
+}
+
 bool rb_may_round(const rb_problem *problem) {
     const rb_layout layout = rb_output_layout(problem);
     bool has_float = false;
@@ -46,6 +50,15 @@ int64_t rb_row_start(const rb_problem *problem, int64_t row) {
     }
     const int64_t start = row * (problem->shape == RB_ROWS ? problem->row_length : problem->n);
     return start < problem->n ? start : problem->n;
+}
+
+int64_t rb_row_of(const rb_problem *problem, int64_t element) {
+    int64_t row = 0;
+    for (int64_t past = problem->shape == RB_SCAN ? 1 : rb_output_count(problem); past - row > 1;) {
+        const int64_t middle = row + (past - row) / 2;
+        *(rb_row_start(problem, middle) <= element ? &row : &past) = middle;
+    }
+    return row;
 }
 
 int64_t rb_longest_row(const rb_problem *problem) {

@@ -60,11 +60,14 @@ int64_t rb_element_bytes(const rb_problem *problem);
 rb_layout rb_output_layout(const rb_problem *problem);
 int64_t rb_output_count(const rb_problem *problem);
 bool rb_gives_index(const rb_problem *problem);
+bool rb_seeks_largest(rb_op op);
 /* True when results may differ from the exact ones by rounding. */
 bool rb_may_round(const rb_problem *problem);
 
 /* Where a row starts; one past the last row, n. A whole array or a scan is a single row. */
 int64_t rb_row_start(const rb_problem *problem, int64_t row);
+/* The row that holds an element. */
+int64_t rb_row_of(const rb_problem *problem, int64_t element);
 int64_t rb_longest_row(const rb_problem *problem);
 
 /* What one call must read and write. A single result is too small to count. */

@@ -36,7 +36,7 @@ static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
 /* One better element among ties: last, first, then anywhere. None of them is zero, and zero would
  * win where the signs allow, which shows up a wrong identity. */
 static void hide_needle(const rb_problem *problem, rb_recipe *recipe, int64_t pass) {
-    const bool largest = problem->op == RB_MAX || problem->op == RB_ARGMAX;
+    const bool largest = rb_seeks_largest(problem->op);
     const double hay = largest && recipe->both_signs ? -2 : 2;
     const int64_t anywhere =
         (int64_t)(rb_random_at(recipe->seed, 0) % (uint64_t)(problem->n ? problem->n : 1));

@@ -1,6 +1,6 @@
 #include "check/reference.h"
 
-#include "check/fold.h"
+#include "support/float_state.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -13,23 +13,22 @@ static int64_t piece_start(int64_t first, int64_t end, int piece) {
     return first + (end - first) * piece / PIECES;
 }
 
-static void fold_stretch(rb_fold *fold, int64_t first, int64_t end, bool may_fork);
-
 /* The caller frees the result. */
 // NOLINTNEXTLINE(misc-no-recursion): each level is 64 times shorter
 static rb_fold *fold_pieces(const rb_problem *problem, int64_t first, int64_t end, bool may_fork) {
     rb_fold *pieces = rb_allocate(PIECES, sizeof *pieces);
 #pragma omp parallel for schedule(dynamic) if (may_fork && end - first > LONGEST_UNCUT)
     for (int piece = 0; piece < PIECES; piece++) {
+        rb_reset_thread_floats();
         rb_fold_start(&pieces[piece], problem);
-        fold_stretch(&pieces[piece], piece_start(first, end, piece),
+        rb_fold_stretch(&pieces[piece], piece_start(first, end, piece),
                      piece_start(first, end, piece + 1), false);
     }
     return pieces;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static void fold_stretch(rb_fold *fold, int64_t first, int64_t end, bool may_fork) {
+void rb_fold_stretch(rb_fold *fold, int64_t first, int64_t end, bool may_fork) {
     /* Cutting a user's fold also keeps its floats from stalling. */
     if (end - first <= LONGEST_UNCUT || !(may_fork || fold->problem->user)) {
         rb_fold_elements(fold, first, end);
@@ -62,17 +61,20 @@ static bool is_count(const rb_fold *fold) {
 
 static void answer_rows(const rb_problem *problem, const rb_layout *layout, rb_answers *batch) {
     const bool many = batch->count >= PIECES;
-#pragma omp parallel for schedule(dynamic, batch->count / 1024 +                                   \
-                                                   1) if (many && problem->n > LONGEST_UNCUT)
-    for (int64_t at = 0; at < batch->count; at++) {
-        const int64_t start = rb_row_start(problem, batch->first + at);
-        rb_fold fold;
-        rb_fold_start(&fold, problem);
-        fold_stretch(&fold, start, rb_row_start(problem, batch->first + at + 1), !many);
-        put_answer(&fold, layout, batch, batch->first + at);
-        batch->indices[at] = fold.index < 0 ? -1 : fold.index - start;
-        if (problem->shape == RB_WHOLE) {
-            batch->is_count = is_count(&fold);
+#pragma omp parallel if (many && problem->n > LONGEST_UNCUT)
+    {
+        rb_reset_thread_floats();
+#pragma omp for schedule(dynamic, batch->count / 1024 + 1)
+        for (int64_t at = 0; at < batch->count; at++) {
+            const int64_t start = rb_row_start(problem, batch->first + at);
+            rb_fold fold;
+            rb_fold_start(&fold, problem);
+            rb_fold_stretch(&fold, start, rb_row_start(problem, batch->first + at + 1), !many);
+            put_answer(&fold, layout, batch, batch->first + at);
+            batch->indices[at] = fold.index < 0 ? -1 : fold.index - start;
+            if (problem->shape == RB_WHOLE) {
+                batch->is_count = is_count(&fold);
+            }
         }
     }
 }
@@ -89,6 +91,7 @@ static void answer_prefixes(rb_fold *before, const rb_layout *layout, rb_answers
     }
 #pragma omp parallel for schedule(dynamic) if (batch->count > LONGEST_UNCUT)
     for (int piece = 0; piece < PIECES; piece++) {
+        rb_reset_thread_floats();
         const int64_t piece_end = piece_start(first, end, piece + 1);
         for (int64_t i = piece_start(first, end, piece); i < piece_end; i++) {
             rb_fold_elements(&pieces[piece], i, i + 1);

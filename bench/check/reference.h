@@ -2,7 +2,7 @@
  * size. */
 #pragma once
 
-#include "check/problem.h"
+#include "check/fold.h"
 
 typedef struct rb_answers {
     int64_t first, count;
@@ -12,6 +12,9 @@ typedef struct rb_answers {
     /* A single sum of whole numbers, which any balanced order of addition gets exactly. */
     bool is_count;
 } rb_answers;
+
+/* As rb_fold_elements(), with a user's operator kept from stalling, and on all threads if it may. */
+void rb_fold_stretch(rb_fold *fold, int64_t first, int64_t end, bool may_fork);
 
 void rb_reference(const rb_problem *problem,
                   void (*deliver)(const rb_answers *answers, void *context), void *context);

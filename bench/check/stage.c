@@ -87,22 +87,27 @@ static rb_inspection input_inspection(const rb_stage *stage) {
                            .input_words = (int64_t)(bytes / sizeof(uint64_t))};
 }
 
-static void fill_input(rb_stage *stage) {
+void rb_stage_elements(const rb_stage *stage, const rb_problem *problem, int64_t copies) {
     const rb_device *device = stage->device;
-    const rb_problem *problem = &stage->problem;
     void *first = (void *)rb_stage_input(stage, 0);
-    poison(stage, &stage->input, rb_input_poison(problem));
     if (problem->file) {
         device->upload(first, problem->file->data,
                        (size_t)(problem->n * rb_element_bytes(problem)));
     } else {
         device->generate(first, &problem->recipe);
     }
-    for (int64_t done = 1; done < stage->copies; done *= 2) {
-        const int64_t more = done < stage->copies - done ? done : stage->copies - done;
+    for (int64_t done = 1; done < copies; done *= 2) {
+        const int64_t more = done < copies - done ? done : copies - done;
         device->copy(stage->input.start + (size_t)done * stage->copy_stride, stage->input.start,
                      (size_t)more * stage->copy_stride);
     }
+}
+
+static void fill_input(rb_stage *stage) {
+    const rb_device *device = stage->device;
+    const rb_problem *problem = &stage->problem;
+    poison(stage, &stage->input, rb_input_poison(problem));
+    rb_stage_elements(stage, problem, stage->copies);
     if (problem->shape == RB_RAGGED) {
         device->upload(stage->row_offsets.start, problem->ragged->offsets,
                        stage->row_offsets.bytes);
@@ -141,6 +146,11 @@ bool rb_stage_scratch(rb_stage *stage, size_t bytes, int byte) {
         stage->device->set(stage->scratch.start, byte, bytes);
     }
     return true;
+}
+
+rb_outputs rb_stage_outputs(const rb_stage *stage) {
+    return (rb_outputs){stage->output.start,
+                        rb_gives_index(&stage->problem) ? (int64_t *)stage->index.start : NULL};
 }
 
 void rb_poison_output(const rb_stage *stage) {

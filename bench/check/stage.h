@@ -33,8 +33,20 @@ typedef struct rb_stage {
 bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies);
 const void *rb_stage_input(const rb_stage *stage, int64_t copy);
 
+/* Overwrites the first copies with the elements of a problem of the same size: another's for a
+ * while, and then the stage's own again. */
+void rb_stage_elements(const rb_stage *stage, const rb_problem *problem, int64_t copies);
+
 /* Poisons it with the byte. False when it doesn't fit. */
 bool rb_stage_scratch(rb_stage *stage, size_t bytes, int poison);
+
+/* Where one call's results go. */
+typedef struct rb_outputs {
+    char *values;
+    int64_t *indices; /* NULL unless the operator gives an index */
+} rb_outputs;
+
+rb_outputs rb_stage_outputs(const rb_stage *stage);
 
 /* No right answer is made of this byte: 1.3e36 as a float. */
 enum { RB_POISON = 0x7b };

@@ -1,7 +1,7 @@
 #include "check/trial.h"
 
-#include "support/clock.h"
 #include "support/error.h"
+#include "support/float_state.h"
 
 void rb_must_succeed(const char *failure) {
     if (failure) {
@@ -33,7 +33,9 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
         trial->what.op = RB_SUM;
         trial->what.n = problem->recipe.count;
     }
+    rb_use_strategy_floats();
     const char *declined = strategy->plan(&trial->what, &trial->plan);
+    rb_use_driver_floats();
     if (declined) {
         return declined;
     }
@@ -49,26 +51,43 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
         .plan = &trial->plan,
         .input = rb_stage_input(stage, 0),
         .row_offsets = problem->shape == RB_RAGGED ? (int64_t *)stage->row_offsets.start : NULL,
-        .output = stage->output.start,
-        .index = rb_gives_index(problem) ? (int64_t *)stage->index.start : NULL,
+        .output = rb_stage_outputs(stage).values,
+        .index = rb_stage_outputs(stage).indices,
         .scratch = stage->scratch.start,
         .stream = stage->device->stream()};
     if (strategy->prepare) {
+        rb_use_strategy_floats();
         rb_must_succeed(strategy->prepare(&trial->call));
+        rb_use_driver_floats();
     }
     return NULL;
 }
 
-const char *rb_trial_enqueue(rb_trial *trial, int64_t copy) {
+const char *rb_trial_enqueue(rb_trial *trial, int64_t copy, rb_outputs outputs) {
     trial->call.input = rb_stage_input(trial->stage, copy);
+    trial->call.output = outputs.values;
+    trial->call.index = outputs.indices;
     return trial->strategy->run(&trial->call);
+}
+
+void *rb_trial_record(const rb_trial *trial, rb_work *work, void *context) {
+    const rb_device *device = trial->stage->device;
+    if (!device->record || (trial->strategy->flags & RB_SYNCHRONOUS)) {
+        return NULL;
+    }
+    rb_use_strategy_floats();
+    void *graph = device->record(work, context);
+    rb_use_driver_floats();
+    return graph;
 }
 
 double rb_trial_call(rb_trial *trial) {
     const rb_device *device = trial->stage->device;
     rb_poison_output(trial->stage);
-    const double start = rb_seconds();
-    rb_must_succeed(rb_trial_enqueue(trial, 0));
+    const double start = device->host_seconds();
+    rb_use_strategy_floats();
+    rb_must_succeed(rb_trial_enqueue(trial, 0, rb_stage_outputs(trial->stage)));
+    rb_use_driver_floats();
     device->wait();
-    return rb_seconds() - start;
+    return device->host_seconds() - start;
 }

@@ -16,8 +16,12 @@ typedef struct rb_trial {
 const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *strategy,
                           rb_launch launch, int scratch_poison);
 
-/* Enqueues a call on one copy of the input, and returns what the strategy did. */
-const char *rb_trial_enqueue(rb_trial *trial, int64_t copy);
+/* Enqueues a call on one copy of the input, and returns what the strategy did. The caller has put
+ * the strategy's float state in place. */
+const char *rb_trial_enqueue(rb_trial *trial, int64_t copy, rb_outputs outputs);
+
+/* A graph of work that calls the strategy, or NULL where the device or the strategy allows none. */
+void *rb_trial_record(const rb_trial *trial, rb_work *work, void *context);
 
 /* A hook that fails may have spoilt the device's state, so the process ends. */
 void rb_must_succeed(const char *failure);

@@ -9,6 +9,9 @@
 /* Errors are relative to the sum of the terms' magnitudes, in units of one rounding. A tree stays
  * far inside the tolerance at any size, and a long chain of additions does not. */
 enum { TOLERATED_ROUNDINGS = 256 };
+/* A chain that is just inside the tolerance on the input may be outside it on one of thousands of
+ * edits. Those look for stale answers, and must not make a status depend on chance. */
+enum { EDITED_ROUNDINGS = 64 * TOLERATED_ROUNDINGS };
 
 /* Places a value on a line where neighbours are 1 apart and the zeros coincide. */
 static long double ordinal(rb_type type, uint64_t bits) {
@@ -34,8 +37,8 @@ static void measure_errors(rb_verdict *verdict) {
 }
 
 /* The fault in a float that differs from the right one, where rounding is allowed. */
-static rb_fault rounding_fault(const rb_trial *trial, const rb_verdict *verdict, double scale) {
-    const rb_problem *problem = &trial->stage->problem;
+static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *verdict, double scale) {
+    const rb_problem *problem = standard->problem;
     const double error = rb_scaled_error(verdict->type, verdict->value, verdict->expected, scale);
     const double rounding = ldexp(1, -rb_precision(verdict->type));
     if (problem->user) {
@@ -45,20 +48,31 @@ static rb_fault rounding_fault(const rb_trial *trial, const rb_verdict *verdict,
         }
         return error <= 1e-2 ? RB_TOO_MUCH_ROUNDING : RB_WRONG_VALUE;
     }
-    if (trial->strategy->flags & RB_EXACT) {
+    if (standard->claims_exact) {
         return RB_NOT_EXACT;
     }
-    const bool finite_terms = !(trial->stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY));
+    const bool finite_terms = !(rb_problem_holds(problem) & (RB_HOLDS_NAN | RB_HOLDS_INFINITY));
     if (finite_terms && scale > (verdict->type == RB_F32 ? FLT_MAX : DBL_MAX) / 2) {
         return RB_TOO_MUCH_ROUNDING; /* some orders overflow on the way */
     }
     /* No order of addition rounds a small count, or rounds more often than there are terms. */
-    if ((trial->stage->is_count && scale * rounding <= 1) ||
+    if ((standard->is_count && scale * rounding <= 1) ||
         error > rounding * (2 * (double)rb_longest_row(problem) + TOLERATED_ROUNDINGS)) {
         return RB_WRONG_VALUE;
     }
-    return error > rounding * TOLERATED_ROUNDINGS || trial->stage->is_count ? RB_TOO_MUCH_ROUNDING
-                                                                            : RB_NO_FAULT;
+    const double tolerated = standard->is_edited ? EDITED_ROUNDINGS : TOLERATED_ROUNDINGS;
+    return error > rounding * tolerated || standard->is_count ? RB_TOO_MUCH_ROUNDING : RB_NO_FAULT;
+}
+
+void rb_judge_value(const rb_standard *standard, double scale, rb_verdict *verdict) {
+    measure_errors(verdict);
+    if (verdict->ulp_error == 0) {
+        verdict->fault = verdict->index == verdict->expected_index ? RB_NO_FAULT : RB_WRONG_INDEX;
+    } else if (rb_may_round(standard->problem) && rb_is_float(verdict->type)) {
+        verdict->fault = rounding_fault(standard, verdict, scale);
+    } else {
+        verdict->fault = RB_WRONG_VALUE;
+    }
 }
 
 static uint64_t fetch(const rb_stage *stage, const rb_buffer *buffer, int64_t at, rb_type type) {
@@ -82,40 +96,51 @@ static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *ver
         verdict->expected_index =
             (int64_t)fetch(stage, &stage->expected_index, position * word, RB_I64);
     }
-    measure_errors(verdict);
-    if (verdict->ulp_error == 0) {
-        verdict->fault = verdict->index == verdict->expected_index ? RB_NO_FAULT : RB_WRONG_INDEX;
-    } else if (rb_may_round(&stage->problem) && rb_is_float(verdict->type)) {
-        const uint64_t scale = fetch(stage, &stage->scales, position * word, RB_F64);
-        verdict->fault = rounding_fault(trial, verdict, rb_real_of(RB_F64, scale));
-    } else {
-        verdict->fault = RB_WRONG_VALUE;
+    const bool has_scale = stage->scales.bytes && verdict->value != verdict->expected;
+    const uint64_t scale = has_scale ? fetch(stage, &stage->scales, position * word, RB_F64) : 0;
+    const rb_standard standard = {.problem = &stage->problem,
+                                  .claims_exact = trial->strategy->flags & RB_EXACT,
+                                  .is_count = stage->is_count};
+    rb_judge_value(&standard, rb_real_of(RB_F64, scale), verdict);
+}
+
+/* Damage outranks any fault in the results. */
+static void judge_damage(rb_stage *stage, const rb_findings *found, rb_verdict *verdict) {
+    if (found->broken_guards) {
+        verdict->fault =
+            found->broken_guards & RB_SCRATCH_GUARDS ? RB_OVERRAN_SCRATCH : RB_OVERRAN_OUTPUT;
     }
+    if (found->input_digest != stage->input_digest) {
+        verdict->fault = RB_CHANGED_INPUT;
+        const rb_problem problem = stage->problem;
+        rb_stage_problem(stage, &problem, stage->copies);
+    }
+}
+
+rb_verdict rb_no_fault(void) {
+    return (rb_verdict){.output = -1, .index = RB_ABSENT, .expected_index = RB_ABSENT};
+}
+
+rb_verdict rb_judge_damage(rb_stage *stage) {
+    const rb_findings found = rb_stage_inspect(stage);
+    rb_verdict verdict = rb_no_fault();
+    judge_damage(stage, &found, &verdict);
+    return verdict;
 }
 
 rb_verdict rb_judge(rb_trial *trial, bool brief) {
     rb_stage *stage = trial->stage;
     rb_stage_answers(stage);
     const rb_findings found = rb_stage_inspect(stage);
-    rb_verdict verdict = {.digest = found.output_digest,
-                          .output = -1,
-                          .index = RB_ABSENT,
-                          .expected_index = RB_ABSENT};
+    rb_verdict verdict = rb_no_fault();
+    verdict.digest = found.output_digest;
     if (trial->what.outputs > 0 && !(brief && rb_all_equal(found.worst))) {
         /* Where all are right, the last says most: it is a scan's total. */
         const int64_t last = (trial->what.outputs - 1) * rb_output_layout(&stage->problem).fields;
         judge_field(trial, rb_all_equal(found.worst) ? last : rb_worst_position(found.worst),
                     &verdict);
     }
-    if (found.broken_guards) {
-        verdict.fault =
-            found.broken_guards & RB_SCRATCH_GUARDS ? RB_OVERRAN_SCRATCH : RB_OVERRAN_OUTPUT;
-    }
-    if (found.input_digest != stage->input_digest) {
-        verdict.fault = RB_CHANGED_INPUT;
-        const rb_problem problem = stage->problem;
-        rb_stage_problem(stage, &problem, stage->copies);
-    }
+    judge_damage(stage, &found, &verdict);
     return verdict;
 }
 

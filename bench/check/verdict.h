@@ -27,6 +27,22 @@ typedef struct rb_verdict {
     double rel_error, ulp_error;
 } rb_verdict;
 
+rb_verdict rb_no_fault(void);
+
+/* What a result is held to. */
+typedef struct rb_standard {
+    const rb_problem *problem;
+    bool claims_exact;
+    bool is_count;  /* see rb_answers */
+    bool is_edited; /* see edits.h */
+} rb_standard;
+
+/* Fills in the errors and the fault of a verdict that has its values and indices. */
+void rb_judge_value(const rb_standard *standard, double scale, rb_verdict *verdict);
+
+/* Looks only at the input and the guard zones, as rb_judge() does too. */
+rb_verdict rb_judge_damage(rb_stage *stage);
+
 /* With `brief`, results that all equal the right ones are not fetched. A strategy that changed the
  * input gets its verdict, and the input is staged again. */
 rb_verdict rb_judge(rb_trial *trial, bool brief);

@@ -156,7 +156,7 @@ rb_exit rb_run_command(int argc, char **argv) {
         {"suite", "NAME", "quick, default, ci or full", .text = &text.suite},
         RB_AXIS_OPTIONS(given),
         {"data", "LIST", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &given.data},
-        {"modes", "LIST", "cold, steady, hot, dirty, host", .text = &text.modes},
+        {"modes", "LIST", "cold, chained, steady, hot, dirty, host", .text = &text.modes},
         {"rounds", "N", "fresh processes to measure each case in", .text = &text.rounds},
         {"budget", "SECONDS", "the most to sample one row for", .text = &text.budget},
         {"shard", "I/N", "run only part I of N", .text = &text.shard},

@@ -12,7 +12,7 @@ static const rb_suite suites[] = {
      0.1},
     {"full",
      {"*", "all", "all", "2^10..2^28:4", "0", "auto,64..1024"},
-     "cold,steady,hot,dirty,host",
+     "all",
      5,
      0.1},
 };

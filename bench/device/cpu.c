@@ -1,6 +1,7 @@
 #include "device/device.h"
 
 #include "support/clock.h"
+#include "support/float_state.h"
 #include "support/memory.h"
 
 #include <omp.h>
@@ -13,7 +14,7 @@
 enum { WORTH_THREADS = 1 << 16, CACHE_LINE = 64 };
 
 static size_t cache_bytes;
-static double timer_start;
+static double timer_start, timer_stop;
 
 /* The value of a "key: value" line in a file under /proc, or "". */
 static void read_field(const char *path, const char *key, char *value, size_t size) {
@@ -135,6 +136,7 @@ static void cpu_generate(void *to, const rb_recipe *recipe) {
     const int64_t count = recipe->count;
 #pragma omp parallel for if (count > WORTH_THREADS)
     for (int64_t first = 0; first < count; first += WORTH_THREADS) {
+        rb_reset_thread_floats();
         generate_stretch(to, *recipe, first,
                          count - first < WORTH_THREADS ? count : first + WORTH_THREADS);
     }
@@ -144,6 +146,7 @@ static rb_findings cpu_inspect(const rb_inspection *inspection) {
     rb_findings all = {0};
 #pragma omp parallel if (inspection->outputs + inspection->input_words > WORTH_THREADS)
     {
+        rb_reset_thread_floats();
         const rb_findings part =
             rb_inspect_part(inspection, omp_get_thread_num(), omp_get_num_threads());
 #pragma omp critical
@@ -155,6 +158,23 @@ static rb_findings cpu_inspect(const rb_inspection *inspection) {
         }
     }
     return all;
+}
+
+static void cpu_transfer(const rb_transfer *transfer) {
+    for (int64_t array = 0; array < transfer->arrays; array++) {
+        for (int64_t k = 0; k < transfer->place_count; k++) {
+            rb_transfer_item(transfer, array, k);
+        }
+    }
+}
+
+static void cpu_rewrite(void *memory, size_t bytes) {
+    volatile rb_any64 *words = memory;
+#pragma omp parallel for schedule(static) if (bytes > WORTH_THREADS * sizeof(float))
+    for (size_t i = 0; i < bytes / sizeof *words; i++) {
+        const uint64_t word = words[i];
+        words[i] = word;
+    }
 }
 
 static void cpu_evict(rb_eviction eviction) {
@@ -178,15 +198,19 @@ static void cpu_evict(rb_eviction eviction) {
     }
 }
 
-static void cpu_wait(void) {}
+/* Work is done by the time that it is enqueued, and no cache can be claimed. */
+static void do_nothing(void) {}
 
-static void cpu_start_timer(bool hold) {
-    (void)hold;
+static void cpu_start_timer(void) {
     timer_start = rb_seconds();
 }
 
-static double cpu_stop_timer(void) {
-    return (rb_seconds() - timer_start) * 1e6;
+static void cpu_stop_timer(void) {
+    timer_stop = rb_seconds();
+}
+
+static double cpu_read_timer(void) {
+    return (timer_stop - timer_start) * 1e6;
 }
 
 static double cpu_clock_mhz(void) {
@@ -209,10 +233,16 @@ const rb_device rb_cpu_device = {
     .download = cpu_copy,
     .generate = cpu_generate,
     .inspect = cpu_inspect,
+    .transfer = cpu_transfer,
+    .rewrite = cpu_rewrite,
+    .reclaim_cache = do_nothing,
     .evict = cpu_evict,
-    .wait = cpu_wait,
+    .wait = do_nothing,
+    .hold = do_nothing,
     .start_timer = cpu_start_timer,
     .stop_timer = cpu_stop_timer,
+    .read_timer = cpu_read_timer,
+    .host_seconds = rb_seconds,
     .clock_mhz = cpu_clock_mhz,
     .mark = cpu_mark,
 };

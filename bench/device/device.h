@@ -4,6 +4,7 @@
 
 #include "device/inspection.h"
 #include "device/recipe.h"
+#include "device/transfer.h"
 
 /* Copies of an input share their offset from this, on which a kernel's bits may depend. */
 enum { RB_ALIGNMENT = 512 };
@@ -38,19 +39,30 @@ typedef struct rb_device {
     void (*generate)(void *to, const rb_recipe *recipe);
     rb_findings (*inspect)(const rb_inspection *inspection);
 
+    void (*transfer)(const rb_transfer *transfer);
+    /* Reads and writes back every byte, as an elementwise kernel would. Both arguments are
+     * multiples of 16. */
+    void (*rewrite)(void *memory, size_t bytes);
+
+    /* Takes back any part of the cache that a strategy has claimed for its own data. */
+    void (*reclaim_cache)(void);
     void (*evict)(rb_eviction eviction);
     void (*wait)(void);
-    /* Between these two, the device's own clock times what is enqueued. With `hold`, the device
-     * starts only at stop_timer, which hides the host's part; the time is NaN if the hold had to
-     * give up because the host was waiting for the device. */
-    void (*start_timer)(bool hold);
-    double (*stop_timer)(void);
+    /* What is enqueued after this starts only at read_timer, which hides the host's part. */
+    void (*hold)(void);
+    /* The device's own clock times what is enqueued between these two. */
+    void (*start_timer)(void);
+    void (*stop_timer)(void);
+    /* Microseconds; NaN if a hold had to give up because the host was waiting for the device. */
+    double (*read_timer)(void);
+    double (*host_seconds)(void);
     double (*clock_mhz)(void); /* now; NaN when unknown */
 
-    /* Captures work for replay, in place of any earlier recording. False if it can't be captured.
-     * Both are NULL where there is no launch cost to save. */
-    bool (*record)(rb_work *work, void *context);
-    void (*replay)(void);
+    /* Captures work as a graph, or returns NULL if it can't. All three are NULL where there is no
+     * launch cost to save. */
+    void *(*record)(rb_work *work, void *context);
+    void (*replay)(void *graph);
+    void (*discard)(void *graph);
 
     /* Names a range for profilers, or ends it when `name` is NULL. */
     void (*mark)(const char *name);

@@ -1,41 +1,43 @@
 #include "measure/modes.h"
 
-#include "support/clock.h"
+#include "measure/timer.h"
 #include "support/median.h"
 #include "support/memory.h"
 
-const char *const rb_mode_names[RB_MODE_COUNT] = {"cold", "steady", "hot", "dirty", "host"};
+const char *const rb_mode_names[RB_MODE_COUNT] = {"cold", "steady", "hot", "dirty", "host", "chained"};
 
 /* Starting and stopping a batch costs about 4 µs, which the calls in it share. */
-enum { MOST_CALLS = 128, LEAST_CALLS = 2 };
+enum { LEAST_CALLS = 2 };
 static const double batch_bytes = 2e9;
 /* Slow calls make a batch long enough with fewer. */
 static const double slow_call_s = 50e-6;
 static const double longest_batch_s = 2e-3;
 
-static const struct {
+static const struct mode {
+    double (*time)(rb_timer *timer);
     rb_eviction eviction;
-    bool is_batch;
+    void (*record)(rb_timer *timer); /* NULL for single calls */
+    bool rewrites;
 } modes[RB_MODE_COUNT] = {
-    [RB_COLD] = {RB_EVICT_BY_READING, false}, [RB_STEADY] = {RB_EVICT_BY_READING, true},
-    [RB_HOT] = {RB_KEEP_CACHE, true},         [RB_DIRTY] = {RB_EVICT_BY_WRITING, false},
-    [RB_HOST] = {RB_EVICT_BY_READING, false},
+    [RB_COLD] = {rb_time_on_device, RB_EVICT_BY_READING},
+    [RB_STEADY] = {rb_time_on_device, RB_EVICT_BY_READING, rb_record_batch},
+    [RB_HOT] = {rb_time_on_device, RB_KEEP_CACHE, rb_record_batch},
+    [RB_DIRTY] = {rb_time_on_device, RB_EVICT_BY_WRITING},
+    [RB_HOST] = {rb_time_on_host, RB_EVICT_BY_READING},
+    [RB_CHAINED] = {rb_time_in_chain, RB_KEEP_CACHE, rb_record_chain, .rewrites = true},
 };
 
 static double fastest_mhz;
 
-typedef struct timer {
-    rb_trial *trial;
-    const rb_device *device;
-    rb_mode mode;
-    int64_t calls;
-    bool hold, recorded;
-} timer;
+typedef struct sampler {
+    const struct mode *mode;
+    rb_timer timer;
+} sampler;
 
 /* A function of the size alone, so that two runs time the same batch. */
 static int64_t calls_for_size(const rb_problem *problem) {
     const double calls = batch_bytes / (double)(rb_traffic_bytes(problem) + 1);
-    return (int64_t)fmin(fmax(calls, LEAST_CALLS), MOST_CALLS);
+    return (int64_t)fmin(fmax(calls, LEAST_CALLS), RB_MOST_CALLS);
 }
 
 /* Each batch starts from an evicted cache, so small inputs get a copy for every call. Large ones
@@ -51,8 +53,8 @@ int64_t rb_steady_copies(const rb_problem *problem, const rb_device_info *info) 
 
 void rb_warm_up(const rb_device *device) {
     double clocks[15];
-    const double start = rb_seconds();
-    while (rb_seconds() - start < 0.02) {
+    const double start = device->host_seconds();
+    while (device->host_seconds() - start < 0.02) {
         device->evict(RB_EVICT_BY_READING);
         device->wait();
     }
@@ -62,87 +64,67 @@ void rb_warm_up(const rb_device *device) {
     fastest_mhz = rb_median(clocks, RB_COUNT(clocks));
 }
 
-static const char *enqueue_calls(void *context) {
-    const timer *self = context;
-    const int64_t copies = self->mode == RB_STEADY ? self->trial->stage->copies : 1;
-    const char *failure = NULL;
-    for (int64_t call = 0; call < self->calls && !failure; call++) {
-        failure = rb_trial_enqueue(self->trial, call % copies);
-    }
-    return failure;
-}
-
-static double time_on_host(timer *self) {
-    const rb_stage *stage = self->trial->stage;
-    self->device->evict(modes[self->mode].eviction);
-    self->device->wait();
-    const double start = rb_seconds();
-    rb_must_succeed(enqueue_calls(self));
-    self->device->download(NULL, stage->output.start, stage->output.bytes);
-    if (stage->index.bytes) {
-        self->device->download(NULL, stage->index.start, stage->index.bytes);
-    }
-    return (rb_seconds() - start) * 1e6;
-}
-
-static double time_on_device(timer *self) {
-    for (int attempt = 0;; attempt++) {
-        self->device->evict(modes[self->mode].eviction);
-        self->device->start_timer(self->hold);
-        if (self->recorded) {
-            self->device->replay();
-        } else {
-            rb_must_succeed(enqueue_calls(self));
-        }
-        const double time_us = self->device->stop_timer();
-        if (!isnan(time_us)) {
-            return time_us / (double)self->calls;
-        }
-        /* Once may be a stalled host. Twice is a strategy that waits without saying so. */
-        self->hold = attempt == 0;
-    }
-}
-
 static rb_sample take_sample(void *context) {
-    timer *self = context;
-    const double start = rb_seconds();
-    const double time_us = self->mode == RB_HOST ? time_on_host(self) : time_on_device(self);
-    const double clock_mhz = self->device->clock_mhz();
-    return (rb_sample){time_us, clock_mhz, rb_seconds() - start};
+    sampler *self = context;
+    const rb_device *device = self->timer.device;
+    const double start = device->host_seconds();
+    device->reclaim_cache();
+    const double time_us = self->mode->time(&self->timer);
+    const double clock_mhz = device->clock_mhz();
+    return (rb_sample){time_us, clock_mhz, device->host_seconds() - start,
+                       .is_last = rb_verdict_status(&self->timer.worst) == RB_WRONG};
 }
 
-rb_timing rb_time_trial(rb_trial *trial, rb_mode mode, double call_s, double budget_s) {
-    const rb_device *device = trial->stage->device;
-    const bool is_batch = modes[mode].is_batch;
-    timer self = {.trial = trial,
-                  .device = device,
-                  .mode = mode,
-                  .calls = is_batch ? calls_for_size(&trial->stage->problem) : 1,
-                  .hold = !(trial->strategy->flags & RB_SYNCHRONOUS)};
-    if (is_batch && (trial->strategy->flags & RB_YARDSTICK) && trial->plan.bytes_moved == 0) {
-        self.calls = MOST_CALLS; /* an empty call has no size */
+static int64_t calls_in_sample(const rb_trial *trial, const struct mode *mode, double call_s) {
+    if (!mode->record) {
+        return 1;
     }
-    while (self.calls > 1 && call_s > slow_call_s &&
-           (double)self.calls * call_s > longest_batch_s) {
-        self.calls /= 2;
+    /* An empty call has no size, though the kernel that writes its input has. */
+    const bool is_empty = (trial->strategy->flags & RB_YARDSTICK) && trial->plan.bytes_moved == 0;
+    int64_t calls = is_empty && !mode->rewrites ? RB_MOST_CALLS : calls_for_size(&trial->stage->problem);
+    while (calls > 1 && call_s > slow_call_s && (double)calls * call_s > longest_batch_s) {
+        calls /= 2;
     }
-    if (is_batch && self.hold && device->record) {
-        self.recorded = device->record(enqueue_calls, &self);
-        self.hold = self.recorded;
+    return calls;
+}
+
+rb_measurement rb_time_trial(rb_trial *trial, rb_watch *watch, rb_mode mode, double call_s,
+                             double budget_s) {
+    const rb_stage *stage = trial->stage;
+    sampler self = {.mode = &modes[mode]};
+    rb_timer *timer = &self.timer;
+    const int64_t calls = calls_in_sample(trial, self.mode, call_s);
+    const int64_t copies = mode == RB_STEADY ? stage->copies : 1;
+    *timer = (rb_timer){.trial = trial,
+                        .watch = watch,
+                        .device = stage->device,
+                        .eviction = self.mode->eviction,
+                        .rewrites = self.mode->rewrites,
+                        .calls = calls,
+                        .copies = copies < calls ? copies : calls,
+                        .holds = !(trial->strategy->flags & RB_SYNCHRONOUS),
+                        .outputs = {rb_stage_outputs(stage)},
+                        .worst = rb_no_fault()};
+    if (self.mode->record) {
+        self.mode->record(timer);
     }
-    rb_poison_output(trial->stage);
     if (mode == RB_HOT && call_s < budget_s) {
-        rb_must_succeed(rb_trial_enqueue(trial, 0));
-        rb_poison_output(trial->stage);
+        rb_trial_call(trial);
     }
+    rb_poison_output(stage);
+    const bool is_batch = timer->calls > 1 || (self.mode->record && !self.mode->rewrites);
     const rb_sampling sampling = {.take = take_sample,
                                   .context = &self,
                                   .least_samples = is_batch ? 5 : 9,
                                   .precision = is_batch ? 0.002 : 0.01,
                                   .budget_s = budget_s,
-                                  .rated_mhz = trial->stage->info->rated_mhz,
+                                  .rated_mhz = stage->info->rated_mhz,
                                   .fastest_mhz = &fastest_mhz};
-    rb_timing timing = rb_sample_until_tight(&sampling);
-    timing.is_unhidden = device->record && !self.hold && mode != RB_HOST;
-    return timing;
+    rb_measurement result = {.timing = rb_sample_until_tight(&sampling)};
+    result.timing.is_unhidden = stage->device->record && !timer->holds && mode != RB_HOST;
+    result.verdict = timer->worst;
+    /* A chain's graph makes its own edits, so it can't run on the input as it was. */
+    result.left_results = !rb_watch_sees_all(watch) && !timer->bare_graph && call_s < budget_s;
+    rb_timer_finish(timer, result.left_results);
+    return result;
 }

@@ -34,14 +34,15 @@ rb_timing rb_sample_until_tight(const rb_sampling *sampling) {
     series slowed = {.count = 0};
     double spent_s = 0;
     double next_s = 0;
+    rb_sample sample;
     do {
-        const rb_sample sample = sampling->take(sampling->context);
+        sample = sampling->take(sampling->context);
         series *into = is_throttled(sampling, sample.clock_mhz) ? &slowed : &kept;
         into->times[into->count] = sample.time_us;
         into->clocks[into->count++] = sample.clock_mhz;
         spent_s += sample.cost_s;
         next_s = spent_s / (double)(kept.count + slowed.count);
-    } while (spent_s + next_s <= sampling->budget_s && kept.count + slowed.count < MOST_SAMPLES &&
+    } while (!sample.is_last && spent_s + next_s <= sampling->budget_s && kept.count + slowed.count < MOST_SAMPLES &&
              !is_tight(&kept, sampling));
 
     const series *used = kept.count ? &kept : &slowed;

@@ -8,6 +8,7 @@ typedef struct rb_sample {
     double time_us;
     double clock_mhz; /* just after it; NaN when unknown */
     double cost_s;    /* of taking it, with the eviction */
+    bool is_last;     /* more would be of no use */
 } rb_sample;
 
 typedef struct rb_sampling {

@@ -1,6 +1,8 @@
 #include "sweep/worker.h"
 
+#include "check/audit.h"
 #include "check/proof.h"
+#include "support/float_state.h"
 #include "sweep/problems.h"
 #include "sweep/supervisor.h"
 #include "sweep/titles.h"
@@ -13,9 +15,15 @@
  * case's proof may take. */
 enum { ONE_SHAPE_ONLY = 4, PROOF_BUDGETS = 10 };
 
+/* A plug-in's audit takes a round's budget, but at least this many calls. Our own strategies, and
+ * any that is too slow to matter, get one call on each kind of proof edit. */
+enum { LEAST_AUDITED_CALLS = 12, BRIEF_AUDIT_CALLS = 2 };
+
 typedef struct worker {
     rb_sweep *sweep;
     rb_stage stage;
+    rb_watch timed, audited;
+    bool has_timed_edits, has_audited_edits; /* for the staged input */
     rb_rows rows;
     uint64_t shuffle;
 } worker;
@@ -77,6 +85,24 @@ static bool check(worker *self, size_t number, rb_trial *trial, const char *cont
     return outcome->status != RB_WRONG;
 }
 
+/* For a verdict on something other than the stage's results. False if it is `wrong`. */
+static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial, const char *context) {
+    if (outcome->status != RB_LIMIT && verdict.fault > outcome->worst.fault) {
+        verdict.digest = outcome->worst.digest;
+        record_verdict(outcome, &verdict, trial->what.shape, context);
+    }
+    return outcome->status != RB_WRONG;
+}
+
+static rb_watch *planned(worker *self, rb_watch *watch, bool *is_planned, rb_edit_planner *planner) {
+    if (!*is_planned) {
+        rb_worker_leave();
+        rb_watch_plan(watch, &self->stage, planner, rb_random_next(&self->shuffle));
+        *is_planned = true;
+    }
+    return watch;
+}
+
 /* The first call loads the code, and any call may be interrupted, so the quickest counts. */
 static bool call_and_check(worker *self, size_t number, rb_trial *trial) {
     rb_outcome *outcome = outcome_of(self, number);
@@ -96,25 +122,53 @@ static bool call_and_check(worker *self, size_t number, rb_trial *trial) {
 
 static void note_plan(rb_outcome *outcome, const rb_trial *trial) {
     const rb_strategy *strategy = trial->strategy;
+    rb_use_strategy_floats();
     const char *library = strategy->library ? strategy->library() : NULL;
+    rb_use_driver_floats();
     snprintf(outcome->library, sizeof outcome->library, "%s", library ? library : "");
     outcome->used = trial->plan.launch;
     outcome->bytes = strategy->flags & RB_YARDSTICK ? trial->plan.bytes_moved
                                                     : rb_traffic_bytes(&trial->stage->problem);
 }
 
-static void time_modes(worker *self, rb_trial *trial, rb_case_news *news) {
+static bool time_modes(worker *self, rb_trial *trial, rb_case_news *news) {
+    static const char after[] = "after the timed calls: ";
     const rb_sweep *sweep = self->sweep;
-    news->has_timings = true;
-    for (size_t i = 0; i < sweep->modes.count && news->has_timings; i++) {
+    rb_outcome *outcome = outcome_of(self, news->number);
+    rb_watch *watch = planned(self, &self->timed, &self->has_timed_edits, rb_plan_light_edits);
+    rb_watch_restart(watch);
+    bool right = true;
+    for (size_t i = 0; i < sweep->modes.count && right; i++) {
         const rb_mode mode = (rb_mode)sweep->modes.items[i];
+        char context[48];
+        snprintf(context, sizeof context, "in a timed call (%s): ", rb_mode_names[mode]);
         enter(news->number);
         trial->stage->device->mark(rb_mode_names[mode]);
-        news->timings[mode] = rb_time_trial(trial, mode, outcome_of(self, news->number)->call_s,
-                                            sweep->budget_s / sweep->rounds);
+        const rb_measurement measured =
+            rb_time_trial(trial, watch, mode, outcome->call_s, sweep->budget_s / sweep->rounds);
         trial->stage->device->mark(NULL);
-        news->has_timings = check(self, news->number, trial, "after the timed calls: ");
+        news->timings[mode] = measured.timing;
+        outcome->repeatable &= watch->repeats;
+        right = heed(outcome, measured.verdict, trial, context) &&
+                (!measured.left_results || check(self, news->number, trial, after));
     }
+    return heed(outcome, rb_judge_damage(trial->stage), trial, after);
+}
+
+static bool audit(worker *self, size_t number, rb_trial *trial) {
+    const rb_sweep *sweep = self->sweep;
+    rb_outcome *outcome = outcome_of(self, number);
+    const bool is_ours = sweep->cases.items[number].entry->source != NULL;
+    if (outcome->status == RB_LIMIT || trial->stage->problem.user || (is_ours && outcome->rounds)) {
+        return true;
+    }
+    const bool is_hopeless = rb_is_hopeless(sweep, outcome);
+    const double affordable = fmin(sweep->budget_s / sweep->rounds / outcome->call_s, RB_MOST_CALLS);
+    const double calls = is_ours || is_hopeless ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
+    rb_watch *watch = planned(self, &self->audited, &self->has_audited_edits, rb_plan_proof_edits);
+    enter(number);
+    return heed(outcome, rb_audit(trial, watch, (int64_t)calls, !is_hopeless), trial,
+                "on data that changes between calls and can't round: ");
 }
 
 static void measure_case(worker *self, size_t number, const char *input_title) {
@@ -140,9 +194,8 @@ static void measure_case(worker *self, size_t number, const char *input_title) {
     char *range = rb_format("%s: %s", title, input_title);
     self->stage.device->mark(range);
     rb_case_news news = {.number = number};
-    if (call_and_check(self, number, &trial) && !sweep->profile) {
-        time_modes(self, &trial, &news);
-    }
+    news.has_timings = call_and_check(self, number, &trial) && !sweep->profile &&
+                       time_modes(self, &trial, &news) && audit(self, number, &trial);
     self->stage.device->mark(NULL);
     free(range);
     free(title);
@@ -178,6 +231,7 @@ static void measure_input(worker *self, const rb_sweep_input *input, const rb_pr
     if (!stage_or_skip(self, input, problem, copies)) {
         return;
     }
+    self->has_timed_edits = self->has_audited_edits = false;
     const size_t count = input->end_case - input->first_case;
     size_t *order = rb_allocate(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
@@ -293,6 +347,8 @@ void rb_work_round(rb_sweep *sweep) {
         work_input(&self, &sweep->inputs.items[i]);
     }
     rb_worker_leave();
+    rb_watch_free(&self.timed);
+    rb_watch_free(&self.audited);
     rb_stage_free(&self.stage);
     free(self.rows.offsets);
 }

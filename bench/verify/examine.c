@@ -1,11 +1,13 @@
 #include "verify/examine.h"
 
+#include "check/audit.h"
 #include "support/clock.h"
 #include "sweep/problems.h"
 #include "sweep/supervisor.h"
 #include "verify/patterns.h"
 
 enum { USUAL_CALLS = 2, RANDOM_DATA_CALLS = 4, CHANGING_CALLS = 6, TRIES_FOR_A_RACE = 3 };
+enum { AUDITED_CALLS = 16 };
 
 rb_problem rb_attempt_problem(rb_examiner *examiner, const rb_attempt *attempt) {
     const rb_probe *probe = &attempt->probe;
@@ -48,6 +50,16 @@ static int calls_for(const rb_probe *probe) {
     return probe->pattern < RB_DATA_COUNT ? RANDOM_DATA_CALLS : USUAL_CALLS;
 }
 
+static void audit(rb_examiner *examiner, const rb_attempt *attempt, rb_trial *trial, rb_result *result) {
+    rb_worker_leave();
+    rb_watch_plan(&examiner->watch, &examiner->stage, rb_plan_proof_edits, examiner->axes->given.seed);
+    rb_worker_enter(attempt, sizeof *attempt);
+    const rb_verdict verdict = rb_audit(trial, &examiner->watch, AUDITED_CALLS, true);
+    if (verdict.fault != RB_NO_FAULT) {
+        *result = (rb_result){RB_FAILED, verdict, .call = CHANGING_CALLS - 1, .in_audit = true};
+    }
+}
+
 rb_result rb_examine(rb_examiner *examiner, const rb_attempt *attempt) {
     const rb_strategy *strategy = &examiner->axes->registry.items[attempt->entry].strategy;
     const rb_probe *probe = &attempt->probe;
@@ -85,8 +97,12 @@ rb_result rb_examine(rb_examiner *examiner, const rb_attempt *attempt) {
             }
             result.verdict.fault = fault;
             result.kind = RB_FAILED;
-            break;
+            return result;
         }
+    }
+    const rb_stage *staged = &examiner->stage;
+    if (probe->pattern == RB_PATTERN_CHANGING && !staged->bare && !staged->problem.user) {
+        audit(examiner, attempt, &trial, &result);
     }
     return result;
 }

@@ -1,7 +1,7 @@
 /* One strategy on one probe, inside a worker; and the search for a smaller probe that fails too. */
 #pragma once
 
-#include "check/verdict.h"
+#include "check/watch.h"
 #include "verify/battery.h"
 
 /* The supervisor's view of what a worker is doing. Its pointers were made before the fork. */
@@ -17,6 +17,7 @@ typedef struct rb_attempt {
 typedef struct rb_examiner {
     const rb_axes *axes;
     rb_stage stage;
+    rb_watch watch;
     rb_rows rows;
     bool is_staged;
     rb_attempt staged;
@@ -26,6 +27,7 @@ typedef struct rb_result {
     enum { RB_PASSED, RB_DECLINED, RB_NO_ROOM, RB_FAILED } kind;
     rb_verdict verdict;
     int call; /* which call failed, from 0 */
+    bool in_audit;
     double call_s;
 } rb_result;
 

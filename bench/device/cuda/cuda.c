@@ -3,6 +3,7 @@
 #include "device/cuda/checked.h"
 #include "device/cuda/describe.h"
 #include "device/cuda/kernels.h"
+#include "support/clock.h"
 
 #include <nvtx3/nvToolsExt.h>
 
@@ -11,12 +12,13 @@ enum { STAGING_BYTES = 4 << 20 };
 static struct {
     cudaStream_t stream;
     cudaEvent_t start, stop;
-    cudaGraphExec_t recording;
+    bool is_held, is_recording;
     volatile rb_mailbox *mailbox;
     char *staging; /* pinned, and of a fixed size, so that host memory doesn't grow with arrays */
     rb_findings *findings;
     void *filler;
-    size_t cache_bytes;
+    size_t cache_bytes, usual_set_aside;
+    bool can_persist;
 } gpu;
 
 static void cuda_wait(void) {
@@ -34,6 +36,12 @@ static void start_context(int index) {
     CHECKED(cudaMalloc((void **)&gpu.findings, sizeof(rb_findings)));
     CHECKED(cudaMalloc(&gpu.filler, 3 * gpu.cache_bytes));
     CHECKED(cudaMemsetAsync(gpu.filler, 0, 3 * gpu.cache_bytes, gpu.stream));
+    int most_set_aside = 0;
+    CHECKED(cudaDeviceGetAttribute(&most_set_aside, cudaDevAttrMaxPersistingL2CacheSize, index));
+    gpu.can_persist = most_set_aside > 0;
+    if (gpu.can_persist) {
+        CHECKED(cudaDeviceGetLimit(&gpu.usual_set_aside, cudaLimitPersistingL2CacheSize));
+    }
 }
 
 static const char *cuda_open(int index, const rb_device_info *info) {
@@ -44,6 +52,7 @@ static const char *cuda_open(int index, const rb_device_info *info) {
         return "this build has no code for this GPU: set CMAKE_CUDA_ARCHITECTURES and rebuild";
     }
     CHECKED(status);
+    CHECKED(rb_load_kernels());
     cuda_wait();
     return NULL;
 }
@@ -107,6 +116,31 @@ static rb_findings cuda_inspect(const rb_inspection *inspection) {
     return findings;
 }
 
+/* Once a strategy has spoilt a capture, every launch fails until the capture ends and says so. */
+static cudaError_t unless_recording(cudaError_t status) {
+    return gpu.is_recording ? cudaSuccess : status;
+}
+
+static void cuda_transfer(const rb_transfer *transfer) {
+    CHECKED(unless_recording(rb_launch_transfer(transfer, gpu.stream)));
+}
+
+static void cuda_rewrite(void *memory, size_t bytes) {
+    CHECKED(unless_recording(rb_launch_rewrite(memory, bytes, gpu.stream)));
+}
+
+/* Persisting lines would outlast an eviction. */
+static void cuda_reclaim_cache(void) {
+    if (gpu.can_persist) {
+        size_t set_aside = 0;
+        CHECKED(cudaDeviceGetLimit(&set_aside, cudaLimitPersistingL2CacheSize));
+        if (set_aside != gpu.usual_set_aside) {
+            CHECKED(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, gpu.usual_set_aside));
+        }
+        CHECKED(cudaCtxResetPersistingL2Cache());
+    }
+}
+
 static void cuda_evict(rb_eviction eviction) {
     if (eviction == RB_EVICT_BY_READING) {
         /* L2 is not strictly least-recently-used, so one cache's worth would leave some behind. */
@@ -117,24 +151,32 @@ static void cuda_evict(rb_eviction eviction) {
     }
 }
 
-static void cuda_start_timer(bool hold) {
+static void cuda_hold(void) {
     gpu.mailbox->released = 0;
     gpu.mailbox->gave_up = 0;
-    if (hold) {
-        CHECKED(rb_launch_hold(gpu.mailbox, gpu.stream));
-    } else {
+    gpu.is_held = true;
+    CHECKED(rb_launch_hold(gpu.mailbox, gpu.stream));
+}
+
+static void cuda_start_timer(void) {
+    if (!gpu.is_held) {
         cuda_wait(); /* or an eviction would hide some of the host's work */
     }
     CHECKED(cudaEventRecord(gpu.start, gpu.stream));
 }
 
-static double cuda_stop_timer(void) {
+static void cuda_stop_timer(void) {
     CHECKED(cudaEventRecord(gpu.stop, gpu.stream));
+}
+
+static double cuda_read_timer(void) {
     gpu.mailbox->released = 1;
     CHECKED(cudaEventSynchronize(gpu.stop));
     float milliseconds = 0;
     CHECKED(cudaEventElapsedTime(&milliseconds, gpu.start, gpu.stop));
-    return gpu.mailbox->gave_up ? NAN : 1e3 * milliseconds;
+    const bool gave_up = gpu.is_held && gpu.mailbox->gave_up;
+    gpu.is_held = false;
+    return gave_up ? NAN : 1e3 * milliseconds;
 }
 
 static double cuda_clock_mhz(void) {
@@ -143,28 +185,31 @@ static double cuda_clock_mhz(void) {
     return gpu.mailbox->clock_mhz;
 }
 
-static bool cuda_record(rb_work *work, void *context) {
-    if (gpu.recording) {
-        CHECKED(cudaGraphExecDestroy(gpu.recording));
-        gpu.recording = NULL;
-    }
+static void *cuda_record(rb_work *work, void *context) {
     cudaGraph_t graph = NULL;
+    cudaGraphExec_t ready = NULL;
     CHECKED(cudaStreamBeginCapture(gpu.stream, cudaStreamCaptureModeThreadLocal));
+    gpu.is_recording = true;
     const bool enqueued = work(context) == NULL;
+    gpu.is_recording = false;
     const bool captured = cudaStreamEndCapture(gpu.stream, &graph) == cudaSuccess && enqueued;
     (void)cudaGetLastError(); /* a failed capture is an answer, not a fault */
     if (captured) {
-        CHECKED(cudaGraphInstantiate(&gpu.recording, graph, 0));
-        CHECKED(cudaGraphUpload(gpu.recording, gpu.stream));
+        CHECKED(cudaGraphInstantiate(&ready, graph, 0));
+        CHECKED(cudaGraphUpload(ready, gpu.stream));
     }
     if (graph) {
         CHECKED(cudaGraphDestroy(graph));
     }
-    return captured;
+    return ready;
 }
 
-static void cuda_replay(void) {
-    CHECKED(cudaGraphLaunch(gpu.recording, gpu.stream));
+static void cuda_replay(void *graph) {
+    CHECKED(cudaGraphLaunch(graph, gpu.stream));
+}
+
+static void cuda_discard(void *graph) {
+    CHECKED(cudaGraphExecDestroy(graph));
 }
 
 static void cuda_mark(const char *name) {
@@ -187,12 +232,19 @@ const rb_device rb_cuda_device = {
     .download = cuda_download,
     .generate = cuda_generate,
     .inspect = cuda_inspect,
+    .transfer = cuda_transfer,
+    .rewrite = cuda_rewrite,
+    .reclaim_cache = cuda_reclaim_cache,
     .evict = cuda_evict,
     .wait = cuda_wait,
+    .hold = cuda_hold,
     .start_timer = cuda_start_timer,
     .stop_timer = cuda_stop_timer,
+    .read_timer = cuda_read_timer,
+    .host_seconds = rb_seconds,
     .clock_mhz = cuda_clock_mhz,
     .record = cuda_record,
     .replay = cuda_replay,
+    .discard = cuda_discard,
     .mark = cuda_mark,
 };

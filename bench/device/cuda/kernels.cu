@@ -47,6 +47,21 @@ __global__ void driver_inspect(const __grid_constant__ rb_inspection what, rb_fi
     }
 }
 
+__global__ void driver_transfer(const __grid_constant__ rb_transfer what) {
+    for (int64_t k = threadIdx.x; k < what.place_count; k += blockDim.x) {
+        rb_transfer_item(&what, blockIdx.x, k);
+    }
+}
+
+// An ordinary elementwise kernel: a thread for each vector, and no early start for what follows.
+// `zero` keeps the compiler from dropping the store.
+__global__ void driver_rewrite(uint4 *vectors, int64_t count, unsigned zero) {
+    for (int64_t i = rb::thread_in_grid(); i < count; i += rb::threads_in_grid()) {
+        const uint4 v = vectors[i];
+        vectors[i] = {v.x ^ zero, v.y ^ zero, v.z ^ zero, v.w ^ zero};
+    }
+}
+
 __global__ void driver_read(uint4 *zeros, int64_t count) {
     unsigned seen = 0;
     for (int64_t i = rb::thread_in_grid(); i < count; i += rb::threads_in_grid()) {
@@ -87,6 +102,17 @@ __global__ void driver_probe_clock(volatile rb_mailbox *mailbox) {
 
 } // namespace
 
+cudaError_t rb_load_kernels() {
+    cudaFuncAttributes unused{};
+    if (const cudaError_t error = cudaFuncGetAttributes(&unused, driver_transfer)) {
+        return error;
+    }
+    if (const cudaError_t error = cudaFuncGetAttributes(&unused, driver_rewrite)) {
+        return error;
+    }
+    return cudaFuncGetAttributes(&unused, driver_read);
+}
+
 cudaError_t rb_launch_generate(void *to, const rb_recipe *recipe, cudaStream_t stream) {
     driver_generate<<<blocks_for(recipe->count), block, 0, stream>>>(to, *recipe);
     return cudaGetLastError();
@@ -97,6 +123,19 @@ cudaError_t rb_launch_inspect(const rb_inspection *inspection, rb_findings *find
     const int64_t work =
         inspection->outputs + inspection->input_words + 4 * inspection->guards[0].bytes;
     driver_inspect<<<blocks_for(work), block, 0, stream>>>(*inspection, findings);
+    return cudaGetLastError();
+}
+
+cudaError_t rb_launch_transfer(const rb_transfer *transfer, cudaStream_t stream) {
+    driver_transfer<<<static_cast<unsigned>(transfer->arrays), block, 0, stream>>>(*transfer);
+    return cudaGetLastError();
+}
+
+cudaError_t rb_launch_rewrite(void *memory, size_t bytes, cudaStream_t stream) {
+    const auto count = static_cast<int64_t>(bytes / sizeof(uint4));
+    const auto blocks = std::clamp<int64_t>((count + block - 1) / block, 1, INT32_MAX);
+    driver_rewrite<<<static_cast<unsigned>(blocks), block, 0, stream>>>(
+        static_cast<uint4 *>(memory), count, 0);
     return cudaGetLastError();
 }
 

@@ -3,6 +3,7 @@
 
 #include "device/inspection.h"
 #include "device/recipe.h"
+#include "device/transfer.h"
 
 #include <cuda_runtime_api.h>
 
@@ -17,10 +18,15 @@ typedef struct rb_mailbox {
     float clock_mhz;
 } rb_mailbox;
 
+/* Loads those that are launched behind a hold, where loading on first use would wait for it. */
+cudaError_t rb_load_kernels(void);
+
 cudaError_t rb_launch_generate(void *to, const rb_recipe *recipe, cudaStream_t stream);
 /* `findings` is device memory, zeroed beforehand. */
 cudaError_t rb_launch_inspect(const rb_inspection *inspection, rb_findings *findings,
                               cudaStream_t stream);
+cudaError_t rb_launch_transfer(const rb_transfer *transfer, cudaStream_t stream);
+cudaError_t rb_launch_rewrite(void *memory, size_t bytes, cudaStream_t stream);
 /* Reads zeroed memory. */
 cudaError_t rb_launch_read(void *zeros, size_t bytes, cudaStream_t stream);
 /* Holds the stream until the host sets `released`, or for a tenth of a second at most. */

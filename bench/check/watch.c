@@ -1,0 +1,188 @@
+#include "check/watch.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+enum { CACHE_LINE = 64, MOST_LOGGED = RB_MOST_CALLS * RB_MOST_PLACES };
+
+/* Each part is packed, with a row for each call. */
+struct rb_log {
+    char values[MOST_LOGGED * RB_MAX_VALUE_BYTES];
+    int64_t indices[MOST_LOGGED];
+};
+
+/* Large enough for any problem, so it is allocated once. */
+struct rb_watch_memory {
+    char own_outputs[sizeof(struct rb_log)];
+    struct rb_log log;
+    char elements[(RB_EDITS + 1) * RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
+    int64_t places[RB_MOST_PLACES], witnesses[RB_MOST_PLACES];
+};
+
+void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *planner, uint64_t seed) {
+    const rb_device *device = stage->device;
+    if (!watch->memory) {
+        watch->stage = stage;
+        watch->log = rb_allocate(1, sizeof *watch->log);
+        watch->memory = device->allocate(sizeof *watch->memory);
+    }
+    if (!watch->memory) {
+        rb_fail(RB_EXIT_MACHINE, "the device has no memory left to log results in");
+    }
+    watch->random = ~seed;
+    const rb_edits *edits = &watch->edits;
+    planner(&watch->edits, &stage->problem, seed);
+    device->upload(watch->memory->places, edits->places, sizeof edits->places);
+    device->upload(watch->memory->witnesses, edits->witnesses, sizeof edits->witnesses);
+    device->upload(watch->memory->elements, edits->elements,
+                   (size_t)((RB_EDITS + 1) * edits->place_count * rb_element_bytes(&edits->problem)));
+    rb_watch_restart(watch);
+}
+
+void rb_watch_free(rb_watch *watch) {
+    if (watch->memory) {
+        watch->stage->device->release(watch->memory);
+    }
+    free(watch->log);
+    rb_edits_free(&watch->edits);
+}
+
+void rb_watch_restart(rb_watch *watch) {
+    memset(watch->digests, 0, sizeof watch->digests);
+    watch->repeats = true;
+}
+
+void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies, const uint8_t *edits) {
+    const rb_stage *stage = watch->stage;
+    rb_transfer transfer = {.first_array = (char *)rb_stage_input(stage, first_copy),
+                            .arrays = copies,
+                            .array_stride = (int64_t)stage->copy_stride,
+                            .places = watch->memory->places,
+                            .place_count = watch->edits.place_count,
+                            .item_bytes = rb_element_bytes(&stage->problem),
+                            .table = watch->memory->elements};
+    memcpy(transfer.rows, edits, (size_t)copies);
+    stage->device->transfer(&transfer);
+}
+
+bool rb_watch_sees_all(const rb_watch *watch) {
+    return watch->edits.witness_count == rb_output_count(&watch->edits.problem);
+}
+
+/* Arrays of results stay as aligned as the stage's. A lone result needs only its cache line, and
+ * more room would push the input out of a small cache. */
+static size_t room_for(size_t bytes) {
+    const size_t unit = bytes <= CACHE_LINE ? CACHE_LINE : RB_ALIGNMENT;
+    return (bytes + unit - 1) / unit * unit;
+}
+
+static size_t values_stride(const rb_watch *watch) {
+    return room_for(watch->stage->output.bytes);
+}
+
+static size_t indices_stride(const rb_watch *watch) {
+    return room_for(watch->stage->index.bytes);
+}
+
+rb_outputs rb_own_outputs(const rb_watch *watch, int64_t call) {
+    char *values = watch->memory->own_outputs;
+    char *indices = values + RB_MOST_CALLS * values_stride(watch);
+    return (rb_outputs){values + (size_t)call * values_stride(watch),
+                        rb_gives_index(&watch->edits.problem)
+                            ? (int64_t *)(indices + (size_t)call * indices_stride(watch))
+                            : NULL};
+}
+
+void rb_poison_own_outputs(const rb_watch *watch, int64_t calls) {
+    const rb_device *device = watch->stage->device;
+    const rb_outputs first = rb_own_outputs(watch, 0);
+    device->set(first.values, RB_POISON, (size_t)calls * values_stride(watch));
+    if (first.indices) {
+        device->set(first.indices, RB_POISON, (size_t)calls * indices_stride(watch));
+    }
+}
+
+static void log_outputs(const rb_watch *watch, rb_outputs first, int64_t first_call, int64_t calls) {
+    const rb_device *device = watch->stage->device;
+    rb_transfer transfer = {.first_array = first.values,
+                            .arrays = calls,
+                            .array_stride = (int64_t)values_stride(watch),
+                            .places = watch->memory->witnesses,
+                            .place_count = watch->edits.witness_count,
+                            .item_bytes = rb_output_layout(&watch->edits.problem).size,
+                            .table = watch->memory->log.values,
+                            .to_table = true};
+    for (int64_t call = 0; call < calls; call++) {
+        transfer.rows[call] = (uint8_t)(first_call + call);
+    }
+    device->transfer(&transfer);
+    if (first.indices) {
+        transfer.first_array = (char *)first.indices;
+        transfer.array_stride = (int64_t)indices_stride(watch);
+        transfer.item_bytes = sizeof(int64_t);
+        transfer.table = (char *)watch->memory->log.indices;
+        device->transfer(&transfer);
+    }
+}
+
+void rb_log_call(const rb_watch *watch, int64_t call) {
+    log_outputs(watch, rb_stage_outputs(watch->stage), call, 1);
+}
+
+void rb_log_own_outputs(const rb_watch *watch, int64_t calls) {
+    log_outputs(watch, rb_own_outputs(watch, 0), 0, calls);
+}
+
+/* Keeps the first of the worst verdicts, and returns a digest of the call's results. */
+static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, int64_t call, int edit,
+                           rb_verdict *worst) {
+    const rb_edits *edits = &watch->edits;
+    const rb_layout layout = rb_output_layout(&edits->problem);
+    uint64_t digest = 0;
+    for (int64_t i = 0; i < edits->witness_count * layout.fields; i++) {
+        const int64_t witness = i / layout.fields;
+        const int64_t field = i % layout.fields;
+        const int64_t got = call * edits->witness_count + witness;
+        const int64_t right = edit * edits->witness_count + witness;
+        rb_verdict verdict = rb_no_fault();
+        verdict.output = edits->witnesses[witness];
+        verdict.type = layout.type[field];
+        verdict.value = rb_load_bits(verdict.type, watch->log->values + got * layout.size + layout.offset[field], 0);
+        verdict.expected = rb_load_bits(verdict.type, edits->values + right * layout.size + layout.offset[field], 0);
+        if (rb_gives_index(&edits->problem)) {
+            verdict.index = watch->log->indices[got];
+            verdict.expected_index = edits->indices[right];
+        }
+        rb_judge_value(standard, edits->scales[right * layout.fields + field], &verdict);
+        *worst = verdict.fault > worst->fault ? verdict : *worst;
+        digest = rb_random_at(digest, verdict.value);
+    }
+    return digest | 1;
+}
+
+rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls, const uint8_t *edits) {
+    const rb_device *device = watch->stage->device;
+    const rb_problem *problem = &watch->edits.problem;
+    const size_t logged = (size_t)(calls * watch->edits.witness_count);
+    device->download(watch->log->values, watch->memory->log.values,
+                     logged * (size_t)rb_output_layout(problem).size);
+    if (rb_gives_index(problem)) {
+        device->download(watch->log->indices, watch->memory->log.indices, logged * sizeof(int64_t));
+    }
+    const rb_standard standard = {
+        .problem = problem, .claims_exact = trial->strategy->flags & RB_EXACT, .is_edited = true};
+    rb_verdict worst = rb_no_fault();
+    for (int64_t call = 0; call < calls; call++) {
+        uint64_t *first_seen = &watch->digests[edits[call]];
+        const uint64_t digest = judge_call(watch, &standard, call, edits[call], &worst);
+        watch->repeats &= *first_seen == 0 || *first_seen == digest;
+        *first_seen = digest;
+    }
+    if (!watch->repeats && (trial->strategy->flags & RB_DETERMINISTIC) &&
+        rb_verdict_status(&worst) != RB_WRONG) {
+        worst = rb_no_fault();
+        worst.fault = RB_NOT_DETERMINISTIC;
+    }
+    return worst;
+}

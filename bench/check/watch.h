@@ -1,0 +1,42 @@
+/* Checks every call of a series with no wait between them. Edits go into the input and results into
+ * a log, both in stream order, and the log is judged afterwards. */
+#pragma once
+
+#include "check/edits.h"
+#include "check/verdict.h"
+
+enum { RB_MOST_CALLS = RB_MOST_ARRAYS };
+
+typedef struct rb_watch {
+    const rb_stage *stage;
+    rb_edits edits;
+    struct rb_watch_memory *memory; /* on the device */
+    struct rb_log *log;             /* the host's copy */
+    uint64_t digests[RB_EDITS + 1]; /* of the results first seen for each edit; 0 for none */
+    uint64_t random;                /* for the choice among the edits */
+    bool repeats;                   /* no edit has given two different results */
+} rb_watch;
+
+typedef void rb_edit_planner(rb_edits *edits, const rb_problem *problem, uint64_t seed);
+
+/* For the staged problem. A watch starts zeroed, and may be planned again for the next. */
+void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *planner, uint64_t seed);
+void rb_watch_free(rb_watch *watch);
+
+/* Forgets the results of another trial. */
+void rb_watch_restart(rb_watch *watch);
+
+/* Gives each of these copies of the input its edit. Edit 0 puts a copy back as it was. */
+void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies, const uint8_t *edits);
+
+/* True when the results are so few that all are logged, and each call can have room of its own. */
+bool rb_watch_sees_all(const rb_watch *watch);
+rb_outputs rb_own_outputs(const rb_watch *watch, int64_t call);
+void rb_poison_own_outputs(const rb_watch *watch, int64_t calls);
+
+/* Logs the results in the stage as those of one call, or those of the first calls in their own. */
+void rb_log_call(const rb_watch *watch, int64_t call);
+void rb_log_own_outputs(const rb_watch *watch, int64_t calls);
+
+/* Waits for the log, and gives the worst verdict on its first calls, which had these edits. */
+rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls, const uint8_t *edits);
