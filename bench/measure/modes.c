@@ -68,7 +68,6 @@ static rb_sample take_sample(void *context) {
     sampler *self = context;
     const rb_device *device = self->timer.device;
     const double start = device->host_seconds();
-    device->reclaim_cache();
     const double time_us = self->mode->time(&self->timer);
     const double clock_mhz = device->clock_mhz();
     return (rb_sample){time_us, clock_mhz, device->host_seconds() - start,

@@ -88,6 +88,7 @@ double rb_time_on_device(rb_timer *self) {
     for (int attempt = 0; isnan(time_us); attempt++) {
         /* Once may be a stalled host. Twice is a strategy that waits without saying so. */
         self->holds &= attempt < 2;
+        device->reclaim_cache();
         if (self->holds) {
             device->hold();
         }
@@ -107,6 +108,7 @@ double rb_time_on_device(rb_timer *self) {
 double rb_time_on_host(rb_timer *self) {
     const rb_device *device = self->device;
     const rb_stage *stage = self->trial->stage;
+    device->reclaim_cache();
     set_scene(self);
     device->wait();
     rb_use_strategy_floats();
@@ -162,6 +164,7 @@ static double time_graph(const rb_timer *self, void *graph) {
     const rb_device *device = self->device;
     double time_us = NAN;
     for (int attempt = 0; isnan(time_us); attempt++) {
+        device->reclaim_cache();
         if (attempt < 2) {
             device->hold();
         }

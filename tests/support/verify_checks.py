@@ -5,7 +5,7 @@ import shlex
 
 from harness import NEVER_DECLINE, ROOT, answers, read_rows
 
-MODES = ["cold", "steady", "hot", "dirty", "host"]
+MODES = ["cold", "steady", "hot", "dirty", "host", "chained"]
 PITFALLS = [
     "asum-as-sum",
     "atomic-assign",

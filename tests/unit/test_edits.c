@@ -1,0 +1,109 @@
+#include "check/edits.h"
+#include "check/names.h"
+#include "check/reference.h"
+#include "check/rows.h"
+#include "support/memory.h"
+#include "support/unit.h"
+
+#include <stdlib.h>
+
+typedef struct comparison {
+    const rb_edits *edits;
+    int edit;
+} comparison;
+
+static void compare_witnesses(const rb_answers *answers, void *context) {
+    const comparison *self = context;
+    const rb_edits *edits = self->edits;
+    const int64_t size = rb_output_layout(&edits->problem).size;
+    for (int64_t k = 0; k < edits->witness_count; k++) {
+        const int64_t at = self->edit * edits->witness_count + k;
+        assert_memory_equal(edits->values + at * size, answers->values + edits->witnesses[k] * size,
+                            (size_t)size);
+        if (rb_gives_index(&edits->problem)) {
+            assert_int_equal(edits->indices[at], answers->indices[edits->witnesses[k]]);
+        }
+    }
+}
+
+/* Writes the edited input out in full, and asks the plain reference. */
+static void assert_agrees_with_reference(const rb_edits *edits, int edit, uint32_t may_hold) {
+    rb_problem whole = edits->problem;
+    const rb_type type = whole.recipe.type;
+    rb_array array = {.data = rb_allocate((size_t)whole.n, sizeof(uint64_t))};
+    rb_cpu_device.generate(array.data, &whole.recipe);
+    for (int64_t k = 0; k < edits->place_count; k++) {
+        const uint64_t bits = rb_load_bits(type, edits->elements, edit * edits->place_count + k);
+        assert_int_equal(rb_scalar_holds(type, bits) & ~may_hold, 0);
+        rb_store_bits(type, array.data, edits->places[k], bits);
+    }
+    whole.file = &array;
+    rb_reference(&whole, compare_witnesses, &(comparison){edits, edit});
+    free(array.data);
+}
+
+TEST(the_answers_of_an_edit_are_those_of_the_edited_input) {
+    static const int64_t sizes[] = {0, 1, 200, 257, 700, 5003};
+    uint64_t random = 1;
+    rb_edits edits = {0};
+    for (int turn = 0; turn < 300; turn++) {
+        rb_problem problem = {.recipe = {.type = rb_random_next(&random) % RB_TYPE_COUNT,
+                                         .kind = rb_random_next(&random) % RB_DATA_COUNT,
+                                         .seed = random},
+                              .shape = (rb_shape)(turn % 4),
+                              .row_length = 1 + (int64_t)(rb_random_next(&random) % 40)};
+        problem.op = problem.shape == RB_SCAN ? RB_SUM : rb_random_next(&random) % RB_OP_COUNT;
+        rb_problem_resize(&problem, sizes[rb_random_next(&random) % RB_COUNT(sizes)]);
+        const rb_rows rows = rb_skewed_rows(problem.n, problem.row_length, random);
+        problem.ragged = &rows;
+        (turn / 4 % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, random);
+        for (int edit = 0; edit <= RB_EDITS; edit += 63) {
+            assert_agrees_with_reference(&edits, edit, rb_problem_holds(&problem));
+        }
+        free(rows.offsets);
+    }
+    rb_edits_free(&edits);
+}
+
+static double answer(const rb_edits *edits, int edit) {
+    const rb_type type = rb_output_layout(&edits->problem).type[0];
+    return rb_real_of(type, rb_load_bits(type, edits->values, edit));
+}
+
+TEST(nearly_every_edit_moves_the_answer) {
+    rb_edits edits = {0};
+    for (int i = 0; i < 2 * RB_TYPE_COUNT * RB_OP_COUNT; i++) {
+        rb_problem problem = {.recipe = {.type = (rb_type)(i / 2 % RB_TYPE_COUNT), .kind = RB_NORMAL},
+                              .op = (rb_op)(i / 2 / RB_TYPE_COUNT)};
+        rb_problem_resize(&problem, 1 << 15);
+        (i % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, 1);
+        const double least = rb_may_round(&edits.problem) ? 0x1p-10 * edits.scales[0] : 0;
+        int moved = 0;
+        for (int edit = 1; edit <= RB_EDITS; edit++) {
+            moved += fabs(answer(&edits, edit) - answer(&edits, 0)) > least;
+        }
+        assert_true(moved >= RB_EDITS * 9 / 10);
+    }
+    rb_edits_free(&edits);
+}
+
+TEST(no_long_run_of_the_input_goes_unedited) {
+    rb_edits edits = {0};
+    rb_problem problem = {.recipe.type = RB_I8};
+    rb_problem_resize(&problem, ((int64_t)1 << 33) + 5);
+    rb_plan_proof_edits(&edits, &problem, 1);
+    for (int k = 0; k <= RB_MOST_PLACES; k++) {
+        const int64_t gap = (k < RB_MOST_PLACES ? edits.places[k] : problem.n) - (k ? edits.places[k - 1] : -1);
+        assert_true(gap > 0 && gap <= problem.n / 64);
+    }
+    rb_edits_free(&edits);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_answers_of_an_edit_are_those_of_the_edited_input),
+        cmocka_unit_test(nearly_every_edit_moves_the_answer),
+        cmocka_unit_test(no_long_run_of_the_input_goes_unedited),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
