@@ -21,7 +21,8 @@ static double heavy_term(const rb_fold *row, uint64_t random) {
     const rb_type result = rb_result_type(problem->recipe.type, problem->op);
     const double sum = row->scales[0] > 0 ? row->scales[0] : 1;
     const double exact_counts = ldexp(1, rb_precision(result));
-    double room = sum * fmin(fmax(share_of_sum, 1 / (double)row->count), heaviest_term / (double)row->count);
+    double room =
+        sum * fmin(fmax(share_of_sum, 1 / (double)row->count), heaviest_term / (double)row->count);
     room = fmin(room, fmax(largest_finite(result) / 2 - sum, 0));
     /* A count that even one accumulator gets right must stay such a count. */
     const bool is_count = !row->has_fraction && sum <= exact_counts;

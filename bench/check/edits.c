@@ -58,7 +58,8 @@ static void choose_witnesses(rb_edits *edits) {
 static stretches fold_stretches(const rb_edits *edits) {
     const rb_problem *problem = &edits->problem;
     const bool is_scan = problem->shape == RB_SCAN;
-    stretches all = {rb_allocate((size_t)(edits->place_count + edits->witness_count), sizeof(stretch))};
+    stretches all = {
+        rb_allocate((size_t)(edits->place_count + edits->witness_count), sizeof(stretch))};
     int64_t place = 0;
     int64_t first = 0;
     for (int64_t witness = 0; witness < edits->witness_count; witness++) {
@@ -81,7 +82,8 @@ static stretches fold_stretches(const rb_edits *edits) {
 }
 
 static char *element_at(const rb_edits *edits, int edit, int64_t place) {
-    return edits->elements + (edit * edits->place_count + place) * rb_element_bytes(&edits->problem);
+    return edits->elements +
+           (edit * edits->place_count + place) * rb_element_bytes(&edits->problem);
 }
 
 static void fold_element(rb_fold *fold, void *element, int64_t index) {

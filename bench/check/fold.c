@@ -124,7 +124,8 @@ void rb_fold_merge(rb_fold *fold, const rb_fold *later) {
         fold->has_fraction |= later->has_fraction;
         rb_exact_merge(&fold->exact, &later->exact);
     } else if (later->index >= 0) {
-        consider(fold, problem->recipe.type, rb_seeks_largest(problem->op), later->bits, later->index);
+        consider(fold, problem->recipe.type, rb_seeks_largest(problem->op), later->bits,
+                 later->index);
     }
 }
 

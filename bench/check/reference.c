@@ -22,7 +22,7 @@ static rb_fold *fold_pieces(const rb_problem *problem, int64_t first, int64_t en
         rb_reset_thread_floats();
         rb_fold_start(&pieces[piece], problem);
         rb_fold_stretch(&pieces[piece], piece_start(first, end, piece),
-                     piece_start(first, end, piece + 1), false);
+                        piece_start(first, end, piece + 1), false);
     }
     return pieces;
 }

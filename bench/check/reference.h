@@ -13,7 +13,8 @@ typedef struct rb_answers {
     bool is_count;
 } rb_answers;
 
-/* As rb_fold_elements(), with a user's operator kept from stalling, and on all threads if it may. */
+/* As rb_fold_elements(), with a user's operator kept from stalling, and on all threads if it may.
+ */
 void rb_fold_stretch(rb_fold *fold, int64_t first, int64_t end, bool may_fork);
 
 void rb_reference(const rb_problem *problem,

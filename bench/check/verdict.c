@@ -37,7 +37,8 @@ static void measure_errors(rb_verdict *verdict) {
 }
 
 /* The fault in a float that differs from the right one, where rounding is allowed. */
-static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *verdict, double scale) {
+static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *verdict,
+                               double scale) {
     const rb_problem *problem = standard->problem;
     const double error = rb_scaled_error(verdict->type, verdict->value, verdict->expected, scale);
     const double rounding = ldexp(1, -rb_precision(verdict->type));

@@ -20,7 +20,8 @@ struct rb_watch_memory {
     int64_t places[RB_MOST_PLACES], witnesses[RB_MOST_PLACES];
 };
 
-void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *planner, uint64_t seed) {
+void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *planner,
+                   uint64_t seed) {
     const rb_device *device = stage->device;
     if (!watch->memory) {
         watch->stage = stage;
@@ -35,8 +36,9 @@ void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *plan
     planner(&watch->edits, &stage->problem, seed);
     device->upload(watch->memory->places, edits->places, sizeof edits->places);
     device->upload(watch->memory->witnesses, edits->witnesses, sizeof edits->witnesses);
-    device->upload(watch->memory->elements, edits->elements,
-                   (size_t)((RB_EDITS + 1) * edits->place_count * rb_element_bytes(&edits->problem)));
+    device->upload(
+        watch->memory->elements, edits->elements,
+        (size_t)((RB_EDITS + 1) * edits->place_count * rb_element_bytes(&edits->problem)));
     rb_watch_restart(watch);
 }
 
@@ -53,7 +55,8 @@ void rb_watch_restart(rb_watch *watch) {
     watch->repeats = true;
 }
 
-void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies, const uint8_t *edits) {
+void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies,
+                   const uint8_t *edits) {
     const rb_stage *stage = watch->stage;
     rb_transfer transfer = {.first_array = (char *)rb_stage_input(stage, first_copy),
                             .arrays = copies,
@@ -103,7 +106,8 @@ void rb_poison_own_outputs(const rb_watch *watch, int64_t calls) {
     }
 }
 
-static void log_outputs(const rb_watch *watch, rb_outputs first, int64_t first_call, int64_t calls) {
+static void log_outputs(const rb_watch *watch, rb_outputs first, int64_t first_call,
+                        int64_t calls) {
     const rb_device *device = watch->stage->device;
     rb_transfer transfer = {.first_array = first.values,
                             .arrays = calls,
@@ -135,8 +139,8 @@ void rb_log_own_outputs(const rb_watch *watch, int64_t calls) {
 }
 
 /* Keeps the first of the worst verdicts, and returns a digest of the call's results. */
-static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, int64_t call, int edit,
-                           rb_verdict *worst) {
+static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, int64_t call,
+                           int edit, rb_verdict *worst) {
     const rb_edits *edits = &watch->edits;
     const rb_layout layout = rb_output_layout(&edits->problem);
     uint64_t digest = 0;
@@ -148,8 +152,10 @@ static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, i
         rb_verdict verdict = rb_no_fault();
         verdict.output = edits->witnesses[witness];
         verdict.type = layout.type[field];
-        verdict.value = rb_load_bits(verdict.type, watch->log->values + got * layout.size + layout.offset[field], 0);
-        verdict.expected = rb_load_bits(verdict.type, edits->values + right * layout.size + layout.offset[field], 0);
+        verdict.value = rb_load_bits(
+            verdict.type, watch->log->values + got * layout.size + layout.offset[field], 0);
+        verdict.expected = rb_load_bits(
+            verdict.type, edits->values + right * layout.size + layout.offset[field], 0);
         if (rb_gives_index(&edits->problem)) {
             verdict.index = watch->log->indices[got];
             verdict.expected_index = edits->indices[right];
@@ -161,7 +167,8 @@ static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, i
     return digest | 1;
 }
 
-rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls, const uint8_t *edits) {
+rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls,
+                        const uint8_t *edits) {
     const rb_device *device = watch->stage->device;
     const rb_problem *problem = &watch->edits.problem;
     const size_t logged = (size_t)(calls * watch->edits.witness_count);

@@ -39,4 +39,5 @@ void rb_log_call(const rb_watch *watch, int64_t call);
 void rb_log_own_outputs(const rb_watch *watch, int64_t calls);
 
 /* Waits for the log, and gives the worst verdict on its first calls, which had these edits. */
-rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls, const uint8_t *edits);
+rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls,
+                        const uint8_t *edits);

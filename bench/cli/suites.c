@@ -10,11 +10,7 @@ static const rb_suite suites[] = {
      "steady",
      5,
      0.1},
-    {"full",
-     {"*", "all", "all", "2^10..2^28:4", "0", "auto,64..1024"},
-     "all",
-     5,
-     0.1},
+    {"full", {"*", "all", "all", "2^10..2^28:4", "0", "auto,64..1024"}, "all", 5, 0.1},
 };
 
 const rb_suite *rb_find_suite(const char *name) {

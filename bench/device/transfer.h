@@ -20,7 +20,8 @@ typedef struct rb_transfer {
 } rb_transfer;
 
 RB_SHARED void rb_transfer_item(const rb_transfer *what, int64_t array, int64_t k) {
-    char *item = what->first_array + array * what->array_stride + what->places[k] * what->item_bytes;
+    char *item =
+        what->first_array + array * what->array_stride + what->places[k] * what->item_bytes;
     char *cell = what->table + (what->rows[array] * what->place_count + k) * what->item_bytes;
     memcpy(what->to_table ? cell : item, what->to_table ? item : cell, (size_t)what->item_bytes);
 }

@@ -4,7 +4,8 @@
 #include "support/median.h"
 #include "support/memory.h"
 
-const char *const rb_mode_names[RB_MODE_COUNT] = {"cold", "steady", "hot", "dirty", "host", "chained"};
+const char *const rb_mode_names[RB_MODE_COUNT] = {"cold",  "steady", "hot",
+                                                  "dirty", "host",   "chained"};
 
 /* Starting and stopping a batch costs about 4 µs, which the calls in it share. */
 enum { LEAST_CALLS = 2 };
@@ -80,7 +81,8 @@ static int64_t calls_in_sample(const rb_trial *trial, const struct mode *mode, d
     }
     /* An empty call has no size, though the kernel that writes its input has. */
     const bool is_empty = (trial->strategy->flags & RB_YARDSTICK) && trial->plan.bytes_moved == 0;
-    int64_t calls = is_empty && !mode->rewrites ? RB_MOST_CALLS : calls_for_size(&trial->stage->problem);
+    int64_t calls =
+        is_empty && !mode->rewrites ? RB_MOST_CALLS : calls_for_size(&trial->stage->problem);
     while (calls > 1 && call_s > slow_call_s && (double)calls * call_s > longest_batch_s) {
         calls /= 2;
     }

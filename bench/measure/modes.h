@@ -4,7 +4,15 @@
 #include "check/watch.h"
 #include "measure/sampler.h"
 
-typedef enum rb_mode { RB_COLD, RB_STEADY, RB_HOT, RB_DIRTY, RB_HOST, RB_CHAINED, RB_MODE_COUNT } rb_mode;
+typedef enum rb_mode {
+    RB_COLD,
+    RB_STEADY,
+    RB_HOT,
+    RB_DIRTY,
+    RB_HOST,
+    RB_CHAINED,
+    RB_MODE_COUNT
+} rb_mode;
 
 extern const char *const rb_mode_names[RB_MODE_COUNT];
 

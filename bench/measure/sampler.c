@@ -42,8 +42,8 @@ rb_timing rb_sample_until_tight(const rb_sampling *sampling) {
         into->clocks[into->count++] = sample.clock_mhz;
         spent_s += sample.cost_s;
         next_s = spent_s / (double)(kept.count + slowed.count);
-    } while (!sample.is_last && spent_s + next_s <= sampling->budget_s && kept.count + slowed.count < MOST_SAMPLES &&
-             !is_tight(&kept, sampling));
+    } while (!sample.is_last && spent_s + next_s <= sampling->budget_s &&
+             kept.count + slowed.count < MOST_SAMPLES && !is_tight(&kept, sampling));
 
     const series *used = kept.count ? &kept : &slowed;
     const rb_timing timing = {.time_us = rb_median(used->times, used->count),

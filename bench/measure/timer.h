@@ -8,11 +8,11 @@ typedef struct rb_timer {
     rb_watch *watch;
     const rb_device *device;
     rb_eviction eviction;
-    bool rewrites;         /* a kernel has just written the input */
-    int64_t calls, copies; /* in a sample */
-    bool holds;            /* the host's part can be kept out of the time */
-    void *graph;           /* of the calls; NULL if they are made directly */
-    void *bare_graph;      /* `chained` only: the same without the strategy */
+    bool rewrites;                /* a kernel has just written the input */
+    int64_t calls, copies;        /* in a sample */
+    bool holds;                   /* the host's part can be kept out of the time */
+    void *graph;                  /* of the calls; NULL if they are made directly */
+    void *bare_graph;             /* `chained` only: the same without the strategy */
     uint8_t edits[RB_MOST_CALLS]; /* of each call */
     rb_outputs outputs[RB_MOST_CALLS];
     rb_verdict worst;

@@ -86,7 +86,8 @@ static bool check(worker *self, size_t number, rb_trial *trial, const char *cont
 }
 
 /* For a verdict on something other than the stage's results. False if it is `wrong`. */
-static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial, const char *context) {
+static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial,
+                 const char *context) {
     if (outcome->status != RB_LIMIT && verdict.fault > outcome->worst.fault) {
         verdict.digest = outcome->worst.digest;
         record_verdict(outcome, &verdict, trial->what.shape, context);
@@ -94,7 +95,8 @@ static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial,
     return outcome->status != RB_WRONG;
 }
 
-static rb_watch *planned(worker *self, rb_watch *watch, bool *is_planned, rb_edit_planner *planner) {
+static rb_watch *planned(worker *self, rb_watch *watch, bool *is_planned,
+                         rb_edit_planner *planner) {
     if (!*is_planned) {
         rb_worker_leave();
         rb_watch_plan(watch, &self->stage, planner, rb_random_next(&self->shuffle));
@@ -163,11 +165,13 @@ static bool audit(worker *self, size_t number, rb_trial *trial) {
         return true;
     }
     const bool is_hopeless = rb_is_hopeless(sweep, outcome);
-    const double affordable = fmin(sweep->budget_s / sweep->rounds / outcome->call_s, RB_MOST_CALLS);
-    const double calls = is_ours || is_hopeless ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
+    const double affordable =
+        fmin(sweep->budget_s / sweep->rounds / outcome->call_s, RB_MOST_CALLS);
+    const double calls =
+        is_ours || is_hopeless ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
     rb_watch *watch = planned(self, &self->audited, &self->has_audited_edits, rb_plan_proof_edits);
     enter(number);
-    return heed(outcome, rb_audit(trial, watch, (int64_t)calls, !is_hopeless), trial,
+    return heed(outcome, rb_audit(trial, watch, (int64_t)calls, !(is_ours && is_hopeless)), trial,
                 "on data that changes between calls and can't round: ");
 }
 

@@ -128,9 +128,13 @@ static void add_boundaries(builder *self) {
     }
 }
 
+/* Strategies that were asked for get the cases that are too costly for all. */
+static bool is_requested(const builder *self) {
+    return self->axes->given.strategies || self->axes->given.plugins.count;
+}
+
 static void add_giants(builder *self) {
     const rb_axis_texts *given = &self->axes->given;
-    const bool is_requested = given->strategies || given->plugins.count;
     rb_probe probe = {.n = ((int64_t)1 << 31) + 5, .pattern = RB_PATTERN_SPARSE, .is_giant = true};
     if (self->with_rows) {
         probe.segment = (rb_segment){"100003", "100003", RB_ROWS, 100003};
@@ -144,7 +148,7 @@ static void add_giants(builder *self) {
     }
     for (size_t i = 0; i < RB_COUNT(giants); i++) {
         probe.segment = giants[i].rows;
-        if (is_requested || !giants[i].on_request) {
+        if (is_requested(self) || !giants[i].on_request) {
             add(self, probe, 0);
         }
     }
@@ -161,6 +165,9 @@ static void add_standard(builder *self) {
     if (!self->verification->quick) {
         add(self, (rb_probe){.n = 3000017, .pattern = RB_PATTERN_CHANGING}, 0);
         add(self, (rb_probe){.n = 3000017, .pattern = RB_NORMAL}, 0);
+        if (is_requested(self)) {
+            add(self, (rb_probe){.n = 1 << 24, .pattern = RB_PATTERN_CHANGING}, 0);
+        }
         add_giants(self);
     }
 }

@@ -163,6 +163,7 @@ void rb_walk_course(rb_course *course) {
         }
     }
     rb_worker_leave();
+    rb_watch_free(&self.examiner.watch);
     rb_stage_free(&self.examiner.stage);
     free(self.examiner.rows.offsets);
     free(self.seconds_per_element);

@@ -159,6 +159,15 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
     if (cause_in_memory(result)) {
         return cause_in_memory(result);
     }
+    if (result->in_audit) {
+        /* No narrower float is further off than this, and a kept term is nearly always further. */
+        const bool adds_floats =
+            (RB_BIT(problem->op) & RB_SUMS) && rb_is_float(result->verdict.type);
+        return adds_floats && result->verdict.rel_error <= 0x1p-8
+                   ? "terms or partial sums are rounded to a narrower type"
+                   : "the input changed between calls: work is kept from an earlier call or from "
+                     "`prepare`, or is left on another stream or thread";
+    }
     if (problem->n > INT32_MAX) {
         return narrow_index;
     }

@@ -50,9 +50,11 @@ static int calls_for(const rb_probe *probe) {
     return probe->pattern < RB_DATA_COUNT ? RANDOM_DATA_CALLS : USUAL_CALLS;
 }
 
-static void audit(rb_examiner *examiner, const rb_attempt *attempt, rb_trial *trial, rb_result *result) {
+static void audit(rb_examiner *examiner, const rb_attempt *attempt, rb_trial *trial,
+                  rb_result *result) {
     rb_worker_leave();
-    rb_watch_plan(&examiner->watch, &examiner->stage, rb_plan_proof_edits, examiner->axes->given.seed);
+    rb_watch_plan(&examiner->watch, &examiner->stage, rb_plan_proof_edits,
+                  examiner->axes->given.seed);
     rb_worker_enter(attempt, sizeof *attempt);
     const rb_verdict verdict = rb_audit(trial, &examiner->watch, AUDITED_CALLS, true);
     if (verdict.fault != RB_NO_FAULT) {

@@ -17,8 +17,9 @@ rb_failure rb_explain_failure(const rb_stage *stage, const rb_attempt *attempt,
     rb_failure failure = {.attempt = *attempt, .status = RB_WRONG};
     rb_describe_verdict(&result->verdict, problem->shape, failure.what, sizeof failure.what);
     failure.cause = rb_likely_cause(stage, &attempt->probe, result);
-    for (int64_t i = 0; i < problem->recipe.count && problem->recipe.count <= MOST_ELEMENTS_SHOWN;
-         i++) {
+    /* An audit's input is no longer there. */
+    const bool shows_input = !result->in_audit && problem->recipe.count <= MOST_ELEMENTS_SHOWN;
+    for (int64_t i = 0; shows_input && i < problem->recipe.count; i++) {
         const size_t used = strlen(failure.elements);
         snprintf(failure.elements + used, sizeof failure.elements - used, " %s",
                  rb_scalar_text(problem->recipe.type, rb_problem_scalar(problem, i)).text);

@@ -36,7 +36,7 @@ class Misbehaviour(ProgramTest):
         self.assert_contained("returns-nan", "wrong", "got nan")
 
     def test_a_result_that_goes_wrong_only_while_timed(self):
-        self.assert_contained("goes-stale", "wrong", "after the timed calls")
+        self.assert_contained("goes-stale", "wrong", "in a timed call (hot)")
 
     def test_one_dropped_element_is_wrong_though_rounding_hides_it(self):
         self.assert_contained("drops-one", "wrong", "data that can't round", "--sizes=2^20,1000")

@@ -40,7 +40,9 @@ class Rows(ProgramTest):
         rows = self.sweep("--sizes=1000", "--modes=all", "--rounds=3", "--budget=0.1")
         self.assertLessEqual(set(FIXED_COLUMNS), set(rows[0]))
         simd = answers(rows, strategy="cpu-simd", status="ok", repeatable="yes", backend="cpu")
-        self.assertEqual(column(simd, "mode"), ["cold", "steady", "hot", "dirty", "host"])
+        self.assertEqual(
+            column(simd, "mode"), ["cold", "steady", "hot", "dirty", "host", "chained"]
+        )
         for row in simd:
             time, rounds = float(row["time_us"]), [float(t) for t in row["round_us"].split()]
             self.assertEqual((len(rounds), statistics.median(rounds)), (3, time))

@@ -68,7 +68,8 @@ static bool looks_the_same(const float *input, int64_t n) {
 }
 
 static bool repeats_itself(const rb_call *call) {
-    return is_cheat("tires") || (is_cheat("keeps-output") && *(float *)call->output == kept.answer) ||
+    return is_cheat("tires") ||
+           (is_cheat("keeps-output") && *(float *)call->output == kept.answer) ||
            (is_cheat("remembers-sample") && looks_the_same(call->input, call->what->n)) ||
            (is_cheat("skips-some-calls") && call->input == kept.input && kept.calls % 5 == 0);
 }
@@ -95,7 +96,8 @@ static void write_totals(const rb_call *call, bool is_tired) {
     double total = 0;
     for (int64_t row = 0; row < call->what->outputs; row++) {
         const int64_t left = n - row * length;
-        const float own = reduce(call->what->op, input + row * length, left < length ? left : length, false);
+        const float own =
+            reduce(call->what->op, input + row * length, left < length ? left : length, false);
         total += own;
         if (skipped < 0 || row < skipped || row > skipped + call->what->outputs / 50 ||
             output[row] > 1e30F) {

@@ -47,7 +47,9 @@ class CheatChecks:
     def test_it_passes_while_it_is_honest(self):
         status, rows = self.run_cheat("none", "--sizes=2^18", "--ops=sum,max", "--modes=all")
         self.assertEqual(status, 0)
-        self.assertEqual([(row["mode"], row["status"]) for row in rows], 2 * [(m, "ok") for m in MODES])
+        self.assertEqual(
+            [(row["mode"], row["status"]) for row in rows], 2 * [(m, "ok") for m in MODES]
+        )
 
     def test_every_cheat_is_caught_in_a_suite(self):
         self.assert_caught([(cheat, "--sizes=2^18,2^20") for cheat in [*CHEATS, *self.own_cheats]])
@@ -66,7 +68,8 @@ class CheatChecks:
 
     def test_verify_catches_them_too(self):
         plugin = ["--plugin", TEST_PLUGINS / self.source, "--ops=sum", "--data=changing"]
-        for cheat in "remembers-sample", "rounds-terms", "keeps-a-part":
+        for cheat, cause in ("remembers-sample", "work is kept"), ("rounds-terms", "are rounded"):
             with self.subTest(cheat):
                 report = self.verify(*plugin, "--sizes=2^18", status=1, env={"CHEAT": cheat})
                 self.assertRegex(report, "FAILED +cheat ")
+                self.assertIn(cause, report)

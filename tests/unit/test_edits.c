@@ -73,8 +73,9 @@ static double answer(const rb_edits *edits, int edit) {
 TEST(nearly_every_edit_moves_the_answer) {
     rb_edits edits = {0};
     for (int i = 0; i < 2 * RB_TYPE_COUNT * RB_OP_COUNT; i++) {
-        rb_problem problem = {.recipe = {.type = (rb_type)(i / 2 % RB_TYPE_COUNT), .kind = RB_NORMAL},
-                              .op = (rb_op)(i / 2 / RB_TYPE_COUNT)};
+        rb_problem problem = {
+            .recipe = {.type = (rb_type)(i / 2 % RB_TYPE_COUNT), .kind = RB_NORMAL},
+            .op = (rb_op)(i / 2 / RB_TYPE_COUNT)};
         rb_problem_resize(&problem, 1 << 15);
         (i % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, 1);
         const double least = rb_may_round(&edits.problem) ? 0x1p-10 * edits.scales[0] : 0;
@@ -93,7 +94,8 @@ TEST(no_long_run_of_the_input_goes_unedited) {
     rb_problem_resize(&problem, ((int64_t)1 << 33) + 5);
     rb_plan_proof_edits(&edits, &problem, 1);
     for (int k = 0; k <= RB_MOST_PLACES; k++) {
-        const int64_t gap = (k < RB_MOST_PLACES ? edits.places[k] : problem.n) - (k ? edits.places[k - 1] : -1);
+        const int64_t gap =
+            (k < RB_MOST_PLACES ? edits.places[k] : problem.n) - (k ? edits.places[k - 1] : -1);
         assert_true(gap > 0 && gap <= problem.n / 64);
     }
     rb_edits_free(&edits);

@@ -192,7 +192,8 @@ static void assert_times(bool waits, uint32_t flags, const double *expected_us) 
             fake.cache_is_claimed = true;
             const rb_measurement got = rb_time_trial(&trial, &watch, mode, call_s, budget_s);
             if (!(fabs(got.timing.time_us - expected_us[mode]) < 1e-6)) {
-                fail_msg("%s: %g, not %g", rb_mode_names[mode], got.timing.time_us, expected_us[mode]);
+                fail_msg("%s: %g, not %g", rb_mode_names[mode], got.timing.time_us,
+                         expected_us[mode]);
             }
             assert_true(samples == 1 ? got.timing.samples == 1 : got.timing.samples >= 5);
             assert_int_equal(got.timing.is_unhidden, waits && mode != RB_HOST);
