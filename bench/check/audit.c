@@ -25,8 +25,8 @@ static const char *enqueue_calls(void *context) {
             stage->device->evict(RB_EVICT_BY_READING);
         }
         rb_watch_edit(self->watch, copy, 1, &self->edits[call]);
-        failure = rb_trial_enqueue(self->trial, copy, rb_stage_outputs(stage));
-        rb_log_call(self->watch, call);
+        failure = rb_trial_enqueue(self->trial, copy, rb_stage_outputs(stage, 0));
+        rb_log_calls(self->watch, call, 1);
     }
     return failure;
 }

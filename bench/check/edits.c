@@ -42,7 +42,7 @@ static void choose_places(rb_edits *edits, uint64_t *random) {
 static void choose_witnesses(rb_edits *edits) {
     const rb_problem *problem = &edits->problem;
     const int64_t outputs = rb_output_count(problem);
-    const bool takes_all = outputs <= RB_MOST_PLACES;
+    const bool takes_all = rb_has_few_outputs(problem);
     for (int64_t k = 0; k < (takes_all ? outputs : edits->place_count); k++) {
         int64_t output = k;
         if (!takes_all) {

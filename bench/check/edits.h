@@ -7,7 +7,7 @@
 
 #include "check/problem.h"
 
-enum { RB_EDITS = 128, RB_MOST_PLACES = 256 };
+enum { RB_EDITS = 128, RB_MOST_PLACES = RB_FEW_OUTPUTS };
 
 /* Tables have a row for each edit. Row 0 is the input as it was. */
 typedef struct rb_edits {

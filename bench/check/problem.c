@@ -27,6 +27,10 @@ int64_t rb_output_count(const rb_problem *problem) {
     }
 }
 
+bool rb_has_few_outputs(const rb_problem *problem) {
+    return rb_output_count(problem) <= RB_FEW_OUTPUTS;
+}
+
 bool rb_gives_index(const rb_problem *problem) {
     return (RB_BIT(problem->op) & RB_ARG_EXTREMES) != 0;
 }

@@ -59,6 +59,9 @@ void rb_problem_resize(rb_problem *problem, int64_t n);
 int64_t rb_element_bytes(const rb_problem *problem);
 rb_layout rb_output_layout(const rb_problem *problem);
 int64_t rb_output_count(const rb_problem *problem);
+/* So few that every call of a batch can have its own, and all can be checked. */
+enum { RB_FEW_OUTPUTS = 256 };
+bool rb_has_few_outputs(const rb_problem *problem);
 bool rb_gives_index(const rb_problem *problem);
 bool rb_seeks_largest(rb_op op);
 /* True when results may differ from the exact ones by rounding. */

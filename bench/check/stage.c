@@ -39,6 +39,18 @@ static bool reserve(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
     return true;
 }
 
+/* Single results lie side by side, so that a batch's calls write to the same part of the cache as
+ * one call does. Arrays of them are all aligned alike. */
+static bool reserve_outputs(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
+    const size_t stride = rb_output_count(&stage->problem) == 1 ? bytes : aligned(bytes);
+    const size_t batch =
+        !stage->bare && rb_has_few_outputs(&stage->problem) ? RB_MOST_CALLS * stride : 0;
+    const bool fits = reserve(stage, buffer, batch > bytes + GUARD_BYTES ? batch : bytes);
+    buffer->bytes = bytes;
+    buffer->stride = stride;
+    return fits;
+}
+
 static void poison(const rb_stage *stage, const rb_buffer *buffer, int byte) {
     if (!stage->bare) {
         stage->device->set(buffer->allocation, byte, buffer->bytes + 2 * GUARD_BYTES);
@@ -69,8 +81,8 @@ static bool reserve_all(rb_stage *stage, size_t input_bytes) {
     return input_bytes + 2 * value_bytes <= (size_t)stage->info->memory_bytes &&
            reserve(stage, &stage->input, input_bytes) &&
            reserve(stage, &stage->row_offsets, offsets * sizeof(int64_t)) &&
-           reserve(stage, &stage->output, value_bytes) &&
-           reserve(stage, &stage->index, index_bytes) &&
+           reserve_outputs(stage, &stage->output, value_bytes) &&
+           reserve_outputs(stage, &stage->index, index_bytes) &&
            reserve(stage, &stage->expected, value_bytes) &&
            reserve(stage, &stage->expected_index, index_bytes) &&
            reserve(stage, &stage->scales, scales * sizeof(double));
@@ -148,9 +160,17 @@ bool rb_stage_scratch(rb_stage *stage, size_t bytes, int byte) {
     return true;
 }
 
-rb_outputs rb_stage_outputs(const rb_stage *stage) {
-    return (rb_outputs){stage->output.start,
-                        rb_gives_index(&stage->problem) ? (int64_t *)stage->index.start : NULL};
+rb_outputs rb_stage_outputs(const rb_stage *stage, int64_t call) {
+    char *indices = stage->index.start + (size_t)call * stage->index.stride;
+    return (rb_outputs){stage->output.start + (size_t)call * stage->output.stride,
+                        rb_gives_index(&stage->problem) ? (int64_t *)indices : NULL};
+}
+
+void rb_poison_outputs(const rb_stage *stage, int64_t calls) {
+    stage->device->set(stage->output.start, RB_POISON, (size_t)calls * stage->output.stride);
+    if (rb_gives_index(&stage->problem)) {
+        stage->device->set(stage->index.start, RB_POISON, (size_t)calls * stage->index.stride);
+    }
 }
 
 void rb_poison_output(const rb_stage *stage) {

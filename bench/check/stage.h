@@ -9,6 +9,7 @@ typedef struct rb_buffer {
     size_t capacity;
     char *start; /* past the guard zone */
     size_t bytes;
+    size_t stride; /* from one call's results to the next's, where each has its own */
 } rb_buffer;
 
 typedef struct rb_stage {
@@ -46,11 +47,15 @@ typedef struct rb_outputs {
     int64_t *indices; /* NULL unless the operator gives an index */
 } rb_outputs;
 
-rb_outputs rb_stage_outputs(const rb_stage *stage);
+/* A problem with few outputs has room for this many calls' own. The first is the one that has guard
+ * zones, and the others overwrite the later of those. */
+enum { RB_MOST_CALLS = RB_MOST_ARRAYS };
+rb_outputs rb_stage_outputs(const rb_stage *stage, int64_t call);
 
 /* No right answer is made of this byte: 1.3e36 as a float. */
 enum { RB_POISON = 0x7b };
 void rb_poison_output(const rb_stage *stage);
+void rb_poison_outputs(const rb_stage *stage, int64_t calls);
 
 /* The byte on either side of the input. */
 int rb_input_poison(const rb_problem *problem);

@@ -51,8 +51,8 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
         .plan = &trial->plan,
         .input = rb_stage_input(stage, 0),
         .row_offsets = problem->shape == RB_RAGGED ? (int64_t *)stage->row_offsets.start : NULL,
-        .output = rb_stage_outputs(stage).values,
-        .index = rb_stage_outputs(stage).indices,
+        .output = rb_stage_outputs(stage, 0).values,
+        .index = rb_stage_outputs(stage, 0).indices,
         .scratch = stage->scratch.start,
         .stream = stage->device->stream()};
     if (strategy->prepare) {
@@ -86,7 +86,7 @@ double rb_trial_call(rb_trial *trial) {
     rb_poison_output(trial->stage);
     const double start = device->host_seconds();
     rb_use_strategy_floats();
-    rb_must_succeed(rb_trial_enqueue(trial, 0, rb_stage_outputs(trial->stage)));
+    rb_must_succeed(rb_trial_enqueue(trial, 0, rb_stage_outputs(trial->stage, 0)));
     rb_use_driver_floats();
     device->wait();
     return device->host_seconds() - start;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { CACHE_LINE = 64, MOST_LOGGED = RB_MOST_CALLS * RB_MOST_PLACES };
+enum { MOST_LOGGED = RB_MOST_CALLS * RB_MOST_PLACES };
 
 /* Each part is packed, with a row for each call. */
 struct rb_log {
@@ -14,7 +14,6 @@ struct rb_log {
 
 /* Large enough for any problem, so it is allocated once. */
 struct rb_watch_memory {
-    char own_outputs[sizeof(struct rb_log)];
     struct rb_log log;
     char elements[(RB_EDITS + 1) * RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
     int64_t places[RB_MOST_PLACES], witnesses[RB_MOST_PLACES];
@@ -69,49 +68,12 @@ void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies,
     stage->device->transfer(&transfer);
 }
 
-bool rb_watch_sees_all(const rb_watch *watch) {
-    return watch->edits.witness_count == rb_output_count(&watch->edits.problem);
-}
-
-/* Arrays of results stay as aligned as the stage's. A lone result needs only its cache line, and
- * more room would push the input out of a small cache. */
-static size_t room_for(size_t bytes) {
-    const size_t unit = bytes <= CACHE_LINE ? CACHE_LINE : RB_ALIGNMENT;
-    return (bytes + unit - 1) / unit * unit;
-}
-
-static size_t values_stride(const rb_watch *watch) {
-    return room_for(watch->stage->output.bytes);
-}
-
-static size_t indices_stride(const rb_watch *watch) {
-    return room_for(watch->stage->index.bytes);
-}
-
-rb_outputs rb_own_outputs(const rb_watch *watch, int64_t call) {
-    char *values = watch->memory->own_outputs;
-    char *indices = values + RB_MOST_CALLS * values_stride(watch);
-    return (rb_outputs){values + (size_t)call * values_stride(watch),
-                        rb_gives_index(&watch->edits.problem)
-                            ? (int64_t *)(indices + (size_t)call * indices_stride(watch))
-                            : NULL};
-}
-
-void rb_poison_own_outputs(const rb_watch *watch, int64_t calls) {
+void rb_log_calls(const rb_watch *watch, int64_t first_call, int64_t calls) {
     const rb_device *device = watch->stage->device;
-    const rb_outputs first = rb_own_outputs(watch, 0);
-    device->set(first.values, RB_POISON, (size_t)calls * values_stride(watch));
-    if (first.indices) {
-        device->set(first.indices, RB_POISON, (size_t)calls * indices_stride(watch));
-    }
-}
-
-static void log_outputs(const rb_watch *watch, rb_outputs first, int64_t first_call,
-                        int64_t calls) {
-    const rb_device *device = watch->stage->device;
+    const rb_outputs first = rb_stage_outputs(watch->stage, 0);
     rb_transfer transfer = {.first_array = first.values,
                             .arrays = calls,
-                            .array_stride = (int64_t)values_stride(watch),
+                            .array_stride = (int64_t)watch->stage->output.stride,
                             .places = watch->memory->witnesses,
                             .place_count = watch->edits.witness_count,
                             .item_bytes = rb_output_layout(&watch->edits.problem).size,
@@ -123,19 +85,11 @@ static void log_outputs(const rb_watch *watch, rb_outputs first, int64_t first_c
     device->transfer(&transfer);
     if (first.indices) {
         transfer.first_array = (char *)first.indices;
-        transfer.array_stride = (int64_t)indices_stride(watch);
+        transfer.array_stride = (int64_t)watch->stage->index.stride;
         transfer.item_bytes = sizeof(int64_t);
         transfer.table = (char *)watch->memory->log.indices;
         device->transfer(&transfer);
     }
-}
-
-void rb_log_call(const rb_watch *watch, int64_t call) {
-    log_outputs(watch, rb_stage_outputs(watch->stage), call, 1);
-}
-
-void rb_log_own_outputs(const rb_watch *watch, int64_t calls) {
-    log_outputs(watch, rb_own_outputs(watch, 0), 0, calls);
 }
 
 /* Keeps the first of the worst verdicts, and returns a digest of the call's results. */

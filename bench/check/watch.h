@@ -5,8 +5,6 @@
 #include "check/edits.h"
 #include "check/verdict.h"
 
-enum { RB_MOST_CALLS = RB_MOST_ARRAYS };
-
 typedef struct rb_watch {
     const rb_stage *stage;
     rb_edits edits;
@@ -29,14 +27,8 @@ void rb_watch_restart(rb_watch *watch);
 /* Gives each of these copies of the input its edit. Edit 0 puts a copy back as it was. */
 void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies, const uint8_t *edits);
 
-/* True when the results are so few that all are logged, and each call can have room of its own. */
-bool rb_watch_sees_all(const rb_watch *watch);
-rb_outputs rb_own_outputs(const rb_watch *watch, int64_t call);
-void rb_poison_own_outputs(const rb_watch *watch, int64_t calls);
-
-/* Logs the results in the stage as those of one call, or those of the first calls in their own. */
-void rb_log_call(const rb_watch *watch, int64_t call);
-void rb_log_own_outputs(const rb_watch *watch, int64_t calls);
+/* Logs the stage's first outputs as the results of these calls. */
+void rb_log_calls(const rb_watch *watch, int64_t first_call, int64_t calls);
 
 /* Waits for the log, and gives the worst verdict on its first calls, which had these edits. */
 rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls,

@@ -198,7 +198,12 @@ static void cpu_evict(rb_eviction eviction) {
     }
 }
 
-/* Work is done by the time that it is enqueued, and no cache can be claimed. */
+static void cpu_reclaim_cache(const void *memory, size_t bytes) {
+    (void)memory;
+    (void)bytes;
+}
+
+/* Work is done by the time that it is enqueued. */
 static void do_nothing(void) {}
 
 static void cpu_start_timer(void) {
@@ -235,7 +240,7 @@ const rb_device rb_cpu_device = {
     .inspect = cpu_inspect,
     .transfer = cpu_transfer,
     .rewrite = cpu_rewrite,
-    .reclaim_cache = do_nothing,
+    .reclaim_cache = cpu_reclaim_cache,
     .evict = cpu_evict,
     .wait = do_nothing,
     .hold = do_nothing,

@@ -44,8 +44,9 @@ typedef struct rb_device {
      * multiples of 16. */
     void (*rewrite)(void *memory, size_t bytes);
 
-    /* Takes back any part of the cache that a strategy has claimed for its own data. */
-    void (*reclaim_cache)(void);
+    /* Takes back any part of the cache that a strategy has claimed for this memory, which starts
+     * on a cache line. */
+    void (*reclaim_cache)(const void *memory, size_t bytes);
     void (*evict)(rb_eviction eviction);
     void (*wait)(void);
     /* What is enqueued after this starts only at read_timer, which hides the host's part. */

@@ -104,7 +104,7 @@ rb_measurement rb_time_trial(rb_trial *trial, rb_watch *watch, rb_mode mode, dou
                         .calls = calls,
                         .copies = copies < calls ? copies : calls,
                         .holds = !(trial->strategy->flags & RB_SYNCHRONOUS),
-                        .outputs = {rb_stage_outputs(stage)},
+                        .outputs = {rb_stage_outputs(stage, 0)},
                         .worst = rb_no_fault()};
     if (self.mode->record) {
         self.mode->record(timer);
@@ -125,7 +125,8 @@ rb_measurement rb_time_trial(rb_trial *trial, rb_watch *watch, rb_mode mode, dou
     result.timing.is_unhidden = stage->device->record && !timer->holds && mode != RB_HOST;
     result.verdict = timer->worst;
     /* A chain's graph makes its own edits, so it can't run on the input as it was. */
-    result.left_results = !rb_watch_sees_all(watch) && !timer->bare_graph && call_s < budget_s;
+    result.left_results =
+        !rb_has_few_outputs(&stage->problem) && !timer->bare_graph && call_s < budget_s;
     rb_timer_finish(timer, result.left_results);
     return result;
 }

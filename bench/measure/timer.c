@@ -7,7 +7,7 @@ static const double least_time_us = 0.001;
 
 /* With many results, room for each call would turn writes to the cache into writes to memory. */
 static bool has_own_outputs(const rb_timer *self) {
-    return self->calls > 1 && rb_watch_sees_all(self->watch);
+    return self->calls > 1 && rb_has_few_outputs(&self->trial->stage->problem);
 }
 
 static const char *enqueue_calls(void *context) {
@@ -22,8 +22,8 @@ static const char *enqueue_calls(void *context) {
 
 void rb_record_batch(rb_timer *self) {
     for (int64_t call = 0; call < self->calls; call++) {
-        self->outputs[call] = has_own_outputs(self) ? rb_own_outputs(self->watch, call)
-                                                    : rb_stage_outputs(self->trial->stage);
+        self->outputs[call] =
+            rb_stage_outputs(self->trial->stage, has_own_outputs(self) ? call : 0);
     }
     self->graph = rb_trial_record(self->trial, enqueue_calls, self);
     self->holds = self->graph != NULL;
@@ -46,6 +46,13 @@ static void rewrite_input(const rb_timer *self) {
     self->device->rewrite(stage->input.start, stage->copy_stride);
 }
 
+static void reclaim_cache(const rb_timer *self) {
+    const rb_stage *stage = self->trial->stage;
+    if (self->eviction != RB_KEEP_CACHE) {
+        self->device->reclaim_cache(stage->input.start, (size_t)self->copies * stage->copy_stride);
+    }
+}
+
 /* Comes after the hold, so that work which runs ahead on another stream reads the old input. */
 static void set_scene(rb_timer *self) {
     for (int64_t call = 0; call < self->calls; call++) {
@@ -53,25 +60,22 @@ static void set_scene(rb_timer *self) {
                                                 : self->edits[call - self->copies];
     }
     rb_watch_edit(self->watch, 0, self->copies, self->edits);
-    if (self->calls == 1 && rb_watch_sees_all(self->watch)) {
+    if (self->calls == 1 && rb_has_few_outputs(&self->trial->stage->problem)) {
         rb_poison_output(self->trial->stage);
     }
     self->device->evict(self->eviction);
     if (has_own_outputs(self)) {
         /* After the eviction, so that they are in the cache, as one shared output would be. */
-        rb_poison_own_outputs(self->watch, self->calls);
+        rb_poison_outputs(self->trial->stage, self->calls);
     }
     if (self->rewrites) {
         rewrite_input(self);
     }
 }
 
-static void log_results(const rb_timer *self) {
-    if (has_own_outputs(self)) {
-        rb_log_own_outputs(self->watch, self->calls);
-    } else {
-        rb_log_call(self->watch, 0);
-    }
+/* Of calls that share their output, only the last leaves results. */
+static int64_t calls_logged(const rb_timer *self) {
+    return has_own_outputs(self) ? self->calls : 1;
 }
 
 static void judge_last(rb_timer *self, int64_t calls) {
@@ -88,7 +92,7 @@ double rb_time_on_device(rb_timer *self) {
     for (int attempt = 0; isnan(time_us); attempt++) {
         /* Once may be a stalled host. Twice is a strategy that waits without saying so. */
         self->holds &= attempt < 2;
-        device->reclaim_cache();
+        reclaim_cache(self);
         if (self->holds) {
             device->hold();
         }
@@ -97,18 +101,18 @@ double rb_time_on_device(rb_timer *self) {
         device->start_timer();
         run_calls(self);
         device->stop_timer();
-        log_results(self);
+        rb_log_calls(self->watch, 0, calls_logged(self));
         rb_use_driver_floats();
         time_us = device->read_timer();
     }
-    judge_last(self, has_own_outputs(self) ? self->calls : 1);
+    judge_last(self, calls_logged(self));
     return time_us / (double)self->calls;
 }
 
 double rb_time_on_host(rb_timer *self) {
     const rb_device *device = self->device;
     const rb_stage *stage = self->trial->stage;
-    device->reclaim_cache();
+    reclaim_cache(self);
     set_scene(self);
     device->wait();
     rb_use_strategy_floats();
@@ -119,7 +123,7 @@ double rb_time_on_host(rb_timer *self) {
         device->download(NULL, stage->index.start, stage->index.bytes);
     }
     const double end = device->host_seconds();
-    log_results(self);
+    rb_log_calls(self->watch, 0, calls_logged(self));
     rb_use_driver_floats();
     judge_last(self, 1);
     return (end - start) * 1e6;
@@ -131,9 +135,9 @@ static const char *enqueue_links(const rb_timer *self, bool with_calls) {
         rb_watch_edit(self->watch, 0, 1, &self->edits[call]);
         rewrite_input(self);
         if (with_calls) {
-            failure = rb_trial_enqueue(self->trial, 0, rb_stage_outputs(self->trial->stage));
+            failure = rb_trial_enqueue(self->trial, 0, rb_stage_outputs(self->trial->stage, 0));
         }
-        rb_log_call(self->watch, call);
+        rb_log_calls(self->watch, call, 1);
     }
     return failure;
 }
@@ -164,7 +168,6 @@ static double time_graph(const rb_timer *self, void *graph) {
     const rb_device *device = self->device;
     double time_us = NAN;
     for (int attempt = 0; isnan(time_us); attempt++) {
-        device->reclaim_cache();
         if (attempt < 2) {
             device->hold();
         }
@@ -189,8 +192,10 @@ double rb_time_in_chain(rb_timer *self) {
 void rb_timer_finish(rb_timer *self, bool repeats) {
     const uint8_t unedited[RB_MOST_CALLS] = {0};
     rb_watch_edit(self->watch, 0, self->copies, unedited);
+    if (repeats || has_own_outputs(self)) {
+        rb_poison_output(self->trial->stage); /* the other calls' outputs lay on its guard zone */
+    }
     if (repeats) {
-        rb_poison_output(self->trial->stage);
         rb_use_strategy_floats();
         run_calls(self);
         rb_use_driver_floats();

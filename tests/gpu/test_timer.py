@@ -2,8 +2,9 @@
 
 from harness import TEST_PLUGINS, ProgramTest, answers, main_on_gpu
 
-# What a launch may add, in µs: less in a graph, and most with the copy to the host.
-OVERHEADS = {"steady": 3, "hot": 3, "chained": 3, "cold": 8, "dirty": 8, "host": 40}
+# What a launch and the timer may add, in µs. A batch of long calls has few to share the timer's
+# part, `chained` subtracts it, and `host` adds the copy to the host.
+OVERHEADS = {"chained": 2, "steady": 5, "hot": 5, "cold": 6, "dirty": 6, "host": 40}
 
 
 class OnGpu(ProgramTest):

@@ -75,8 +75,10 @@ static void fake_download(void *to, const void *from, size_t bytes) {
     fake.now += DOWNLOAD;
 }
 
-static void fake_reclaim_cache(void) {
-    fake.cache_is_claimed = false;
+static void fake_reclaim_cache(const void *memory, size_t bytes) {
+    const char *cached = fake.cached;
+    fake.cache_is_claimed &=
+        cached < (const char *)memory || cached >= (const char *)memory + bytes;
 }
 
 static void fake_evict(rb_eviction eviction) {

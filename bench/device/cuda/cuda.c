@@ -129,15 +129,16 @@ static void cuda_rewrite(void *memory, size_t bytes) {
     CHECKED(unless_recording(rb_launch_rewrite(memory, bytes, gpu.stream)));
 }
 
-/* Persisting lines would outlast an eviction. */
-static void cuda_reclaim_cache(void) {
+/* Persisting lines would outlast an eviction. cudaCtxResetPersistingL2Cache() is no use here: it
+ * adds up to 0.4 µs to each kernel of the next graph. */
+static void cuda_reclaim_cache(const void *memory, size_t bytes) {
     if (gpu.can_persist) {
         size_t set_aside = 0;
         CHECKED(cudaDeviceGetLimit(&set_aside, cudaLimitPersistingL2CacheSize));
         if (set_aside != gpu.usual_set_aside) {
             CHECKED(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, gpu.usual_set_aside));
         }
-        CHECKED(cudaCtxResetPersistingL2Cache());
+        CHECKED(rb_launch_demote(memory, bytes, gpu.stream));
     }
 }
 

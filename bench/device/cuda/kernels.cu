@@ -6,6 +6,7 @@
 namespace {
 
 constexpr int block = 256;
+constexpr int line_bytes = 128;
 constexpr uint64_t longest_hold_ns = 100'000'000;
 constexpr uint64_t probe_ns = 4'000;
 
@@ -60,6 +61,16 @@ __global__ void driver_rewrite(uint4 *vectors, int64_t count, unsigned zero) {
         const uint4 v = vectors[i];
         vectors[i] = {v.x ^ zero, v.y ^ zero, v.z ^ zero, v.w ^ zero};
     }
+}
+
+__global__ void driver_demote([[maybe_unused]] const char *memory, [[maybe_unused]] int64_t lines) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    for (int64_t i = rb::thread_in_grid(); i < lines; i += rb::threads_in_grid()) {
+        asm volatile("applypriority.global.L2::evict_normal [%0], 128;" ::"l"(
+                         __cvta_generic_to_global(memory + i * line_bytes))
+                     : "memory");
+    }
+#endif
 }
 
 __global__ void driver_read(uint4 *zeros, int64_t count) {
@@ -136,6 +147,13 @@ cudaError_t rb_launch_rewrite(void *memory, size_t bytes, cudaStream_t stream) {
     const auto blocks = std::clamp<int64_t>((count + block - 1) / block, 1, INT32_MAX);
     driver_rewrite<<<static_cast<unsigned>(blocks), block, 0, stream>>>(
         static_cast<uint4 *>(memory), count, 0);
+    return cudaGetLastError();
+}
+
+cudaError_t rb_launch_demote(const void *memory, size_t bytes, cudaStream_t stream) {
+    const auto lines = static_cast<int64_t>(bytes / line_bytes);
+    driver_demote<<<blocks_for(lines), block, 0, stream>>>(static_cast<const char *>(memory),
+                                                           lines);
     return cudaGetLastError();
 }
 

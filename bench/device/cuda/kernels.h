@@ -27,6 +27,8 @@ cudaError_t rb_launch_inspect(const rb_inspection *inspection, rb_findings *find
                               cudaStream_t stream);
 cudaError_t rb_launch_transfer(const rb_transfer *transfer, cudaStream_t stream);
 cudaError_t rb_launch_rewrite(void *memory, size_t bytes, cudaStream_t stream);
+/* Gives any of its lines that persist in L2 the usual priority. */
+cudaError_t rb_launch_demote(const void *memory, size_t bytes, cudaStream_t stream);
 /* Reads zeroed memory. */
 cudaError_t rb_launch_read(void *zeros, size_t bytes, cudaStream_t stream);
 /* Holds the stream until the host sets `released`, or for a tenth of a second at most. */

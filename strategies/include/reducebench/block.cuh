@@ -16,6 +16,17 @@ __device__ __forceinline__ int64_t threads_in_grid() {
     return static_cast<int64_t>(gridDim.x) * blockDim.x;
 }
 
+// One thread combines a few States as a tree, which is quicker than a round of shuffles.
+template <class Op, int Count>
+__device__ __forceinline__ typename Op::State combine_all(const typename Op::State *states) {
+    if constexpr (Count == 1) {
+        return *states;
+    } else {
+        return Op::combine(combine_all<Op, Count / 2>(states),
+                           combine_all<Op, Count - Count / 2>(states + Count / 2));
+    }
+}
+
 // Every thread calls this, and thread 0 gets the result, in thread order. A second call reuses the
 // shared memory, so a barrier must come between the two.
 template <class Op>

@@ -61,6 +61,10 @@ class GridReduction {
   public:
     static constexpr int max_warp_grid = polls * warp_size;
 
+    static __host__ __device__ bool one_warp_can_collect(unsigned grid, unsigned block) {
+        return grid <= max_warp_grid && block % warp_size == 0;
+    }
+
     static size_t scratch_bytes(unsigned grid) {
         size_t total = 0;
         for (unsigned count = grid; count > 1; count = groups_of(count)) {
@@ -108,7 +112,7 @@ class GridReduction {
         }
     }
 
-    // As finish(), sooner, for blocks of whole warps and a grid of at most `max_warp_grid`.
+    // As finish(), sooner, where one_warp_can_collect().
     __device__ __forceinline__ bool finish_in_one_warp(State &state) {
         __shared__ State of_warp[max_block / warp_size];
         state = whole_warp_reduce<Op>(state);

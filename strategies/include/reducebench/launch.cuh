@@ -1,5 +1,5 @@
 // Launches that overlap the end of the stream's previous kernel (programmatic dependent launch).
-// A kernel launched here must call follow_stream() before it touches global memory.
+// A kernel launched so must call follow_stream() before it touches global memory.
 #pragma once
 
 #include <atomic>
@@ -87,6 +87,16 @@ cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStre
     config.stream = stream;
     config.attrs = &overlap;
     config.numAttrs = gpu.overlaps_launches() ? 1 : 0;
+    return cudaLaunchKernelEx(&config, Kernel, arguments...);
+}
+
+// An ordinary launch, whose kernel starts when the previous one has ended.
+template <auto Kernel, class... Arguments>
+cudaError_t launch_in_turn(int grid, int block, cudaStream_t stream, Arguments... arguments) {
+    cudaLaunchConfig_t config{};
+    config.gridDim = dim3(grid);
+    config.blockDim = dim3(block);
+    config.stream = stream;
     return cudaLaunchKernelEx(&config, Kernel, arguments...);
 }
 

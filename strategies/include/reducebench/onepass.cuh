@@ -12,23 +12,72 @@ namespace rb::onepass {
 
 constexpr Tuning tuning = {max_block, 2 * loads_in_flight, 1 << 16};
 
-// A small input's time is mostly instructions waiting for each other, so it has a brief version.
-template <class Op, bool Brief = false>
+constexpr int small_block = 256;
+
+// A small input's time is mostly instructions waiting for each other, so each kernel has no more of
+// them than its inputs need. This one is a single block of a fixed size.
+template <class Op>
+__global__ void __launch_bounds__(small_block)
+    small_kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results) {
+    constexpr int warps = small_block / warp_size;
+    __shared__ typename Op::State of_warp[warps];
+    __builtin_assume(blockIdx.x == 0 && blockDim.x == small_block && threadIdx.x < small_block);
+    Running<Op> running;
+    tiles.read_once(running);
+    typename Op::State state = whole_warp_reduce<Op>(running.state());
+    if (lane_id() == 0) {
+        of_warp[threadIdx.x / warp_size] = state;
+    }
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        Op::store(results, 0, combine_all<Op, warps>(of_warp));
+    }
+}
+
+// With `Loads`, a thread takes one step of that many, and one warp collects the blocks' results.
+// Without, it takes any number of steps.
+template <class Op, int Loads = 0>
 __global__ void __launch_bounds__(max_block, 1)
     kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
     tiles.prefetch();
     follow_stream();
     GridReduction<Op> grid(scratch);
     Running<Op> running;
-    if constexpr (Brief) {
-        tiles.read_once(running);
+    if constexpr (Loads > 0) {
+        tiles.template read_once<Loads>(running);
     } else {
         tiles.template read<tuning.loads>(running);
     }
     typename Op::State state = running.state();
-    if (Brief ? grid.finish_in_one_warp(state) : grid.finish(state)) {
+    const bool one_warp_collects = Loads > 0 || grid.one_warp_can_collect(gridDim.x, blockDim.x);
+    if (one_warp_collects ? grid.finish_in_one_warp(state) : grid.finish(state)) {
         Op::store(results, 0, state);
     }
+}
+
+// An overlapped launch takes about 0.2 µs longer behind an ordinary kernel, which is a sixth of a
+// single block's time. So only larger grids overlap.
+template <class Op>
+cudaError_t launch(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results,
+                   void *scratch, cudaStream_t stream, const rb_launch &shape) {
+    const bool is_brief = GridReduction<Op>::one_warp_can_collect(shape.grid, shape.block);
+    if (is_brief && tiles.is_one_step(shape)) {
+        if (shape.grid > 1) {
+            return launch_overlapped<kernel<Op, loads_in_flight>>(shape.grid, shape.block, 0,
+                                                                  stream, tiles, results, scratch);
+        }
+        tiles.prefetches = false;
+        return shape.block == small_block
+                   ? launch_in_turn<small_kernel<Op>>(1, small_block, stream, tiles, results)
+                   : launch_in_turn<kernel<Op, loads_in_flight>>(1, shape.block, stream, tiles,
+                                                                 results, scratch);
+    }
+    if (is_brief && tiles.is_one_step(shape, tuning.loads)) {
+        return launch_overlapped<kernel<Op, tuning.loads>>(shape.grid, shape.block, 0, stream,
+                                                           tiles, results, scratch);
+    }
+    return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream, tiles, results,
+                                         scratch);
 }
 
 // Fills in what `shape` leaves at zero, for the current device.
@@ -48,6 +97,18 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (is_arg_extreme<Op> && vectors > 1 << 16 && vectors <= max_prefetched_bytes / vector_bytes) {
         chosen.largest_block = max_block / 2;
     }
+    // Up to a few steps, each one's latency shows, so they are as long as they can be. With more
+    // than one, a second block on each multiprocessor loads while the first adds.
+    const int64_t longest_step = int64_t{gpu.processors} * max_block * tuning.loads;
+    if (vectors > longest_step / 2 && chosen.largest_block == max_block) {
+        chosen.long_steps_from = 0;
+        const int largest_grid = GridReduction<Op>::max_warp_grid;
+        if (vectors > longest_step && vectors <= 2 * longest_step &&
+            largest_grid > gpu.processors * 3 / 2) {
+            chosen.largest_block = max_block / 2;
+            chosen.largest_grid = largest_grid;
+        }
+    }
     shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, chosen);
     if (wave != nullptr) {
         *wave = wave_blocks(gpu.processors, shape.block);
@@ -66,14 +127,7 @@ cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input
         return error;
     }
     return size_or_launch(scratch, bytes, GridReduction<Op>::scratch_bytes(shape.grid), [&] {
-        const Tiles<typename Op::Input> tiles(input, n, shape, wave);
-        if (shape.block % warp_size == 0 && shape.grid <= GridReduction<Op>::max_warp_grid &&
-            tiles.is_one_step(shape)) {
-            return launch_overlapped<kernel<Op, true>>(shape.grid, shape.block, 0, stream, tiles,
-                                                       results, scratch);
-        }
-        return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream, tiles, results,
-                                             scratch);
+        return launch<Op>({input, n, shape, wave}, results, scratch, stream, shape);
     });
 }
 

@@ -31,6 +31,7 @@ struct Tuning {
     int loads;          // in flight for each thread, on a large input
     int64_t waves_from; // vectors a multiprocessor
     int largest_grid = INT32_MAX;
+    int64_t long_steps_from = 24 * 1024; // vectors a multiprocessor, for `loads`
 };
 
 // Fills in what `shape` leaves at zero.
@@ -53,7 +54,7 @@ rb_launch choose_shape(int64_t n, int processors, rb_launch shape, const Tuning 
     }
     if (shape.items == 0) {
         // Loads and arithmetic overlap only from one step to the next, so there must be several.
-        shape.items = width * (each > 24 * 1024 ? tuning.loads : loads_in_flight);
+        shape.items = width * (each > tuning.long_steps_from ? tuning.loads : loads_in_flight);
     }
     if (shape.grid == 0) {
         const int64_t tiles = divide_up(vectors, shape.block * (shape.items / width));

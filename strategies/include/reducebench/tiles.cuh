@@ -16,8 +16,9 @@ namespace rb {
 constexpr int vector_bytes = 16;
 constexpr int line_bytes = 128;
 constexpr int loads_in_flight = 4;
-// A prefetch of more than this only competes with the loads.
+// A prefetch of more than this only competes with the loads, in all or in one block.
 constexpr int max_prefetched_bytes = 9 << 20;
+constexpr int max_prefetched_vectors = 1024;
 
 // A struct that may lie at any multiple of less than its size might never reach a vector boundary.
 template <class T>
@@ -106,24 +107,25 @@ struct Tiles {
             tile = static_cast<int>(
                 std::min<int64_t>(tile, divide_up(vectors, slots * warp_size) * warp_size));
         }
+        const int64_t prefetched = int64_t{std::min(tile, max_prefetched_vectors)} * wave;
         prefetches = fills_vectors<T> &&
-                     std::min(vectors, int64_t{tile} * wave) <= max_prefetched_bytes / vector_bytes;
+                     std::min(vectors, prefetched) <= max_prefetched_bytes / vector_bytes;
     }
 
     // Whether read_once() will do.
-    bool is_one_step(const rb_launch &shape) const {
-        return tile <= loads_in_flight * shape.block && vectors <= int64_t{tile} * shape.grid &&
+    bool is_one_step(const rb_launch &shape, int loads = loads_in_flight) const {
+        return tile <= loads * shape.block && vectors <= int64_t{tile} * shape.grid &&
                vectors <= INT32_MAX / width && loose <= shape.block;
     }
 
     // As read(), without its loops, whose set-up would be a tenth of a small call's time.
-    template <class Reader>
+    template <int Loads = loads_in_flight, class Reader>
     __device__ __forceinline__ void read_once(Reader &reader) const {
         const int thread = static_cast<int>(threadIdx.x);
         const int first = static_cast<int>(blockIdx.x) * tile;
         const int left = min(static_cast<int>(vectors) - first, tile);
         const T element = load_loose();
-        step<loads_in_flight>(reader, body + (first + thread) * width, left);
+        step<Loads>(reader, body + (first + thread) * width, left);
         if (has_loose()) {
             reader.take(element, head + loose_place(thread));
         }
@@ -165,7 +167,7 @@ struct Tiles {
     __device__ __forceinline__ void prefetch() const {
         const int64_t first = tiles_long(blockIdx.x);
         if (prefetches && blockIdx.x < wave && first < vectors && threadIdx.x == 0) {
-            prefetch_vectors(body + first * width, tile_length(first));
+            prefetch_vectors(body + first * width, min(tile_length(first), max_prefetched_vectors));
         }
     }
 
