@@ -160,7 +160,10 @@ static void cuda_hold(void) {
 }
 
 static void cuda_start_timer(void) {
-    if (!gpu.is_held) {
+    if (gpu.is_held) {
+        /* One thread, so that the timer starts on an idle device whatever came before. */
+        CHECKED(rb_launch_hold(gpu.mailbox, gpu.stream));
+    } else {
         cuda_wait(); /* or an eviction would hide some of the host's work */
     }
     CHECKED(cudaEventRecord(gpu.start, gpu.stream));

@@ -17,7 +17,7 @@ constexpr int small_block = 256;
 // A small input's time is mostly instructions waiting for each other, so each kernel has no more of
 // them than its inputs need. This one is a single block of a fixed size.
 template <class Op>
-__global__ void __launch_bounds__(small_block)
+__global__ void __launch_bounds__(small_block, 1)
     small_kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results) {
     constexpr int warps = small_block / warp_size;
     __shared__ typename Op::State of_warp[warps];
@@ -35,18 +35,19 @@ __global__ void __launch_bounds__(small_block)
 }
 
 // With `Loads`, a thread takes one step of that many, and one warp collects the blocks' results.
-// Without, it takes any number of steps.
+// Without, it takes any number of steps, from the end.
 template <class Op, int Loads = 0>
 __global__ void __launch_bounds__(max_block, 1)
     kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
-    tiles.prefetch();
+    constexpr Order order = Loads > 0 ? Order::rising : Order::falling;
+    tiles.template prefetch<order>();
     follow_stream();
     GridReduction<Op> grid(scratch);
-    Running<Op> running;
+    Running<Op, order> running;
     if constexpr (Loads > 0) {
         tiles.template read_once<Loads>(running);
     } else {
-        tiles.template read<tuning.loads>(running);
+        tiles.template read<tuning.loads, order>(running);
     }
     typename Op::State state = running.state();
     const bool one_warp_collects = Loads > 0 || grid.one_warp_can_collect(gridDim.x, blockDim.x);
@@ -90,24 +91,28 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
         return error;
     }
-    // After a step or so, finding the index is much of the work. With two blocks on a
-    // multiprocessor, one can load meanwhile.
     Tuning chosen = tuning;
     const int64_t vectors = n / Vector<typename Op::Input>::width;
-    if (is_arg_extreme<Op> && vectors > 1 << 16 && vectors <= max_prefetched_bytes / vector_bytes) {
-        chosen.largest_block = max_block / 2;
+    const auto longest_step = [&](int block) {
+        return int64_t{gpu.processors} * block * tuning.loads;
+    };
+    // Finding the index is much of a short input's work, and smaller blocks spread it further.
+    if (is_arg_extreme<Op> && vectors <= longest_step(max_block / 2)) {
+        chosen.largest_block =
+            vectors > max_block / 2 * loads_in_flight && vectors <= max_block * loads_in_flight
+                ? small_block
+                : max_block / 2;
     }
-    // Up to a few steps, each one's latency shows, so they are as long as they can be. With more
-    // than one, a second block on each multiprocessor loads while the first adds.
-    const int64_t longest_step = int64_t{gpu.processors} * max_block * tuning.loads;
-    if (vectors > longest_step / 2 && chosen.largest_block == max_block) {
+    // Up to a few steps, each one's latency shows, so they are as long as they can be. With two, a
+    // second block on each multiprocessor loads while the first adds.
+    if (vectors > longest_step(chosen.largest_block) / 2) {
         chosen.long_steps_from = 0;
-        const int largest_grid = GridReduction<Op>::max_warp_grid;
-        if (vectors > longest_step && vectors <= 2 * longest_step &&
-            largest_grid > gpu.processors * 3 / 2) {
-            chosen.largest_block = max_block / 2;
-            chosen.largest_grid = largest_grid;
-        }
+    }
+    const int largest_grid = GridReduction<Op>::max_warp_grid;
+    if (vectors > longest_step(max_block) && vectors <= 2 * longest_step(max_block) &&
+        largest_grid > gpu.processors * 3 / 2) {
+        chosen.largest_block = max_block / 2;
+        chosen.largest_grid = largest_grid;
     }
     shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, chosen);
     if (wave != nullptr) {

@@ -67,6 +67,10 @@ inline int64_t divide_up(int64_t count, int64_t each) {
     return count / each + (count % each != 0 ? 1 : 0);
 }
 
+// A kernel that has just written a long array leaves its end in L2, where a reader that starts from
+// the other end would push it out unread.
+enum class Order { rising, falling };
+
 template <class T>
 struct Tiles {
     static constexpr int width = Vector<T>::width;
@@ -79,6 +83,7 @@ struct Tiles {
     unsigned wave; // blocks
     unsigned last_wave = 0;
     int64_t rounds = 0;
+    int64_t last_tile; // its first vector
     bool prefetches;
 
     // The grid is one wave, unless it is a multiple of `blocks_in_wave` with work for each wave.
@@ -107,6 +112,7 @@ struct Tiles {
             tile = static_cast<int>(
                 std::min<int64_t>(tile, divide_up(vectors, slots * warp_size) * warp_size));
         }
+        last_tile = (divide_up(vectors, tile) - 1) * tile;
         const int64_t prefetched = int64_t{std::min(tile, max_prefetched_vectors)} * wave;
         prefetches = fills_vectors<T> &&
                      std::min(vectors, prefetched) <= max_prefetched_bytes / vector_bytes;
@@ -125,16 +131,16 @@ struct Tiles {
         const int first = static_cast<int>(blockIdx.x) * tile;
         const int left = min(static_cast<int>(vectors) - first, tile);
         const T element = load_loose();
-        step<Loads>(reader, body + (first + thread) * width, left);
+        step<Loads, Order::rising, true>(reader, body + (first + thread) * width, left);
         if (has_loose()) {
             reader.take(element, head + loose_place(thread));
         }
     }
 
-    // Calls reader.take(vector, index of its first element) in rising order of index, and then
+    // Calls reader.take(vector, index of its first element) in the order of index given, and then
     // reader.take(element, index). The whole block calls reader.end_step() together, each time that
     // its threads have taken up to `Loads` vectors each.
-    template <int Loads = loads_in_flight, class Reader>
+    template <int Loads = loads_in_flight, Order Way = Order::rising, class Reader>
     __device__ __forceinline__ void read(Reader &reader) const {
         const int thread = static_cast<int>(threadIdx.x);
         const int threads = static_cast<int>(blockDim.x);
@@ -147,12 +153,23 @@ struct Tiles {
             (rounds - (rounds >> own_wave)) * round + tiles_long(blockIdx.x - own_wave * wave);
 #pragma unroll 1
         for (; first < end; first += round) {
-            const T *from = body + (first + thread) * width;
+            const int64_t start = placed<Way>(first);
+            const T *from = body + (start + thread) * width;
+            const int length = tile_length(start);
+            const int each = Loads * threads;
+            if constexpr (Way == Order::rising) {
 #pragma unroll 1
-            for (int left = tile_length(first); left > 0; left -= Loads * threads) {
-                step<Loads>(reader, from, left);
-                reader.end_step();
-                from += Loads * threads * width;
+                for (int left = length; left > 0; left -= each, from += each * width) {
+                    step<Loads, Way>(reader, from, left);
+                    reader.end_step();
+                }
+            } else {
+#pragma unroll 1
+                for (int skipped = length <= each ? 0 : (length - 1) / each * each; skipped >= 0;
+                     skipped -= each) {
+                    step<Loads, Way>(reader, from + skipped * width, length - skipped);
+                    reader.end_step();
+                }
             }
         }
         if (has_loose()) {
@@ -164,10 +181,12 @@ struct Tiles {
         }
     }
 
+    template <Order Way = Order::rising>
     __device__ __forceinline__ void prefetch() const {
         const int64_t first = tiles_long(blockIdx.x);
         if (prefetches && blockIdx.x < wave && first < vectors && threadIdx.x == 0) {
-            prefetch_vectors(body + first * width, min(tile_length(first), max_prefetched_vectors));
+            const int64_t start = placed<Way>(first);
+            prefetch_vectors(body + start * width, min(tile_length(start), max_prefetched_vectors));
         }
     }
 
@@ -177,6 +196,12 @@ struct Tiles {
     }
 
   private:
+    // Where the tile starts that is `first` vectors into the reading.
+    template <Order Way>
+    __device__ __forceinline__ int64_t placed(int64_t first) const {
+        return Way == Order::rising ? first : last_tile - first;
+    }
+
     __device__ __forceinline__ int64_t tiles_long(unsigned count) const {
         return static_cast<int64_t>(static_cast<uint64_t>(count) * static_cast<unsigned>(tile));
     }
@@ -195,7 +220,7 @@ struct Tiles {
     }
 
     // The block has `left` vectors to go, of which this thread's first is at `from`.
-    template <int Loads, class Reader>
+    template <int Loads, Order Way, bool Once = false, class Reader>
     __device__ __forceinline__ void step(Reader &reader, const T *from, int left) const {
         const unsigned stride = blockDim.x * width;
         const auto exists = [=](int k) {
@@ -203,13 +228,24 @@ struct Tiles {
         };
         Vector<T> loaded[Loads] = {};
 #pragma unroll
-        for (int k = 0; k < Loads; k++) {
-            if (exists(k)) {
+        for (int i = 0; i < Loads; i++) {
+            const int k = Way == Order::rising ? i : Loads - 1 - i;
+            if constexpr (Once && Loads > loads_in_flight) {
+                // There are too few predicates for so many, so spare loads repeat the last vector.
+                const int thread = static_cast<int>(threadIdx.x);
+                const int place = min(k * static_cast<int>(blockDim.x) + thread, left - 1);
+                loaded[k] = load_vector(from + (place - thread) * width);
+            } else if (exists(k)) {
                 loaded[k] = load_vector(from + k * stride);
             }
         }
+        if constexpr (Once) {
+            __syncwarp(); // or the compiler saves registers by waiting for some loads before the
+                          // rest
+        }
 #pragma unroll
-        for (int k = 0; k < Loads; k++) {
+        for (int i = 0; i < Loads; i++) {
+            const int k = Way == Order::rising ? i : Loads - 1 - i;
             if (exists(k)) {
                 reader.take(loaded[k], head + (from - body) + k * stride);
             }

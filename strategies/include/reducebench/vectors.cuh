@@ -84,8 +84,8 @@ reduce_vector(const Vector<typename Op::Input> &vector, int64_t index) {
     }
 }
 
-// One thread's running result over vectors, which it takes in rising order of index.
-template <class Op, bool = is_arg_extreme<Op>>
+// One thread's running result over vectors, which it takes in this order of index.
+template <class Op, Order Way = Order::rising, bool = is_arg_extreme<Op>>
 class Running {
   public:
     __device__ __forceinline__ void take(const Vector<typename Op::Input> &vector, int64_t index) {
@@ -102,8 +102,8 @@ class Running {
 };
 
 // Keeps the vector with the best extreme, and looks for the place within it only once.
-template <class Op>
-class Running<Op, true> {
+template <class Op, Order Way>
+class Running<Op, Way, true> {
     using T = typename Op::Input;
     using Values = typename Op::Values;
 
@@ -113,7 +113,9 @@ class Running<Op, true> {
         // Selects rather than a branch, which some lane of a warp would nearly always take.
         const bool is_first = start < 0;
         const bool is_better = Values::beats(extreme, best);
-        const bool wins = is_first || is_better;
+        // A tie goes to the lower index.
+        const bool wins =
+            Way == Order::rising ? is_first || is_better : !Values::beats(best, extreme);
         best = wins ? extreme : best;
         start = wins ? index : start;
 #pragma unroll
