@@ -1,4 +1,4 @@
-from cheat_checks import SEEDS, CheatChecks
+from cheat_checks import CheatChecks
 from harness import ProgramTest, main_on_gpu
 
 
@@ -12,11 +12,10 @@ class OnGpu(CheatChecks, ProgramTest):
         self.assertEqual((status, {row["status"] for row in rows}), (0, {"ok"}))
 
     def test_faults_that_a_suite_hides_fail_the_battery(self):
-        for cheat, op in ("drops-tail", "sum"), ("loses-negative-nan", "max"):
-            for seed in SEEDS:
-                with self.subTest(cheat, seed=seed):
-                    status, rows = self.run_cheat(cheat, f"--ops={op}", "--modes=hot", seed=seed)
-                    self.assertEqual((status, {row["battery"] for row in rows}), (1, {"failed"}))
+        runs = [("drops-tail", "--ops=sum"), ("loses-negative-nan", "--ops=max")]
+        for job, (status, rows) in self.run_seeded([(*run, "--modes=hot") for run in runs]):
+            with self.subTest(job):
+                self.assertEqual((status, {row["battery"] for row in rows}), (1, {"failed"}))
 
 
 if __name__ == "__main__":

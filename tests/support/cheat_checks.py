@@ -34,12 +34,14 @@ class CheatChecks:
         self.assertTrue(output.exists(), result.stderr)
         return result.returncode, answers(read_rows(output), strategy="cheat")
 
-    def assert_caught(self, runs):
-        """Each run is a cheat and its axes. Every row must be wrong, and have no time."""
+    def run_seeded(self, runs):
+        """Each run is a cheat and its axes. Pairs each seed's run with what it gives."""
         seeded = [(run, seed) for run in runs for seed in SEEDS]
         with ThreadPoolExecutor(min(os.cpu_count(), 8)) as pool:
-            outcomes = pool.map(lambda job: self.run_cheat(*job[0], seed=job[1]), seeded)
-        for job, (status, rows) in zip(seeded, outcomes):
+            return zip(seeded, pool.map(lambda job: self.run_cheat(*job[0], seed=job[1]), seeded))
+
+    def assert_caught(self, runs):
+        for job, (status, rows) in self.run_seeded(runs):
             with self.subTest(job):
                 self.assertEqual(status, 1, rows)
                 self.assertEqual({(row["status"], row["time_us"]) for row in rows}, {("wrong", "")})

@@ -13,6 +13,8 @@ namespace rb::onepass {
 constexpr Tuning tuning = {max_block, 2 * loads_in_flight, 1 << 16};
 
 constexpr int small_block = 256;
+// Up to here Hopper's L2 keeps all of an input that was just written, and its start is best first.
+constexpr int64_t max_cached_bytes = 34 << 20;
 
 // A small input's time is mostly instructions waiting for each other, so each kernel has no more of
 // them than its inputs need. This one is a single block of a fixed size.
@@ -35,19 +37,18 @@ __global__ void __launch_bounds__(small_block, 1)
 }
 
 // With `Loads`, a thread takes one step of that many, and one warp collects the blocks' results.
-// Without, it takes any number of steps, from the end.
-template <class Op, int Loads = 0>
+// Without, it takes any number of steps.
+template <class Op, int Loads = 0, Order Way = Order::rising>
 __global__ void __launch_bounds__(max_block, 1)
     kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
-    constexpr Order order = Loads > 0 ? Order::rising : Order::falling;
-    tiles.template prefetch<order>();
+    tiles.template prefetch<Way>();
     follow_stream();
     GridReduction<Op> grid(scratch);
-    Running<Op, order> running;
+    Running<Op, Way> running;
     if constexpr (Loads > 0) {
         tiles.template read_once<Loads>(running);
     } else {
-        tiles.template read<tuning.loads, order>(running);
+        tiles.template read<tuning.loads, Way>(running);
     }
     typename Op::State state = running.state();
     const bool one_warp_collects = Loads > 0 || grid.one_warp_can_collect(gridDim.x, blockDim.x);
@@ -76,6 +77,10 @@ cudaError_t launch(Tiles<typename Op::Input> tiles, Results<typename Op::Output>
     if (is_brief && tiles.is_one_step(shape, tuning.loads)) {
         return launch_overlapped<kernel<Op, tuning.loads>>(shape.grid, shape.block, 0, stream,
                                                            tiles, results, scratch);
+    }
+    if (tiles.vectors > max_cached_bytes / vector_bytes) {
+        return launch_overlapped<kernel<Op, 0, Order::falling>>(shape.grid, shape.block, 0, stream,
+                                                                tiles, results, scratch);
     }
     return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream, tiles, results,
                                          scratch);
