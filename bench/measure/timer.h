@@ -19,14 +19,14 @@ typedef struct rb_timer {
 } rb_timer;
 
 /* Captures the calls, if they can be. */
-void rb_record_batch(rb_timer *timer);
-void rb_record_chain(rb_timer *timer);
+void rb_record_batch(rb_timer *self);
+void rb_record_chain(rb_timer *self);
 
 /* These return the microseconds of one call. */
-double rb_time_on_device(rb_timer *timer);
-double rb_time_on_host(rb_timer *timer);
-double rb_time_in_chain(rb_timer *timer);
+double rb_time_on_device(rb_timer *self);
+double rb_time_on_host(rb_timer *self);
+double rb_time_in_chain(rb_timer *self);
 
 /* Puts the input back as it was. With `repeats`, the calls then run once more, untimed, and leave
  * their results in the stage. */
-void rb_timer_finish(rb_timer *timer, bool repeats);
+void rb_timer_finish(rb_timer *self, bool repeats);

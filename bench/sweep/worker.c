@@ -1,327 +1,18 @@
 #include "sweep/worker.h"
 
-#include "check/audit.h"
-#include "check/proof.h"
-#include "support/float_state.h"
+#include "sweep/measuring.h"
 #include "sweep/problems.h"
+#include "sweep/proving.h"
 #include "sweep/supervisor.h"
-#include "sweep/titles.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-/* In budgets: a call past the first leaves a strategy one launch shape, and the second is what a
- * case's proof may take. */
-enum { ONE_SHAPE_ONLY = 4, PROOF_BUDGETS = 10 };
-
-/* A plug-in's audit takes a round's budget, but at least this many calls. Our own strategies, and
- * any that is too slow to matter, get one call on each kind of proof edit. */
-enum { LEAST_AUDITED_CALLS = 12, BRIEF_AUDIT_CALLS = 2 };
-
-typedef struct worker {
-    rb_sweep *sweep;
-    rb_stage stage;
-    rb_watch timed, audited;
-    bool has_timed_edits, has_audited_edits; /* for the staged input */
-    rb_rows rows;
-    uint64_t shuffle;
-} worker;
-
-static rb_outcome *outcome_of(const worker *self, size_t number) {
-    return &self->sweep->cases.items[number].outcome;
-}
-
-static void enter(size_t number) {
-    rb_worker_enter(&number, sizeof number);
-}
-
-static void send_outcome(const worker *self, size_t number) {
-    const rb_case_news news = {.number = number, .outcome = *outcome_of(self, number)};
-    rb_worker_send(&news, sizeof news);
-}
-
-static void skip(const worker *self, size_t number, const char *reason) {
-    rb_outcome *outcome = outcome_of(self, number);
-    outcome->status = RB_SKIPPED;
-    snprintf(outcome->note, sizeof outcome->note, "%s", reason);
-    send_outcome(self, number);
-}
-
-static void record_verdict(rb_outcome *outcome, const rb_verdict *verdict, rb_shape shape,
-                           const char *context) {
-    outcome->worst = *verdict;
-    outcome->judged = true;
-    outcome->status = rb_verdict_status(verdict);
-    if (outcome->status != RB_OK) {
-        const int used = snprintf(outcome->note, sizeof outcome->note, "%s", context);
-        rb_describe_verdict(verdict, shape, outcome->note + used,
-                            sizeof outcome->note - (size_t)used);
-    }
-}
-
-/* Checks the results in place, and keeps the worst seen. False if they are wrong. */
-static bool check(worker *self, size_t number, rb_trial *trial, const char *context) {
-    rb_outcome *outcome = outcome_of(self, number);
-    if (outcome->status == RB_LIMIT ||
-        (outcome->judged && rb_same_as_judged(trial, &outcome->worst))) {
-        return true;
-    }
-    /* The reference takes its own time, which is not the strategy's. */
-    rb_worker_leave();
-    rb_stage_answers(&self->stage);
-    enter(number);
-    rb_verdict verdict = rb_judge(trial, false);
-    outcome->repeatable =
-        !outcome->judged || (outcome->repeatable && verdict.digest == outcome->worst.digest);
-    if (!outcome->repeatable && (trial->strategy->flags & RB_DETERMINISTIC) &&
-        rb_verdict_status(&verdict) != RB_WRONG) {
-        verdict.fault = RB_NOT_DETERMINISTIC;
-    }
-    if (!outcome->judged || verdict.fault > outcome->worst.fault ||
-        (verdict.fault == outcome->worst.fault && verdict.ulp_error > outcome->worst.ulp_error)) {
-        record_verdict(outcome, &verdict, trial->what.shape, context);
-    }
-    return outcome->status != RB_WRONG;
-}
-
-/* For a verdict on something other than the stage's results. False if it is `wrong`. */
-static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial,
-                 const char *context) {
-    if (outcome->status != RB_LIMIT && verdict.fault > outcome->worst.fault) {
-        verdict.digest = outcome->worst.digest;
-        record_verdict(outcome, &verdict, trial->what.shape, context);
-    }
-    return outcome->status != RB_WRONG;
-}
-
-static rb_watch *planned(worker *self, rb_watch *watch, bool *is_planned,
-                         rb_edit_planner *planner) {
-    if (!*is_planned) {
-        rb_worker_leave();
-        rb_watch_plan(watch, &self->stage, planner, rb_random_next(&self->shuffle));
-        *is_planned = true;
-    }
-    return watch;
-}
-
-/* The first call loads the code, and any call may be interrupted, so the quickest counts. */
-static bool call_and_check(worker *self, size_t number, rb_trial *trial) {
-    rb_outcome *outcome = outcome_of(self, number);
-    const double first_call_s = rb_trial_call(trial);
-    bool right = check(self, number, trial, "");
-    if (outcome->rounds > 0 || self->sweep->profile) {
-        return right;
-    }
-    outcome->call_s = first_call_s;
-    for (int call = 0; right && call < 3 && (call == 0 || outcome->call_s < 0.01); call++) {
-        enter(number);
-        outcome->call_s = fmin(outcome->call_s, rb_trial_call(trial));
-        right = check(self, number, trial, "on a repeated call: ");
-    }
-    return right;
-}
-
-static void note_plan(rb_outcome *outcome, const rb_trial *trial) {
-    const rb_strategy *strategy = trial->strategy;
-    rb_use_strategy_floats();
-    const char *library = strategy->library ? strategy->library() : NULL;
-    rb_use_driver_floats();
-    snprintf(outcome->library, sizeof outcome->library, "%s", library ? library : "");
-    outcome->used = trial->plan.launch;
-    outcome->bytes = strategy->flags & RB_YARDSTICK ? trial->plan.bytes_moved
-                                                    : rb_traffic_bytes(&trial->stage->problem);
-}
-
-static bool time_modes(worker *self, rb_trial *trial, rb_case_news *news) {
-    static const char after[] = "after the timed calls: ";
-    const rb_sweep *sweep = self->sweep;
-    rb_outcome *outcome = outcome_of(self, news->number);
-    rb_watch *watch = planned(self, &self->timed, &self->has_timed_edits, rb_plan_light_edits);
-    rb_watch_restart(watch);
-    bool right = true;
-    for (size_t i = 0; i < sweep->modes.count && right; i++) {
-        const rb_mode mode = (rb_mode)sweep->modes.items[i];
-        char context[48];
-        snprintf(context, sizeof context, "in a timed call (%s): ", rb_mode_names[mode]);
-        enter(news->number);
-        trial->stage->device->mark(rb_mode_names[mode]);
-        const rb_measurement measured =
-            rb_time_trial(trial, watch, mode, outcome->call_s, sweep->budget_s / sweep->rounds);
-        trial->stage->device->mark(NULL);
-        news->timings[mode] = measured.timing;
-        outcome->repeatable &= watch->repeats;
-        right = heed(outcome, measured.verdict, trial, context) &&
-                (!measured.left_results || check(self, news->number, trial, after));
-    }
-    return heed(outcome, rb_judge_damage(trial->stage), trial, after);
-}
-
-static bool audit(worker *self, size_t number, rb_trial *trial) {
-    const rb_sweep *sweep = self->sweep;
-    rb_outcome *outcome = outcome_of(self, number);
-    const bool is_ours = sweep->cases.items[number].entry->source != NULL;
-    if (outcome->status == RB_LIMIT || trial->stage->problem.user || (is_ours && outcome->rounds)) {
-        return true;
-    }
-    const bool is_hopeless = rb_is_hopeless(sweep, outcome);
-    const double affordable =
-        fmin(sweep->budget_s / sweep->rounds / outcome->call_s, RB_MOST_CALLS);
-    const double calls =
-        is_ours || is_hopeless ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
-    rb_watch *watch = planned(self, &self->audited, &self->has_audited_edits, rb_plan_proof_edits);
-    enter(number);
-    return heed(outcome, rb_audit(trial, watch, (int64_t)calls, !(is_ours && is_hopeless)), trial,
-                "on data that changes between calls and can't round: ");
-}
-
-static void measure_case(worker *self, size_t number, const char *input_title) {
-    const rb_sweep *sweep = self->sweep;
-    rb_sweep_case *one = &sweep->cases.items[number];
-    if (!rb_case_is_due(sweep, one)) {
-        return;
-    }
-    if (outcome_of(self, one->lead)->call_s > ONE_SHAPE_ONLY * sweep->budget_s) {
-        skip(self, number, "over the time budget: only its first launch shape ran (see --budget)");
-        return;
-    }
-    enter(number);
-    rb_trial trial;
-    const rb_strategy *strategy = &one->entry->strategy;
-    const char *declined = rb_trial_open(&trial, &self->stage, strategy, one->launch, RB_POISON);
-    if (declined) {
-        skip(self, number, declined);
-        return;
-    }
-    note_plan(&one->outcome, &trial);
-    char *title = rb_launch_title(strategy->name, one->launch);
-    char *range = rb_format("%s: %s", title, input_title);
-    self->stage.device->mark(range);
-    rb_case_news news = {.number = number};
-    news.has_timings = call_and_check(self, number, &trial) && !sweep->profile &&
-                       time_modes(self, &trial, &news) && audit(self, number, &trial);
-    self->stage.device->mark(NULL);
-    free(range);
-    free(title);
-    one->outcome.rounds = sweep->round + 1;
-    one->outcome.proved |= one->outcome.status == RB_LIMIT || sweep->profile;
-    news.outcome = one->outcome;
-    rb_worker_send(&news, sizeof news);
-}
-
-static bool stage_or_skip(worker *self, const rb_sweep_input *input, const rb_problem *problem,
-                          int64_t copies) {
-    rb_worker_leave();
-    if (problem && rb_stage_problem(&self->stage, problem, copies)) {
-        return true;
-    }
-    for (size_t number = input->first_case; number < input->end_case; number++) {
-        if (rb_case_is_own(self->sweep, &self->sweep->cases.items[number]) &&
-            rb_status_is_timed(outcome_of(self, number)->status)) {
-            skip(self, number, "out of memory: the input and its answers don't fit on the device");
-        }
-    }
-    return false;
-}
-
-static void measure_input(worker *self, const rb_sweep_input *input, const rb_problem *problem) {
-    const rb_sweep *sweep = self->sweep;
-    int64_t copies = 1;
-    for (size_t i = 0; i < sweep->modes.count && !sweep->profile; i++) {
-        if (sweep->modes.items[i] == RB_STEADY) {
-            copies = rb_steady_copies(problem, self->stage.info);
-        }
-    }
-    if (!stage_or_skip(self, input, problem, copies)) {
-        return;
-    }
-    self->has_timed_edits = self->has_audited_edits = false;
-    const size_t count = input->end_case - input->first_case;
-    size_t *order = rb_allocate(count, sizeof *order);
-    for (size_t i = 0; i < count; i++) {
-        const size_t other = sweep->profile ? i : rb_random_next(&self->shuffle) % (i + 1);
-        order[i] = order[other];
-        order[other] = input->first_case + i;
-    }
-    char *title = rb_input_title(input);
-    for (size_t i = 0; i < count; i++) {
-        const rb_sweep_case *one = &sweep->cases.items[order[i]];
-        if (sweep->round == 0) {
-            measure_case(self, one->lead, title); /* it shows whether the others are affordable */
-        }
-        measure_case(self, order[i], title);
-    }
-    free(title);
-    free(order);
-}
-
-static bool awaits_proof(const worker *self, size_t number) {
-    return rb_case_awaits_proof(self->sweep, &self->sweep->cases.items[number]);
-}
-
-static void prove_case(worker *self, size_t number, int64_t pass, int64_t passes) {
-    const rb_sweep *sweep = self->sweep;
-    rb_sweep_case *one = &sweep->cases.items[number];
-    rb_outcome *outcome = &one->outcome;
-    enter(number);
-    rb_trial trial;
-    const char *declined =
-        rb_trial_open(&trial, &self->stage, &one->entry->strategy, one->launch, RB_POISON);
-    if (declined) {
-        skip(self, number, declined);
-        return;
-    }
-    rb_trial_call(&trial);
-    const rb_verdict verdict = rb_judge(&trial, true);
-    if (verdict.fault != RB_NO_FAULT) {
-        record_verdict(outcome, &verdict, trial.what.shape, "on data that can't round: ");
-    } else if (pass + 1 == passes) {
-        outcome->proved = true;
-    } else if (rb_is_hopeless(sweep, outcome) ||
-               (double)(pass + 2) * outcome->call_s > PROOF_BUDGETS * sweep->budget_s) {
-        const size_t used = strlen(outcome->note);
-        snprintf(outcome->note + used, sizeof outcome->note - used,
-                 "%sthe time budget allowed %" PRId64 " of the proof's %" PRId64 " passes",
-                 used ? "; " : "", pass + 1, passes);
-        outcome->proved = true;
-    }
-    if (!awaits_proof(self, number)) {
-        send_outcome(self, number);
-    }
-}
-
-static void prove_input(worker *self, const rb_sweep_input *input, const rb_problem *problem) {
-    const int64_t passes = rb_proof_passes(problem);
-    for (int64_t pass = 0; pass < passes || pass == 0; pass++) {
-        bool staged = false;
-        for (size_t number = input->first_case; number < input->end_case; number++) {
-            if (!awaits_proof(self, number)) {
-                continue;
-            }
-            if (passes == 0) {
-                outcome_of(self, number)->proved = true;
-                send_outcome(self, number);
-                continue;
-            }
-            if (!staged) {
-                const rb_problem proof = rb_proof_problem(problem, pass);
-                if (!stage_or_skip(self, input, &proof, 1)) {
-                    return;
-                }
-                rb_stage_answers(&self->stage);
-                staged = true;
-            }
-            prove_case(self, number, pass, passes);
-        }
-    }
-}
-
-static void work_input(worker *self, const rb_sweep_input *input) {
+static void work_input(rb_worker *self, const rb_sweep_input *input, rb_rows *rows) {
     bool due = false;
     bool unproved = false;
     for (size_t number = input->first_case; number < input->end_case; number++) {
         due |= rb_case_is_due(self->sweep, &self->sweep->cases.items[number]);
-        unproved |= awaits_proof(self, number);
+        unproved |= rb_case_awaits_proof(self->sweep, &self->sweep->cases.items[number]);
     }
     rb_problem problem = input->problem;
     if (!due && !unproved) {
@@ -329,30 +20,31 @@ static void work_input(worker *self, const rb_sweep_input *input) {
     }
     /* Ahead of anything that takes time or host memory in proportion to the size. */
     if (problem.n > self->stage.info->memory_bytes / rb_element_bytes(&problem)) {
-        stage_or_skip(self, input, NULL, 0);
+        rb_stage_or_skip(self, input, NULL, 0);
         return;
     }
     rb_worker_leave();
-    rb_generate_rows(&problem, input->segment, &self->rows);
+    rb_generate_rows(&problem, input->segment, rows);
     if (due) {
-        measure_input(self, input, &problem);
+        rb_measure_input(self, input, &problem);
     }
-    prove_input(self, input, &problem);
+    rb_prove_input(self, input, &problem);
 }
 
 void rb_work_round(rb_sweep *sweep) {
-    worker self = {.sweep = sweep,
-                   .stage = rb_open_stage(&sweep->axes->target),
-                   .shuffle = rb_random_at(sweep->axes->given.seed, (uint64_t)sweep->round + 1)};
+    rb_rows rows = {0};
+    rb_worker self = {.sweep = sweep,
+                      .stage = rb_open_stage(&sweep->axes->target),
+                      .shuffle = rb_random_at(sweep->axes->given.seed, (uint64_t)sweep->round + 1)};
     if (!sweep->profile) {
         rb_warm_up(self.stage.device);
     }
     for (size_t i = 0; i < sweep->inputs.count; i++) {
-        work_input(&self, &sweep->inputs.items[i]);
+        work_input(&self, &sweep->inputs.items[i], &rows);
     }
     rb_worker_leave();
     rb_watch_free(&self.timed);
     rb_watch_free(&self.audited);
     rb_stage_free(&self.stage);
-    free(self.rows.offsets);
+    free(rows.offsets);
 }

@@ -30,7 +30,7 @@ struct {
 cudaStream_t side;
 cudaEvent_t forked, joined;
 
-bool is_cheat(const char *name) {
+bool is_cheat(const char *name) noexcept {
     const char *chosen = getenv("CHEAT");
     return chosen != nullptr && strcmp(chosen, name) == 0;
 }
