@@ -6,6 +6,7 @@
 #ifndef REDUCEBENCH_STRATEGY_H
 #define REDUCEBENCH_STRATEGY_H
 
+#include <reducebench/tensor.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,7 +31,9 @@ typedef enum rb_shape {
     RB_WHOLE,  /* one result */
     RB_ROWS,   /* a result for each `row_length` elements; the last row may be shorter */
     RB_RAGGED, /* a result for each row between `row_offsets`; a row may be empty */
-    RB_SCAN    /* a result for each inclusive prefix; `cumsum` is RB_SUM in this shape */
+    RB_SCAN,   /* a result for each inclusive prefix; `cumsum` is RB_SUM in this shape */
+    RB_AXES,   /* any other reduction of `tensor` */
+    RB_AXIS_SCAN /* any other scan of `tensor` */
 } rb_shape;
 
 /* Sets of types, operators and shapes. */
@@ -85,6 +88,8 @@ typedef struct rb_case {
     rb_launch launch;
     int32_t processors;         /* multiprocessors, or CPU threads */
     int32_t compute_capability; /* 90 for Hopper; 0 on the CPU */
+    uint32_t size;              /* of this struct, as the driver knows it */
+    const rb_tensor *tensor;    /* in its simplest form; NULL for rows of unequal lengths */
 } rb_case;
 
 /* Arrives with `launch` copied from the case and the rest zero. */
