@@ -26,6 +26,9 @@ static const char *cell_of(const rb_row *row, const rb_column *column) {
 
 static const char *text_of(const rb_row *row, const rb_column *column) {
     const char *text = cell_of(row, column);
+    if (IS(column, shape) || IS(column, axes)) {
+        return rb_row_is_tensor(row) ? text : "";
+    }
     return is_launch(column) && *text == 'a' && strcmp(text, "auto") == 0 ? "" : text;
 }
 
@@ -74,10 +77,15 @@ static void write_key_text(FILE *stream, const char *text) {
 }
 
 static void write_axis(FILE *stream, const rb_row *row, const rb_column *column, bool as_key) {
-    if (column->kind == RB_CELL_INTEGER || is_launch(column) || IS(column, segment)) {
+    if (column->kind == RB_CELL_INTEGER || is_launch(column) || IS(column, segment) ||
+        IS(column, shape) || IS(column, axes) || (IS(column, params) && as_key)) {
         fprintf(stream, "%s%c", column->name, as_key ? ':' : '=');
     }
-    if (column->kind != RB_CELL_INTEGER) {
+    if (IS(column, axes)) {
+        for (const char *c = row->axes; *c; c++) {
+            fputc(*c == ' ' ? '+' : *c, stream);
+        }
+    } else if (column->kind != RB_CELL_INTEGER) {
         as_key ? write_key_text(stream, text_of(row, column))
                : (void)fputs(text_of(row, column), stream);
     } else if (as_key) {
@@ -93,7 +101,7 @@ static void write_axis(FILE *stream, const rb_row *row, const rb_column *column,
 /* Axes at their defaults are left out, so that a new axis changes no old key. */
 static bool is_shown(const rb_row *row, const rb_column *column, bool as_key) {
     if (column->kind == RB_CELL_INTEGER) {
-        return IS(column, n) || integer_of(row, column) > 0;
+        return IS(column, n) ? as_key || !rb_row_is_tensor(row) : integer_of(row, column) > 0;
     }
     if (IS(column, backend) && !as_key) {
         /* CPU strategies say so in their names, apart from yardsticks and plug-ins. */

@@ -4,7 +4,7 @@
 #include "table/row.h"
 
 /* Orders by each axis in turn, numbers by value; 0 for the same case. An empty launch axis is the
- * same as `auto`. */
+ * same as `auto`, and a shape of one axis is the same as none. */
 int rb_case_order(const rb_row *a, const rb_row *b);
 
 /* Pointers to the rows, by case and then as they stand. The caller frees the array. */

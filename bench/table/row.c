@@ -23,13 +23,17 @@ rb_row rb_empty_row(void) {
     return row;
 }
 
+bool rb_row_is_tensor(const rb_row *row) {
+    return strchr(row->shape, 'x') != NULL;
+}
+
 static bool left_to_strategy(const char *axis) {
     return !*axis || strcmp(axis, "auto") == 0;
 }
 
 bool rb_row_has_own_launch(const rb_row *row) {
     return left_to_strategy(row->block) && left_to_strategy(row->grid) &&
-           left_to_strategy(row->items);
+           left_to_strategy(row->items) && !*row->params;
 }
 
 /* A ceiling is only the best that we know, and a call of a microsecond is mostly overhead. */

@@ -43,9 +43,9 @@ typedef struct rb_row {
     int64_t schema;
     const char *device, *backend, *strategy, *type, *op, *data;
     int64_t n;
-    const char *segment;
+    const char *shape, *axes, *segment;
     int64_t offset;
-    const char *block, *grid, *items, *mode;
+    const char *block, *grid, *items, *params, *mode;
 
     rb_status status;
     const char *note, *battery;
@@ -73,7 +73,10 @@ typedef struct rb_row {
 /* Every cell empty. */
 rb_row rb_empty_row(void);
 
-/* True where the strategy chose its own launch shape, or has none. */
+/* True for a shape of two or more axes. One axis is a whole array, as if `shape` were empty. */
+bool rb_row_is_tensor(const rb_row *row);
+
+/* True where neither a launch shape nor a parameter was set for the strategy. */
 bool rb_row_has_own_launch(const rb_row *row);
 
 /* Whether the first time is so much less than a ceiling's that noise and tuning can't explain it.

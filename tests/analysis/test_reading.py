@@ -44,11 +44,32 @@ class Reading(AnalysisTest):
         (read,) = read_rows(self.folder / "b.csv")
         self.assertEqual((read["gb_per_s"], read["rel_error"]), ("997.872", "5.9e-08"))
 
+    def test_shapes_and_axes_that_were_taken_for_numbers(self):
+        saved = [
+            row(shape="1048576.0", axes="0.0"),
+            row(shape="1,048,576", axes="0", strategy="thrust"),
+            row(shape="1024x1024", axes="1.0"),
+            row(shape="64x4x64x64", axes="3+0 2"),
+            row(shape="0x10", axes="1", n=0),
+        ]
+        saved = [{**each, "shard": "1 of 1"} for each in saved]
+        self.reducebench("merge", self.save("a.csv", saved), "-o", "b.csv")
+        self.assertCountEqual(
+            [(each["shape"], each["axes"]) for each in read_rows(self.folder / "b.csv")],
+            [("1048576", "0")] * 2 + [("1024x1024", "1"), ("64x4x64x64", "0 2 3"), ("0x10", "1")],
+        )
+
     def test_damage(self):
         faults = {
             ":3: the row has 18 cells": CLEAN[:-12],
             ":3: the row has 1 cells": CLEAN[: CLEAN.rindex("13.0,") + 1],
             ":2: n '1.07E+09' has lost digits": as_csv([row(n="1.07E+09")]),
+            ":2: shape '1.0E+06' has lost digits": as_csv([row(shape="1.0E+06", axes=0)]),
+            ":2: shape '1024x' is not a shape": as_csv([row(shape="1024x", axes=0)]),
+            ":2: the shape 4x4 has 16 elements": as_csv([row(shape="4x4", axes=0)]),
+            ":2: the shape 4x4 has no axis 2": as_csv([row(shape="4x4", axes="0 2", n=16)]),
+            ":2: axes '23' is not a list": as_csv([row(shape="4x4", axes="23", n=16)]),
+            ":2: only one of shape and axes": as_csv([row(shape="4x4", n=16)]),
             ":2: the schema is 2": as_csv([row(schema=2)]),
             ":2: the status is ok, but time_us is not a positive time; its note": as_csv(
                 [row(time_us="", note="profile")]

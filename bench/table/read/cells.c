@@ -3,6 +3,7 @@
 #include "support/memory.h"
 #include "table/read/numbers.h"
 #include "table/read/rounds.h"
+#include "table/read/shape_cells.h"
 #include "table/read/storage.h"
 #include "table/writer.h"
 
@@ -50,6 +51,12 @@ static bool holds_counts(const rb_column *column) {
 
 static const char *read_text(rb_cell_reader *reader, const rb_column *column, const char *text,
                              const char **cell) {
+    const bool is_shape = column->offset == offsetof(rb_row, shape);
+    if (is_shape || column->offset == offsetof(rb_row, axes)) {
+        rb_shape_text plain;
+        const char *fault = is_shape ? rb_read_shape(text, plain) : rb_read_axes(text, plain);
+        return fault ? fault : keep_text(reader, plain, cell);
+    }
     rb_real real;
     if (holds_counts(column) && isdigit((unsigned char)*text) && !rb_read_real(text, &real)) {
         /* pandas turns 256 into 256.0 in a column with empty cells. */
@@ -206,6 +213,9 @@ bool rb_finish_row(rb_cell_reader *reader, rb_row *row, rb_error *error) {
     }
     if (row->n < 0) {
         return rb_error_set(error, "n is empty or negative");
+    }
+    if (!rb_check_shape(row, error)) {
+        return false;
     }
     if (!isnan(row->ceiling_us) && !is_time(row->ceiling_us)) {
         return rb_error_set(error, "ceiling_us is not a positive time");
