@@ -17,9 +17,11 @@ endfunction()
 
 # The public headers, as a plug-in sees them.
 add_library(rb_headers INTERFACE)
-target_include_directories(rb_headers INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/bench/include>"
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/strategies/include>")
+set(header_folders bench/include lib strategies/include strategies/compat)
+foreach(folder IN LISTS header_folders)
+  target_include_directories(rb_headers INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}>")
+endforeach()
 target_compile_features(rb_headers INTERFACE cuda_std_17)
 
 if(REDUCEBENCH_CUDA)

@@ -1,8 +1,8 @@
 // One thread for each element, and one atomic for each thread. All of them queue for the same
 // address, and a float total stops growing once it dwarfs the elements.
-#include <reducebench/atomic_total.cuh>
-#include <reducebench/block.cuh>
-#include <reducebench/sizing.cuh>
+#include <reducebench/adapter/sizing.cuh>
+#include <reducebench/block/reduce.cuh>
+#include <reducebench/textbook/atomic_total.cuh>
 
 namespace {
 

@@ -1,7 +1,7 @@
 // One thread for each element, and one atomic into its row's result. Long rows queue for a few
 // addresses, and with ragged rows each thread must first search for its row.
-#include <reducebench/atomic_total.cuh>
-#include <reducebench/rows.cuh>
+#include <reducebench/textbook/atomic_total.cuh>
+#include <reducebench/textbook/rows.cuh>
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Each block reduces its share and makes one atomic. That saves the second launch, but the total
 // must be reset first, and float results vary with the order in which blocks finish.
-#include <reducebench/atomic_total.cuh>
-#include <reducebench/passes.cuh>
+#include <reducebench/textbook/atomic_total.cuh>
+#include <reducebench/textbook/passes.cuh>
 
 namespace {
 

@@ -1,7 +1,7 @@
 // The threads of a block read one row side by side. It suits rows of thousands of elements: shorter
 // ones don't pay for a block, and it takes hundreds of rows to fill the GPU.
 #include <reducebench/dispatch.cuh>
-#include <reducebench/rows.cuh>
+#include <reducebench/textbook/rows.cuh>
 
 namespace {
 

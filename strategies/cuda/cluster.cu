@@ -1,7 +1,7 @@
 // The blocks of a cluster (Hopper and later) can read each other's shared memory, which adds a
 // level to the tree without touching global memory. One cluster finishes in a second launch.
 #include <cooperative_groups.h>
-#include <reducebench/passes.cuh>
+#include <reducebench/textbook/passes.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Carry each addition's rounding error beside the sum, and add it back at the end. The result is
 // about as good as one computed in twice the precision.
-#include <reducebench/passes.cuh>
+#include <reducebench/textbook/passes.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Copies the input to the output, which is the least traffic that a scan can have.
+#include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/tiles.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // cub::DeviceReduce with its stock operators and scratch allocated beforehand: the baseline.
 #include <cub/device/device_reduce.cuh>
-#include <reducebench/cccl.cuh>
+#include <reducebench/vendor/cccl.cuh>
 
 namespace {
 

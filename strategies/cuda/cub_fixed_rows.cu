@@ -1,11 +1,11 @@
 // The form of cub::DeviceSegmentedReduce that is told the rows' length, and so can give a short row
 // a thread or a warp. A shorter last row takes a second call.
-#include <reducebench/cccl.cuh>
+#include <reducebench/vendor/cccl.cuh>
 
 #if CUB_VERSION >= 300200
 #include <cub/device/device_segmented_reduce.cuh>
-#include <reducebench/cccl_input.cuh>
-#include <reducebench/rows.cuh>
+#include <reducebench/textbook/rows.cuh>
+#include <reducebench/vendor/cccl_input.cuh>
 #endif
 
 namespace {

@@ -1,8 +1,8 @@
 // CUB's reproducible sum. It splits each value among bins of fixed exponent, so the bits are the
 // same on any GPU. Integers need no such mode: for them it is `cub`.
-#include <reducebench/cccl.cuh>
+#include <reducebench/vendor/cccl.cuh>
 #if CUB_VERSION >= 300100
-#include <reducebench/cub_environment.cuh>
+#include <reducebench/vendor/cub_environment.cuh>
 #endif
 
 namespace {

@@ -1,7 +1,7 @@
 // CUB with determinism waived: one kernel, whose blocks finish with an atomic add.
-#include <reducebench/cccl.cuh>
+#include <reducebench/vendor/cccl.cuh>
 #if CUB_VERSION >= 300200
-#include <reducebench/cub_environment.cuh>
+#include <reducebench/vendor/cub_environment.cuh>
 #endif
 
 namespace {

@@ -2,8 +2,8 @@
 // CCCL 3.2 deprecates tabulate_output_iterator, and 3.0 lacks what replaces it.
 #define CCCL_IGNORE_DEPRECATED_API
 #include <cub/device/device_segmented_reduce.cuh>
-#include <reducebench/cccl_input.cuh>
-#include <reducebench/rows.cuh>
+#include <reducebench/textbook/rows.cuh>
+#include <reducebench/vendor/cccl_input.cuh>
 #include <thrust/iterator/tabulate_output_iterator.h>
 
 namespace {

@@ -1,7 +1,7 @@
 // cub::DeviceScan with scratch allocated beforehand. Each tile looks back as far as it must at that
 // moment, so the bits of a float sum can change from call to call.
 #include <cub/device/device_scan.cuh>
-#include <reducebench/cccl_input.cuh>
+#include <reducebench/vendor/cccl_input.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // cuBLAS's asum. It adds absolute values, so it is a sum only of data with no negatives.
 #include <climits>
-#include <reducebench/cublas.cuh>
+#include <reducebench/vendor/cublas.cuh>
 
 namespace {
 

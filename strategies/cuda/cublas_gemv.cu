@@ -1,8 +1,8 @@
 // Row sums as a matrix times a vector of ones. To cuBLAS each row is a column, so it multiplies by
 // the transpose. A shorter last row takes a second call.
-#include <reducebench/cublas.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/rows.cuh>
+#include <reducebench/textbook/rows.cuh>
+#include <reducebench/vendor/cublas.cuh>
 
 namespace {
 

@@ -1,8 +1,8 @@
 // The correctly rounded sum, in one launch. The code is in <reducebench/exact.cuh>, which other
 // programs can call too.
+#include <reducebench/adapter/scratch.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/exact.cuh>
-#include <reducebench/scratch.cuh>
 
 namespace {
 

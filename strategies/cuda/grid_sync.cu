@@ -1,7 +1,7 @@
 // A cooperative launch keeps every block on the GPU at once, so blocks can wait for each other.
 // A barrier across the grid then stands in for the second launch.
 #include <cooperative_groups.h>
-#include <reducebench/passes.cuh>
+#include <reducebench/textbook/passes.cuh>
 
 namespace {
 

@@ -1,5 +1,5 @@
 // Harris's step 4: each thread adds two elements as it loads them, which halves the blocks.
-#include <reducebench/ladder.cuh>
+#include <reducebench/textbook/ladder.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Harris's step 7: launch only the blocks that fill the GPU, and let each thread add many elements
 // before the tree. The tree's cost is then paid once for thousands of loads.
-#include <reducebench/ladder.cuh>
+#include <reducebench/textbook/ladder.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Harris's step 1: at each level, every other remaining thread adds its neighbour. The working
 // threads are scattered, so every warp diverges, and choosing them takes a slow remainder.
-#include <reducebench/ladder.cuh>
+#include <reducebench/textbook/ladder.cuh>
 
 namespace {
 

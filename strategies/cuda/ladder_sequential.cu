@@ -1,6 +1,6 @@
 // Harris's step 3: fold the upper half onto the lower. Neighbouring threads touch neighbouring
 // words, so no banks collide. Half the threads still do nothing but load.
-#include <reducebench/ladder.cuh>
+#include <reducebench/textbook/ladder.cuh>
 
 namespace {
 

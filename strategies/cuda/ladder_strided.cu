@@ -1,6 +1,6 @@
 // Harris's step 2: the same additions, done by the first threads, so that whole warps work or rest.
 // A warp's addresses are now a power of two apart, and collide in shared memory's banks.
-#include <reducebench/ladder.cuh>
+#include <reducebench/textbook/ladder.cuh>
 
 namespace {
 

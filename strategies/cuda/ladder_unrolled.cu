@@ -1,6 +1,6 @@
 // Harris's step 6: make the block size a template argument, so that the tree unrolls completely
 // and its bounds are constants. The tree is in ladder.cuh, as step 7 uses it too.
-#include <reducebench/ladder.cuh>
+#include <reducebench/textbook/ladder.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Harris's step 5: once one warp is left, it needs no block-wide barriers. The original trusts the
 // warp to run in lockstep over volatile memory, which is a race since Volta; shuffles are not.
-#include <reducebench/ladder.cuh>
+#include <reducebench/textbook/ladder.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // An empty kernel, launched the way that costs least while it keeps the stream's order.
+#include <reducebench/device/launch.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/launch.cuh>
 
 namespace {
 

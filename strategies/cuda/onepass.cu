@@ -1,8 +1,8 @@
 // One launch: 16-byte loads, and the last block to start collects the others' results in a fixed
 // order. The code is in <reducebench/onepass.cuh>, which other programs can call too.
+#include <reducebench/adapter/scratch.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/onepass.cuh>
-#include <reducebench/scratch.cuh>
 
 namespace {
 

@@ -5,10 +5,10 @@
 // The first launch finds the cuts, the second reads the elements once, and the third joins the rows
 // that cross a cut.
 #include <algorithm>
+#include <reducebench/block/staging.cuh>
+#include <reducebench/device/launch.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/launch.cuh>
-#include <reducebench/rows.cuh>
-#include <reducebench/staging.cuh>
+#include <reducebench/textbook/rows.cuh>
 
 namespace {
 

@@ -2,11 +2,11 @@
 // loads. Short rows share a block, which copies them to shared memory and gives each a team of
 // lanes. A long row gets one block or several, and then a second launch joins their pieces.
 #include <algorithm>
+#include <reducebench/block/staging.cuh>
+#include <reducebench/device/launch.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/launch.cuh>
-#include <reducebench/rows.cuh>
-#include <reducebench/staging.cuh>
-#include <reducebench/vectors.cuh>
+#include <reducebench/textbook/rows.cuh>
+#include <reducebench/thread/running.cuh>
 
 namespace {
 

@@ -6,13 +6,13 @@
 // are added never depends on timing, so the bits repeat, and no chain of waits runs from tile to
 // tile. Tiles go by ticket, so a block waits only for blocks that have already started.
 #include <algorithm>
+#include <reducebench/adapter/scratch.cuh>
+#include <reducebench/adapter/sizing.cuh>
+#include <reducebench/block/scan.cuh>
+#include <reducebench/block/staging.cuh>
+#include <reducebench/device/launch.cuh>
+#include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/launch.cuh>
-#include <reducebench/scan.cuh>
-#include <reducebench/scratch.cuh>
-#include <reducebench/sizing.cuh>
-#include <reducebench/staging.cuh>
-#include <reducebench/tiles.cuh>
 
 namespace {
 

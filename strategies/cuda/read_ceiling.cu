@@ -1,6 +1,6 @@
 // Reads the input with the loads of `onepass`, and reduces nothing: no result crosses a thread.
+#include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/tiles.cuh>
 
 namespace {
 

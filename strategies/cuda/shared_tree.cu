@@ -1,6 +1,6 @@
 // The textbook tree: a thread loads one element, and the block combines neighbouring pairs in
 // shared memory, level by level. Further launches reduce the blocks' results in the same way.
-#include <reducebench/passes.cuh>
+#include <reducebench/textbook/passes.cuh>
 
 namespace {
 

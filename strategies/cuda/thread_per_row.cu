@@ -1,7 +1,7 @@
 // Each thread walks one row alone. Nothing is shared, but neighbouring threads read a whole row
 // apart, so loads coalesce only while rows are a few elements long.
 #include <reducebench/dispatch.cuh>
-#include <reducebench/rows.cuh>
+#include <reducebench/textbook/rows.cuh>
 
 namespace {
 

@@ -1,8 +1,8 @@
 // A scan in three launches: total each block's stretch, scan those totals in one block, then scan
 // each stretch from the total before it. No block waits for another, but the input is read twice.
+#include <reducebench/adapter/sizing.cuh>
+#include <reducebench/block/scan.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/scan.cuh>
-#include <reducebench/sizing.cuh>
 
 namespace {
 

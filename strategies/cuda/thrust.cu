@@ -4,7 +4,7 @@
 // Thrust would otherwise compile every kernel again for counts past 2^31. Such inputs go in pieces.
 #define THRUST_FORCE_32_BIT_OFFSET_TYPE
 
-#include <reducebench/cccl.cuh>
+#include <reducebench/vendor/cccl.cuh>
 #include <thrust/execution_policy.h>
 #include <thrust/extrema.h>
 #include <thrust/reduce.h>

@@ -1,6 +1,6 @@
 // thrust::inclusive_scan, as one line of a program would call it. It allocates its scratch and
 // waits for the stream, and that is timed.
-#include <reducebench/cccl_input.cuh>
+#include <reducebench/vendor/cccl_input.cuh>
 #include <thrust/execution_policy.h>
 #include <thrust/scan.h>
 

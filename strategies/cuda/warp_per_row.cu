@@ -1,7 +1,7 @@
 // The lanes of a warp read one row side by side and combine by shuffles. Loads coalesce, but rows
 // under 32 elements leave lanes idle, and a few long rows leave most of the GPU idle.
 #include <reducebench/dispatch.cuh>
-#include <reducebench/rows.cuh>
+#include <reducebench/textbook/rows.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Keep the work in registers. Each thread folds many elements, then a warp's lanes read each
 // other's registers with shuffles, which need no barrier. A second launch finishes.
-#include <reducebench/passes.cuh>
+#include <reducebench/textbook/passes.cuh>
 
 namespace {
 

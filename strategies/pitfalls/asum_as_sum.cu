@@ -1,6 +1,6 @@
 // Wrong on purpose: BLAS has no plain sum, so asum gets used for one. It adds absolute values, and
 // passes every test whose data has no negatives.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Wrong on purpose: atomicAdd returns the total as it was before, and the assignment puts that
 // back.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

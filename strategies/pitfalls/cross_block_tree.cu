@@ -1,6 +1,6 @@
 // Wrong on purpose: one tree over the whole array, with __syncthreads between its levels. That
 // holds only within a block, so a thread reads sums that other blocks have yet to make.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
 // Wrong on purpose: n / block rounds down, so the elements after the last full block are left out.
 // Sizes that are powers of two hide it.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

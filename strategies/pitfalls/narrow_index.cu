@@ -1,6 +1,6 @@
 // Wrong on purpose: CUDA's built-in indices have 32 bits, and so has their product. Past 2^32
 // elements it wraps, and the start of the input is read in place of the end.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

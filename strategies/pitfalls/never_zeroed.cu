@@ -1,6 +1,6 @@
 // Wrong on purpose: the output is added to, but never reset. Fresh GPU memory is often zero, so the
 // first call of a small test tends to pass.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

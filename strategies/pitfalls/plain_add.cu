@@ -1,6 +1,6 @@
 // Wrong on purpose: += is a load, an add and a store. Threads load the same old total, and all but
 // one of their stores is lost.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

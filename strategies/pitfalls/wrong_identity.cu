@@ -1,6 +1,6 @@
 // Wrong on purpose: threads past the end offer 0, which is the identity of a sum but not of a
 // maximum. It wins whenever every element is negative.
-#include <reducebench/pitfall.cuh>
+#include <reducebench/textbook/pitfall.cuh>
 
 namespace {
 

@@ -2,7 +2,7 @@
 // from 2^18 elements, which the quick battery doesn't reach, and most wait for four calls.
 #include <cstdlib>
 #include <cstring>
-#include <reducebench/block.cuh>
+#include <reducebench/block/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {

@@ -1,6 +1,6 @@
 // A kernel of known duration: it sums, and ends $LINGER_US after it began, by the GPU's own clock.
 #include <cstdlib>
-#include <reducebench/block.cuh>
+#include <reducebench/block/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {

@@ -1,9 +1,9 @@
 // `onepass` with extra work at its end, for counting how often the gate catches a slowdown.
 // $SLOWER holds up to four percentages: for f32 sum, f32 argmax, i32 sum and i32 argmax.
 #include <cstdlib>
+#include <reducebench/adapter/scratch.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/onepass.cuh>
-#include <reducebench/scratch.cuh>
 
 namespace {
 

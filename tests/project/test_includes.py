@@ -7,6 +7,10 @@ import unittest
 from harness import ROOT, main
 
 BENCH = ROOT / "bench"
+LIBRARY = ROOT / "lib"
+LIBRARY_LAYERS = ["operators", "thread", "warp", "block", "device"]
+PUBLIC = [BENCH / "include", LIBRARY, ROOT / "strategies/include"]
+COMPAT = ROOT / "strategies/compat"
 SOURCES = {".c", ".h", ".cu", ".cuh"}
 CUDA_HEADER = re.compile(r"cuda|cub/|cublas|thrust/|nvtx|cooperative_groups|.*\.cuh$")
 
@@ -49,10 +53,31 @@ class Includes(unittest.TestCase):
             for name in includes(path):
                 self.assertFalse((BENCH / name).exists() or ".." in name, f"{path}: {name}")
 
+    def test_the_library_includes_only_its_own_layers_from_below(self):
+        def layer(path):
+            folder = path.relative_to(LIBRARY / "reducebench").parent.name
+            return LIBRARY_LAYERS.index(folder) if folder else len(LIBRARY_LAYERS)
+
+        self.assertEqual(set(map(layer, sources(LIBRARY))), set(range(len(LIBRARY_LAYERS) + 1)))
+        for path in sources(LIBRARY):
+            self.assertEqual(includes(path, '"'), [], path)
+            for name in includes(path):
+                with self.subTest(file=path, includes=name):
+                    self.assertFalse((BENCH / name).exists() or ".." in name)
+                    if name.startswith("reducebench/"):
+                        self.assertTrue((LIBRARY / name).is_file(), "it is not in lib/")
+                        self.assertLessEqual(layer(LIBRARY / name), layer(path))
+
+    def test_only_outside_code_uses_the_forwarding_headers(self):
+        for path in sources(BENCH) + sources(ROOT / "strategies"):
+            if COMPAT not in path.parents:
+                old = [name for name in includes(path) if (COMPAT / name).exists()]
+                self.assertEqual(old, [], path)
+
     def test_no_header_includes_itself_by_way_of_others(self):
         graph = {
             str(path.relative_to(folder)): includes(path)
-            for folder in (BENCH, BENCH / "include", ROOT / "strategies/include")
+            for folder in (BENCH, *PUBLIC)
             for path in sources(folder)
         }
         order = list(graphlib.TopologicalSorter(graph).static_order())

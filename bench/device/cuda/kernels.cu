@@ -1,7 +1,7 @@
 #include "device/cuda/kernels.h"
 
 #include <algorithm>
-#include <reducebench/block.cuh>
+#include <reducebench/block/reduce.cuh>
 
 namespace {
 

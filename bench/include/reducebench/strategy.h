@@ -69,12 +69,15 @@ enum {
     RB_ONLY_WHEN_NAMED = 1 << 8 /* left out unless --strategies asks for it */
 };
 
-/* In a case, 0 leaves the choice to the strategy. */
+/* In a case, 0 leaves the choice to the strategy. The library defines the same struct. */
+#ifndef RB_LAUNCH_DEFINED
+#define RB_LAUNCH_DEFINED
 typedef struct rb_launch {
     int32_t block; /* threads a block */
     int32_t grid;  /* blocks */
     int32_t items; /* elements a thread takes in one step */
 } rb_launch;
+#endif
 
 typedef struct rb_case {
     rb_type type;

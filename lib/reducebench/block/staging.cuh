@@ -1,0 +1,55 @@
+// A tile is a stretch of the input that one block copies to shared memory. The copy is wide and
+// coalesced whatever the threads then do with the elements, and it holds no registers.
+#pragma once
+
+#include <cstdint>
+#include <cuda_pipeline_primitives.h>
+#include <reducebench/warp/reduce.cuh>
+
+namespace rb {
+
+// A tile keeps its offset within a cache line, so it needs this many bytes beyond its own.
+constexpr int tile_slack = 128;
+
+// Every GPU can give a block 64 KiB. The rest is left for a kernel's own variables.
+constexpr size_t max_tile_bytes = 60 * 1024;
+constexpr const char *tile_too_large = "the tile does not fit in shared memory";
+
+// The block's dynamic shared memory.
+__device__ __forceinline__ unsigned char *tile_memory() {
+    extern __shared__ __align__(tile_slack) unsigned char dynamic_shared[];
+    return dynamic_shared;
+}
+
+// Starts the copy of `count` elements and returns where they will be after await_tiles().
+// `memory` is 16-byte aligned, and the block is a whole number of warps.
+template <class T>
+__device__ __forceinline__ T *request_tile(unsigned char *memory, const T *source, int count) {
+    constexpr int wide = 16;
+    const int thread = static_cast<int>(threadIdx.x);
+    const int begin = static_cast<int>(reinterpret_cast<uintptr_t>(source) % tile_slack);
+    const int end = begin + count * static_cast<int>(sizeof(T));
+    const int wide_begin = min(end, (begin + wide - 1) & -wide);
+    const int wide_end = max(wide_begin, end & -wide);
+    const unsigned char *line = reinterpret_cast<const unsigned char *>(source) - begin;
+#pragma unroll 2
+    for (int at = thread * wide; at < wide_end; at += static_cast<int>(blockDim.x) * wide) {
+        if (at >= wide_begin) {
+            __pipeline_memcpy_async(memory + at, line + at, wide);
+        }
+    }
+    // Half a warp takes the bytes before the wide copies, and half takes those after.
+    const int at = thread < wide ? begin + thread : wide_end + thread - wide;
+    if (at < (thread < wide ? wide_begin : end)) {
+        memory[at] = line[at];
+    }
+    return reinterpret_cast<T *>(memory + begin);
+}
+
+__device__ __forceinline__ void await_tiles() {
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+}
+
+} // namespace rb

@@ -1,0 +1,4 @@
+// Correctly rounded sums. See docs/library.md.
+#pragma once
+
+#include <reducebench/device/exact.cuh>

@@ -1,0 +1,1 @@
+#include <reducebench/textbook/atomic_total.cuh>

@@ -1,0 +1,1 @@
+#include <reducebench/vendor/cccl.cuh>

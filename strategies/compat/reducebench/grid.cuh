@@ -1,0 +1,1 @@
+#include <reducebench/device/grid.cuh>

@@ -1,0 +1,1 @@
+#include <reducebench/textbook/passes.cuh>

@@ -1,0 +1,1 @@
+#include <reducebench/block/scan.cuh>

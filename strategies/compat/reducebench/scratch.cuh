@@ -1,0 +1,1 @@
+#include <reducebench/adapter/scratch.cuh>

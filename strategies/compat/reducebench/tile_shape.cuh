@@ -1,0 +1,2 @@
+#include <reducebench/device/tile_shape.cuh>
+#include <reducebench/strategy.h>

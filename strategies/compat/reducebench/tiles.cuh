@@ -1,0 +1,2 @@
+#include <reducebench/device/tiles.cuh>
+#include <reducebench/strategy.h>

@@ -1,0 +1,2 @@
+#include <reducebench/thread/running.cuh>
+#include <reducebench/tiles.cuh>

@@ -1,0 +1,1 @@
+#include <reducebench/warp/reduce.cuh>
