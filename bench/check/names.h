@@ -3,7 +3,7 @@
 
 #include "device/recipe.h"
 
-enum { RB_TYPE_COUNT = RB_F64 + 1, RB_OP_COUNT = RB_USER_OP };
+enum { RB_OP_COUNT = RB_OP_END - 1 };
 
 extern const char *const rb_backend_names[2];
 extern const char *const rb_type_names[RB_TYPE_COUNT];

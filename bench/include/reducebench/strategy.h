@@ -7,25 +7,13 @@
 #define REDUCEBENCH_STRATEGY_H
 
 #include <reducebench/tensor.h>
+#include <reducebench/types.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define RB_ABI_VERSION 1
 
 typedef enum rb_backend { RB_CUDA, RB_CPU } rb_backend;
-
-typedef enum rb_type { RB_I8, RB_I32, RB_I64, RB_F16, RB_BF16, RB_F32, RB_F64 } rb_type;
-
-typedef enum rb_op {
-    RB_SUM,
-    RB_ASUM,
-    RB_SUMSQ,
-    RB_MIN,
-    RB_MAX,
-    RB_ARGMIN,
-    RB_ARGMAX,
-    RB_USER_OP /* the operator that this file was compiled with: see operator.h */
-} rb_op;
 
 typedef enum rb_shape {
     RB_WHOLE,  /* one result */
@@ -36,16 +24,6 @@ typedef enum rb_shape {
     RB_AXIS_SCAN /* any other scan of `tensor` */
 } rb_shape;
 
-/* Sets of types, operators and shapes. */
-#define RB_BIT(member) (1U << (member))
-#define RB_INTEGERS (RB_BIT(RB_I8) | RB_BIT(RB_I32) | RB_BIT(RB_I64))
-#define RB_FLOATS (RB_BIT(RB_F16) | RB_BIT(RB_BF16) | RB_BIT(RB_F32) | RB_BIT(RB_F64))
-#define RB_ALL_TYPES (RB_INTEGERS | RB_FLOATS)
-#define RB_SCAN_TYPES (RB_BIT(RB_I32) | RB_BIT(RB_I64) | RB_BIT(RB_F32) | RB_BIT(RB_F64))
-#define RB_SUMS (RB_BIT(RB_SUM) | RB_BIT(RB_ASUM) | RB_BIT(RB_SUMSQ))
-#define RB_EXTREMES (RB_BIT(RB_MIN) | RB_BIT(RB_MAX))
-#define RB_ARG_EXTREMES (RB_BIT(RB_ARGMIN) | RB_BIT(RB_ARGMAX))
-#define RB_ALL_OPS (RB_SUMS | RB_EXTREMES | RB_ARG_EXTREMES)
 #define RB_ALL_ROWS (RB_BIT(RB_ROWS) | RB_BIT(RB_RAGGED))
 
 /* What an input may hold, so that a strategy can decline what its library gets wrong. */
@@ -147,27 +125,5 @@ typedef struct rb_strategy {
 #endif
 #define RB_STRATEGY RB_EXPORT const rb_strategy RB_STRATEGY_SYMBOL
 #define RB_STRATEGY_HEADER .abi_version = RB_ABI_VERSION, .size = sizeof(rb_strategy)
-
-static inline size_t rb_type_size(rb_type type) {
-    switch (type) {
-    case RB_I8: return 1;
-    case RB_F16:
-    case RB_BF16: return 2;
-    case RB_I32:
-    case RB_F32: return 4;
-    default: return 8;
-    }
-}
-
-/* Sums of i8 widen to i64, and of f16 and bf16 to f32. All else keeps the input's type. */
-static inline rb_type rb_result_type(rb_type type, rb_op op) {
-    if (!(RB_BIT(op) & RB_SUMS)) {
-        return type;
-    }
-    if (type == RB_I8) {
-        return RB_I64;
-    }
-    return type == RB_F16 || type == RB_BF16 ? RB_F32 : type;
-}
 
 #endif

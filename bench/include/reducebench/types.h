@@ -1,0 +1,160 @@
+/* The element types and the built-in operators, each stated once. Parsing, generation, the
+ * reference, dispatch and the docs all expand these tables.
+ *
+ * A table calls X once a row, with `_` passed through. X should paste or quote a `name` itself and
+ * not hand it on, because `bool` is a macro in C. */
+#ifndef REDUCEBENCH_TYPES_H
+#define REDUCEBENCH_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* clang-format off */
+
+/* X(_, constant, name, class, width, precision, sum, storage, cuda, numpy). Add rows at the end.
+ *
+ *   class       an rb_type_class, without its prefix
+ *   width       bits in memory
+ *   precision   whole numbers below 2^precision are exact. A float's other bits, width - precision
+ *               of them, are its exponent, with IEEE 754's bias
+ *   sum         the type of its sums
+ *   storage     the C type that holds it: for a float that C lacks, its bits
+ *   cuda        its type in CUDA C++
+ *   numpy       its dtype in a .npy file, or "" */
+#define RB_TYPE_TABLE(X, _) \
+    X(_, RB_I8,     i8,     SIGNED,        8,  7, RB_I64, int8_t,   int8_t,        "i1") \
+    X(_, RB_I32,    i32,    SIGNED,       32, 31, RB_I32, int32_t,  int32_t,       "i4") \
+    X(_, RB_I64,    i64,    SIGNED,       64, 63, RB_I64, int64_t,  int64_t,       "i8") \
+    X(_, RB_F16,    f16,    FLOAT,        16, 11, RB_F32, uint16_t, __half,        "f2") \
+    X(_, RB_BF16,   bf16,   FLOAT,        16,  8, RB_F32, uint16_t, __nv_bfloat16, "")   \
+    X(_, RB_F32,    f32,    FLOAT,        32, 24, RB_F32, float,    float,         "f4") \
+    X(_, RB_F64,    f64,    FLOAT,        64, 53, RB_F64, double,   double,        "f8")
+
+/* X(_, constant, number, name, kind, variant, cuda, meaning). Number 7 is RB_USER_OP.
+ *
+ *   kind        an rb_op_kind, without its prefix
+ *   variant     an rb_op_variant, without its prefix
+ *   cuda        its template in namespace rb */
+#define RB_OP_TABLE(X, _) \
+    X(_, RB_SUM,    0, sum,    ADDITION,    PLAIN,    Sum,    "the sum") \
+    X(_, RB_ASUM,   1, asum,   ADDITION,    ABSOLUTE, Asum,   "the sum of absolute values") \
+    X(_, RB_SUMSQ,  2, sumsq,  ADDITION,    SQUARE,   SumSq,  "the sum of squares") \
+    X(_, RB_MIN,    3, min,    EXTREME,     SMALLEST, Min,    "the smallest element") \
+    X(_, RB_MAX,    4, max,    EXTREME,     LARGEST,  Max,    "the largest element") \
+    X(_, RB_ARGMIN, 5, argmin, ARG_EXTREME, SMALLEST, ArgMin, "the first smallest element") \
+    X(_, RB_ARGMAX, 6, argmax, ARG_EXTREME, LARGEST,  ArgMax, "the first largest element")
+
+/* clang-format on */
+
+typedef enum rb_type_class {
+    RB_CLASS_SIGNED,
+    RB_CLASS_UNSIGNED,
+    RB_CLASS_BOOL,        /* a byte that is 0 or 1 */
+    RB_CLASS_FLOAT,       /* the top exponent holds the infinities and NaNs */
+    RB_CLASS_FINITE_FLOAT /* no infinity: the top exponent holds numbers, and all ones is NaN */
+} rb_type_class;
+
+typedef enum rb_op_kind {
+    RB_KIND_USER,       /* whatever a user's file defines: see operator.h */
+    RB_KIND_ADDITION,   /* adds a term for each element, in the type of its sums */
+    RB_KIND_EXTREME,    /* picks an element; NaN beats every number */
+    RB_KIND_ARG_EXTREME /* picks an element, and gives its index too */
+} rb_op_kind;
+
+/* An addition's term, or the end that an extreme seeks. */
+typedef enum rb_op_variant {
+    RB_VARIANT_PLAIN,
+    RB_VARIANT_ABSOLUTE,
+    RB_VARIANT_SQUARE,
+    RB_VARIANT_SMALLEST,
+    RB_VARIANT_LARGEST
+} rb_op_variant;
+
+#define RB_BIT(member) (1U << (member))
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): each row becomes part of a list or an expression */
+#define RB_TYPE_CONSTANT(_, constant, ...) constant,
+#define RB_OP_CONSTANT(_, constant, number, ...) constant = number,
+#define RB_COUNT_ROW(...) +1
+#define RB_ROW_BIT(_, constant, ...) | RB_BIT(constant)
+#define RB_BIT_IF_CLASS(wanted, constant, name, of_class, ...)                                     \
+    | (unsigned)(RB_CLASS_##of_class == wanted) << constant
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+typedef enum rb_type { RB_TYPE_TABLE(RB_TYPE_CONSTANT, ) } rb_type;
+
+typedef enum rb_op {
+    RB_USER_OP = 7, /* the operator that this file was compiled with: see operator.h */
+    RB_OP_TABLE(RB_OP_CONSTANT, )
+} rb_op;
+
+enum {
+    RB_TYPE_COUNT = 0 RB_TYPE_TABLE(RB_COUNT_ROW, ),
+    RB_OP_END = 1 RB_OP_TABLE(RB_COUNT_ROW, ), /* past the number of every rb_op */
+
+    /* Sets that grow with the tables. They suit a strategy that expands the tables too. */
+    RB_EVERY_TYPE = 0 RB_TYPE_TABLE(RB_ROW_BIT, ),
+    RB_EVERY_FLOAT = 0 RB_TYPE_TABLE(RB_BIT_IF_CLASS, RB_CLASS_FLOAT)
+        RB_TYPE_TABLE(RB_BIT_IF_CLASS, RB_CLASS_FINITE_FLOAT),
+    RB_EVERY_INTEGER = RB_EVERY_TYPE & ~RB_EVERY_FLOAT, /* bool too */
+    RB_EVERY_OP = 0 RB_OP_TABLE(RB_ROW_BIT, )           /* without RB_USER_OP */
+};
+
+/* Sets that never grow, so a strategy that names one gets no case that it wasn't written for. */
+#define RB_INTEGERS (RB_BIT(RB_I8) | RB_BIT(RB_I32) | RB_BIT(RB_I64))
+#define RB_FLOATS (RB_BIT(RB_F16) | RB_BIT(RB_BF16) | RB_BIT(RB_F32) | RB_BIT(RB_F64))
+#define RB_ALL_TYPES (RB_INTEGERS | RB_FLOATS)
+#define RB_SCAN_TYPES (RB_BIT(RB_I32) | RB_BIT(RB_I64) | RB_BIT(RB_F32) | RB_BIT(RB_F64))
+#define RB_SUMS (RB_BIT(RB_SUM) | RB_BIT(RB_ASUM) | RB_BIT(RB_SUMSQ))
+#define RB_EXTREMES (RB_BIT(RB_MIN) | RB_BIT(RB_MAX))
+#define RB_ARG_EXTREMES (RB_BIT(RB_ARGMIN) | RB_BIT(RB_ARGMAX))
+#define RB_ALL_OPS (RB_SUMS | RB_EXTREMES | RB_ARG_EXTREMES)
+
+#ifdef __CUDACC__
+#define RB_LOOKUP static inline __host__ __device__
+#else
+#define RB_LOOKUP static inline
+#endif
+
+typedef struct rb_type_info {
+    rb_type_class type_class;
+    int width, precision;
+    rb_type sum;
+} rb_type_info;
+
+RB_LOOKUP rb_type_info rb_type_info_of(rb_type type) {
+#define RB_TYPE_INFO(_, constant, name, of_class, width, precision, sum, ...)                      \
+    {RB_CLASS_##of_class, width, precision, sum},
+    static const rb_type_info rows[] = {RB_TYPE_TABLE(RB_TYPE_INFO, )};
+    return rows[type];
+}
+
+RB_LOOKUP size_t rb_type_size(rb_type type) {
+    return (size_t)rb_type_info_of(type).width / 8;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses, bugprone-branch-clone) */
+RB_LOOKUP rb_op_kind rb_op_kind_of(rb_op op) {
+#define RB_KIND_CASE(_, constant, number, name, kind, ...)                                         \
+    case constant: return RB_KIND_##kind;
+    switch (op) {
+        RB_OP_TABLE(RB_KIND_CASE, )
+    default: return RB_KIND_USER;
+    }
+}
+
+RB_LOOKUP rb_op_variant rb_op_variant_of(rb_op op) {
+#define RB_VARIANT_CASE(_, constant, number, name, kind, variant, ...)                             \
+    case constant: return RB_VARIANT_##variant;
+    switch (op) {
+        RB_OP_TABLE(RB_VARIANT_CASE, )
+    default: return RB_VARIANT_PLAIN;
+    }
+}
+/* NOLINTEND(bugprone-macro-parentheses, bugprone-branch-clone) */
+
+RB_LOOKUP rb_type rb_result_type(rb_type type, rb_op op) {
+    return rb_op_kind_of(op) == RB_KIND_ADDITION ? rb_type_info_of(type).sum : type;
+}
+
+#endif
