@@ -15,16 +15,22 @@
 
 typedef enum rb_backend { RB_CUDA, RB_CPU } rb_backend;
 
+/* The classes of shape that a strategy can claim. A case belongs to the first that fits it. */
 typedef enum rb_shape {
-    RB_WHOLE,  /* one result */
-    RB_ROWS,   /* a result for each `row_length` elements; the last row may be shorter */
-    RB_RAGGED, /* a result for each row between `row_offsets`; a row may be empty */
-    RB_SCAN,   /* a result for each inclusive prefix; `cumsum` is RB_SUM in this shape */
-    RB_AXES,   /* any other reduction of `tensor` */
-    RB_AXIS_SCAN /* any other scan of `tensor` */
+    RB_WHOLE,       /* one result */
+    RB_ROWS,        /* a result for each `row_length` elements; the last row may be shorter */
+    RB_RAGGED,      /* a result for each row between `row_offsets`; a row may be empty */
+    RB_SCAN,        /* a result for each inclusive prefix; `cumsum` is RB_SUM in this shape */
+    RB_ROW_SCAN,    /* a scan of each row of RB_ROWS */
+    RB_RAGGED_SCAN, /* a scan of each row of RB_RAGGED */
+    RB_AXES,        /* any other reduction of `tensor` */
+    RB_AXIS_SCAN    /* any other scan of `tensor` */
 } rb_shape;
 
 #define RB_ALL_ROWS (RB_BIT(RB_ROWS) | RB_BIT(RB_RAGGED))
+#define RB_ALL_REDUCTIONS (RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_AXES))
+#define RB_ALL_SCANS                                                                               \
+    (RB_BIT(RB_SCAN) | RB_BIT(RB_ROW_SCAN) | RB_BIT(RB_RAGGED_SCAN) | RB_BIT(RB_AXIS_SCAN))
 
 /* What an input may hold, so that a strategy can decline what its library gets wrong. */
 enum {
@@ -64,13 +70,14 @@ typedef struct rb_case {
     uint32_t holds;
     int64_t n;
     int64_t outputs;    /* 1, the number of rows, or n for a scan */
-    int64_t row_length; /* RB_ROWS only */
+    int64_t row_length; /* RB_ROWS and RB_ROW_SCAN only */
     int64_t offset;     /* elements that the input starts past a 256-byte boundary */
     rb_launch launch;
     int32_t processors;         /* multiprocessors, or CPU threads */
     int32_t compute_capability; /* 90 for Hopper; 0 on the CPU */
     uint32_t size;              /* of this struct, as the driver knows it */
-    const rb_tensor *tensor;    /* in its simplest form; NULL for rows of unequal lengths */
+    const rb_tensor *tensor;    /* in its simplest form; NULL where --segments cuts the rows */
+    int64_t rows;               /* the reductions or scans that a call does */
 } rb_case;
 
 /* Arrives with `launch` copied from the case and the rest zero. */
@@ -85,7 +92,7 @@ typedef struct rb_call {
     const rb_case *what;
     const rb_plan *plan;
     const void *input;
-    const int64_t *row_offsets; /* RB_RAGGED only: outputs + 1 of them, from 0 to n */
+    const int64_t *row_offsets; /* ragged shapes only: rows + 1 of them, from 0 to n */
     void *output;               /* `outputs` values of rb_result_type() */
     int64_t *index;             /* argmin and argmax: `outputs` indices, each within its row */
     void *scratch;              /* 256-byte aligned; kept from one call to the next */
