@@ -10,5 +10,6 @@ bool rb_moving_element(const rb_fold *row, uint64_t random, uint64_t *bits);
 /* The same shape and operator on one value, which any proof element changes the answer of. */
 rb_problem rb_blank_problem(const rb_problem *problem);
 
-/* A sum of `terms` of these is exact in any order. Of extremes, one that `wins` beats the rest. */
+/* A sum of `terms` of these is exact in any order. Of extremes, one that `wins` beats the rest.
+ * Half of those of bool are the blank's own value, since it has only one other. */
 uint64_t rb_proof_element(const rb_problem *blank, int terms, bool wins, uint64_t random);

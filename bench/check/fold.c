@@ -1,7 +1,5 @@
 #include "check/fold.h"
 
-#include <float.h>
-
 void rb_fold_start(rb_fold *fold, const rb_problem *problem) {
     memset(fold, 0, offsetof(rb_fold, exact));
     fold->problem = problem;
@@ -12,23 +10,23 @@ void rb_fold_start(rb_fold *fold, const rb_problem *problem) {
     }
 }
 
-static inline void add_real(rb_fold *fold, rb_op op, double value, int64_t times) {
-    const double magnitude = op == RB_SUMSQ ? value * value : fabs(value);
+static inline void add_real(rb_fold *fold, rb_op_variant term, double value, int64_t times) {
+    const double magnitude = term == RB_VARIANT_SQUARE ? value * value : fabs(value);
     fold->scales[0] += magnitude * (double)times;
     fold->has_fraction = fold->has_fraction || value != floor(value);
-    if (op == RB_SUMSQ) {
+    if (term == RB_VARIANT_SQUARE) {
         rb_exact_add_square(&fold->exact, value, times);
     } else {
-        rb_exact_add(&fold->exact, op == RB_ASUM ? magnitude : value, times);
+        rb_exact_add(&fold->exact, term == RB_VARIANT_ABSOLUTE ? magnitude : value, times);
     }
 }
 
-static inline uint64_t integer_term(rb_op op, int64_t value) {
-    const uint64_t wrapping = (uint64_t)value;
-    if (op == RB_SUMSQ) {
-        return wrapping * wrapping;
+static inline uint64_t integer_term(rb_type type, rb_op_variant term, uint64_t bits) {
+    const uint64_t value = rb_extended(type, bits);
+    if (term == RB_VARIANT_SQUARE) {
+        return value * value;
     }
-    return op == RB_ASUM && value < 0 ? 0 - wrapping : wrapping;
+    return term == RB_VARIANT_ABSOLUTE && (value & rb_sign_bit(type)) ? 0 - value : value;
 }
 
 /* Only a strictly better element replaces the extreme, so ties go to the first. */
@@ -39,8 +37,8 @@ static inline void consider(rb_fold *fold, rb_type type, bool largest, uint64_t 
         const double best = rb_real_of(type, fold->bits);
         better |= (largest ? value > best : value < best) || (isnan(value) && !isnan(best));
     } else {
-        const int64_t value = rb_integer_of(type, bits);
-        const int64_t best = rb_integer_of(type, fold->bits);
+        const uint64_t value = rb_integer_order(type, bits);
+        const uint64_t best = rb_integer_order(type, fold->bits);
         better |= largest ? value > best : value < best;
     }
     if (better) {
@@ -79,19 +77,29 @@ static void fold_user_elements(rb_fold *fold, int64_t first, int64_t end) {
 static inline void fold_scalars(rb_fold *fold, rb_type type, int64_t first, int64_t end) {
     rb_problem problem = *fold->problem;
     problem.recipe.type = type;
+    const rb_op_kind kind = rb_op_kind_of(problem.op);
+    const rb_op_variant variant = rb_op_variant_of(problem.op);
     for (int64_t i = first, times; i < end; i += times) {
         const uint64_t bits = rb_problem_scalar(&problem, i);
         times = problem.file ? 1 : rb_recipe_run(&problem.recipe, i);
         times = times < end - i ? times : end - i;
-        if (!(RB_BIT(problem.op) & RB_SUMS)) {
-            consider(fold, type, rb_seeks_largest(problem.op), bits, i);
-        } else if (rb_is_float(type)) {
-            add_real(fold, problem.op, rb_real_of(type, bits), times);
-        } else {
-            fold->bits += integer_term(problem.op, rb_integer_of(type, bits)) * (uint64_t)times;
+        switch (kind) {
+        case RB_KIND_ADDITION:
+            if (rb_is_float(type)) {
+                add_real(fold, variant, rb_real_of(type, bits), times);
+            } else {
+                fold->bits += integer_term(type, variant, bits) * (uint64_t)times;
+            }
+            break;
+        case RB_KIND_EXTREME:
+        case RB_KIND_ARG_EXTREME: consider(fold, type, variant == RB_VARIANT_LARGEST, bits, i); break;
+        case RB_KIND_USER: break; /* its elements are not scalars */
         }
     }
 }
+
+#define FOLD_CASE(_, constant, ...)                                                                \
+    case constant: fold_scalars(fold, constant, first, end); break;
 
 __attribute__((flatten)) void rb_fold_elements(rb_fold *fold, int64_t first, int64_t end) {
     fold->count += end - first;
@@ -99,61 +107,71 @@ __attribute__((flatten)) void rb_fold_elements(rb_fold *fold, int64_t first, int
         fold_user_elements(fold, first, end);
         return;
     }
-    switch (fold->problem->recipe.type) {
-    case RB_I8: fold_scalars(fold, RB_I8, first, end); break;
-    case RB_I32: fold_scalars(fold, RB_I32, first, end); break;
-    case RB_I64: fold_scalars(fold, RB_I64, first, end); break;
-    case RB_F16: fold_scalars(fold, RB_F16, first, end); break;
-    case RB_BF16: fold_scalars(fold, RB_BF16, first, end); break;
-    case RB_F32: fold_scalars(fold, RB_F32, first, end); break;
-    case RB_F64: fold_scalars(fold, RB_F64, first, end); break;
-    }
+    switch (fold->problem->recipe.type) { RB_TYPE_TABLE(FOLD_CASE, ) }
 }
 
 void rb_fold_merge(rb_fold *fold, const rb_fold *later) {
     const rb_problem *problem = fold->problem;
     fold->count += later->count;
-    if (problem->user) {
+    switch (rb_op_kind_of(problem->op)) {
+    case RB_KIND_USER:
         combine_user(fold, &later->user);
         for (int field = 0; field < RB_MAX_FIELDS; field++) {
             fold->scales[field] = fmax(fold->scales[field], later->scales[field]);
         }
-    } else if (RB_BIT(problem->op) & RB_SUMS) {
+        break;
+    case RB_KIND_ADDITION:
         fold->bits += later->bits;
         fold->scales[0] += later->scales[0];
         fold->has_fraction |= later->has_fraction;
         rb_exact_merge(&fold->exact, &later->exact);
-    } else if (later->index >= 0) {
-        consider(fold, problem->recipe.type, rb_seeks_largest(problem->op), later->bits,
-                 later->index);
+        break;
+    case RB_KIND_EXTREME:
+    case RB_KIND_ARG_EXTREME:
+        if (later->index >= 0) {
+            consider(fold, problem->recipe.type, rb_seeks_largest(problem->op), later->bits,
+                     later->index);
+        }
+        break;
     }
 }
 
+/* What every element beats or ties with. */
 static uint64_t extreme_identity(rb_type type, bool largest) {
-    if (rb_is_float(type)) {
+    if (rb_has_infinity(type)) {
         return rb_bits_of(type, largest ? -INFINITY : INFINITY);
     }
-    return largest ? rb_sign_bit(type) : rb_sign_bit(type) - 1;
+    return largest ? rb_lowest_bits(type) : rb_highest_bits(type);
+}
+
+static uint64_t total_bits(const rb_fold *fold, rb_type type, double *scale) {
+    *scale = fold->scales[0];
+    if (!rb_is_float(type)) {
+        return fold->bits;
+    }
+    if (rb_squares(fold->problem->op)) {
+        /* A square that underflows is rounded as coarsely as the least normal number. */
+        const double least_normal = rb_real_of(type, (uint64_t)1 << (rb_precision(type) - 1));
+        *scale += (double)fold->count * least_normal;
+    }
+    return rb_exact_round(&fold->exact, type);
 }
 
 void rb_fold_result(const rb_fold *fold, void *value, double *scales) {
     const rb_problem *problem = fold->problem;
-    if (problem->user) {
+    const rb_type type = rb_result_type(problem->recipe.type, problem->op);
+    switch (rb_op_kind_of(problem->op)) {
+    case RB_KIND_USER:
         memcpy(value, &fold->user, (size_t)problem->user->value.size);
         memcpy(scales, fold->scales, (size_t)problem->user->value.fields * sizeof *scales);
-        return;
+        break;
+    case RB_KIND_ADDITION: rb_store_bits(type, value, 0, total_bits(fold, type, scales)); break;
+    case RB_KIND_EXTREME:
+    case RB_KIND_ARG_EXTREME:
+        *scales = 0;
+        rb_store_bits(type, value, 0,
+                      fold->index < 0 ? extreme_identity(type, rb_seeks_largest(problem->op))
+                                      : fold->bits);
+        break;
     }
-    const rb_type type = rb_result_type(problem->recipe.type, problem->op);
-    uint64_t bits = fold->bits;
-    *scales = fold->scales[0];
-    if (!(RB_BIT(problem->op) & RB_SUMS)) {
-        bits = fold->index < 0 ? extreme_identity(type, rb_seeks_largest(problem->op)) : bits;
-    } else if (rb_is_float(type)) {
-        bits = rb_exact_round(&fold->exact, type);
-        if (problem->op == RB_SUMSQ) {
-            /* A square that underflows is rounded as coarsely as the least normal number. */
-            *scales += (double)fold->count * (type == RB_F32 ? FLT_MIN : DBL_MIN);
-        }
-    }
-    rb_store_bits(type, value, 0, bits);
 }

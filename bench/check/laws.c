@@ -28,8 +28,8 @@ static uint64_t field_bits(const rb_layout *layout, const rb_value *value, int64
 static uint64_t sample_scalar(rb_type type, int sample, int64_t field) {
     static const double small[SMALL] = {1, 2, 3, 0, -1, -2};
     static const double real_edges[EDGES] = {-0.0, 0x1p-10, 1000, -1000};
-    const uint64_t integer_edges[EDGES] = {rb_sign_bit(type), rb_sign_bit(type) - 1, 100,
-                                           (uint64_t)-100};
+    const uint64_t integer_edges[EDGES] = {rb_lowest_bits(type), rb_highest_bits(type),
+                                           rb_bits_of(type, 100), rb_bits_of(type, -100)};
     const uint64_t random = rb_random_at((uint64_t)field, (uint64_t)sample);
     if (sample < SMALL) {
         return rb_bits_of(type, small[(sample + field) % SMALL]);

@@ -3,11 +3,9 @@
 
 #include "device/recipe.h"
 
-enum { RB_OP_COUNT = RB_OP_END - 1 };
-
 extern const char *const rb_backend_names[2];
 extern const char *const rb_type_names[RB_TYPE_COUNT];
-extern const char *const rb_op_names[RB_OP_COUNT];
+extern const char *const rb_op_names[RB_OP_END]; /* NULL for RB_USER_OP */
 extern const char *const rb_data_names[RB_DATA_COUNT];
 
 /* Its place among the names, or -1. */

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -27,12 +28,30 @@ static const char *value_of(const char *dictionary, const char *key) {
     return at ? at + strlen(key) + strspn(at + strlen(key), "'\" :") : "";
 }
 
+#define DTYPE(_, constant, name, of_class, width, precision, sum, storage, cuda, numpy) numpy,
+static const char *const dtypes[RB_TYPE_COUNT] = {RB_TYPE_TABLE(DTYPE, )};
+
+static bool refuse_dtype(rb_npy_use use, const char *dtype, rb_error *error) {
+    if (use == RB_AS_OFFSETS) {
+        return rb_error_set(error, "%s is not supported: row offsets must be integers", dtype);
+    }
+    char names[RB_TYPE_COUNT * sizeof ", float64"] = "";
+    for (rb_type type = 0; type < (rb_type)RB_TYPE_COUNT; type++) {
+        const size_t used = strlen(names);
+        const char *comma = used ? ", " : "";
+        if (rb_is_bool(type)) {
+            snprintf(names + used, sizeof names - used, "%sbool", comma);
+        } else if (*dtypes[type]) {
+            const char *integer = rb_has_negatives(type) ? "int" : "uint";
+            snprintf(names + used, sizeof names - used, "%s%s%d", comma,
+                     rb_is_float(type) ? "float" : integer, rb_width(type));
+        }
+    }
+    return rb_error_set(error, "%s is not supported: convert it with astype() to one of %s",
+                        dtype, names);
+}
+
 static bool parse_dtype(const char *text, rb_npy_use use, header *parsed, rb_error *error) {
-    static const struct {
-        const char *code;
-        rb_type type;
-    } dtypes[] = {{"i1", RB_I8},  {"i4", RB_I32}, {"i8", RB_I64},
-                  {"f2", RB_F16}, {"f4", RB_F32}, {"f8", RB_F64}};
     const size_t length = strcspn(text, "'\"");
     const char *code = text + strspn(text, "<>|=");
     if (code + 2 == text + length && strchr("1248", code[1])) {
@@ -44,21 +63,15 @@ static bool parse_dtype(const char *text, rb_npy_use use, header *parsed, rb_err
             return true;
         }
         for (size_t i = 0; i < RB_COUNT(dtypes) && use == RB_AS_DATA; i++) {
-            if (strncmp(code, dtypes[i].code, 2) == 0) {
-                parsed->type = dtypes[i].type;
+            if (strncmp(code, dtypes[i], 2) == 0) {
+                parsed->type = (rb_type)i;
                 return true;
             }
         }
     }
-    const char *advice =
-        use == RB_AS_OFFSETS
-            ? "row offsets must be integers"
-            : "convert it with astype() to int8, int32, int64, float16, float32 or float64";
-    if (*text == '[') {
-        return rb_error_set(error, "a structured dtype is not supported: %s", advice);
-    }
-    return rb_error_set(error, "dtype '%.*s' is not supported: %s", length < 32 ? (int)length : 32,
-                        text, advice);
+    char dtype[48];
+    snprintf(dtype, sizeof dtype, "dtype '%.*s'", length < 32 ? (int)length : 32, text);
+    return refuse_dtype(use, *text == '[' ? "a structured dtype" : dtype, error);
 }
 
 static bool parse_shape(const char *text, header *parsed, rb_error *error) {
@@ -105,7 +118,7 @@ static uint64_t stored_bits(const header *parsed, const unsigned char *stored) {
     for (size_t byte = 0; byte <= last; byte++) {
         bits = bits << 8 | stored[parsed->big_endian ? byte : last - byte];
     }
-    return bits;
+    return rb_is_bool(parsed->type) ? bits != 0 : bits; /* NumPy takes any other byte for True */
 }
 
 /* Walks the stored elements, with an odometer that keeps each one's place in C order. */

@@ -32,11 +32,7 @@ bool rb_has_few_outputs(const rb_problem *problem) {
 }
 
 bool rb_gives_index(const rb_problem *problem) {
-    return (RB_BIT(problem->op) & RB_ARG_EXTREMES) != 0;
-}
-
-bool rb_seeks_largest(rb_op op) {
-    return op == RB_MAX || op == RB_ARGMAX;
+    return rb_op_kind_of(problem->op) == RB_KIND_ARG_EXTREME;
 }
 
 bool rb_may_round(const rb_problem *problem) {
@@ -45,7 +41,7 @@ bool rb_may_round(const rb_problem *problem) {
     for (int64_t field = 0; field < layout.fields; field++) {
         has_float |= rb_is_float(layout.type[field]);
     }
-    return has_float && !problem->is_proof && (problem->user || (RB_BIT(problem->op) & RB_SUMS));
+    return has_float && !problem->is_proof && !rb_seeks_extreme(problem->op);
 }
 
 int64_t rb_row_start(const rb_problem *problem, int64_t row) {
@@ -89,7 +85,8 @@ uint32_t rb_scalar_holds(rb_type type, uint64_t bits) {
 }
 
 static uint32_t recipe_holds(const rb_recipe *recipe) {
-    uint32_t holds = recipe->both_signs ? RB_HOLDS_NEGATIVE : 0;
+    const uint32_t negative = rb_has_negatives(recipe->type) ? RB_HOLDS_NEGATIVE : 0;
+    uint32_t holds = recipe->both_signs ? negative : 0;
     for (int k = 0; k < recipe->planted; k++) {
         holds |= rb_scalar_holds(recipe->type, recipe->planted_bits[k]);
     }
@@ -100,7 +97,7 @@ static uint32_t recipe_holds(const rb_recipe *recipe) {
     case RB_COMB: return holds;
     case RB_CONSTANT: return holds | rb_scalar_holds(recipe->type, recipe->fill);
     case RB_SUBNORMALS: return holds | RB_HOLDS_SUBNORMAL;
-    default: return holds | RB_HOLDS_NEGATIVE;
+    default: return holds | negative;
     }
 }
 

@@ -1,6 +1,7 @@
 /* An input and what is asked of it, apart from any strategy. */
 #pragma once
 
+#include "check/op_kinds.h"
 #include "device/device.h"
 
 #include <reducebench/operator.h>
@@ -63,7 +64,6 @@ int64_t rb_output_count(const rb_problem *problem);
 enum { RB_FEW_OUTPUTS = 256 };
 bool rb_has_few_outputs(const rb_problem *problem);
 bool rb_gives_index(const rb_problem *problem);
-bool rb_seeks_largest(rb_op op);
 /* True when results may differ from the exact ones by rounding. */
 bool rb_may_round(const rb_problem *problem);
 

@@ -16,13 +16,14 @@ static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
     const int64_t length = rb_longest_row(problem);
     recipe->kind = RB_COMB;
     recipe->stride = 1;
-    recipe->levels = MOST_LEVELS;
+    const uint64_t exact_levels = rb_precision_mask(recipe->type);
+    recipe->levels = exact_levels < MOST_LEVELS ? (uint32_t)exact_levels : MOST_LEVELS;
     if (!rb_is_float(result)) {
         return;
     }
     const int64_t capacity = (int64_t)1 << rb_precision(result);
     while (recipe->levels > 1 &&
-           length * recipe->levels * (problem->op == RB_SUMSQ ? recipe->levels : 1) > capacity) {
+           length * recipe->levels * (rb_squares(problem->op) ? recipe->levels : 1) > capacity) {
         recipe->levels--;
     }
     if (recipe->levels == 1 && problem->shape == RB_SCAN) {
@@ -33,11 +34,12 @@ static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
     }
 }
 
-/* One better element among ties: last, first, then anywhere. None of them is zero, and zero would
- * win where the signs allow, which shows up a wrong identity. */
+/* One better element among ties: last, first, then anywhere. None of them is zero, but in
+ * bool, and zero would win where the signs allow, which shows up a wrong identity. */
 static void hide_needle(const rb_problem *problem, rb_recipe *recipe, int64_t pass) {
     const bool largest = rb_seeks_largest(problem->op);
-    const double hay = largest && recipe->both_signs ? -2 : 2;
+    const double number = largest && recipe->both_signs ? -2 : 2;
+    const double hay = rb_is_bool(recipe->type) ? !largest : number;
     const int64_t anywhere =
         (int64_t)(rb_random_at(recipe->seed, 0) % (uint64_t)(problem->n ? problem->n : 1));
     const int64_t places[NEEDLE_PASSES] = {problem->n - 1, 0, anywhere};
@@ -55,18 +57,18 @@ rb_problem rb_proof_problem(const rb_problem *problem, int64_t pass) {
                                .count = problem->recipe.count,
                                .phase = pass,
                                .both_signs = rb_problem_holds(problem) & RB_HOLDS_NEGATIVE};
-    if (RB_BIT(problem->op) & RB_SUMS) {
-        fit_comb(problem, &proof.recipe);
-    } else {
-        hide_needle(problem, &proof.recipe, pass);
+    switch (rb_op_kind_of(problem->op)) {
+    case RB_KIND_ADDITION: fit_comb(problem, &proof.recipe); break;
+    case RB_KIND_EXTREME:
+    case RB_KIND_ARG_EXTREME: hide_needle(problem, &proof.recipe, pass); break;
+    case RB_KIND_USER: break;
     }
     return proof;
 }
 
 int64_t rb_proof_passes(const rb_problem *problem) {
-    if (problem->user) {
-        return 0;
+    if (rb_adds(problem->op)) {
+        return rb_proof_problem(problem, 0).recipe.stride;
     }
-    return RB_BIT(problem->op) & RB_SUMS ? rb_proof_problem(problem, 0).recipe.stride
-                                         : NEEDLE_PASSES;
+    return rb_seeks_extreme(problem->op) ? NEEDLE_PASSES : 0;
 }

@@ -60,14 +60,19 @@ static void poison(const rb_stage *stage, const rb_buffer *buffer, int byte) {
 /* What surrounds the input must change the answer if it is read. A careless max ignores NaN, so
  * the extremes get a number that wins. It differs from the output's, to tell the two bugs apart. */
 int rb_input_poison(const rb_problem *problem) {
-    const bool is_float = rb_is_float(problem->recipe.type);
-    switch (problem->op) {
-    case RB_MAX:
-    case RB_ARGMAX: return is_float ? 0x7a : 0x7f;
-    case RB_MIN:
-    case RB_ARGMIN: return is_float ? 0xfb : 0x80;
-    default: return is_float ? 0xff : 0x7a;
+    const rb_type type = problem->recipe.type;
+    if (rb_is_bool(type)) {
+        return !rb_seeks_smallest(problem->op); /* no other byte is a bool */
     }
+    const bool is_float = rb_is_float(type);
+    const int sign = rb_has_negatives(type) ? 0x80 : 0;
+    if (rb_seeks_largest(problem->op)) {
+        return is_float ? 0x7a : 0xff - sign;
+    }
+    if (rb_seeks_smallest(problem->op)) {
+        return is_float ? 0xfb : sign;
+    }
+    return is_float ? 0xff : 0x7a;
 }
 
 static bool reserve_all(rb_stage *stage, size_t input_bytes) {

@@ -95,7 +95,7 @@ static bool carry_through(const rb_superaccumulator *sum, bool negate, uint32_t 
 /* Rounds window * 2^exponent, where the window has over 64 bits and its last is sticky. */
 static uint64_t round_window(rb_uint128 window, int exponent, rb_type type) {
     const int precision = rb_precision(type);
-    const int least = type == RB_F32 ? -149 : -1074;
+    const int least = 2 - rb_exponent_bias(type) - precision;
     const int length = 128 - __builtin_clzll((uint64_t)(window >> 64));
     const int unit = exponent + length - precision < least ? least : exponent + length - precision;
     const int dropped = unit - exponent;

@@ -2,7 +2,6 @@
 
 #include "check/names.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -16,7 +15,7 @@ enum { EDITED_ROUNDINGS = 64 * TOLERATED_ROUNDINGS };
 /* Places a value on a line where neighbours are 1 apart and the zeros coincide. */
 static long double ordinal(rb_type type, uint64_t bits) {
     if (!rb_is_float(type)) {
-        return (long double)rb_integer_of(type, bits);
+        return (long double)rb_integer_order(type, bits);
     }
     const long double steps = (long double)(bits & (rb_sign_bit(type) - 1));
     return bits & rb_sign_bit(type) ? -steps : steps;
@@ -53,7 +52,7 @@ static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *ve
         return RB_NOT_EXACT;
     }
     const bool finite_terms = !(rb_problem_holds(problem) & (RB_HOLDS_NAN | RB_HOLDS_INFINITY));
-    if (finite_terms && scale > (verdict->type == RB_F32 ? FLT_MAX : DBL_MAX) / 2) {
+    if (finite_terms && scale > rb_real_of(verdict->type, rb_highest_bits(verdict->type)) / 2) {
         return RB_TOO_MUCH_ROUNDING; /* some orders overflow on the way */
     }
     /* No order of addition rounds a small count, or rounds more often than there are terms. */

@@ -10,11 +10,14 @@ typedef struct rb_axis_options {
     const char *data; /* each command has its own kinds */
 } rb_axis_options;
 
+#define RB_LISTED_TYPE(_, constant, name, ...) #name ", "
+#define RB_LISTED_OP(_, constant, number, name, ...) #name ", "
+
 // clang-format off
 #define RB_AXIS_OPTIONS(into) \
     {"strategies", "LIST", "names or globs, as `list` shows them", .text = &(into).texts.strategies}, \
-    {"types", "LIST", "i8, i32, i64, f16, bf16, f32, f64, or all", .text = &(into).texts.types}, \
-    {"ops", "LIST", "sum, asum, sumsq, min, max, argmin, argmax, cumsum, or all", .text = &(into).texts.ops}, \
+    {"types", "LIST", RB_TYPE_TABLE(RB_LISTED_TYPE, ) "or all", .text = &(into).texts.types}, \
+    {"ops", "LIST", RB_OP_TABLE(RB_LISTED_OP, ) "cumsum, or all", .text = &(into).texts.ops}, \
     {"sizes", "LIST", "elements: 1000, 1e6, 2^20, 64Mi, 2^10..2^28:4, 0..90:+10", .text = &(into).texts.sizes}, \
     {"blocks", "LIST", "threads a block, from 1 to 1024, or auto", .text = &(into).texts.blocks}, \
     {"grids", "LIST", "blocks in the grid, or auto", .text = &(into).texts.grids}, \

@@ -35,7 +35,9 @@ static void print_entry(const rb_strategy *strategy) {
     if (strategy->shapes == RB_BIT(RB_SCAN)) {
         printf(" cumsum");
     } else {
-        print_set(rb_op_names, RB_OP_COUNT, strategy->ops, "all operators");
+        const bool takes_all = (strategy->ops & RB_EVERY_OP) == RB_EVERY_OP;
+        print_set(rb_op_names, RB_OP_END, takes_all ? ~0U : strategy->ops & RB_EVERY_OP,
+                  "all operators");
     }
     printf("%s%s", strategy->ops & RB_BIT(RB_USER_OP) ? " and yours" : "",
            strategy->flags ? ";" : "");

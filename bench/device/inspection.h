@@ -39,7 +39,7 @@ typedef struct rb_findings {
  * do, and never NaN, which a comparison with a tolerance could let through. */
 RB_SHARED double rb_scaled_error(rb_type type, uint64_t bits, uint64_t expected, double scale) {
     if (!rb_is_float(type)) {
-        return bits == expected ? 0 : INFINITY;
+        return rb_extended(type, bits) == rb_extended(type, expected) ? 0 : INFINITY;
     }
     const double got = rb_real_of(type, bits);
     const double want = rb_real_of(type, expected);

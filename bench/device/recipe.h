@@ -52,20 +52,37 @@ RB_SHARED uint64_t rb_normal_bits(rb_type type, uint64_t random) {
     const uint64_t sum = ((random & nibbles) + (random >> 4 & nibbles)) * 0x0101010101010101U >> 56;
     const uint64_t fixed = (sum << 55 | rb_random_at(random, 0) >> 9) - ((uint64_t)241 << 54);
     const double deviations = (double)(int64_t)fixed * (0x1p-55 / 18.4413);
-    const double spread = rb_is_float(type) ? 1 : (double)(rb_sign_bit(type) >> 3);
-    return rb_bits_of(type, deviations * spread);
+    if (rb_is_float(type) || rb_is_bool(type)) {
+        return rb_bits_of(type, rb_is_bool(type) ? deviations > 0 : deviations);
+    }
+    /* Integers lie around the middle of their range. */
+    const uint64_t half_range = (uint64_t)1 << (rb_width(type) - 1);
+    return rb_bits_of(type, deviations * (double)(half_range >> 3)) +
+           (rb_has_negatives(type) ? 0 : half_range);
 }
 
-/* Any normal exponent, less the top 40 of the wide types, so that a sum stays finite. */
+/* Any normal exponent, less the top 40 where there are as many as in f32, so that a sum stays finite. */
 RB_SHARED uint64_t rb_wide_bits(rb_type type, uint64_t random) {
     const uint64_t choice = rb_random_at(random, 0) >> 32;
+    if (!rb_has_negatives(type)) {
+        return rb_uniform_bits(type, random) >> (choice * (uint64_t)rb_precision(type) >> 32);
+    }
     if (!rb_is_float(type)) {
-        return (uint64_t)(rb_integer_of(type, random) >> (choice * (uint64_t)rb_width(type) >> 32));
+        const int64_t integer = (int64_t)rb_extended(type, random);
+        return (uint64_t)(integer >> (choice * (uint64_t)rb_width(type) >> 32));
     }
     const int fraction_bits = rb_precision(type) - 1;
-    const uint64_t exponents = (rb_sign_bit(type) >> fraction_bits) - (type == RB_F16 ? 2 : 42);
+    const int bias = rb_exponent_bias(type);
+    const uint64_t exponents = (uint64_t)(2 * bias - (bias < RB_SINGLE_BIAS ? 0 : 40));
     const uint64_t kept = rb_sign_bit(type) | (((uint64_t)1 << fraction_bits) - 1);
     return (random & kept) | (1 + (choice * exponents >> 32)) << fraction_bits;
+}
+
+/* Nearly all the precision of the float's sums, if its exponent reaches that far. */
+RB_SHARED double rb_cancel_scale(rb_type type) {
+    const int wanted = rb_width(type) == 64 ? 48 : 22;
+    const int bias = rb_exponent_bias(type);
+    return (double)((int64_t)1 << (wanted < bias ? wanted : bias));
 }
 
 /* Large values that cancel their mirror images, leaving only the small ones among them. */
@@ -77,9 +94,9 @@ RB_SHARED uint64_t rb_cancel_bits(const rb_recipe *recipe, int64_t i) {
     if (i == mirror || random % 8 == 0) {
         return rb_is_float(type) ? uniform : uniform % 8;
     }
-    const double scale = type == RB_F64 ? 0x1p48 : (type == RB_F16 ? 0x1p15 : 0x1p22);
     const uint64_t large =
-        rb_is_float(type) ? rb_bits_of(type, rb_real_of(type, uniform) * scale) : uniform;
+        rb_is_float(type) ? rb_bits_of(type, rb_real_of(type, uniform) * rb_cancel_scale(type))
+                          : uniform;
     return ((random & 8) != 0) == (i < mirror) ? large : rb_negated(type, large);
 }
 
@@ -106,9 +123,10 @@ RB_SHARED uint64_t rb_small_bits(const rb_recipe *recipe, uint64_t random) {
     return recipe->both_signs && (random & 1) ? rb_negated(recipe->type, bits) : bits;
 }
 
-/* Neighbours differ in their last bit, so no difference is zero. */
-RB_SHARED int64_t rb_telescope_level(uint64_t seed, int64_t i) {
-    return (int64_t)(rb_random_at(seed, (uint64_t)i) & 0x3e) | (i & 1);
+/* Neighbours differ in their last bit, so no difference is zero. The type holds each exactly. */
+RB_SHARED int64_t rb_telescope_level(const rb_recipe *recipe, int64_t i) {
+    const uint64_t random = rb_random_at(recipe->seed, (uint64_t)i);
+    return (int64_t)(random & 0x3e & rb_precision_mask(recipe->type)) | (i & 1);
 }
 
 RB_SHARED uint64_t rb_recipe_bits(const rb_recipe *recipe, int64_t i) {
@@ -124,15 +142,14 @@ RB_SHARED uint64_t rb_recipe_bits(const rb_recipe *recipe, int64_t i) {
     case RB_SIGNED: return rb_uniform_bits(type, random) ^ (random & 1 ? rb_sign_bit(type) : 0);
     case RB_NORMAL: return rb_normal_bits(type, random);
     case RB_ONES: return rb_bits_of(type, 1);
-    case RB_RAMP:
-        return rb_bits_of(type, (double)((uint64_t)i & UINT64_MAX >> (64 - rb_precision(type))));
+    case RB_RAMP: return rb_bits_of(type, (double)((uint64_t)i & rb_precision_mask(type)));
     case RB_WIDE: return rb_wide_bits(type, random);
     case RB_CANCEL: return rb_cancel_bits(recipe, i);
     case RB_COMB: return rb_comb_gap(recipe, i) ? 0 : rb_small_bits(recipe, random);
     case RB_SUBNORMALS: return rb_small_bits(recipe, random);
     case RB_TELESCOPE:
-        return rb_steps_bits(type, rb_telescope_level(recipe->seed, i + 1) -
-                                       rb_telescope_level(recipe->seed, i));
+        return rb_steps_bits(type, rb_telescope_level(recipe, i + 1) -
+                                       rb_telescope_level(recipe, i));
     default: return recipe->fill;
     }
 }

@@ -9,32 +9,56 @@
 #include <string.h>
 
 RB_SHARED bool rb_is_float(rb_type type) {
-    return (RB_BIT(type) & RB_FLOATS) != 0;
+    return (RB_BIT(type) & RB_EVERY_FLOAT) != 0;
+}
+
+RB_SHARED bool rb_is_bool(rb_type type) {
+    return rb_type_info_of(type).type_class == RB_CLASS_BOOL;
+}
+
+RB_SHARED bool rb_has_negatives(rb_type type) {
+    return rb_is_float(type) || rb_type_info_of(type).type_class == RB_CLASS_SIGNED;
+}
+
+RB_SHARED bool rb_has_infinity(rb_type type) {
+    return rb_type_info_of(type).type_class == RB_CLASS_FLOAT;
 }
 
 RB_SHARED int rb_width(rb_type type) {
-    if (type == RB_I8) {
-        return 8;
-    }
-    if (type == RB_F16 || type == RB_BF16) {
-        return 16;
-    }
-    return type == RB_I32 || type == RB_F32 ? 32 : 64;
+    return rb_type_info_of(type).width;
 }
 
 /* Whole numbers below 2^precision are exact. */
 RB_SHARED int rb_precision(rb_type type) {
-    switch (type) {
-    case RB_F16: return 11;
-    case RB_BF16: return 8;
-    case RB_F32: return 24;
-    case RB_F64: return 53;
-    default: return rb_width(type) - 1;
-    }
+    return rb_type_info_of(type).precision;
 }
 
+/* 2^precision - 1. */
+RB_SHARED uint64_t rb_precision_mask(rb_type type) {
+    return UINT64_MAX >> (64 - rb_precision(type));
+}
+
+/* Floats only. */
+RB_SHARED int rb_exponent_bias(rb_type type) {
+    return (1 << (rb_width(type) - rb_precision(type) - 1)) - 1;
+}
+
+/* 0 for a type without negatives. */
 RB_SHARED uint64_t rb_sign_bit(rb_type type) {
-    return (uint64_t)1 << (rb_width(type) - 1);
+    return (uint64_t)rb_has_negatives(type) << (rb_width(type) - 1);
+}
+
+/* The largest finite value. */
+RB_SHARED uint64_t rb_highest_bits(rb_type type) {
+    if (!rb_is_float(type)) {
+        return rb_precision_mask(type);
+    }
+    const uint64_t not_finite = rb_has_infinity(type) ? (uint64_t)1 << (rb_precision(type) - 1) : 1;
+    return rb_sign_bit(type) - not_finite - 1;
+}
+
+RB_SHARED uint64_t rb_lowest_bits(rb_type type) {
+    return rb_sign_bit(type) | (rb_is_float(type) ? rb_highest_bits(type) : 0);
 }
 
 /* The memory was written as floats, bytes or a user's struct. */
@@ -60,11 +84,19 @@ RB_SHARED void rb_store_bits(rb_type type, void *array, int64_t i, uint64_t bits
     }
 }
 
-/* Only the type's own low bits count. */
-RB_SHARED int64_t rb_integer_of(rb_type type, uint64_t bits) {
+/* An integer in 64 bits, extended as its type is. Only the type's own low bits count. */
+RB_SHARED uint64_t rb_extended(rb_type type, uint64_t bits) {
     const int unused = 64 - rb_width(type);
-    return (int64_t)(bits << unused) >> unused;
+    return rb_has_negatives(type) ? (uint64_t)((int64_t)(bits << unused) >> unused)
+                                  : bits << unused >> unused;
 }
+
+/* Rises by 1 from each integer to the next, whether or not the type is signed. */
+RB_SHARED uint64_t rb_integer_order(rb_type type, uint64_t bits) {
+    return rb_extended(type, bits) ^ (uint64_t)rb_has_negatives(type) << 63;
+}
+
+enum { RB_SINGLE_BIAS = 127, RB_SINGLE_FRACTION = 23, RB_SINGLE_INFINITY = 0x7f800000 };
 
 RB_SHARED double rb_single_of(uint32_t bits) {
     float value;
@@ -72,50 +104,78 @@ RB_SHARED double rb_single_of(uint32_t bits) {
     return value;
 }
 
-RB_SHARED double rb_half_of(uint64_t bits) {
-    const uint32_t sign = (uint32_t)(bits & 0x8000) << 16;
-    const uint32_t magnitude = (uint32_t)bits & 0x7fff;
-    if (magnitude < 0x400) {
-        return (sign ? -0x1p-24 : 0x1p-24) * magnitude;
+/* For a float with a shorter exponent than f32's, so that its subnormals are normal there. */
+RB_SHARED double rb_short_float_of(rb_type type, uint64_t bits) {
+    const int fraction = rb_precision(type) - 1;
+    const int rebias = RB_SINGLE_BIAS - rb_exponent_bias(type);
+    const uint32_t sign = (uint32_t)(bits & rb_sign_bit(type)) << (32 - rb_width(type));
+    const uint32_t magnitude = (uint32_t)(bits & (rb_sign_bit(type) - 1));
+    if (magnitude >> fraction == 0) {
+        const uint32_t unit = (uint32_t)(rebias + 1 - fraction) << RB_SINGLE_FRACTION;
+        return rb_single_of(sign | unit) * magnitude;
     }
-    const uint32_t bias = magnitude >= 0x7c00 ? 224 : 112;
-    return rb_single_of(sign | ((magnitude << 13) + (bias << 23)));
+    const uint32_t fields = magnitude << (RB_SINGLE_FRACTION - fraction);
+    return rb_single_of(sign | (magnitude > rb_highest_bits(type)
+                                    ? fields | RB_SINGLE_INFINITY
+                                    : fields + ((uint32_t)rebias << RB_SINGLE_FRACTION)));
 }
 
-/* Exact for every type but i64. */
+/* Exact for every type but the 64-bit integers. */
 RB_SHARED double rb_real_of(rb_type type, uint64_t bits) {
-    double value;
-    switch (type) {
-    case RB_F16: return rb_half_of(bits);
-    case RB_BF16: return rb_single_of((uint32_t)bits << 16);
-    case RB_F32: return rb_single_of((uint32_t)bits);
-    case RB_F64: memcpy(&value, &bits, sizeof value); return value;
-    default: return (double)rb_integer_of(type, bits);
+    if (!rb_is_float(type)) {
+        const uint64_t integer = rb_extended(type, bits);
+        return rb_has_negatives(type) ? (double)(int64_t)integer : (double)integer;
     }
+    if (rb_width(type) == 64) {
+        double value;
+        memcpy(&value, &bits, sizeof value);
+        return value;
+    }
+    return rb_exponent_bias(type) == RB_SINGLE_BIAS
+               ? rb_single_of((uint32_t)bits << (32 - rb_width(type)))
+               : rb_short_float_of(type, bits);
 }
 
-/* The value must be in the type's range. The 16-bit floats truncate, and have no subnormals. */
-RB_SHARED uint64_t rb_bits_of(rb_type type, double value) {
-    uint64_t wide;
-    if (!rb_is_float(type)) {
-        return (uint64_t)(int64_t)value;
+RB_SHARED uint64_t rb_short_float_bits(rb_type type, uint32_t single) {
+    const int dropped = RB_SINGLE_FRACTION + 1 - rb_precision(type);
+    const uint32_t rebias = (uint32_t)(RB_SINGLE_BIAS - rb_exponent_bias(type));
+    const uint32_t magnitude = single & 0x7fffffff;
+    const uint64_t sign = single >> 31 ? rb_sign_bit(type) : 0;
+    if (magnitude >= RB_SINGLE_INFINITY && rb_has_infinity(type)) {
+        return sign | (magnitude >> dropped & (rb_sign_bit(type) - 1));
     }
-    if (type == RB_F64) {
+    if (magnitude > RB_SINGLE_INFINITY) {
+        return sign | (rb_sign_bit(type) - 1);
+    }
+    if (magnitude >> RB_SINGLE_FRACTION <= rebias) {
+        return sign;
+    }
+    const uint64_t fields = (magnitude - (rebias << RB_SINGLE_FRACTION)) >> dropped;
+    return sign | (fields < rb_highest_bits(type) ? fields : rb_highest_bits(type));
+}
+
+/* Integers wrap, from a value that fits an i64. Floats below 32 bits truncate. Those with a short
+ * exponent also flush subnormals, and saturate what they can't hold. */
+RB_SHARED uint64_t rb_bits_of(rb_type type, double value) {
+    if (!rb_is_float(type)) {
+        return rb_is_bool(type) ? value != 0 : (uint64_t)(int64_t)value;
+    }
+    if (rb_width(type) == 64) {
+        uint64_t wide;
         memcpy(&wide, &value, sizeof wide);
         return wide;
     }
     const float single = (float)value;
     uint32_t bits;
     memcpy(&bits, &single, sizeof bits);
-    if (type != RB_F16) {
-        return type == RB_F32 ? bits : bits >> 16;
-    }
-    const uint32_t magnitude = bits & 0x7fffffff;
-    const uint32_t bias = magnitude >= 0x7f800000 ? 224 : 112;
-    const uint32_t half = magnitude < (113U << 23) ? 0 : (magnitude - (bias << 23)) >> 13;
-    return (bits >> 16 & 0x8000) | half;
+    return rb_exponent_bias(type) == RB_SINGLE_BIAS ? bits >> (32 - rb_width(type))
+                                                    : rb_short_float_bits(type, bits);
 }
 
+/* Unsigned values wrap. */
 RB_SHARED uint64_t rb_negated(rb_type type, uint64_t bits) {
-    return rb_is_float(type) ? bits ^ rb_sign_bit(type) : 0 - bits;
+    if (rb_is_float(type)) {
+        return bits ^ rb_sign_bit(type);
+    }
+    return rb_has_negatives(type) ? 0 - bits : (0 - bits) & rb_precision_mask(type);
 }

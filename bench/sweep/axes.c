@@ -72,15 +72,15 @@ static void parse_segments(rb_axes *axes) {
 
 /* With an operator plug-in and no --ops, the tasks are its reduction and its scan. */
 static void parse_tasks(rb_axes *axes, const char *fallback) {
-    const size_t builtin = RB_OP_COUNT + 1;
+#define OP_TASK(_, constant, number, name, ...) {#name, constant, false, NULL},
+    static const rb_task builtins[] = {RB_OP_TABLE(OP_TASK, ){"cumsum", RB_SUM, true, NULL}};
+    const size_t builtin = RB_COUNT(builtins);
     const size_t count = builtin + 2 * axes->registry.operators.count;
     rb_task *known = rb_keep(rb_allocate(count, sizeof *known));
     const char **names = (const char **)rb_keep(rb_allocate(count, sizeof *names));
     for (size_t i = 0; i < count; i++) {
-        if (i < RB_OP_COUNT) {
-            known[i] = (rb_task){rb_op_names[i], (rb_op)i, false, NULL};
-        } else if (i < builtin) {
-            known[i] = (rb_task){"cumsum", RB_SUM, true, NULL};
+        if (i < builtin) {
+            known[i] = builtins[i];
         } else {
             const rb_user_op *user = axes->registry.operators.items[(i - builtin) / 2];
             const bool is_scan = (i - builtin) % 2;

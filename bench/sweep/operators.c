@@ -51,7 +51,7 @@ static void receive_laws(void *context, const void *commutative) {
 
 static bool is_taken(const rb_registry *registry, const char *name) {
     const char *suffix = strrchr(name, '-');
-    bool taken = rb_find_name(rb_op_names, RB_OP_COUNT, name) >= 0 || strcmp(name, "cumsum") == 0 ||
+    bool taken = rb_find_name(rb_op_names, RB_OP_END, name) >= 0 || strcmp(name, "cumsum") == 0 ||
                  (suffix && strcmp(suffix, "-scan") == 0);
     for (size_t i = 0; i < registry->operators.count; i++) {
         taken |= strcmp(registry->operators.items[i]->hooks->name, name) == 0;

@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 rb_numbers rb_task_types(const rb_axes *axes, const rb_task *task) {
-    static int64_t each_type[RB_TYPE_COUNT] = {RB_I8,   RB_I32, RB_I64, RB_F16,
-                                               RB_BF16, RB_F32, RB_F64};
+    static int64_t each_type[RB_TYPE_COUNT] = {RB_TYPE_TABLE(RB_TYPE_CONSTANT, )};
     return task->user ? (rb_numbers){&each_type[task->user->element.type[0]], 1} : axes->types;
 }
 

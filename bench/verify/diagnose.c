@@ -63,7 +63,7 @@ static bool flushes_to_zero(rb_type type, uint64_t bits) {
 static bool compares_flushed(const rb_stage *stage, const rb_verdict *verdict) {
     const rb_problem *problem = &stage->problem;
     const rb_type type = verdict->type;
-    if (problem->user || (RB_BIT(problem->op) & RB_SUMS) || !(stage->holds & RB_HOLDS_SUBNORMAL) ||
+    if (!rb_seeks_extreme(problem->op) || !(stage->holds & RB_HOLDS_SUBNORMAL) ||
         !flushes_to_zero(type, verdict->value) || !flushes_to_zero(type, verdict->expected)) {
         return false;
     }
@@ -118,14 +118,17 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     const double got = rb_real_of(type, verdict->value);
     const double expected = rb_real_of(type, verdict->expected);
     const double poison = value_of_bytes(type, RB_POISON);
-    const bool is_sum = (RB_BIT(problem->op) & RB_SUMS) != 0;
+    const bool is_sum = rb_adds(problem->op);
     const bool beats_every_element =
-        !is_sum && !problem->user &&
-        (problem->op == RB_MAX || problem->op == RB_ARGMAX ? got > expected : got < expected);
+        rb_seeks_extreme(problem->op) &&
+        (rb_seeks_largest(problem->op) ? got > expected : got < expected);
+    const double outside = value_of_bytes(problem->recipe.type, rb_input_poison(problem));
+    /* An unsigned min, and bool, can only be surrounded by what many other faults give too. */
+    const bool outside_is_common = outside == 0 || outside == 1;
     if (got == poison || (is_sum && got == poison + expected)) {
         return "that is the poison: the output or the scratch is never zeroed, or never written";
     }
-    if (got == value_of_bytes(problem->recipe.type, rb_input_poison(problem))) {
+    if (got == outside && !outside_is_common) {
         return "it reads outside its input, which that value surrounds";
     }
     if (isnan(got) && !(stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY))) {
@@ -143,6 +146,9 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     }
     if ((stage->holds & RB_HOLDS_SUBNORMAL) && got == 0) {
         return flushes;
+    }
+    if (beats_every_element && got == outside) {
+        return "a wrong identity, or it reads outside its input, which that value surrounds";
     }
     if (beats_every_element && (got == 0 || isinf(expected))) {
         return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";
@@ -162,7 +168,7 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
     if (result->in_audit) {
         /* No narrower float is further off than this, and a kept term is nearly always further. */
         const bool adds_floats =
-            (RB_BIT(problem->op) & RB_SUMS) && rb_is_float(result->verdict.type);
+            rb_adds(problem->op) && rb_is_float(result->verdict.type);
         return adds_floats && result->verdict.rel_error <= 0x1p-8
                    ? "terms or partial sums are rounded to a narrower type"
                    : "the input changed between calls: work is kept from an earlier call or from "

@@ -76,21 +76,21 @@ const char *rb_pattern_name(int pattern) {
 
 static uint64_t bits_of(rb_type type, value which) {
     const uint64_t sign = rb_sign_bit(type);
-    const uint64_t highest = rb_is_float(type) ? rb_bits_of(type, INFINITY) - 1 : sign - 1;
+    const uint64_t least_nan = rb_highest_bits(type) + (rb_has_infinity(type) ? 2 : 1);
     switch (which) {
     case MINUS_ZERO: return sign;
     case NOT_A_NUMBER: return rb_bits_of(type, NAN);
     case MINUS_NAN: return sign | rb_bits_of(type, NAN);
-    case LEAST_NAN: return rb_bits_of(type, INFINITY) + 1;
-    case MINUS_LEAST_NAN: return sign | (rb_bits_of(type, INFINITY) + 1);
+    case LEAST_NAN: return least_nan;
+    case MINUS_LEAST_NAN: return sign | least_nan;
     case FULL_NAN: return sign - 1;
     case MINUS_FULL_NAN: return sign | (sign - 1);
     case PLUS_INFINITY: return rb_bits_of(type, INFINITY);
     case MINUS_INFINITY: return rb_bits_of(type, -INFINITY);
     case LEAST_POSITIVE: return 1;
     case ONE: return rb_bits_of(type, 1);
-    case LOWEST: return rb_is_float(type) ? sign | highest : sign;
-    case HIGHEST: return highest;
+    case LOWEST: return rb_lowest_bits(type);
+    case HIGHEST: return rb_highest_bits(type);
     default: return 0;
     }
 }
@@ -103,7 +103,7 @@ static rb_problem proof_of(rb_problem problem, bool both_signs, int64_t pass) {
 /* A sum's proof data, which for the extremes is full of ties. */
 static rb_problem mixed(rb_problem problem, bool both_signs) {
     const rb_op op = problem.op;
-    problem.op = op == RB_SUMSQ ? RB_SUMSQ : RB_SUM;
+    problem.op = rb_squares(op) ? RB_SUMSQ : RB_SUM;
     problem = proof_of(problem, both_signs, 0);
     problem.op = op;
     return problem;
@@ -141,13 +141,20 @@ static rb_problem special_problem(const struct special *special, const rb_proble
 /* Unlike values at both ends, where a signed 32-bit index wraps, and well inside the part that an
  * unsigned one can't reach, since the tail often has code of its own. The extreme is the last. */
 static rb_problem sparse(const rb_problem *plain) {
-    rb_problem problem = constant(*plain, ZERO);
-    const double sign = problem.op == RB_MIN || problem.op == RB_ARGMIN ? -1 : 1;
+    const rb_type type = plain->recipe.type;
+    const bool downwards = rb_seeks_smallest(plain->op);
+    /* Nothing unsigned is below zero, so there the values count down from the top. */
+    const bool from_top = downwards && !rb_has_negatives(type);
+    rb_problem problem = constant(*plain, from_top ? HIGHEST : ZERO);
     const int64_t wrap = (int64_t)1 << 32;
     const int64_t inside = problem.n > wrap ? (wrap + problem.n) / 2 : problem.n / 3;
     const int64_t places[] = {problem.n - 1, wrap / 2 + 1, inside, 0};
-    for (size_t i = 0; i < RB_COUNT(places); i++) {
-        rb_plant(&problem.recipe, places[i], rb_bits_of(problem.recipe.type, sign * (8 >> i)));
+    /* All that bool could plant would tie. */
+    const size_t count = rb_is_bool(type) && rb_seeks_extreme(plain->op) ? 1 : RB_COUNT(places);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t step = rb_bits_of(type, 8 >> i);
+        const uint64_t below = from_top ? rb_highest_bits(type) - step : rb_negated(type, step);
+        rb_plant(&problem.recipe, places[i], downwards ? below : step);
     }
     return problem;
 }
@@ -163,7 +170,7 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, int64_t pass
     case RB_PATTERN_SPARSE: return sparse(problem);
     case RB_PATTERN_CHANGING:
         made.recipe.seed = rb_random_at(made.recipe.seed, (uint64_t)pass);
-        return proof_of(made, false, RB_BIT(made.op) & RB_SUMS ? 0 : pass % 3);
+        return proof_of(made, false, rb_seeks_extreme(made.op) ? pass % 3 : 0);
     default:
         if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
             return special_problem(&specials[pattern - RB_FIRST_SPECIAL_PATTERN], problem, pass);
@@ -171,6 +178,17 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, int64_t pass
         made.recipe.kind = (rb_data)pattern;
         return made;
     }
+}
+
+static bool is_infinity(value which) {
+    return which == PLUS_INFINITY || which == MINUS_INFINITY;
+}
+
+static bool can_hold(rb_type type, const struct special *special) {
+    if (is_infinity(special->background) || is_infinity(special->planted)) {
+        return rb_has_infinity(type);
+    }
+    return rb_is_float(type) || special->for_integers_too;
 }
 
 int64_t rb_pattern_passes(int pattern, const rb_problem *problem) {
@@ -185,7 +203,7 @@ int64_t rb_pattern_passes(int pattern, const rb_problem *problem) {
     }
     if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
         const struct special *special = &specials[pattern - RB_FIRST_SPECIAL_PATTERN];
-        if (!rb_is_float(problem->recipe.type) && !special->for_integers_too) {
+        if (!can_hold(problem->recipe.type, special)) {
             return 0;
         }
         return special->one_at_a_time ? __builtin_popcount(special->places) : 1;

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+#define OP(_, constant, ...) constant,
+static const rb_op ops[] = {RB_OP_TABLE(OP, )};
+
 typedef struct comparison {
     const rb_edits *edits;
     int edit;
@@ -52,7 +55,8 @@ TEST(the_answers_of_an_edit_are_those_of_the_edited_input) {
                                          .seed = random},
                               .shape = (rb_shape)(turn % 4),
                               .row_length = 1 + (int64_t)(rb_random_next(&random) % 40)};
-        problem.op = problem.shape == RB_SCAN ? RB_SUM : rb_random_next(&random) % RB_OP_COUNT;
+        problem.op =
+            problem.shape == RB_SCAN ? RB_SUM : ops[rb_random_next(&random) % RB_COUNT(ops)];
         rb_problem_resize(&problem, sizes[rb_random_next(&random) % RB_COUNT(sizes)]);
         const rb_rows rows = rb_skewed_rows(problem.n, problem.row_length, random);
         problem.ragged = &rows;
@@ -72,10 +76,10 @@ static double answer(const rb_edits *edits, int edit) {
 
 TEST(nearly_every_edit_moves_the_answer) {
     rb_edits edits = {0};
-    for (int i = 0; i < 2 * RB_TYPE_COUNT * RB_OP_COUNT; i++) {
+    for (int i = 0; i < 2 * RB_TYPE_COUNT * (int)RB_COUNT(ops); i++) {
         rb_problem problem = {
             .recipe = {.type = (rb_type)(i / 2 % RB_TYPE_COUNT), .kind = RB_NORMAL},
-            .op = (rb_op)(i / 2 / RB_TYPE_COUNT)};
+            .op = ops[i / 2 / RB_TYPE_COUNT]};
         rb_problem_resize(&problem, 1 << 15);
         (i % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, 1);
         const double least = rb_may_round(&edits.problem) ? 0x1p-10 * edits.scales[0] : 0;
