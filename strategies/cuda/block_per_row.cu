@@ -16,7 +16,7 @@ __global__ void __launch_bounds__(rb::max_block) block_per_row(rb::Job<Op> job, 
         const auto state =
             rb::block_reduce<Op>(rb::fold_share<Op>(job.input, rows, row, thread, block));
         if (thread == 0) {
-            Op::store(job.results, row, state);
+            rb::store_result<Op>(job.results, row, state);
         }
         __syncthreads();
     }

@@ -24,8 +24,8 @@ struct Compensated {
         return {sum, a.error + (b.error + lost)};
     }
     // An infinite sum leaves infinity minus infinity in the error.
-    static __device__ void store(rb::Results<Output> to, int64_t i, State total) {
-        Plain::store(to, i, isfinite(total.error) ? total.sum + total.error : total.sum);
+    static RB_INLINE Output finish(State total) {
+        return isfinite(total.error) ? total.sum + total.error : total.sum;
     }
 };
 

@@ -1,5 +1,4 @@
-// The correctly rounded sum, in one launch. The code is in <reducebench/exact.cuh>, which other
-// programs can call too.
+// The correctly rounded sum: rb::exact::reduce_with, on scratch that was zeroed once.
 #include <reducebench/adapter/scratch.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/exact.cuh>
@@ -24,11 +23,10 @@ const char *plan(const rb_case *what, rb_plan *plan) {
 }
 
 const char *run(const rb_call *call) {
-    size_t bytes = call->plan->scratch_bytes;
     return rb::dispatch<types, ops>(call, [&](auto job) {
-        using Op = typename decltype(job)::Op;
-        return rb::exact::reduce<Op>(job.scratch, bytes, job.input, job.results.value, job.n,
-                                     job.stream, call->plan->launch);
+        return rb::exact::reduce_with<typename decltype(job)::Op>(
+            rb::prepared<rb::ReduceScratch>(call), job.input, job.results.value, job.n, job.stream,
+            call->plan->launch);
     });
 }
 

@@ -23,7 +23,7 @@ __global__ void __launch_bounds__(rb::max_block) grid_sync(rb::Job<Op> job) {
         }
         state = rb::block_reduce<Op>(state);
         if (threadIdx.x == 0) {
-            Op::store(job.results, 0, state);
+            rb::store_result<Op>(job.results, 0, state);
         }
     }
 }

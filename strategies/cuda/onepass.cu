@@ -1,8 +1,7 @@
-// One launch: 16-byte loads, and the last block to start collects the others' results in a fixed
-// order. The code is in <reducebench/onepass.cuh>, which other programs can call too.
+// A whole array: rb::onepass::reduce_with, on scratch that was zeroed once.
 #include <reducebench/adapter/scratch.cuh>
+#include <reducebench/device/reduce.cuh>
 #include <reducebench/dispatch.cuh>
-#include <reducebench/onepass.cuh>
 
 namespace {
 
@@ -24,11 +23,10 @@ const char *plan(const rb_case *what, rb_plan *plan) {
 }
 
 const char *run(const rb_call *call) {
-    size_t bytes = call->plan->scratch_bytes;
     return rb::dispatch<types, ops>(call, [&](auto job) {
-        using Op = typename decltype(job)::Op;
-        return rb::onepass::reduce<Op>(job.scratch, bytes, job.input, job.results, job.n,
-                                       job.stream, call->plan->launch);
+        return rb::onepass::reduce_with<typename decltype(job)::Op>(
+            rb::prepared<rb::ReduceScratch>(call), job.input, job.results, job.n, job.stream,
+            call->plan->launch);
     });
 }
 

@@ -11,7 +11,7 @@ constexpr unsigned ops = RB_ALL_OPS | RB_BIT(RB_USER_OP);
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block) thread_per_row(rb::Job<Op> job, rb::Rows rows) {
     for (int64_t row = rb::thread_in_grid(); row < rows.count; row += rb::threads_in_grid()) {
-        Op::store(job.results, row, rb::fold_share<Op>(job.input, rows, row, 0, 1));
+        rb::store_result<Op>(job.results, row, rb::fold_share<Op>(job.input, rows, row, 0, 1));
     }
 }
 

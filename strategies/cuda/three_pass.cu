@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(rb::max_block)
     auto state = rb::block_scan<Op>(fold_items(job, first)).before;
     for (int64_t i = first; i < min(first + items, job.n); i++) {
         state = Op::combine(state, Op::lift(job.input[i], i));
-        Op::store(job.results, i, Op::combine(carried, state));
+        rb::store_result<Op>(job.results, i, Op::combine(carried, state));
     }
 }
 

@@ -38,7 +38,7 @@ cudaError_t reduce_values(const rb::Job<Op> &job) {
 template <class Op>
 __global__ void offer_element(rb::Job<Op> job, int64_t index, bool is_first) {
     const auto best = is_first ? Op::identity() : Op::lift(*job.results.value, *job.results.index);
-    Op::store(job.results, 0, Op::combine(best, Op::lift(job.input[index], index)));
+    rb::store_result<Op>(job.results, 0, Op::combine(best, Op::lift(job.input[index], index)));
 }
 
 template <class Op>

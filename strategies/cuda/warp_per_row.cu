@@ -15,7 +15,7 @@ __global__ void __launch_bounds__(rb::max_block) warp_per_row(rb::Job<Op> job, r
         const auto share = rb::fold_share<Op>(job.input, rows, row, rb::lane_id(), rb::warp_size);
         const auto state = rb::warp_reduce<Op>(share);
         if (rb::lane_id() == 0) {
-            Op::store(job.results, row, state);
+            rb::store_result<Op>(job.results, row, state);
         }
     }
 }

@@ -24,7 +24,7 @@ __global__ void __launch_bounds__(rb::max_block)
         const auto cycles = static_cast<long long>(extra * static_cast<float>(done - start));
         while (clock64() - done < cycles) {
         }
-        Op::store(job.results, 0, state);
+        rb::store_result<Op>(job.results, 0, state);
     }
 }
 

@@ -28,12 +28,14 @@ __device__ __forceinline__ typename Op::State combine_all(const typename Op::Sta
 }
 
 // Every thread calls this, and thread 0 gets the result, in thread order. A second call reuses the
-// shared memory, so a barrier must come between the two.
-template <class Op>
-__device__ __forceinline__ typename Op::State block_reduce(typename Op::State state) {
+// shared memory, so a barrier must come between the two. reduce_warp(state, lanes) does what
+// warp_reduce() does.
+template <class Op, class ReduceWarp>
+__device__ __forceinline__ typename Op::State block_reduce(typename Op::State state,
+                                                           ReduceWarp reduce_warp) {
     __shared__ typename Op::State of_warp[max_block / warp_size];
     const int lanes = lanes_in_warp();
-    state = warp_reduce<Op>(state, lanes);
+    state = reduce_warp(state, lanes);
     if (blockDim.x <= warp_size) {
         return state;
     }
@@ -43,9 +45,14 @@ __device__ __forceinline__ typename Op::State block_reduce(typename Op::State st
     __syncthreads();
     if (threadIdx.x < warp_size) {
         const bool has_warp = threadIdx.x * warp_size < blockDim.x;
-        state = warp_reduce<Op>(has_warp ? of_warp[threadIdx.x] : Op::identity());
+        state = reduce_warp(has_warp ? of_warp[threadIdx.x] : Op::identity(), warp_size);
     }
     return state;
+}
+
+template <class Op>
+__device__ __forceinline__ typename Op::State block_reduce(typename Op::State state) {
+    return block_reduce<Op>(state, [](auto own, int lanes) { return warp_reduce<Op>(own, lanes); });
 }
 
 } // namespace rb

@@ -1,8 +1,9 @@
-// The correctly rounded sum of f16, bf16, f32 or f64 values, in one launch. See docs/library.md.
+// The correctly rounded sum of floating-point values, in one launch. See docs/library.md.
 #pragma once
 
 #include <reducebench/device/fixed_point.cuh>
 #include <reducebench/device/launch.cuh>
+#include <reducebench/device/scratch.cuh>
 #include <reducebench/device/tile_shape.cuh>
 #include <reducebench/operators/builtin.cuh>
 
@@ -35,8 +36,11 @@ class WindowAdder {
     }
 
     __device__ __forceinline__ void take(T element, int64_t /*index*/ = 0) {
-        const float x = Op::lift(element);
-        own[(__float_as_uint(x) >> 27) % windows * warp_size] += x;
+        float x = Element<T>::widen(element);
+        if constexpr (Op::term == Term::absolute) {
+            x = unflushed::abs(x);
+        }
+        own[(__float_as_uint(x) >> 27) % windows * warp_size] += unflushed::widen(x);
     }
 
     __device__ __forceinline__ void take(const Vector<T> &vector, int64_t /*index*/) {
@@ -218,28 +222,50 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     return cudaSuccess;
 }
 
-// Op is Sum<T> or Asum<T>. Scratch is sized and zeroed as for onepass::reduce().
-template <class Op>
-cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
-                   typename Op::Output *output, int64_t n, cudaStream_t stream = nullptr,
-                   rb_launch shape = {}) {
+template <class Op, class Scratch>
+cudaError_t reduce_in(const Scratch &scratch, const typename Op::Input *input,
+                      typename Op::Output *output, int64_t n, cudaStream_t stream,
+                      rb_launch shape) {
+    static_assert(is_addition<Op> && std::is_floating_point_v<typename Op::Output>,
+                  "exact takes rb::Sum or rb::Asum of a floating-point type");
     static_assert(Op::term != Term::square, "a square would be rounded before it is added");
     using Adder = detail::Adder<Op>;
     int wave = 0;
     if (const cudaError_t error = complete_shape<Op>(n, shape, &wave)) {
         return error;
     }
-    return size_or_launch(scratch, bytes, Adder::Sum::scratch_bytes, [&] {
+    return scratch.lend(Adder::Sum::scratch_bytes, stream, [&](void *zeros) {
         return launch_overlapped<kernel<Op>>(
             shape.grid, shape.block, Adder::shared_bytes(shape.block), stream,
-            Tiles<typename Op::Input>(input, n, shape, wave), output, scratch);
+            Tiles<typename Op::Input>(input, n, shape, wave), output, zeros);
     });
+}
+
+// Op is Sum<T> or Asum<T>. Scratch is as for the calls of the same names in `onepass`.
+template <class Op>
+cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
+                   typename Op::Output *output, int64_t n, cudaStream_t stream = nullptr,
+                   rb_launch shape = {}) {
+    return reduce_in<Op>(rb::detail::Unzeroed{scratch, bytes}, input, output, n, stream, shape);
+}
+
+template <class Op>
+cudaError_t reduce_with(const ReduceScratch &scratch, const typename Op::Input *input,
+                        typename Op::Output *output, int64_t n, cudaStream_t stream = nullptr,
+                        rb_launch shape = {}) {
+    return reduce_in<Op>(scratch, input, output, n, stream, shape);
 }
 
 template <class T>
 cudaError_t sum(void *scratch, size_t &bytes, const T *input, Total<T> *output, int64_t n,
                 cudaStream_t stream = nullptr) {
     return reduce<Sum<T>>(scratch, bytes, input, output, n, stream);
+}
+
+template <class T>
+cudaError_t sum_with(const ReduceScratch &scratch, const T *input, Total<T> *output, int64_t n,
+                     cudaStream_t stream = nullptr) {
+    return reduce_with<Sum<T>>(scratch, input, output, n, stream);
 }
 
 } // namespace rb::exact

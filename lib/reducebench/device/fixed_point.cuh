@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <cuda/std/limits>
+#include <limits>
 #include <reducebench/device/grid.cuh>
+#include <reducebench/thread/unflushed.cuh>
 
 namespace rb {
 
@@ -12,7 +13,9 @@ namespace rb {
 // of a normal number at its biased exponent. Lanes spread over `Columns` copies to avoid conflicts.
 template <class Float, int Columns>
 class FixedPoint {
-    using Limits = cuda::std::numeric_limits<Float>;
+    using Limits = std::numeric_limits<Float>;
+    static constexpr Float nan = Limits::quiet_NaN();
+    static constexpr Float infinity = Limits::infinity();
     static constexpr int digit_bits = 32;
 
   public:
@@ -147,10 +150,10 @@ class FixedPoint {
         const bool plus = total[digits + 1] != 0;
         const bool minus = total[digits + 2] != 0;
         if (total[digits] != 0 || (plus && minus)) {
-            return Limits::quiet_NaN();
+            return nan;
         }
         if (plus || minus) {
-            return plus ? Limits::infinity() : -Limits::infinity();
+            return plus ? infinity : -infinity;
         }
         int64_t carry = 0;
 #pragma unroll 1
@@ -191,9 +194,16 @@ class FixedPoint {
         const uint64_t bits = static_cast<uint64_t>(leading) << (digit_bits + spare) |
                               under >> (digit_bits - spare) | (sticky ? 1 : 0);
         // The conversion is the only rounding: a sum in the subnormal range has no bits to lose.
-        const Float magnitude =
-            scalbn(static_cast<Float>(bits), (place - 1) * digit_bits - spare + unit_exponent);
-        return negative ? -magnitude : magnitude;
+        const auto significand = static_cast<Float>(bits);
+        const int exponent = (place - 1) * digit_bits - spare + unit_exponent;
+        if constexpr (std::is_same_v<Float, float>) {
+            const double scale =
+                __hiloint2double((negative ? INT32_MIN : 0) | (1023 + exponent) << 20, 0);
+            return unflushed::narrow(unflushed::widen(significand) * scale);
+        } else {
+            const double magnitude = scalbn(significand, exponent);
+            return negative ? -magnitude : magnitude;
+        }
     }
 };
 

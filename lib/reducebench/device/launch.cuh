@@ -27,9 +27,10 @@ struct alignas(8) Gpu {
     bool overlaps_launches() const { return architecture >= 90; }
 };
 
-// Asks the runtime once for each device, because asking takes as long as a launch.
+// Asks the runtime once for each device, because asking takes as long as a launch. Hidden, or all
+// the libraries of a process would share what one learned, though built for other architectures.
 template <auto Kernel>
-cudaError_t find_gpu(Gpu &gpu) {
+__attribute__((visibility("hidden"))) cudaError_t find_gpu(Gpu &gpu) {
     constexpr int remembered = 64;
     static std::atomic<Gpu> known[remembered];
     int device = 0;
@@ -69,11 +70,12 @@ cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStre
     if (const cudaError_t error = find_gpu<Kernel>(gpu)) {
         return error;
     }
-    // A kernel gets more than 48 KiB only by asking, and its static arrays count too.
+    // A kernel gets more than 48 KiB only by asking, and its static arrays count too. It asks for
+    // all there is, so that no thread lowers the limit under another's launch.
     if (shared_bytes > 40 << 10) {
         if (const cudaError_t error =
                 cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                     static_cast<int>(shared_bytes))) {
+                                     static_cast<int>(gpu.shared_room))) {
             return error;
         }
     }

@@ -4,6 +4,7 @@
 
 #include <reducebench/device/grid.cuh>
 #include <reducebench/device/launch.cuh>
+#include <reducebench/device/scratch.cuh>
 #include <reducebench/device/tile_shape.cuh>
 #include <reducebench/operators/builtin.cuh>
 #include <reducebench/thread/running.cuh>
@@ -32,7 +33,7 @@ __global__ void __launch_bounds__(small_block, 1)
     }
     __syncthreads();
     if (threadIdx.x == 0) {
-        Op::store(results, 0, combine_all<Op, warps>(of_warp));
+        store_result<Op>(results, 0, combine_all<Op, warps>(of_warp));
     }
 }
 
@@ -53,7 +54,7 @@ __global__ void __launch_bounds__(max_block, 1)
     typename Op::State state = running.state();
     const bool one_warp_collects = Loads > 0 || grid.one_warp_can_collect(gridDim.x, blockDim.x);
     if (one_warp_collects ? grid.finish_in_one_warp(state) : grid.finish(state)) {
-        Op::store(results, 0, state);
+        store_result<Op>(results, 0, state);
     }
 }
 
@@ -129,25 +130,45 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
     return cudaSuccess;
 }
 
-// As in CUB, a call with null scratch only sets `bytes`. Scratch must be zeroed once: every call
-// leaves it zeroed, for any later one.
-template <class Op>
-cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
-                   Results<typename Op::Output> results, int64_t n, cudaStream_t stream = nullptr,
-                   rb_launch shape = {}) {
+template <class Op, class Scratch>
+cudaError_t reduce_in(const Scratch &scratch, const typename Op::Input *input,
+                      Results<typename Op::Output> results, int64_t n, cudaStream_t stream,
+                      rb_launch shape) {
     int wave = 0;
     if (const cudaError_t error = complete_shape<Op>(n, shape, &wave)) {
         return error;
     }
-    return size_or_launch(scratch, bytes, GridReduction<Op>::scratch_bytes(shape.grid), [&] {
-        return launch<Op>({input, n, shape, wave}, results, scratch, stream, shape);
+    return scratch.lend(GridReduction<Op>::scratch_bytes(shape.grid), stream, [&](void *zeros) {
+        return launch<Op>({input, n, shape, wave}, results, zeros, stream, shape);
     });
+}
+
+// As in CUB, a call with null scratch only sets `bytes`, and scratch may hold anything.
+template <class Op>
+cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
+                   Results<typename Op::Output> results, int64_t n, cudaStream_t stream = nullptr,
+                   rb_launch shape = {}) {
+    return reduce_in<Op>(rb::detail::Unzeroed{scratch, bytes}, input, results, n, stream, shape);
+}
+
+// The same in a single launch.
+template <class Op>
+cudaError_t reduce_with(const ReduceScratch &scratch, const typename Op::Input *input,
+                        Results<typename Op::Output> results, int64_t n,
+                        cudaStream_t stream = nullptr, rb_launch shape = {}) {
+    return reduce_in<Op>(scratch, input, results, n, stream, shape);
 }
 
 template <class T>
 cudaError_t sum(void *scratch, size_t &bytes, const T *input, Total<T> *output, int64_t n,
                 cudaStream_t stream = nullptr) {
     return reduce<Sum<T>>(scratch, bytes, input, {output}, n, stream);
+}
+
+template <class T>
+cudaError_t sum_with(const ReduceScratch &scratch, const T *input, Total<T> *output, int64_t n,
+                     cudaStream_t stream = nullptr) {
+    return reduce_with<Sum<T>>(scratch, input, {output}, n, stream);
 }
 
 } // namespace rb::onepass

@@ -1,37 +1,9 @@
-// What each reduction means, once, for every kernel. An operator gives:
-//
-//   Input, State, Output   the element, the running value, and what is stored
-//   identity()             the State of no elements
-//   lift(x, index)         the State of one element
-//   combine(a, b)          the State of a's elements followed by b's
-//   store(results, i, s)   writes result i
+// The built-in operators: sums, extremes, and extremes with their index.
 #pragma once
 
-#include <cstdint>
-#include <cuda/std/limits>
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-#include <type_traits>
-
-#define RB_INLINE __host__ __device__ __forceinline__
+#include <reducebench/operators/concept.cuh>
 
 namespace rb {
-
-template <class Output>
-struct Results {
-    Output *value;
-    int64_t *index = nullptr; // argmin and argmax only
-};
-
-template <class T>
-constexpr bool is_half = std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
-
-// The type in which elements are compared, and the one in which they are added.
-template <class T>
-using Comparable =
-    std::conditional_t<is_half<T>, float, std::conditional_t<sizeof(T) == 1, int32_t, T>>;
-template <class T>
-using Total = std::conditional_t<sizeof(T) == 1, int64_t, Comparable<T>>;
 
 // Integers wrap, which only unsigned arithmetic may do.
 template <class T>
@@ -41,7 +13,7 @@ using Wrapping = typename std::conditional_t<std::is_integral_v<T>, std::make_un
 enum class Term { plain, absolute, square };
 
 template <class T, Term Kind>
-struct Addition {
+struct Addition : detail::Stores<Addition<T, Kind>, Total<T>, Total<T>> {
     using Input = T;
     using State = Total<T>;
     using Output = State;
@@ -49,12 +21,11 @@ struct Addition {
 
     static RB_INLINE State identity() { return 0; }
     static RB_INLINE State lift(T element, int64_t /*index*/ = 0) {
-        // NOLINTNEXTLINE(bugprone-signed-char-misuse): an i8 is a number
-        const auto x = static_cast<State>(element);
+        const auto x = static_cast<State>(Element<T>::widen(element));
         const auto wrapping = static_cast<Wrapping<State>>(x);
         if constexpr (Kind == Term::square) {
             return static_cast<State>(wrapping * wrapping);
-        } else if constexpr (Kind == Term::plain) {
+        } else if constexpr (Kind == Term::plain || std::is_unsigned_v<State>) {
             return x;
         } else if constexpr (std::is_integral_v<State>) {
             return static_cast<State>(x < 0 ? 0 - wrapping : wrapping);
@@ -66,24 +37,19 @@ struct Addition {
         return static_cast<State>(static_cast<Wrapping<State>>(a) +
                                   static_cast<Wrapping<State>>(b));
     }
-    static RB_INLINE void store(Results<Output> to, int64_t i, State total) { to.value[i] = total; }
+    static RB_INLINE Output finish(State total) { return total; }
 };
 
 template <class T, bool Largest>
-struct Extreme {
+struct Extreme : detail::Stores<Extreme<T, Largest>, Comparable<T>, T> {
     using Input = T;
     using State = Comparable<T>;
     using Output = T;
     static constexpr bool largest = Largest;
 
     static RB_INLINE State identity() {
-        if constexpr (std::is_integral_v<T>) {
-            using Limits = cuda::std::numeric_limits<T>;
-            return Largest ? Limits::min() : Limits::max();
-        } else {
-            constexpr State infinity = cuda::std::numeric_limits<State>::infinity();
-            return Largest ? -infinity : infinity;
-        }
+        constexpr State weakest = Largest ? Element<T>::lowest : Element<T>::highest;
+        return weakest;
     }
     // NaN beats every number, and ties with another NaN.
     static RB_INLINE bool beats(State a, State b) {
@@ -96,7 +62,7 @@ struct Extreme {
         }
     }
     static RB_INLINE State lift(T element, int64_t /*index*/ = 0) {
-        return static_cast<State>(element);
+        return Element<T>::widen(element);
     }
     static RB_INLINE State combine(State a, State b) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
@@ -111,20 +77,21 @@ struct Extreme {
 #endif
         return beats(b, a) ? b : a;
     }
-    static RB_INLINE void store(Results<Output> to, int64_t i, State best) {
-        to.value[i] = static_cast<T>(best);
-    }
+    static RB_INLINE Output finish(State best) { return Element<T>::narrow(best); }
+};
+
+// The index is unsigned so that the identity's -1 loses every tie.
+template <class Value>
+struct Candidate {
+    Value value;
+    uint64_t index;
 };
 
 template <class T, bool Largest>
-struct ArgExtreme {
+struct ArgExtreme : detail::Stores<ArgExtreme<T, Largest>, Candidate<Comparable<T>>, T> {
     using Values = Extreme<T, Largest>;
     using Input = T;
-    // The index is unsigned so that the identity's -1 loses every tie.
-    struct State {
-        typename Values::State value;
-        uint64_t index;
-    };
+    using State = Candidate<Comparable<T>>;
     using Output = T;
     static constexpr bool largest = Largest;
 
@@ -137,9 +104,8 @@ struct ArgExtreme {
             b.index < a.index ? !Values::beats(a.value, b.value) : Values::beats(b.value, a.value);
         return take_b ? b : a;
     }
-    static RB_INLINE void store(Results<Output> to, int64_t i, State best) {
-        Values::store(to, i, best.value);
-        to.index[i] = static_cast<int64_t>(best.index);
+    static RB_INLINE Indexed<Output> finish(State best) {
+        return {Values::finish(best.value), static_cast<int64_t>(best.index)};
     }
 };
 

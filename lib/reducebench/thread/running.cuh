@@ -7,8 +7,8 @@
 namespace rb {
 namespace detail {
 
-template <Term Kind>
-__device__ __forceinline__ int add_bytes(const Vector<int8_t> &vector) {
+template <Term Kind, class T>
+__device__ __forceinline__ int add_signed_bytes(const Vector<T> &vector) {
     constexpr int ones = 0x01010101;
     int total = 0;
 #pragma unroll
@@ -24,16 +24,31 @@ __device__ __forceinline__ int add_bytes(const Vector<int8_t> &vector) {
     return total;
 }
 
+template <Term Kind, class T>
+__device__ __forceinline__ unsigned add_unsigned_bytes(const Vector<T> &vector) {
+    unsigned total = 0;
+#pragma unroll
+    for (const unsigned word : vector.words) {
+        total = __dp4a(word, Kind == Term::square ? word : 0x01010101U, total);
+    }
+    return total;
+}
+
 // Compares bytes as the high halves of 16-bit pairs, where the low halves only break ties.
-template <bool Largest>
-__device__ __forceinline__ int extreme_byte(const Vector<int8_t> &vector) {
+template <bool Largest, class T>
+__device__ __forceinline__ int extreme_byte(const Vector<T> &vector) {
     const auto pick = [](unsigned a, unsigned b, unsigned c) {
-        return Largest ? __vimax3_s16x2(a, b, c) : __vimin3_s16x2(a, b, c);
+        if constexpr (std::is_signed_v<T>) {
+            return Largest ? __vimax3_s16x2(a, b, c) : __vimin3_s16x2(a, b, c);
+        } else {
+            return Largest ? __vimax3_u16x2(a, b, c) : __vimin3_u16x2(a, b, c);
+        }
     };
     const unsigned *w = vector.words;
     const unsigned pair = pick(pick(w[0], w[0] << 8, w[1]), pick(w[1] << 8, w[2], w[2] << 8),
                                pick(w[3], w[3] << 8, w[3]));
-    return static_cast<int>(pick(pair, pair << 16, pair)) >> 24;
+    using Word = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
+    return static_cast<int>(static_cast<Word>(pick(pair, pair << 16, pair)) >> 24);
 }
 
 template <bool Largest, class T>
@@ -73,9 +88,12 @@ template <class Op>
 __device__ __forceinline__ typename Op::State
 reduce_vector(const Vector<typename Op::Input> &vector, int64_t index) {
     using T = typename Op::Input;
-    if constexpr (is_addition<Op> && std::is_same_v<T, int8_t>) {
-        return detail::add_bytes<Op::term>(vector);
-    } else if constexpr (is_extreme<Op> && std::is_same_v<T, int8_t>) {
+    constexpr bool is_byte = std::is_integral_v<T> && sizeof(T) == 1;
+    if constexpr (is_addition<Op> && is_byte && std::is_signed_v<T>) {
+        return detail::add_signed_bytes<Op::term>(vector);
+    } else if constexpr (is_addition<Op> && is_byte) {
+        return detail::add_unsigned_bytes<Op::term>(vector);
+    } else if constexpr (is_extreme<Op> && is_byte) {
         return detail::extreme_byte<Op::largest>(vector);
     } else if constexpr (is_extreme<Op> && is_half<T> && detail::compares_half_pairs) {
         return detail::extreme_half<Op::largest>(vector);

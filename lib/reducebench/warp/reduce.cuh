@@ -40,15 +40,21 @@ __device__ __forceinline__ T shuffle_down(T value, int distance, unsigned mask =
     return shuffle_words(value, [=](unsigned w) { return __shfl_down_sync(mask, w, distance); });
 }
 
+// Since Ampere, one instruction reduces a warp's 32-bit integers, which indices are split into.
+template <class Op>
+constexpr bool has_warp_instruction =
+    is_arg_extreme<Op> ||
+    ((is_addition<Op> || is_extreme<Op>) && std::is_integral_v<typename Op::State> &&
+     sizeof(typename Op::State) == 4);
+
 // Every lane of a whole warp calls this, and lane 0 gets the result. Neighbours combine first,
 // which keeps the lanes in order.
 template <class Op>
 __device__ __forceinline__ typename Op::State whole_warp_reduce(typename Op::State state) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    constexpr bool is_int = std::is_same_v<typename Op::State, int>;
-    if constexpr (is_int && is_addition<Op>) {
+    if constexpr (has_warp_instruction<Op> && is_addition<Op>) {
         return __reduce_add_sync(full_warp, state);
-    } else if constexpr (is_int && is_extreme<Op>) {
+    } else if constexpr (has_warp_instruction<Op> && is_extreme<Op>) {
         return Op::largest ? __reduce_max_sync(full_warp, state)
                            : __reduce_min_sync(full_warp, state);
     } else if constexpr (is_arg_extreme<Op>) {

@@ -32,6 +32,8 @@ __device__ __forceinline__ void combine_into_total(typename Op::State *total,
         atomicAdd(reinterpret_cast<Unsigned *>(total), static_cast<Unsigned>(state));
     } else if constexpr (is_addition<Op>) {
         atomicAdd(total, state);
+    } else if constexpr (std::is_unsigned_v<State>) {
+        keep_extreme_word<Op::largest>(total, static_cast<Unsigned>(state));
     } else if constexpr (std::is_integral_v<State>) {
         keep_extreme_word<Op::largest>(total, static_cast<Signed>(state));
     } else {
@@ -40,7 +42,7 @@ __device__ __forceinline__ void combine_into_total(typename Op::State *total,
         Signed bits;
         memcpy(&bits, &state, sizeof bits);
         if (isnan(state)) {
-            bits = Op::largest ? cuda::std::numeric_limits<Signed>::max() : -1;
+            bits = Op::largest ? static_cast<Signed>(~Unsigned{0} >> 1) : -1;
         }
         if (bits >= 0) {
             keep_extreme_word<Op::largest>(total, bits);
@@ -57,7 +59,7 @@ __global__ void reset_total(typename Op::State *total) {
 
 template <class Op>
 __global__ void narrow_total(const typename Op::State *total, Results<typename Op::Output> to) {
-    Op::store(to, 0, *total);
+    store_result<Op>(to, 0, *total);
 }
 
 inline const char *plan_atomic_total(const rb_case *what, rb_plan *plan) {

@@ -41,7 +41,7 @@ struct Pass {
         if (next_partials != nullptr) {
             next_partials[part] = state;
         } else {
-            Op::store(results, 0, state);
+            store_result<Op>(results, 0, state);
         }
     }
 
