@@ -1,26 +1,216 @@
-// Uses the installed headers in the ways that the benchmark doesn't: on two streams at once, with
-// one scratch for different calls, and straight after the kernel that writes the input.
+// Makes every public call of the library, in the ways that the benchmark doesn't: on scratch full
+// of garbage, on two streams at once, with one scratch for different calls, and straight after the
+// kernel that writes the input. It prints nothing if all is well.
 #include <cstdio>
 #include <cstdlib>
+#include <cuda_fp8.h>
+#include <numeric>
 #include <reducebench/exact.cuh>
 #include <reducebench/onepass.cuh>
 #include <vector>
 
+#define EXPECT(holds) expect((holds), #holds, __LINE__)
+#define CHECK(call) expect((call) == cudaSuccess, #call, __LINE__)
+
 namespace {
 
-constexpr int calls = 200;
-constexpr int64_t longest = 1 << 22;
-constexpr size_t scratch_bytes = 1 << 20;
+using std::vector;
 
-void expect(bool holds, const char *what) {
+void expect(bool holds, const char *what, int line) {
     if (!holds) {
-        fprintf(stderr, "%s\n", what);
+        fprintf(stderr, "line %d: %s (%s)\n", line, what, cudaGetErrorString(cudaGetLastError()));
         exit(1);
     }
 }
 
-void check(cudaError_t error) {
-    expect(error == cudaSuccess, cudaGetErrorString(error));
+// Device memory, which starts as garbage.
+template <class T>
+struct Array {
+    T *data = nullptr;
+    size_t count;
+
+    explicit Array(size_t length) : count(length) {
+        CHECK(cudaMalloc(&data, count * sizeof(T)));
+        CHECK(cudaMemset(data, 0xa5, count * sizeof(T)));
+    }
+    explicit Array(const vector<T> &values) : Array(values.size()) {
+        CHECK(cudaMemcpy(data, values.data(), count * sizeof(T), cudaMemcpyHostToDevice));
+    }
+    Array(const Array &) = delete;
+    ~Array() { CHECK(cudaFree(data)); }
+
+    vector<T> read() const {
+        vector<T> values(count);
+        CHECK(cudaMemcpy(values.data(), data, count * sizeof(T), cudaMemcpyDeviceToHost));
+        return values;
+    }
+};
+
+// CUB's two calls. Words of 1, 1 look like posts to a reduction and to a scan alike.
+template <class Call>
+void on_garbage(Call call) {
+    size_t bytes = 0;
+    CHECK(call(nullptr, bytes));
+    const Array<unsigned> scratch(vector<unsigned>(bytes / 4 + 1, 1));
+    CHECK(call(scratch.data, bytes));
+    CHECK(cudaDeviceSynchronize());
+    size_t too_few = bytes - 1;
+    EXPECT(bytes == 1 || call(scratch.data, too_few) == cudaErrorInvalidValue);
+}
+
+vector<int> residues(int64_t n) {
+    vector<int> values(n);
+    for (int64_t i = 0; i < n; i++) {
+        values[i] = static_cast<int>(i * i % 101);
+    }
+    return values;
+}
+
+void whole_arrays() {
+    constexpr int n = 1 << 20;
+    const Array<uint16_t> thousands(vector<uint16_t>(n, 1000));
+    const Array<uint64_t> total(1);
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::onepass::sum(scratch, bytes, thousands.data, total.data, n);
+    });
+    EXPECT(total.read()[0] == uint64_t{1000} * n);
+
+    // This is built with --use_fast_math, which must not cost `exact` its subnormals.
+    vector<float> values(n, 0x1p-149F);
+    values.front() = 1e30F;
+    values.back() = -1e30F;
+    const Array<float> tiny(values);
+    const Array<float> sum(1);
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::exact::sum(scratch, bytes, tiny.data, sum.data, n);
+    });
+    EXPECT(sum.read()[0] == 0x1.ffffcp-130F);
+}
+
+struct MeanAndCount {
+    using Input = int;
+    struct State {
+        int64_t total, count;
+    };
+    using Output = rb::Several<double, int>;
+    static RB_INLINE State identity() { return {0, 0}; }
+    static RB_INLINE State lift(int x, int64_t /*index*/) { return {x, 1}; }
+    static RB_INLINE State combine(State a, State b) {
+        return {a.total + b.total, a.count + b.count};
+    }
+    static RB_INLINE Output finish(State all) {
+        return {static_cast<double>(all.total) / static_cast<double>(all.count),
+                {static_cast<int>(all.count)}};
+    }
+};
+
+void fixed_rows(int n, int length) {
+    const vector<int> values = residues(n);
+    vector<double> means;
+    vector<int> counts;
+    for (int start = 0; start < n; start += length) {
+        counts.push_back(std::min(length, n - start));
+        const auto row = values.begin() + start;
+        means.push_back(std::accumulate(row, row + counts.back(), 0.0) / counts.back());
+    }
+    const Array<int> input(values);
+    const Array<double> mean(means.size());
+    const Array<int> count(means.size());
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::onepass::reduce_rows<MeanAndCount>(scratch, bytes, input.data,
+                                                      {{mean.data, {count.data}}}, n, length);
+    });
+    EXPECT(mean.read() == means && count.read() == counts);
+}
+
+void ragged_rows() {
+    constexpr int n = 300007;
+    vector<int> values = residues(n);
+    values[3] = 200;
+    values[250000] = 300;
+    values[n - 1] = 400;
+    const Array<int> input(values);
+    const Array<int64_t> offsets(vector<int64_t>{0, 10, 10, n - 1, n});
+    const Array<int> largest(4);
+    const Array<int64_t> index(4);
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::onepass::reduce_ragged<rb::ArgMax<int>>(
+            scratch, bytes, input.data, {largest.data, index.data}, n, offsets.data, 4);
+    });
+    EXPECT(largest.read() == vector<int>({200, INT32_MIN, 300, 400}));
+    EXPECT(index.read() == vector<int64_t>({3, -1, 249990, 0}));
+}
+
+void scans() {
+    constexpr int n = 1000003;
+    using Sum = rb::Sum<uint8_t>;
+    const vector<int> values = residues(n);
+    vector<uint64_t> prefixes(values.begin(), values.end());
+    std::partial_sum(prefixes.begin(), prefixes.end(), prefixes.begin());
+    const Array<uint8_t> input(vector<uint8_t>(values.begin(), values.end()));
+    const Array<uint64_t> output(n);
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::onepass::scan<Sum>(scratch, bytes, input.data, {output.data}, n);
+    });
+    EXPECT(output.read() == prefixes);
+
+    const Array<char> memory(1 << 20);
+    rb::ScanScratch scratch;
+    EXPECT(rb::onepass::scan_with<Sum>(scratch, input.data, {output.data}, n) ==
+           cudaErrorInvalidValue);
+    CHECK(scratch.zero(memory.data, memory.count));
+    for (const int length : {n, 5000, n / 2}) {
+        const Array<uint64_t> some(length);
+        CHECK(rb::onepass::scan_with<Sum>(scratch, input.data, {some.data}, length));
+        EXPECT(some.read() == vector<uint64_t>(prefixes.begin(), prefixes.begin() + length));
+    }
+}
+
+// The index is a factor too, so that a wrong one shows.
+struct WeightedDot : rb::Sum<int64_t> {
+    using Input = int;
+    using SecondInput = int;
+    static RB_INLINE State lift(int x, int y, int64_t index) { return index * x * y; }
+};
+
+void two_arrays(int n, int shift) {
+    const vector<int> values = residues(n + shift);
+    int64_t expected = 0;
+    for (int i = 0; i < n; i++) {
+        expected += int64_t{i} * values[i] * values[i + shift];
+    }
+    const Array<int> input(values);
+    const Array<int64_t> dots(2);
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::onepass::reduce_pairs<WeightedDot>(scratch, bytes, input.data,
+                                                      input.data + shift, {dots.data}, n);
+    });
+    const Array<char> memory(1 << 16);
+    rb::ReduceScratch scratch;
+    CHECK(scratch.zero(memory.data, memory.count));
+    CHECK(rb::onepass::reduce_pairs_with<WeightedDot>(scratch, input.data, input.data + shift,
+                                                      {dots.data + 1}, n));
+    EXPECT(dots.read() == vector<int64_t>(2, expected));
+}
+
+// One long row, which is read in vectors: `common` everywhere, but for one larger element.
+template <class T, class Stored = T>
+void element_type(Stored common, Stored larger, rb::Total<T> sum) {
+    constexpr int n = 10001;
+    vector<Stored> values(n, common);
+    values[n / 2 + 1] = larger;
+    const Array<Stored> stored(values);
+    const Array<rb::Total<T>> total(1);
+    const Array<Stored> largest(1);
+    const auto *input = reinterpret_cast<const T *>(stored.data);
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::onepass::reduce_rows<rb::Sum<T>>(scratch, bytes, input, {total.data}, n, n);
+    });
+    on_garbage([&](void *scratch, size_t &bytes) {
+        return rb::onepass::reduce_rows<rb::Max<T>>(scratch, bytes, input,
+                                                    {reinterpret_cast<T *>(largest.data)}, n, n);
+    });
+    EXPECT(total.read()[0] == sum && largest.read()[0] == larger);
 }
 
 // Lets the next kernel start before anything is written, which is the worst that it can meet.
@@ -32,54 +222,73 @@ __global__ void fill(float *to, int64_t n, float value) {
 }
 
 struct Lane {
+    static constexpr int calls = 200;
+    static constexpr int64_t longest = 1 << 22;
     cudaStream_t stream = nullptr;
-    float *input = nullptr;
-    float *sums = nullptr;
-    void *scratch = nullptr;
-    std::vector<float> expected;
+    Array<float> input{longest};
+    Array<float> sums{calls};
+    Array<char> memory{1 << 20};
+    Array<float> dirty{1 << 18};
+    rb::ReduceScratch zeroed;
+    vector<float> expected;
 
     Lane() {
-        check(cudaStreamCreate(&stream));
-        check(cudaMalloc(&input, longest * sizeof(float)));
-        check(cudaMalloc(&sums, calls * sizeof(float)));
-        check(cudaMalloc(&scratch, scratch_bytes));
-        check(cudaMemset(scratch, 0, scratch_bytes));
+        CHECK(cudaStreamCreate(&stream));
+        CHECK(zeroed.zero(memory.data, memory.count, stream));
     }
 
     void enqueue(int seed) {
         const int64_t n = (longest >> seed % 23) - seed % 2;
         const auto value = static_cast<float>(1 + seed % 3);
-        check(rb::launch_overlapped<fill>(16, 256, 0, stream, input, n, value));
-        size_t bytes = scratch_bytes;
-        float *sum = sums + expected.size();
-        check(seed % 5 < 3 ? rb::onepass::sum(scratch, bytes, input, sum, n, stream)
-                           : rb::exact::sum(scratch, bytes, input, sum, n, stream));
+        const bool is_exact = seed % 5 >= 3;
+        float *sum = sums.data + expected.size();
+        CHECK(rb::launch_overlapped<fill>(16, 256, 0, stream, input.data, n, value));
+        if (seed % 7 < 4) {
+            CHECK(is_exact ? rb::exact::sum_with(zeroed, input.data, sum, n, stream)
+                           : rb::onepass::sum_with(zeroed, input.data, sum, n, stream));
+        } else {
+            size_t bytes = dirty.count * sizeof(float);
+            CHECK(rb::launch_overlapped<fill>(16, 256, 0, stream, dirty.data, dirty.count, 0.1F));
+            CHECK(is_exact ? rb::exact::sum(dirty.data, bytes, input.data, sum, n, stream)
+                           : rb::onepass::sum(dirty.data, bytes, input.data, sum, n, stream));
+        }
         expected.push_back(value * static_cast<float>(n));
     }
 
     void check_results() const {
-        std::vector<float> got(calls);
-        check(cudaMemcpy(got.data(), sums, calls * sizeof(float), cudaMemcpyDeviceToHost));
-        expect(got == expected, "a sum is wrong");
-        std::vector<char> left(scratch_bytes);
-        check(cudaMemcpy(left.data(), scratch, scratch_bytes, cudaMemcpyDeviceToHost));
-        expect(left == std::vector<char>(scratch_bytes), "scratch was not left zeroed");
+        EXPECT(sums.read() == expected);
+        EXPECT(memory.read() == vector<char>(memory.count));
     }
 };
 
-} // namespace
-
-int main() {
+void two_streams() {
     Lane first;
     Lane second;
-    for (int call = 0; call < calls; call++) {
+    for (int call = 0; call < Lane::calls; call++) {
         first.enqueue(call);
         second.enqueue(call + 1);
     }
     first.check_results();
     second.check_results();
-    size_t too_few = 1;
-    expect(rb::onepass::sum(first.scratch, too_few, first.input, first.sums, longest) ==
-               cudaErrorInvalidValue,
-           "too little scratch was accepted");
+}
+
+} // namespace
+
+int main() {
+    whole_arrays();
+    for (const int length : {2, 100, 5000, 400000}) {
+        fixed_rows(1000003, length);
+    }
+    ragged_rows();
+    scans();
+    two_arrays(1000003, 4);
+    two_arrays(1000003, 1);
+    two_arrays(3, 4);
+    element_type<bool, uint8_t>(0, 1, 1);
+    element_type<uint8_t>(uint8_t{127}, uint8_t{200}, 1270200);
+    element_type<int16_t>(int16_t{-30000}, int16_t{5}, -299999995);
+    element_type<uint32_t>(1U, 0xffffffffU, 9999);
+    element_type<unsigned long long>(1ULL, ~0ULL, 9999);
+    element_type<__nv_fp8_e4m3, uint8_t>(0xb8, 0x7e, -10000 + 448); // -1 and 448
+    two_streams();
 }

@@ -3,19 +3,27 @@
 import re
 import subprocess
 
-from harness import PROGRAM, ROOT, ProgramTest, main
-from shell import needs_nvcc
+from harness import PROGRAM, ROOT, main
+from shell import ShellTest, needs_nvcc
 from skips import NO_GPU
+
+SOURCES = ROOT / "tests/project/library"
+NVCC = ["nvcc", "-std=c++17", "-Werror=all-warnings", "-I", PROGRAM.parent / "include"]
+PYTORCH = [
+    "-D__CUDA_NO_HALF_OPERATORS__",
+    "-D__CUDA_NO_HALF_CONVERSIONS__",
+    "-D__CUDA_NO_BFLOAT16_CONVERSIONS__",
+    "-D__CUDA_NO_HALF2_OPERATORS__",
+    "--expt-relaxed-constexpr",
+]
 
 
 @needs_nvcc
-class Library(ProgramTest):
-    def build_and_run(self, source):
+class Library(ShellTest):
+    def build_and_run(self, source, *flags):
         has_gpu = self.reducebench("list", "--backend", "cuda", status=None).returncode == 0
-        architecture = "-arch=native" if has_gpu else "-arch=sm_75"
-        include = PROGRAM.parent / "include"
-        command = ["nvcc", "-std=c++17", architecture, "-I", include, source, "-o", "program"]
-        subprocess.run(command, cwd=self.folder, check=True)
+        architecture = "-arch=native" if has_gpu else "-arch=compute_75"
+        self.call(*NVCC, architecture, *flags, source, "-o", "program")
         if not has_gpu:
             self.skipTest(NO_GPU + "it builds, but was not run")
         return subprocess.check_output(self.folder / "program", text=True)
@@ -26,8 +34,35 @@ class Library(ProgramTest):
         source.write_text(re.search(r"```cuda\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
         self.assertIn(f"It prints `{self.build_and_run(source).strip()}`.", page)
 
-    def test_two_streams_and_shared_scratch(self):
-        self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_calls.cu"), "")
+    def test_every_call(self):
+        source = ROOT / "tests/gpu/library_calls.cu"
+        self.assertEqual(self.build_and_run(source, *PYTORCH, "--use_fast_math"), "")
+
+    def test_types_and_operators_on_the_host(self):
+        self.call(*NVCC, *PYTORCH, "-arch=compute_75", SOURCES / "operators.cu", "-o", "program")
+        self.assertEqual(self.call("./program"), "")
+
+    def test_an_unknown_element_type_is_refused(self):
+        types = ["float2", "long double", "__int128", "__half2"]
+        call = "rb::onepass::sum(nullptr, bytes, (const {} *)0, nullptr, 1);"
+        calls = "".join(map(call.format, types))
+        text = f"#include <reducebench/onepass.cuh>\nvoid f(size_t bytes) {{ {calls} }}"
+        (self.folder / "unknown.cu").write_text(text)
+        printed = self.call(*NVCC, "-arch=compute_75", "-ptx", "unknown.cu", status=None)
+        self.assertEqual(
+            printed.count('failed with "reducebench does not know'), len(types), printed
+        )
+
+    def test_pytorchs_flags_compile_and_fast_math_does_not_reach_exact(self):
+        flags = [*PYTORCH, "--use_fast_math", "-arch=compute_90", "-ptx"]
+        self.call(*NVCC, *flags, SOURCES / "narrow_floats.cu", "-o", "kernels.ptx")
+        kernels = (self.folder / "kernels.ptx").read_text().split(".entry ")[1:]
+        exact = [code for code in kernels if code.startswith("_ZN2rb5exact")]
+        self.assertEqual([re.findall(r".*\.ftz.*", code) for code in exact], [[], [], []])
+        self.assertTrue(any(".ftz" in code for code in kernels), "the flag had no effect")
+
+    def test_released_paths_and_names_compile(self):
+        self.call(*NVCC, "-arch=compute_75", "-ptx", ROOT / "tests/project/frozen/library-0.1.cu")
 
 
 if __name__ == "__main__":

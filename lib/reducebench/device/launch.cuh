@@ -27,10 +27,10 @@ struct alignas(8) Gpu {
     bool overlaps_launches() const { return architecture >= 90; }
 };
 
-// Asks the runtime once for each device, because asking takes as long as a launch. Hidden, or all
+// Asks the runtime once for each device, because asking takes as long as a launch. Static, or all
 // the libraries of a process would share what one learned, though built for other architectures.
 template <auto Kernel>
-__attribute__((visibility("hidden"))) cudaError_t find_gpu(Gpu &gpu) {
+static cudaError_t find_gpu(Gpu &gpu) {
     constexpr int remembered = 64;
     static std::atomic<Gpu> known[remembered];
     int device = 0;
