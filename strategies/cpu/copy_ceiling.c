@@ -1,5 +1,5 @@
 /* A yardstick for scans, which write as much as they read: every thread copies its share. */
-#include <reducebench/cpu_parallel.h>
+#include <reducebench/cpu/parallel.h>
 #include <string.h>
 
 static void copy_share(void *context, int64_t thread) {
@@ -22,7 +22,7 @@ static const char *run(const rb_call *call) {
 
 RB_STRATEGY = {
     RB_STRATEGY_HEADER, .name = "copy-ceiling",    .summary = "copies the input to the output",
-    .backend = RB_CPU,  .flags = RB_YARDSTICK,     .types = RB_ALL_TYPES,
-    .ops = RB_ALL_OPS,  .shapes = RB_BIT(RB_SCAN), .plan = plan,
+    .backend = RB_CPU,  .flags = RB_YARDSTICK,     .types = RB_EVERY_TYPE,
+    .ops = RB_EVERY_OP, .shapes = RB_BIT(RB_SCAN), .plan = plan,
     .run = run,
 };

@@ -1,8 +1,8 @@
 /* The correctly rounded sum: every value goes into a 128-bit integer for its window of exponents,
  * and the windows are joined and rounded once. It gives the bits of the GPU's `exact`. */
 #include <math.h>
-#include <reducebench/cpu_dispatch.h>
-#include <reducebench/cpu_parallel.h>
+#include <reducebench/cpu/dispatch.h>
+#include <reducebench/cpu/parallel.h>
 
 __extension__ typedef __int128 wide;
 
@@ -66,8 +66,7 @@ static void store_rounded(total *sum, const rb_call *call) {
     }
 }
 
-#define EACH_FLOAT(X, op) X(op##_f16) X(op##_bf16) X(op##_f32) X(op##_f64)
-#define EACH_SUM(X) EACH_FLOAT(X, rb_sum) EACH_FLOAT(X, rb_asum)
+#define EACH_SUM(X) RB_EACH_FLOAT(X, rb_sum) RB_EACH_FLOAT(X, rb_asum)
 
 #define LOOP(Op)                                                                                   \
     static void Op##_add(total *sum, const void *input, rb_range range) {                          \
@@ -116,7 +115,7 @@ RB_STRATEGY = {
     .summary = "the correctly rounded sum, with the same bits as `exact`",
     .backend = RB_CPU,
     .flags = RB_DETERMINISTIC | RB_EXACT,
-    .types = RB_FLOATS,
+    .types = RB_EVERY_FLOAT,
     .ops = RB_BIT(RB_SUM) | RB_BIT(RB_ASUM),
     .plan = plan,
     .run = run,

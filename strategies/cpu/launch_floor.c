@@ -1,5 +1,5 @@
 /* A yardstick: a call that does nothing, which leaves the cost of the timer and the driver. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 static const char *run(const rb_call *call) {
     (void)call;
@@ -9,7 +9,7 @@ static const char *run(const rb_call *call) {
 RB_STRATEGY = {
     RB_STRATEGY_HEADER,         .name = "launch-floor",
     .summary = "an empty call", .backend = RB_CPU,
-    .flags = RB_YARDSTICK,      .types = RB_ALL_TYPES,
-    .ops = RB_ALL_OPS,          .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
+    .flags = RB_YARDSTICK,      .types = RB_EVERY_TYPE,
+    .ops = RB_EVERY_OP,         .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
     .plan = rb_accept_any_case, .run = run,
 };

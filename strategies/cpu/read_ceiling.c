@@ -1,6 +1,6 @@
 /* A yardstick: every thread reads its share of the input with vector loads, and does no more with
  * it than keeps the compiler from dropping them. */
-#include <reducebench/cpu_parallel.h>
+#include <reducebench/cpu/parallel.h>
 #include <string.h>
 
 enum { WORDS_A_STEP = 16 };
@@ -51,8 +51,8 @@ RB_STRATEGY = {
     .summary = "reads the input and computes nothing",
     .backend = RB_CPU,
     .flags = RB_YARDSTICK,
-    .types = RB_ALL_TYPES,
-    .ops = RB_ALL_OPS,
+    .types = RB_EVERY_TYPE,
+    .ops = RB_EVERY_OP,
     .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS,
     .plan = plan,
     .run = run,

@@ -1,6 +1,6 @@
 /* The plain loop: one thread, one accumulator of the result's type, first element to last. A float
  * total stops growing once it dwarfs the elements. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 #define REDUCE(Op)                                                                                 \
     static void Op##_reduce(const rb_call *call) {                                                 \
@@ -25,7 +25,7 @@ RB_EACH_OPERATOR(REDUCE)
             Op##_store(call, i, state);                                                            \
         }                                                                                          \
     }
-RB_EACH_SCAN_OPERATOR(SCAN)
+RB_EACH_CUMSUM(SCAN)
 
 typedef void loop(const rb_call *call);
 
@@ -33,7 +33,7 @@ static loop *loop_for(const rb_case *what) {
 #define REDUCE_ENTRY(Op) [Op##_slot] = Op##_reduce,
 #define SCAN_ENTRY(Op) [Op##_slot] = Op##_scan,
     static loop *const reductions[RB_SLOTS] = {RB_EACH_OPERATOR(REDUCE_ENTRY)};
-    static loop *const scans[RB_SLOTS] = {RB_EACH_SCAN_OPERATOR(SCAN_ENTRY)};
+    static loop *const scans[RB_SLOTS] = {RB_EACH_CUMSUM(SCAN_ENTRY)};
     return (what->shape == RB_SCAN ? scans : reductions)[rb_slot_of(what)];
 }
 
@@ -53,8 +53,8 @@ RB_STRATEGY = {
     .summary = "the plain loop on one thread",
     .backend = RB_CPU,
     .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER,
-    .types = RB_ALL_TYPES,
-    .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
+    .types = RB_EVERY_TYPE,
+    .ops = RB_EVERY_OP | RB_BIT(RB_USER_OP),
     .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
     .plan = plan,
     .run = run,

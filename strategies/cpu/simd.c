@@ -1,6 +1,6 @@
 /* Threads and vector instructions over a pairwise tree. Threads take whole rows while there are
  * enough to go round, and share the pieces of a row that is too long for one. */
-#include <reducebench/cpu_tree.h>
+#include <reducebench/cpu/tree.h>
 
 #define VALUE_OPERATOR(Op)                                                                         \
     RB_TREE_LEAF(Op)                                                                               \
@@ -101,8 +101,8 @@ RB_STRATEGY = {
     .summary = "OpenMP threads and vector instructions over a pairwise tree",
     .backend = RB_CPU,
     .flags = RB_DETERMINISTIC,
-    .types = RB_ALL_TYPES,
-    .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
+    .types = RB_EVERY_TYPE,
+    .ops = RB_EVERY_OP | RB_BIT(RB_USER_OP),
     .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS,
     .plan = plan,
     .run = run,

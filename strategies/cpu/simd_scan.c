@@ -1,6 +1,6 @@
 /* Reduce, then scan: threads total their pieces, the totals become each piece's carry, and threads
  * scan their pieces. Carries come down a binary tree, so rounding grows with log n and not n. */
-#include <reducebench/cpu_tree.h>
+#include <reducebench/cpu/tree.h>
 
 enum { GROUP = 16, SCAN_LEAF = 32 * GROUP };
 

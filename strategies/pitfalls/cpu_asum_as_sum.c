@@ -1,5 +1,5 @@
 /* Wrong on purpose: a sum of absolute values, which is a sum only where there are no negatives. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 static const char *run(const rb_call *call) {
     const float *input = call->input;

@@ -1,6 +1,6 @@
 /* Wrong on purpose: an atomic add returns the total as it was before, and the assignment puts that
  * back. One thread needs no real atomic to show it. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 static double fetch_add(double *total, double element) {
     const double old = *total;

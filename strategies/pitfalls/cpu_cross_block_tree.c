@@ -1,7 +1,7 @@
 /* Wrong on purpose: one tree over the whole array, whose levels are kept in step only within a
  * block. Blocks run one after another, as a GPU may run them, so each reads sums that are not yet
  * made. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 enum { BLOCK = 64 };
 

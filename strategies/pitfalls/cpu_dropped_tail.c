@@ -1,5 +1,5 @@
 /* Wrong on purpose: only whole vectors are added, and the elements after the last are left out. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 enum { VECTOR = 8 };
 

@@ -1,6 +1,6 @@
 /* Wrong on purpose: the count and the index are ints, so from 2^31 elements on most are left out.
  */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 static const char *run(const rb_call *call) {
     const int8_t *input = call->input;

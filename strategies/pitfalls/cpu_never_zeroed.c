@@ -1,5 +1,5 @@
 /* Wrong on purpose: the output is added to, but never reset. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 static const char *run(const rb_call *call) {
     const float *input = call->input;

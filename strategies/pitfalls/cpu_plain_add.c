@@ -1,6 +1,6 @@
 /* Wrong on purpose: lanes in lockstep all load the total before any of them stores it, as a warp
  * does with a plain +=. Only the last store counts. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 enum { LANES = 32 };
 

@@ -1,5 +1,5 @@
 /* Wrong on purpose: a maximum that starts from 0, which wins whenever every element is negative. */
-#include <reducebench/cpu_dispatch.h>
+#include <reducebench/cpu/dispatch.h>
 
 static const char *run(const rb_call *call) {
     const float *input = call->input;

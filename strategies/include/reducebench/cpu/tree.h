@@ -3,8 +3,8 @@
  * on n alone, so any number of threads gives the same bits. */
 #pragma once
 
-#include <reducebench/cpu_dispatch.h>
-#include <reducebench/cpu_parallel.h>
+#include <reducebench/cpu/dispatch.h>
+#include <reducebench/cpu/parallel.h>
 
 enum { RB_LANES = 32, RB_LEAF = 4096, RB_MAX_PIECES = 512 };
 

@@ -7,7 +7,7 @@
  *     ... loops[rb_slot_of(what)] ... */
 #pragma once
 
-#include <reducebench/cpu_operators.h>
+#include <reducebench/cpu/operators.h>
 
 #ifdef RB_WITH_OPERATOR
 /* A user's operator was compiled in ahead of this file, and is the only one. */
@@ -22,25 +22,46 @@ enum { rb_own_slot = RB_SLOT(0, RB_USER_OP) };
 #define RB_EACH_VALUE_OPERATOR(X) X(rb_own)
 #define RB_EACH_EXTREME(X)
 #define RB_EACH_OPERATOR(X) X(rb_own)
+#define RB_EACH_CUMSUM(X) X(rb_own)
 #define RB_EACH_SCAN_OPERATOR(X) X(rb_own)
 #else
-/* clang-format off */
-#define RB_EACH_TYPE(X, op) \
-    X(op##_i8) X(op##_i32) X(op##_i64) X(op##_f16) X(op##_bf16) X(op##_f32) X(op##_f64)
+/* X(op_t) for each type t, or each float. The table passes one value through, so X and op go as a
+ * pair. */
+#define RB_EACH_TYPE(X, op) RB_TYPE_TABLE(RB_ON_TYPE, (X, op))
+#define RB_EACH_FLOAT(X, op) RB_TYPE_TABLE(RB_ON_FLOAT, (X, op))
+#define RB_ON_TYPE(pair, constant, name, ...) RB_APPLY_PAIR(pair, _##name)
+#define RB_ON_FLOAT(pair, constant, name, of_class, ...) RB_IF_##of_class(pair, _##name)
+#define RB_IF_SIGNED(pair, t)
+#define RB_IF_UNSIGNED(pair, t)
+#define RB_IF_BOOL(pair, t)
+#define RB_IF_FLOAT(pair, t) RB_APPLY_PAIR(pair, t)
+#define RB_IF_FINITE_FLOAT(pair, t) RB_APPLY_PAIR(pair, t)
+#define RB_APPLY_PAIR(pair, t) RB_APPLY_PARTS(RB_PARTS_OF pair, t)
+#define RB_PARTS_OF(X, op) X, op
+#define RB_APPLY_PARTS(...) RB_APPLY(__VA_ARGS__)
+#define RB_APPLY(X, op, t) X(op##t)
 
-/* Operators whose result is a value alone. */
-#define RB_EACH_VALUE_OPERATOR(X) \
-    RB_EACH_TYPE(X, rb_sum) RB_EACH_TYPE(X, rb_asum) RB_EACH_TYPE(X, rb_sumsq) \
-    RB_EACH_TYPE(X, rb_min) RB_EACH_TYPE(X, rb_max)
-/* argmin and argmax. X is handed min or max, and pastes rb_arg or rb_ in front. */
+/* Each built-in operator on each type. */
+#define RB_EACH_OPERATOR(X) RB_OP_TABLE(RB_ON_OPERATOR, X)
+#define RB_ON_OPERATOR(X, constant, number, name, ...) RB_EACH_TYPE(X, rb_##name)
+
+/* Those whose result is a value alone. */
+#define RB_EACH_VALUE_OPERATOR(X) RB_OP_TABLE(RB_ON_VALUE_OPERATOR, X)
+#define RB_ON_VALUE_OPERATOR(X, constant, number, name, kind, ...) RB_VALUES_##kind(X, rb_##name)
+#define RB_VALUES_ADDITION(X, op) RB_EACH_TYPE(X, op)
+#define RB_VALUES_EXTREME(X, op) RB_EACH_TYPE(X, op)
+#define RB_VALUES_ARG_EXTREME(X, op)
+
+/* For argmin and argmax. X gets a name such as min_f32, so it can form both rb_argmin_f32 and the
+ * operator that compares its values, rb_min_f32. */
 #define RB_EACH_EXTREME(X) RB_EACH_TYPE(X, min) RB_EACH_TYPE(X, max)
-#define RB_EACH_OPERATOR(X) \
-    RB_EACH_VALUE_OPERATOR(X) RB_EACH_TYPE(X, rb_argmin) RB_EACH_TYPE(X, rb_argmax)
+
+/* cumsum on each type, or only on RB_SCAN_TYPES, for a scan that is slow to compile. */
+#define RB_EACH_CUMSUM(X) RB_EACH_TYPE(X, rb_sum)
 #define RB_EACH_SCAN_OPERATOR(X) X(rb_sum_i32) X(rb_sum_i64) X(rb_sum_f32) X(rb_sum_f64)
-/* clang-format on */
 #endif
 
-enum { RB_SLOTS = RB_SLOT(0, RB_USER_OP) + 1 };
+enum { RB_SLOTS = RB_SLOT(0, RB_OP_END) };
 
 static inline int rb_slot_of(const rb_case *what) {
     return RB_SLOT(what->op == RB_USER_OP ? 0 : what->type, what->op);

@@ -1,0 +1,1 @@
+#include <reducebench/cpu/parallel.h>

@@ -1,0 +1,2 @@
+#include <reducebench/cpu/tree.h>
+#include <reducebench/cpu_dispatch.h>
