@@ -1,6 +1,9 @@
 # Every file in these folders is a strategy. A generated table lists them, because a constructor
 # would vanish from a static archive.
 
+include(Bundles)
+include(Instances)
+
 set(patterns cpu/*.c pitfalls/*.c)
 if(REDUCEBENCH_CUDA)
   list(APPEND patterns cuda/*.cu pitfalls/*.cu)
@@ -12,15 +15,6 @@ if(REDUCEBENCH_ONLY)
   list(FILTER sources INCLUDE REGEX "${REDUCEBENCH_ONLY}")
 endif()
 
-# The slowest files start first, so that the build doesn't end on one core.
-set(compile_order "")
-foreach(slow "onepass.*\\.cu" "(cub|thrust|exact).*\\.cu" "\\.cu" ".")
-  set(matching ${sources})
-  list(FILTER matching INCLUDE REGEX "${slow}")
-  list(APPEND compile_order ${matching})
-endforeach()
-list(REMOVE_DUPLICATES compile_order)
-
 set(declarations "")
 set(entries "")
 foreach(source IN LISTS sources)
@@ -30,16 +24,38 @@ foreach(source IN LISTS sources)
   string(APPEND declarations "extern const rb_strategy ${symbol};\n")
   string(APPEND entries "    {&${symbol}, \"${source}\"},\n")
 endforeach()
-file(CONFIGURE OUTPUT builtins.c @ONLY CONTENT [[
-#include "sweep/builtins.h"
 
-@declarations@
-const rb_builtin rb_builtins[] = {
-@entries@    {0},
-};
-]])
+foreach(backend CUDA CPU)
+  rb_instance_condition(${backend}_condition REDUCEBENCH_${backend}_INSTANCES)
+  file(CONFIGURE OUTPUT core_${backend}.h
+    CONTENT "#define RB_IS_BUILT(type, op) ${${backend}_condition}\n")
+endforeach()
+rb_code_flags(CUDA_flags CUDA)
+rb_code_flags(CPU_flags C)
+string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
+list(TRANSFORM architectures APPEND ", ")
+list(JOIN architectures "" architectures)
+configure_file(builtins.c.in builtins.c @ONLY)
 
-add_library(rb_strategies STATIC ${compile_order} "${CMAKE_CURRENT_BINARY_DIR}/builtins.c")
+# The slowest files start first, so that the build doesn't end on one core.
+set(compile_order "")
+foreach(slow "onepass.*\\.cu" "(cub|thrust|exact).*\\.cu" "\\.cu")
+  set(matching ${sources})
+  list(FILTER matching INCLUDE REGEX "${slow}")
+  list(APPEND compile_order ${matching})
+endforeach()
+list(REMOVE_DUPLICATES compile_order)
+# With every instance, the headers matter little, and a file each keeps more cores busy.
+if(NOT REDUCEBENCH_CUDA_INSTANCES STREQUAL all)
+  rb_bundle(compile_order ${compile_order})
+endif()
+list(FILTER sources INCLUDE REGEX "\\.c$")
+
+add_library(rb_strategies STATIC ${compile_order} ${sources}
+  "${CMAKE_CURRENT_BINARY_DIR}/builtins.c")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/builtins.c" PROPERTIES
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/bench")
+target_compile_options(rb_strategies PRIVATE
+  "$<$<COMPILE_LANGUAGE:C>:-include;${CMAKE_CURRENT_BINARY_DIR}/core_CPU.h>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--pre-include=${CMAKE_CURRENT_BINARY_DIR}/core_CUDA.h>")
 target_link_libraries(rb_strategies PUBLIC rb_headers OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})

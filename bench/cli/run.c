@@ -1,12 +1,12 @@
 #include "check/names.h"
 #include "cli/axis_options.h"
 #include "cli/commands.h"
-#include "cli/progress.h"
 #include "cli/provenance.h"
 #include "cli/ranking.h"
 #include "cli/suites.h"
 #include "support/clock.h"
 #include "support/output_file.h"
+#include "support/progress.h"
 #include "sweep/lists.h"
 #include "sweep/results.h"
 #include "sweep/rounds.h"
@@ -186,6 +186,7 @@ rb_exit rb_run_command(int argc, char **argv) {
     rb_plan_sweep(sweep);
     rb_keep_own_shard(sweep);
     rb_announce_target(&axes.target);
+    rb_compile_for_sweep(sweep);
     self.provenance = rb_provenance(sweep, argc, argv, text.commit, text.label);
 
     /* Its report comes last, where the ranking can't push it off the screen. */

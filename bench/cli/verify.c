@@ -2,9 +2,9 @@
 
 #include "cli/axis_options.h"
 #include "cli/commands.h"
-#include "cli/progress.h"
 #include "cli/suites.h"
 #include "support/clock.h"
+#include "support/progress.h"
 #include "sweep/lists.h"
 #include "verify/patterns.h"
 
@@ -42,13 +42,11 @@ rb_exit rb_verify_command(int argc, char **argv) {
     }
     verification.patterns = rb_parse_names("data", given.data, patterns, RB_PATTERN_COUNT);
 
-    const rb_axis_defaults defaults = {.types = "all",
-                                       .ops = "all",
-                                       .blocks = "auto",
-                                       .tries_rows = !given.texts.sizes && !given.texts.input};
+    const rb_axis_defaults defaults = {.types = "all", .ops = "all", .blocks = "auto"};
     const rb_axes axes = rb_resolve_axes(&given.texts, &defaults);
     verification.axes = &axes;
     rb_announce_target(&axes.target);
+    rb_compile_for_battery(&verification);
     rb_progress progress = rb_progress_start();
     const rb_verify_totals totals = rb_verify(&verification, tick, &progress);
     if (totals.passed + totals.failed == 0) {

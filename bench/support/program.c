@@ -54,12 +54,23 @@ char *rb_program_output(const char *const *argv, const char *folder) {
     return text.items;
 }
 
+static pid_t wait_for(pid_t program, int *status) {
+    int how = 0;
+    pid_t ended = waitpid(program, &how, 0);
+    while (ended < 0 && errno == EINTR) {
+        ended = waitpid(program, &how, 0);
+    }
+    *status = WIFSIGNALED(how) ? 128 + WTERMSIG(how) : WEXITSTATUS(how);
+    *status = ended < 0 ? 127 : *status;
+    return ended;
+}
+
 int rb_program_wait(pid_t program) {
     int status = 0;
-    while (waitpid(program, &status, 0) < 0) {
-        if (errno != EINTR) {
-            return 127;
-        }
-    }
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    wait_for(program, &status);
+    return status;
+}
+
+pid_t rb_program_wait_any(int *status) {
+    return wait_for(-1, status);
 }

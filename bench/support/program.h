@@ -13,3 +13,6 @@ char *rb_program_output(const char *const *argv, const char *folder);
 
 /* The exit status, or 128 plus the signal that ended it. */
 int rb_program_wait(pid_t program);
+
+/* The same for whichever child ends next, which it returns; -1 if there is none. */
+pid_t rb_program_wait_any(int *status);

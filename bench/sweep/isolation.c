@@ -1,11 +1,13 @@
 #include "sweep/isolation.h"
 
+#include "sweep/instances.h"
+
 void rb_load_for_worker(const rb_registry *registry, size_t worker) {
     bool meets_operators = false;
     for (size_t i = 0; i < registry->count; i++) {
         const rb_entry *entry = &registry->items[i];
         meets_operators |=
-            entry->worker == worker && (entry->user || (entry->strategy.flags & RB_YARDSTICK));
+            entry->worker == worker && (entry->source || (entry->strategy.flags & RB_YARDSTICK));
     }
     for (size_t i = 0; meets_operators && i < registry->operators.count; i++) {
         rb_user_op *user = registry->operators.items[i];
@@ -14,7 +16,9 @@ void rb_load_for_worker(const rb_registry *registry, size_t worker) {
     for (size_t i = 0; i < registry->count; i++) {
         rb_entry *entry = &registry->items[i];
         if (entry->worker == worker && entry->library) {
-            rb_load_hooks(entry->library, &entry->strategy, worker != RB_BUILT_IN_WORKER);
+            rb_load_hooks(entry->library, &entry->strategy, true);
+        } else if (entry->worker == worker) {
+            rb_load_instances(entry);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "check/audit.h"
 #include "support/float_state.h"
+#include "sweep/instances.h"
 #include "sweep/supervisor.h"
 #include "sweep/titles.h"
 
@@ -143,7 +144,7 @@ static void measure_case(rb_worker *self, size_t number, const char *input_title
     }
     rb_enter_case(number);
     rb_trial trial;
-    const rb_strategy *strategy = &one->entry->strategy;
+    const rb_strategy *strategy = rb_strategy_for(one->entry, &self->stage.problem);
     const char *declined = rb_trial_open(&trial, &self->stage, strategy, one->launch, RB_POISON);
     if (declined) {
         rb_skip_case(self, number, declined);

@@ -5,7 +5,6 @@
 #include "sweep/operators.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static bool is_source(const char *path) {
@@ -33,32 +32,4 @@ void rb_load_plugin(rb_registry *registry, const char *path, const rb_target *ta
         rb_fail(RB_EXIT_USAGE, "%s: give an operator as source, to be compiled into the kernels",
                 path);
     }
-}
-
-void rb_instantiate_operator(rb_registry *registry, const rb_user_op *user, uint32_t shapes,
-                             const rb_target *target, double timeout_s) {
-    rb_compilation *compilations = rb_allocate(registry->count, sizeof *compilations);
-    const size_t first = registry->count;
-    for (size_t i = 0; i < first; i++) {
-        rb_entry entry = registry->items[i];
-        const rb_strategy *strategy = &entry.strategy;
-        if (entry.chosen && entry.source && !entry.user && (strategy->shapes & shapes) &&
-            (strategy->ops & RB_BIT(RB_USER_OP)) && !(strategy->flags & RB_YARDSTICK)) {
-            char *source = rb_format("share/reducebench/strategies/%s", entry.source);
-            compilations[registry->count - first] = (rb_compilation){
-                .source = rb_keep(rb_resource_path(source)), .operator_file = user->source};
-            free(source);
-            entry.user = user;
-            RB_APPEND(registry, entry);
-        }
-    }
-    rb_compile(compilations, registry->count - first, target);
-    for (size_t i = first; i < registry->count; i++) {
-        rb_entry *entry = &registry->items[i];
-        const uint32_t own_shapes = entry->strategy.shapes;
-        entry->library = compilations[i - first].library;
-        entry->strategy = rb_read_descriptor(entry->library, timeout_s).strategy;
-        entry->strategy.shapes = own_shapes;
-    }
-    free(compilations);
 }

@@ -8,6 +8,5 @@
 void rb_load_plugin(rb_registry *registry, const char *path, const rb_target *target,
                     double timeout_s);
 
-/* Compiles the chosen generic strategies for the operator, in the given set of shapes. */
-void rb_instantiate_operator(rb_registry *registry, const rb_user_op *user, uint32_t shapes,
-                             const rb_target *target, double timeout_s);
+/* Unused, now that instances.h does this: it goes with its last caller, in axes.c. */
+#define rb_instantiate_operator(registry, user, shapes, target, timeout_s) (void)(shapes)

@@ -1,6 +1,7 @@
 #include "sweep/proving.h"
 
 #include "check/proof.h"
+#include "sweep/instances.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,8 +19,8 @@ static void prove_case(rb_worker *self, size_t number, int64_t pass, int64_t pas
     rb_outcome *outcome = &one->outcome;
     rb_enter_case(number);
     rb_trial trial;
-    const char *declined =
-        rb_trial_open(&trial, &self->stage, &one->entry->strategy, one->launch, RB_POISON);
+    const rb_strategy *strategy = rb_strategy_for(one->entry, &self->stage.problem);
+    const char *declined = rb_trial_open(&trial, &self->stage, strategy, one->launch, RB_POISON);
     if (declined) {
         rb_skip_case(self, number, declined);
         return;

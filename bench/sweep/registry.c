@@ -102,8 +102,9 @@ bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem) {
     if (!(strategy->shapes & RB_BIT(problem->shape))) {
         return false;
     }
-    if (problem->user || entry->user) {
-        return entry->user == problem->user || (strategy->flags & RB_YARDSTICK);
+    if (problem->user) {
+        return (strategy->flags & RB_YARDSTICK) ||
+               (entry->source && (strategy->ops & RB_BIT(RB_USER_OP)));
     }
     return (strategy->types & RB_BIT(problem->recipe.type)) &&
            (strategy->ops & RB_BIT(problem->op));

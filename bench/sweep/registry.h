@@ -8,11 +8,23 @@
 /* Plug-in strategies have the numbers that follow, one each. */
 enum { RB_BUILT_IN_WORKER = 0 };
 
+/* See instances.h. */
+typedef struct rb_instance {
+    rb_type type;
+    rb_op op;
+    const rb_user_op *user;
+    const rb_library *library;
+    rb_strategy strategy; /* has the library's hooks, once a worker has loaded it */
+} rb_instance;
+
 typedef struct rb_entry {
     rb_strategy strategy;
     const char *source;        /* a built-in's file under strategies/, or NULL for a plug-in */
-    const rb_user_op *user;    /* the operator that this copy was compiled for, if any */
-    const rb_library *library; /* where its hooks are, unless they are in the program */
+    const rb_library *library; /* where a plug-in's hooks are */
+    struct {
+        rb_instance *items;
+        size_t count;
+    } instances;
     size_t worker;
     const char *battery; /* "passed" or "failed"; NULL until it has been through one */
     bool chosen;

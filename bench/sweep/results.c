@@ -1,6 +1,7 @@
 #include "sweep/results.h"
 
 #include "check/names.h"
+#include "sweep/instances.h"
 #include "table/writer.h"
 
 bool rb_case_is_reportable(const rb_sweep_case *one) {
@@ -78,9 +79,11 @@ static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
                                     rb_scalar_text(worst->type, worst->value),
                                     rb_scalar_text(worst->type, worst->expected)};
     row.strategy = strategy->name;
-    if (one->entry->library) {
-        row.build = one->entry->library->build;
-        row.compile_flags = one->entry->library->compile_flags;
+    const rb_library *library =
+        rb_library_for(one->entry, &sweep->inputs.items[one->input].problem);
+    if (library) {
+        row.build = library->build;
+        row.compile_flags = library->compile_flags;
     }
     row.block = texts[0].text;
     row.grid = texts[1].text;

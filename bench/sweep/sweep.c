@@ -4,6 +4,7 @@
 #include "support/median.h"
 #include "support/paths.h"
 #include "sweep/ceiling.h"
+#include "sweep/instances.h"
 #include "sweep/problems.h"
 
 #include <stdlib.h>
@@ -139,6 +140,18 @@ void rb_plan_sweep(rb_sweep *sweep) {
             require_cases(sweep, &axes->registry.items[i]);
         }
     }
+}
+
+void rb_compile_for_sweep(const rb_sweep *sweep) {
+    const rb_registry *registry = &sweep->axes->registry;
+    for (size_t i = 0; i < sweep->inputs.count; i++) {
+        for (size_t entry = 0; entry < registry->count; entry++) {
+            if (registry->items[entry].chosen) {
+                rb_need_instance(&registry->items[entry], &sweep->inputs.items[i].problem);
+            }
+        }
+    }
+    rb_compile_instances(registry, &sweep->axes->target);
 }
 
 void rb_sweep_free(rb_sweep *sweep) {

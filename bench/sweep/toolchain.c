@@ -3,6 +3,8 @@
 #include "support/paths.h"
 #include "support/program.h"
 #include "support/quote.h"
+#include "sweep/builtins.h"
+#include "sweep/cache.h"
 #include "sweep/hash.h"
 
 #include <errno.h>
@@ -111,7 +113,7 @@ static void hash_steps(uint64_t *hash, char *listing) {
     free((void *)seen.items);
 }
 
-static void hash_compiler(rb_toolchain *self, bool is_cuda, const char *folder) {
+static void hash_compiler(rb_toolchain *self, bool is_cuda) {
     rb_strings probe = {0};
     for (size_t i = 0; i < self->command.count; i++) {
         RB_APPEND(&probe, self->command.items[i]);
@@ -120,7 +122,7 @@ static void hash_compiler(rb_toolchain *self, bool is_cuda, const char *folder) 
     RB_ADD_STRINGS(&probe, is_cuda ? "--dryrun" : "-###", is_cuda ? "--keep" : "-save-temps",
                    "-shared", "-x", is_cuda ? "cu" : "c", "/dev/null");
     RB_APPEND(&probe, NULL);
-    char *listing = rb_program_output(probe.items, folder);
+    char *listing = rb_program_output(probe.items, rb_cache_folder());
     if (!listing) {
         rb_fail(RB_EXIT_MACHINE, "can't run %s to compile a plug-in: %s", probe.items[0],
                 strerror(errno));
@@ -155,7 +157,7 @@ static void describe(rb_toolchain *self, bool is_cuda) {
     self->description = (char *)rb_keep(text) + 1; /* each word starts with a space */
 }
 
-const rb_toolchain *rb_find_toolchain(bool is_cuda, const rb_target *target, const char *folder) {
+const rb_toolchain *rb_plugin_toolchain(bool is_cuda, const rb_target *target) {
     static rb_toolchain known[2];
     rb_toolchain *self = &known[is_cuda];
     if (self->description) {
@@ -163,14 +165,60 @@ const rb_toolchain *rb_find_toolchain(bool is_cuda, const rb_target *target, con
     }
     if (is_cuda) {
         const int capability = target->backend == RB_CUDA ? target->info.compute_capability : 75;
-        RB_ADD_STRINGS(&self->command, tool("CUDACXX", RB_BUILT_WITH_NVCC, "nvcc"), "-O3",
+        RB_ADD_STRINGS(&self->command, tool("CUDACXX", rb_cores[RB_CUDA].compiler, "nvcc"), "-O3",
                        "-std=c++17", "-Xcompiler=-fPIC",
                        rb_keep(rb_format("-arch=sm_%d", capability)));
     } else {
         RB_ADD_STRINGS(&self->command, tool("CC", "", "cc"), "-O3", "-std=gnu11", "-fPIC",
                        "-fopenmp");
     }
-    hash_compiler(self, is_cuda, folder);
+    hash_compiler(self, is_cuda);
     describe(self, is_cuda);
     return self;
+}
+
+/* The one that the GPU picks among the program's own: the newest that isn't newer than it. */
+static int core_architecture(const rb_target *target) {
+    const int capability = target->info.compute_capability;
+    int chosen = 0;
+    for (const int *built = rb_cores[RB_CUDA].architectures; *built; built++) {
+        chosen = *built > chosen && *built <= capability ? *built : chosen;
+    }
+    return chosen ? chosen : capability;
+}
+
+static const char *core_compiler(const rb_core *core, bool is_cuda) {
+    if (access(core->compiler, X_OK) == 0) {
+        return core->compiler;
+    }
+    const char *name = tool(is_cuda ? "CUDACXX" : "CC", "", is_cuda ? "nvcc" : "cc");
+    const char *path = on_path(name, getenv("PATH"));
+    if (!strchr(path, '/') || access(path, X_OK) != 0) {
+        rb_fail(RB_EXIT_MACHINE,
+                "these types and operators are compiled on first use, and there is no %s here: "
+                "install it, or build reducebench with -D%s=all",
+                name, core->option);
+    }
+    return path;
+}
+
+const rb_toolchain *rb_core_toolchain(const rb_target *target) {
+    static rb_toolchain self;
+    if (self.command.count) {
+        return &self;
+    }
+    const bool is_cuda = target->backend == RB_CUDA;
+    const rb_core *core = &rb_cores[target->backend];
+    if (is_cuda) {
+        /* Flags that are meant for a plug-in must not reach its rivals. */
+        RB_ADD_STRINGS(&self.command, "env", "-uNVCC_PREPEND_FLAGS", "-uNVCC_APPEND_FLAGS",
+                       "-uPTXAS_FLAGS", "-uCUDAFE_FLAGS");
+    }
+    RB_APPEND(&self.command, core_compiler(core, is_cuda));
+    rb_add_strings(&self.command, core->flags);
+    /* Hidden, so that each library has its own statics and calls as directly as the program. */
+    RB_ADD_STRINGS(&self.command, "-fPIC", "-fvisibility=hidden",
+                   is_cuda ? rb_keep(rb_format("-arch=sm_%d", core_architecture(target))) : NULL);
+    hash_compiler(&self, is_cuda);
+    return &self;
 }

@@ -10,5 +10,9 @@ typedef struct rb_toolchain {
     uint64_t identity;       /* the same wherever the sources and headers are */
 } rb_toolchain;
 
-/* Asks the compiler, in `folder`, once for the process. Exits if it can't be run. */
-const rb_toolchain *rb_find_toolchain(bool is_cuda, const rb_target *target, const char *folder);
+/* Both ask the compiler once for the process, and exit if it can't be run. */
+const rb_toolchain *rb_plugin_toolchain(bool is_cuda, const rb_target *target);
+
+/* The compiler and flags that built the target's strategies into the program. It has no
+ * `description`. */
+const rb_toolchain *rb_core_toolchain(const rb_target *target);

@@ -2,6 +2,7 @@
 
 #include "check/audit.h"
 #include "support/clock.h"
+#include "sweep/instances.h"
 #include "sweep/problems.h"
 #include "sweep/supervisor.h"
 #include "verify/patterns.h"
@@ -63,11 +64,12 @@ static void audit(rb_examiner *examiner, const rb_attempt *attempt, rb_trial *tr
 }
 
 rb_result rb_examine(rb_examiner *examiner, const rb_attempt *attempt) {
-    const rb_strategy *strategy = &examiner->axes->registry.items[attempt->entry].strategy;
     const rb_probe *probe = &attempt->probe;
     if (!stage(examiner, attempt)) {
         return (rb_result){.kind = RB_NO_ROOM};
     }
+    const rb_strategy *strategy =
+        rb_strategy_for(&examiner->axes->registry.items[attempt->entry], &examiner->stage.problem);
     rb_worker_enter(attempt, sizeof *attempt);
     /* Scratch that reads as NaN, and scratch that reads as a huge number, trip different bugs. */
     const int poison = probe->n % 2 ? 0xff : RB_POISON;

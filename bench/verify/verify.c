@@ -1,5 +1,6 @@
 #include "verify/verify.h"
 
+#include "sweep/instances.h"
 #include "sweep/isolation.h"
 #include "sweep/problems.h"
 #include "verify/course.h"
@@ -36,6 +37,44 @@ static void plan_groups(rb_course *course) {
             }
         }
     }
+}
+
+static void plan_course(rb_course *course) {
+    for (int with_rows = 0; with_rows < 2; with_rows++) {
+        course->batteries[with_rows] = rb_make_battery(course->verification, with_rows);
+        rb_keep(course->batteries[with_rows].items);
+    }
+    plan_groups(course);
+    rb_keep(course->groups.items);
+}
+
+static void need_instances(const rb_course *course, const rb_group *group) {
+    const rb_axes *axes = course->verification->axes;
+    const rb_battery *battery = &course->batteries[group->with_rows];
+    uint32_t shapes_seen = 0;
+    for (const rb_probe *probe = battery->items; probe < battery->items + battery->count; probe++) {
+        const rb_problem problem =
+            rb_make_problem(axes, group->task, group->type, probe->n,
+                            probe->segment.shape == RB_WHOLE ? NULL : &probe->segment);
+        if (shapes_seen & RB_BIT(problem.shape)) {
+            continue;
+        }
+        shapes_seen |= RB_BIT(problem.shape);
+        for (size_t entry = 0; entry < axes->registry.count; entry++) {
+            if (rb_is_examined(course, entry)) {
+                rb_need_instance(&axes->registry.items[entry], &problem);
+            }
+        }
+    }
+}
+
+void rb_compile_for_battery(const rb_verification *verification) {
+    rb_course course = {.verification = verification};
+    plan_course(&course);
+    for (size_t i = 0; i < course.groups.count; i++) {
+        need_instances(&course, &course.groups.items[i]);
+    }
+    rb_compile_instances(&verification->axes->registry, &verification->axes->target);
 }
 
 static void work(void *context) {
@@ -191,12 +230,7 @@ rb_verify_totals rb_verify(const rb_verification *verification,
         return (rb_verify_totals){0};
     }
     course->tallies = rb_keep(rb_allocate(entries, sizeof(rb_tally)));
-    for (int with_rows = 0; with_rows < 2; with_rows++) {
-        course->batteries[with_rows] = rb_make_battery(verification, with_rows);
-        rb_keep(course->batteries[with_rows].items);
-    }
-    plan_groups(course);
-    rb_keep(course->groups.items);
+    plan_course(course);
     for (; course->worker <= verification->axes->registry.last_worker; course->worker++) {
         take_turn(&self);
     }

@@ -18,6 +18,9 @@ typedef struct rb_verify_totals {
     size_t passed, failed; /* strategies; one that declined everything is neither */
 } rb_verify_totals;
 
+/* Gets the instances that it needs of the built-in strategies. */
+void rb_compile_for_battery(const rb_verification *verification);
+
 /* Reports each failure, then a line for each strategy, and sets `battery` in the registry's
  * entries. `tick` may be NULL. Its `done` is the share of the work, and is negative once, just
  * before the report is written. */

@@ -1,7 +1,9 @@
 // From a case's type and operator to a template instance, written once for all CUDA strategies.
 #pragma once
 
+#include <cuda_fp8.h>
 #include <cuda_runtime.h>
+#include <reducebench/instances.h>
 #include <reducebench/operators.cuh>
 #include <reducebench/strategy.h>
 
@@ -28,34 +30,25 @@ inline const char *reason(cudaError_t error) {
 
 namespace detail {
 
-constexpr const char *not_built = "not built for this type and operator";
+constexpr bool is_built([[maybe_unused]] rb_type type, [[maybe_unused]] rb_op op) {
+    return RB_IS_BUILT(type, op);
+}
 
-template <bool Built, class Op, class Visit>
-const char *visit_if(Visit &visit) {
-    if constexpr (Built) {
-        return reason(visit(Op{}));
-    } else {
-        return not_built;
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name templates and types
+template <unsigned Types, unsigned Ops, rb_type Type, class T, class Visit>
+const char *visit_op([[maybe_unused]] rb_op op, [[maybe_unused]] Visit &visit) {
+#define RB_VISIT_OP(_, constant, number, name, kind, variant, Op, ...)                             \
+    if constexpr ((Types & RB_BIT(Type)) && (Ops & RB_BIT(constant)) &&                            \
+                  is_built(Type, constant)) {                                                      \
+        if (op == constant) {                                                                      \
+            return reason(visit(Op<T>{}));                                                         \
+        }                                                                                          \
     }
+    RB_OP_TABLE(RB_VISIT_OP, )
+#undef RB_VISIT_OP
+    return RB_NOT_BUILT;
 }
-
-template <unsigned Ops, class T, class Visit>
-const char *visit_op(rb_op op, Visit &visit) {
-    switch (op) {
-    case RB_SUM: return visit_if<(Ops & RB_BIT(RB_SUM)) != 0, Sum<T>>(visit);
-    case RB_ASUM: return visit_if<(Ops & RB_BIT(RB_ASUM)) != 0, Asum<T>>(visit);
-    case RB_SUMSQ: return visit_if<(Ops & RB_BIT(RB_SUMSQ)) != 0, SumSq<T>>(visit);
-    case RB_MIN: return visit_if<(Ops & RB_BIT(RB_MIN)) != 0, Min<T>>(visit);
-    case RB_MAX: return visit_if<(Ops & RB_BIT(RB_MAX)) != 0, Max<T>>(visit);
-    case RB_ARGMIN: return visit_if<(Ops & RB_BIT(RB_ARGMIN)) != 0, ArgMin<T>>(visit);
-    case RB_ARGMAX: return visit_if<(Ops & RB_BIT(RB_ARGMAX)) != 0, ArgMax<T>>(visit);
-    default: return not_built;
-    }
-}
-
-constexpr unsigned ops_for(rb_type type, unsigned types, unsigned ops) {
-    return (types & RB_BIT(type)) != 0 ? ops : 0;
-}
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace detail
 
@@ -77,21 +70,15 @@ const char *dispatch(const rb_case * /*what*/, Visit visit) {
     return reason(visit(UserOp{}));
 }
 #else
-// Calls visit(Op{}), which returns a cudaError_t or a reason. Only Types x Ops are compiled.
+// Calls visit(Op{}), which returns a cudaError_t or a reason. Only Types x Ops are compiled, and
+// of a built-in strategy only those that instances.h admits.
 template <unsigned Types, unsigned Ops, class Visit>
 const char *dispatch(const rb_case *what, Visit visit) {
-    using detail::ops_for;
-    using detail::visit_op;
-    switch (what->type) {
-    case RB_I8: return visit_op<ops_for(RB_I8, Types, Ops), int8_t>(what->op, visit);
-    case RB_I32: return visit_op<ops_for(RB_I32, Types, Ops), int32_t>(what->op, visit);
-    case RB_I64: return visit_op<ops_for(RB_I64, Types, Ops), int64_t>(what->op, visit);
-    case RB_F16: return visit_op<ops_for(RB_F16, Types, Ops), __half>(what->op, visit);
-    case RB_BF16: return visit_op<ops_for(RB_BF16, Types, Ops), __nv_bfloat16>(what->op, visit);
-    case RB_F32: return visit_op<ops_for(RB_F32, Types, Ops), float>(what->op, visit);
-    case RB_F64: return visit_op<ops_for(RB_F64, Types, Ops), double>(what->op, visit);
-    }
-    return detail::not_built;
+#define RB_VISIT_TYPE(_, constant, name, of_class, width, precision, sum, storage, T, ...)         \
+    case constant: return detail::visit_op<Types, Ops, constant, T>(what->op, visit);
+    switch (what->type) { RB_TYPE_TABLE(RB_VISIT_TYPE, ) }
+#undef RB_VISIT_TYPE
+    return RB_NOT_BUILT;
 }
 #endif
 

@@ -1,0 +1,76 @@
+# The core: which instances of the built-in strategies, each a type with an operator, are compiled
+# into the program. The driver compiles the others on first use.
+
+set(REDUCEBENCH_CUDA_INSTANCES f32:sum CACHE STRING
+  "The CUDA strategies' instances to compile ahead of time: all, or a list of TYPE:OPERATOR")
+set(REDUCEBENCH_CPU_INSTANCES all CACHE STRING "The same for the CPU strategies")
+
+# Sets `out` to a C condition that `variable` is one of the comma-separated names in a table.
+function(rb_name_condition out option variable table names)
+  if(names STREQUAL all)
+    set(${out} 1 PARENT_SCOPE)
+    return()
+  endif()
+  file(READ "${PROJECT_SOURCE_DIR}/bench/include/reducebench/types.h" header)
+  string(REGEX MATCH "#define ${table}[^\n]*(\n +X\\([^\n]*)+" rows "${header}")
+  string(REPLACE "," ";" names "${names}")
+  set(tests "")
+  foreach(name IN LISTS names)
+    if(NOT rows MATCHES "X\\(_, (RB_[A-Z0-9_]+),( +[0-9]+,)? +${name},")
+      message(FATAL_ERROR "${option}: unknown ${variable} '${name}'")
+    endif()
+    list(APPEND tests "(int)(${variable}) == ${CMAKE_MATCH_1}")
+  endforeach()
+  list(JOIN tests " || " tests)
+  set(${out} "(${tests})" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the option's instances, as a C condition on `type` and `op`.
+function(rb_instance_condition out option)
+  set(condition 0)
+  foreach(item IN LISTS ${option})
+    if(item STREQUAL all)
+      set(item all:all)
+    endif()
+    if(NOT item MATCHES "^([a-z0-9,]+):([a-z0-9,]+)$")
+      message(FATAL_ERROR "${option}: '${item}' is neither all nor TYPES:OPERATORS, "
+        "such as f32:sum or f16,bf16:all")
+    endif()
+    set(ops "${CMAKE_MATCH_2}")
+    rb_name_condition(type_test ${option} type RB_TYPE_TABLE "${CMAKE_MATCH_1}")
+    rb_name_condition(op_test ${option} op RB_OP_TABLE "${ops}")
+    string(APPEND condition " || (${type_test} && ${op_test})")
+  endforeach()
+  set(${out} "(${condition})" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the words that follow, as C strings that each end in a comma.
+function(rb_c_strings out)
+  set(text "")
+  foreach(word IN LISTS ARGN)
+    string(REGEX REPLACE "([\"\\])" "\\\\\\1" word "${word}")
+    string(APPEND text "\"${word}\", ")
+  endforeach()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the flags that decide what code the build makes of a strategy in this language.
+function(rb_code_flags out language)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  set(flags "${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_${type}}")
+  if(language STREQUAL C)
+    separate_arguments(flags UNIX_COMMAND "${flags} -std=c11 -D_GNU_SOURCE ${OpenMP_C_FLAGS}")
+  else()
+    separate_arguments(flags UNIX_COMMAND
+      "$ENV{NVCC_PREPEND_FLAGS} ${flags} -std=c++17 $ENV{NVCC_APPEND_FLAGS}")
+    list(PREPEND flags -forward-unknown-to-host-compiler)
+    if(CMAKE_CUDA_HOST_COMPILER)
+      list(APPEND flags "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
+    endif()
+    if(cublas_folder)
+      list(APPEND flags "-Xlinker=-rpath=${cublas_folder}")
+    endif()
+  endif()
+  rb_c_strings(flags ${flags})
+  set(${out} "${flags}" PARENT_SCOPE)
+endfunction()
