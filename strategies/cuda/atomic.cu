@@ -22,7 +22,7 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
 
 const char *run(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
-    return rb::dispatch<RB_ALL_TYPES, rb::atomic_total_ops>(call, [&](auto job) {
+    return rb::dispatch<RB_EVERY_TYPE, rb::atomic_total_ops>(call, [&](auto job) {
         return rb::with_atomic_total(job, [&](auto *total) {
             atomic_per_element<<<launch.grid, launch.block, 0, job.stream>>>(job, total);
         });
@@ -37,7 +37,7 @@ RB_STRATEGY = {
     .summary = "one atomic for each element",
     .backend = RB_CUDA,
     .flags = RB_TAKES_BLOCK,
-    .types = RB_ALL_TYPES,
+    .types = RB_EVERY_TYPE,
     .ops = rb::atomic_total_ops,
     .plan = plan,
     .run = run,

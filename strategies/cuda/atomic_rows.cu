@@ -47,7 +47,7 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
 const char *run(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
     const rb::Rows rows = rb::rows_of(call);
-    return rb::dispatch<RB_ALL_TYPES, rb::atomic_total_ops>(call, [&](auto job) {
+    return rb::dispatch<RB_EVERY_TYPE, rb::atomic_total_ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
         if constexpr (std::is_same_v<typename Op::State, typename Op::Output>) {
             constexpr int block = 256;
@@ -69,7 +69,7 @@ RB_STRATEGY = {
     .summary = "one atomic for each element, into its row's result",
     .backend = RB_CUDA,
     .flags = RB_TAKES_BLOCK,
-    .types = RB_ALL_TYPES,
+    .types = RB_EVERY_TYPE,
     .ops = rb::atomic_total_ops,
     .shapes = RB_ALL_ROWS,
     .plan = plan,

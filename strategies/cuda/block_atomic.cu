@@ -19,13 +19,13 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
     if (const char *declined = rb::plan_atomic_total(what, chosen)) {
         return declined;
     }
-    return rb::dispatch<RB_ALL_TYPES, rb::atomic_total_ops>(
+    return rb::dispatch<RB_EVERY_TYPE, rb::atomic_total_ops>(
         what, [&](auto op) { return rb::fill_gpu(atomic_per_block<decltype(op)>, what, chosen); });
 }
 
 const char *run(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
-    return rb::dispatch<RB_ALL_TYPES, rb::atomic_total_ops>(call, [&](auto job) {
+    return rb::dispatch<RB_EVERY_TYPE, rb::atomic_total_ops>(call, [&](auto job) {
         return rb::with_atomic_total(job, [&](auto *total) {
             atomic_per_block<<<launch.grid, launch.block, 0, job.stream>>>(job, total);
         });
@@ -40,7 +40,7 @@ RB_STRATEGY = {
     .summary = "a tree in each block, then one atomic for each block",
     .backend = RB_CUDA,
     .flags = RB_TAKES_BLOCK | RB_TAKES_GRID,
-    .types = RB_ALL_TYPES,
+    .types = RB_EVERY_TYPE,
     .ops = rb::atomic_total_ops,
     .plan = plan,
     .run = run,

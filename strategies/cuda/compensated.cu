@@ -38,13 +38,13 @@ __global__ void __launch_bounds__(rb::max_block) compensated(rb::Pass<Op> pass) 
 }
 
 const char *plan(const rb_case *what, rb_plan *chosen) {
-    return rb::dispatch<RB_FLOATS, RB_SUMS>(what, [&](auto op) {
+    return rb::dispatch<RB_EVERY_FLOAT, RB_SUMS>(what, [&](auto op) {
         return rb::plan_two_passes(compensated<Compensated<decltype(op)>>, what, chosen);
     });
 }
 
 const char *run(const rb_call *call) {
-    return rb::dispatch<RB_FLOATS, RB_SUMS>(call->what, [&](auto op) {
+    return rb::dispatch<RB_EVERY_FLOAT, RB_SUMS>(call->what, [&](auto op) {
         return rb::run_two_passes(compensated<Compensated<decltype(op)>>, call);
     });
 }
@@ -57,7 +57,7 @@ RB_STRATEGY = {
     .summary = "a sum that carries its rounding error and adds it back",
     .backend = RB_CUDA,
     .flags = RB_DETERMINISTIC | RB_TAKES_BLOCK | RB_TAKES_GRID,
-    .types = RB_FLOATS,
+    .types = RB_EVERY_FLOAT,
     .ops = RB_SUMS,
     .plan = plan,
     .run = run,

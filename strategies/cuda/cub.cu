@@ -8,8 +8,10 @@ namespace {
 template <class Op>
 cudaError_t reduce(const rb::Job<Op> &job, size_t &bytes) {
     using cub::DeviceReduce;
-    auto *output = job.results.value;
-    if constexpr (rb::is_arg_extreme<Op>) {
+    [[maybe_unused]] auto *output = job.results.value;
+    if constexpr (rb::is_arg_extreme<Op> && rb::cccl::lacks_comparison<Op>) {
+        return cudaErrorNotSupported;
+    } else if constexpr (rb::is_arg_extreme<Op>) {
         if constexpr (Op::largest) {
             return DeviceReduce::ArgMax(job.scratch, bytes, job.input, output, job.results.index,
                                         job.n, job.stream);
@@ -20,7 +22,7 @@ cudaError_t reduce(const rb::Job<Op> &job, size_t &bytes) {
     } else {
         // Reduce launches the kernels of Sum, Min and Max, but can start from an infinity where
         // Min and Max start from a finite limit.
-        const auto start = static_cast<typename Op::Output>(Op::identity());
+        const auto start = rb::cccl::initial_value<Op>();
         const auto combine = rb::cccl::stock_operator<Op>();
         return rb::cccl::with_narrowest_count(job.n, [&](auto n) {
             if constexpr (rb::cccl::needs_no_lift<Op>()) {
@@ -40,14 +42,14 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
         return declined;
     }
     const rb_call sizing = {what};
-    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(
+    return rb::dispatch<RB_EVERY_TYPE, RB_ALL_OPS>(
         &sizing, [&](auto job) { return reduce(job, chosen->scratch_bytes); });
 }
 
 const char *run(const rb_call *call) {
     size_t bytes = call->plan->scratch_bytes;
-    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(call,
-                                                  [&](auto job) { return reduce(job, bytes); });
+    return rb::dispatch<RB_EVERY_TYPE, RB_ALL_OPS>(call,
+                                                   [&](auto job) { return reduce(job, bytes); });
 }
 
 } // namespace
@@ -58,7 +60,7 @@ RB_STRATEGY = {
     .summary = "cub::DeviceReduce",
     .backend = RB_CUDA,
     .flags = RB_DETERMINISTIC,
-    .types = RB_ALL_TYPES,
+    .types = RB_EVERY_TYPE,
     .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
     .plan = plan,
     .run = run,

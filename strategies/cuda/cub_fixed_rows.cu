@@ -10,7 +10,7 @@
 
 namespace {
 
-constexpr unsigned types = RB_ALL_TYPES;
+constexpr unsigned types = RB_EVERY_TYPE;
 constexpr unsigned ops = RB_BIT(RB_SUM) | RB_EXTREMES;
 
 #if CUB_VERSION >= 300200
@@ -24,8 +24,7 @@ struct FixedRows {
                 return cub::DeviceSegmentedReduce::Reduce(
                     job.scratch, bytes, rb::cccl::lifted_input(job) + first * length,
                     job.results.value + first, count, static_cast<int>(each),
-                    rb::cccl::stock_operator<Op>(),
-                    static_cast<typename Op::Output>(Op::identity()), job.stream);
+                    rb::cccl::stock_operator<Op>(), rb::cccl::initial_value<Op>(), job.stream);
             };
             const int64_t full = job.n / length;
             const cudaError_t error = some_rows(0, full, length);

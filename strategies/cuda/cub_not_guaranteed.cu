@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr unsigned types = RB_INTEGERS | RB_BIT(RB_F32) | RB_BIT(RB_F64);
+constexpr unsigned types = RB_EVERY_INTEGER | RB_BIT(RB_F32) | RB_BIT(RB_F64);
 
 #if CUB_VERSION >= 300200
 using Cub = rb::cccl::SumInMode<types, cuda::execution::determinism::not_guaranteed_t>;

@@ -8,7 +8,7 @@
 
 namespace {
 
-constexpr unsigned types = RB_ALL_TYPES;
+constexpr unsigned types = RB_EVERY_TYPE;
 // Before 3.0, ArgMin and ArgMax can't write through a tabulate_output_iterator.
 constexpr unsigned ops =
     (CUB_VERSION >= 300000 ? RB_ALL_OPS : RB_SUMS | RB_EXTREMES) | RB_BIT(RB_USER_OP);
@@ -47,7 +47,9 @@ cudaError_t reduce(const rb::Job<Op> &job, int64_t rows, size_t &bytes) {
     if constexpr (!rb::is_arg_extreme<Op>) {
         return Segmented::Reduce(own, bytes, rb::cccl::lifted_input(job), job.results.value, rows,
                                  starts, ends, rb::cccl::stock_operator<Op>(),
-                                 static_cast<Output>(Op::identity()), job.stream);
+                                 rb::cccl::initial_value<Op>(), job.stream);
+    } else if constexpr (rb::cccl::lacks_comparison<Op>) {
+        return cudaErrorNotSupported;
     } else {
         const auto pairs = thrust::make_tabulate_output_iterator(StorePair<Output>{job.results});
         if constexpr (Op::largest) {

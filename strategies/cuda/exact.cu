@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr unsigned types = RB_FLOATS;
+constexpr unsigned types = RB_EVERY_FLOAT;
 constexpr unsigned ops = RB_BIT(RB_SUM) | RB_BIT(RB_ASUM);
 
 const char *plan(const rb_case *what, rb_plan *plan) {

@@ -29,7 +29,7 @@ __global__ void __launch_bounds__(rb::max_block) grid_sync(rb::Job<Op> job) {
 }
 
 const char *plan(const rb_case *what, rb_plan *chosen) {
-    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(what, [&](auto op) {
+    return rb::dispatch<RB_EVERY_TYPE, RB_EVERY_OP>(what, [&](auto op) {
         using Op = decltype(op);
         const rb_launch &launch = chosen->launch;
         int resident = 0;
@@ -46,7 +46,7 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
 
 const char *run(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
-    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(call, [&](auto job) {
+    return rb::dispatch<RB_EVERY_TYPE, RB_EVERY_OP>(call, [&](auto job) {
         void *arguments[] = {&job};
         return cudaLaunchCooperativeKernel(grid_sync<typename decltype(job)::Op>, launch.grid,
                                            launch.block, arguments, 0, job.stream);
@@ -61,8 +61,8 @@ RB_STRATEGY = {
     .summary = "one cooperative launch with a barrier across the grid",
     .backend = RB_CUDA,
     .flags = RB_DETERMINISTIC | RB_TAKES_BLOCK | RB_TAKES_GRID,
-    .types = RB_ALL_TYPES,
-    .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
+    .types = RB_EVERY_TYPE,
+    .ops = RB_EVERY_OP | RB_BIT(RB_USER_OP),
     .plan = plan,
     .run = run,
 };

@@ -5,8 +5,8 @@
 
 namespace {
 
-constexpr unsigned types = RB_ALL_TYPES;
-constexpr unsigned ops = RB_ALL_OPS | RB_BIT(RB_USER_OP);
+constexpr unsigned types = RB_EVERY_TYPE;
+constexpr unsigned ops = RB_EVERY_OP | RB_BIT(RB_USER_OP);
 
 const char *plan(const rb_case *what, rb_plan *plan) {
     return rb::dispatch<types, ops>(what, [&](auto op) {

@@ -4,8 +4,8 @@
 
 namespace {
 
-constexpr unsigned types = RB_ALL_TYPES;
-constexpr unsigned ops = RB_ALL_OPS | RB_BIT(RB_USER_OP);
+constexpr unsigned types = RB_EVERY_TYPE;
+constexpr unsigned ops = RB_EVERY_OP | RB_BIT(RB_USER_OP);
 
 // With null scratch, this only sets `bytes`.
 const char *reduce(const rb_call *call, size_t &bytes) {

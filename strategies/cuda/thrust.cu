@@ -20,7 +20,7 @@ template <class Op>
 cudaError_t reduce_values(const rb::Job<Op> &job) {
     const auto policy = thrust::cuda::par.on(job.stream);
     const auto combine = rb::cccl::stock_operator<Op>();
-    auto result = static_cast<typename Op::Output>(Op::identity()); // sets the accumulator's type
+    auto result = rb::cccl::initial_value<Op>(); // sets the accumulator's type
     for (int64_t done = 0; done < job.n; done += piece) {
         const auto *first = job.input + done;
         const auto *last = first + std::min(piece, job.n - done);
@@ -64,11 +64,14 @@ const char *plan(const rb_case *what, rb_plan * /*chosen*/) {
 }
 
 const char *run(const rb_call *call) {
-    return rb::dispatch<RB_ALL_TYPES, RB_ALL_OPS>(call, [](auto job) {
-        if constexpr (rb::is_arg_extreme<typename decltype(job)::Op>) {
-            return find_element(job);
-        } else {
+    return rb::dispatch<RB_EVERY_TYPE, RB_ALL_OPS>(call, [](auto job) {
+        using Op = typename decltype(job)::Op;
+        if constexpr (!rb::is_arg_extreme<Op>) {
             return reduce_values(job);
+        } else if constexpr (rb::cccl::lacks_comparison<Op>) {
+            return cudaErrorNotSupported;
+        } else {
+            return find_element(job);
         }
     });
 }
@@ -81,7 +84,7 @@ RB_STRATEGY = {
     .summary = "thrust::reduce and its kin, which allocate and wait",
     .backend = RB_CUDA,
     .flags = RB_DETERMINISTIC | RB_SYNCHRONOUS,
-    .types = RB_ALL_TYPES,
+    .types = RB_EVERY_TYPE,
     .ops = RB_ALL_OPS | RB_BIT(RB_USER_OP),
     .plan = plan,
     .run = rb::cccl::catching<run>,
