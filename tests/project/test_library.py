@@ -31,7 +31,8 @@ class Library(ShellTest):
     def test_the_example_prints_what_the_page_says(self):
         page = (ROOT / "docs/library.md").read_text(encoding="utf-8")
         source = self.folder / "example.cu"
-        source.write_text(re.search(r"```cuda\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
+        blocks = re.findall(r"```cuda\n(.*?)```", page, re.DOTALL)
+        source.write_text("".join(blocks), encoding="utf-8")
         self.assertIn(f"It prints `{self.build_and_run(source).strip()}`.", page)
 
     def test_every_call(self):
