@@ -24,6 +24,19 @@ class Reading(ProgramTest):
                 array = sample(dtype, 2 * 3 * 5, seed=turn).reshape(2, 3, 5)
                 self.assert_read(array.astype(byte_order + dtype, order=layout), version)
 
+    def test_any_byte_but_0_is_true(self):
+        name = save(self, np.uint8([0, 1, 2, 255]).view(bool))
+        rows = self.sweep("--input", name, "--ops=sum,argmax")
+        self.assert_answer(rows, 3, op="sum")
+        self.assert_answer(rows, 1, index=1, op="argmax")
+
+    def test_unsigned_values_past_2_to_the_63(self):
+        name = save(self, [2**63 - 1, 2**64 - 1, 2**63], "u8")
+        rows = self.sweep("--input", name, "--ops=sum,asum,min,max")
+        for op, value in {"sum": 2**64 - 2, "asum": 2**64 - 2, "min": 2**63 - 1}.items():
+            self.assert_answer(rows, value, op=op)
+        self.assert_answer(rows, 2**64 - 1, op="max")
+
     def test_every_shape(self):
         for shape in ((), (1,), (0,), (3, 0, 2), (1, 7, 1), (2,) * 5 + (1,) * 27):
             with self.subTest(shape):
@@ -44,9 +57,10 @@ class Refusing(ProgramTest):
         self.assert_refused(*RUN, "bad.npy", naming=cause)
 
     def test_another_dtype(self):
-        for dtype in ("|u1", "<i2", "<u8", "|b1", "<c8", "<U1", "<M8[s]", "|O"):
+        for dtype in ("<c8", "|S1", "|V1", "<U1", "<M8[s]", "|O"):
             name = save(self, np.zeros(3, dtype))
             self.assert_refused(*RUN, name, naming=f"dtype '{dtype}' is not supported")
+        self.assert_refused(*RUN, name, naming="one of int8, int32, int64, float16, float32, ")
         for field in ("x", "温度", "shape", "fortran_order"):
             self.assert_refused(*RUN, save(self, np.zeros(3, [(field, "f4")])), naming="structured")
 

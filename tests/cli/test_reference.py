@@ -2,7 +2,7 @@
 
 import math
 
-from arrays import DTYPES, OPS, np, reduce, sample, save
+from arrays import DTYPES, OPS, np, reduce, sample, save, total_type
 from harness import TEST_PLUGINS, ProgramTest, answers, main
 
 OFFSETS = [0, 0, 1, 9, 9, 9, 200, 9000, 9001, 9001]
@@ -38,9 +38,9 @@ class Reference(ProgramTest):
                 self.assertIn(f"for row {row},", self.replay(array, *wrong, *axes, status=1))
 
     def test_any_wrong_prefix_is_found(self):
-        for dtype in ("i4", "i8", "f4", "f8"):
+        for dtype in DTYPES.values():
             array = sample(dtype, 20011)
-            self.replay(array, np.cumsum(array, dtype=dtype), [], "--ops=cumsum")
+            self.replay(array, np.cumsum(array, dtype=total_type(dtype)), [], "--ops=cumsum")
         array = sample("i8", 2**20 + 50)  # the reference works in batches of 2^20
         for prefix in (0, 2**20, array.size - 1):
             totals = np.cumsum(array)
@@ -56,9 +56,10 @@ class Reference(ProgramTest):
         self.assertEqual({float(row["expected"]) for row in rows}, {math.fsum(array)})
 
     def test_cpu_exact_is_never_off_by_an_ulp(self):
-        axes = ["--types=f16,bf16,f32,f64", "--data=all", "--sizes=70001"]
-        rows = self.sweep("--strategies=cpu-exact", *axes)
-        self.assertEqual([(row["status"], row["ulp_error"]) for row in rows], [("ok", "0")] * 28)
+        axes = ["--types=all", "--data=all", "--sizes=70001"]
+        rows = answers(self.sweep("--strategies=cpu-exact", *axes))
+        self.assertEqual({(row["status"], row["ulp_error"]) for row in rows}, {("ok", "0")})
+        self.assertLessEqual({"f8e4m3", "f16", "bf16", "f32", "f64"}, {row["type"] for row in rows})
 
 
 if __name__ == "__main__":

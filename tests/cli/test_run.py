@@ -71,7 +71,10 @@ class Rows(ProgramTest):
     def test_every_type_operator_and_kind_of_data_is_right(self):
         axes = ["--types=all", "--ops=all", "--data=all", "--sizes=1031", "--budget=0.0001"]
         rows = answers(self.sweep(*axes))
-        self.assertEqual(len(answers(rows, strategy="cpu-simd")), 7 * (7 * 7 + 4))
+        listed = re.search(r"--types LIST +(.*), or all", self.reducebench("run", "--help").stdout)
+        types = len(listed[1].split(", "))
+        self.assertEqual(len(answers(rows, strategy="cpu-serial")), 7 * types * 8)
+        self.assertEqual(len(answers(rows, strategy="cpu-simd")), 7 * (types * 7 + 4))
         self.assertEqual(set(column(rows, "status")), {"ok"})
 
     def test_the_seed_decides_the_data(self):

@@ -65,7 +65,7 @@ class Manual(DocsTest):
     def test_the_reference_pages_are_current(self):
         shutil.copytree(ROOT / "docs", self.folder / "docs")
         self.call(ROOT / "scripts/reference", "docs")
-        for name in "docs/commands.md", "docs/columns.md":
+        for name in "docs/commands.md", "docs/columns.md", "docs/types.md":
             fresh = (self.folder / name).read_text()
             self.assertEqual((ROOT / name).read_text(), fresh, "run scripts/reference")
 
@@ -102,7 +102,7 @@ class Completion(DocsTest):
 
     def test_offers_values_also_after_a_comma(self):
         self.assertEqual(self.offers("run", "--backend", ""), ["cuda", "cpu"])
-        self.assertEqual(self.offers("run", "--types", "i8,b"), ["i8,bf16"])
+        self.assertEqual(self.offers("run", "--types", "i8,b"), ["i8,bf16", "i8,bool"])
         self.assertEqual(self.offers("run", "--strategies", "cpu-ser"), ["cpu-serial"])
         self.assertEqual(self.offers("compare", "--format", "j"), ["json", "junit"])
 

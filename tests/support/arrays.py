@@ -8,6 +8,7 @@ except ImportError:
     sys.exit(f"these tests need NumPy, which {sys.executable} lacks")
 
 DTYPES = {"i8": "i1", "i32": "i4", "i64": "i8", "f16": "f2", "f32": "f4", "f64": "f8"}
+DTYPES |= {"u8": "u1", "u16": "u2", "i16": "i2", "u32": "u4", "u64": "u8", "bool": "b1"}
 OPS = ["sum", "asum", "sumsq", "min", "max", "argmin", "argmax"]
 
 
@@ -16,20 +17,31 @@ def save(test, array, dtype=None, name="input.npy"):
     return name
 
 
+def limits(dtype):
+    return (0, 1) if np.dtype(dtype).kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+
+
+def total_type(dtype):
+    """NumPy's own choice, but that 32-bit integers keep their type and float16 widens."""
+    dtype = np.dtype(dtype)
+    if dtype.itemsize >= 4:
+        return dtype.newbyteorder("=")
+    return np.dtype("f4") if dtype.kind == "f" else np.zeros(1, dtype).sum().dtype
+
+
 def sample(dtype, count, seed=1):
     """Integers over the whole range, or eighths whose sums and squares can't round."""
     random = np.random.default_rng(seed)
     if np.dtype(dtype).kind == "f":
         return (random.integers(-40, 41, count) / 8).astype(dtype)
-    limits = np.iinfo(dtype)
-    return random.integers(limits.min, limits.max, count, dtype=dtype, endpoint=True)
+    return random.integers(*limits(dtype), count, dtype=dtype, endpoint=True)
 
 
 def reduce(op, array):
     """The result as a NumPy scalar of the result's type, and the index or an empty string."""
     array = array.ravel()
     if op in ("sum", "asum", "sumsq"):
-        wide = array.astype({"b": "i8", "e": "f4"}.get(array.dtype.char, array.dtype.char))
+        wide = array.astype(total_type(array.dtype))
         terms = {"sum": wide, "asum": np.abs(wide), "sumsq": wide * wide}[op]
         return terms.sum(dtype=wide.dtype), ""
     largest = op.endswith("max")
@@ -39,8 +51,8 @@ def reduce(op, array):
     elif array.dtype.kind == "f":
         index, value = -1, array.dtype.type(-np.inf if largest else np.inf)
     else:
-        limits = np.iinfo(array.dtype)
-        index, value = -1, array.dtype.type(limits.min if largest else limits.max)
+        lowest, highest = limits(array.dtype)
+        index, value = -1, array.dtype.type(lowest if largest else highest)
     return value, index if op.startswith("arg") else ""
 
 

@@ -27,7 +27,7 @@ def read_rows(path):
 
 def number(row, column):
     """A result, read back in its own precision."""
-    if row["type"].startswith("i"):
+    if not row["type"].startswith(("f", "bf")):
         return int(row[column])
     wide = float(row[column])
     return wide if row["type"] == "f64" else ctypes.c_float(wide).value

@@ -38,6 +38,7 @@ static void assert_agrees_with_reference(const rb_edits *edits, int edit, uint32
     for (int64_t k = 0; k < edits->place_count; k++) {
         const uint64_t bits = rb_load_bits(type, edits->elements, edit * edits->place_count + k);
         assert_int_equal(rb_scalar_holds(type, bits) & ~may_hold, 0);
+        assert_true(!rb_is_bool(type) || bits <= 1);
         rb_store_bits(type, array.data, edits->places[k], bits);
     }
     whole.file = &array;
@@ -84,10 +85,18 @@ TEST(nearly_every_edit_moves_the_answer) {
         (i % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, 1);
         const double least = rb_may_round(&edits.problem) ? 0x1p-10 * edits.scales[0] : 0;
         int moved = 0;
+        int changes = 0;
         for (int edit = 1; edit <= RB_EDITS; edit++) {
             moved += fabs(answer(&edits, edit) - answer(&edits, 0)) > least;
+            changes += answer(&edits, edit) != answer(&edits, edit - 1);
         }
-        assert_true(moved >= RB_EDITS * 9 / 10);
+        if (!rb_is_bool(problem.recipe.type)) {
+            assert_true(moved >= RB_EDITS * 9 / 10);
+        } else if (i % 2 == 0 || rb_adds(problem.op)) {
+            /* Half of its edits change nothing, and random bools already hold both extremes. */
+            assert_true(moved >= RB_EDITS / 3);
+            assert_true(changes >= RB_EDITS / 3);
+        }
     }
     rb_edits_free(&edits);
 }

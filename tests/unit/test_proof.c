@@ -52,7 +52,7 @@ TEST(the_teeth_of_a_long_comb_fit_a_float) {
 TEST(every_element_counts_in_some_pass) {
     static const int64_t sizes[] = {1, 1000, 1 << 24, ((int64_t)1 << 32) + 5};
     uint64_t seed = 1;
-    for (rb_type type = RB_I8; type <= RB_F64; type++) {
+    for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
         for (size_t size = 0; size < RB_COUNT(sizes); size++) {
             const rb_problem problem = problem_of(type, RB_SUM, RB_SIGNED, sizes[size]);
             for (int trial = 0; trial < 100; trial++) {
@@ -68,8 +68,8 @@ TEST(every_element_counts_in_some_pass) {
     }
 }
 
-TEST(a_long_scan_has_small_prefixes_and_no_zero) {
-    rb_problem problem = problem_of(RB_F32, RB_SUM, RB_UNIFORM, 1 << 30);
+static void assert_telescopes(rb_type type) {
+    rb_problem problem = problem_of(type, RB_SUM, RB_UNIFORM, 1 << 30);
     problem.shape = RB_SCAN;
     const rb_problem proof = rb_proof_problem(&problem, 0);
     double prefix = 0;
@@ -78,6 +78,11 @@ TEST(a_long_scan_has_small_prefixes_and_no_zero) {
         assert_true(element(&proof, i) != 0 && fabs(prefix) < 16);
     }
     assert_int_equal(rb_proof_passes(&problem), 1);
+}
+
+TEST(a_long_scan_has_small_prefixes_and_no_zero) {
+    assert_telescopes(RB_F32);
+    assert_telescopes(RB_F8E4M3);
 }
 
 /* Or a strategy that rightly declines negatives could never be proved. */

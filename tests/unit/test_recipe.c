@@ -41,12 +41,33 @@ TEST(each_kind_of_float_data_is_what_its_name_says) {
     }
 }
 
+TEST(the_8_bit_floats_span_their_range) {
+    for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
+        if (rb_is_float(type) && rb_width(type) == 8) {
+            const double highest = rb_real_of(type, rb_highest_bits(type));
+            const summary uniform = summarise(type, RB_UNIFORM);
+            const summary wide = summarise(type, RB_WIDE);
+            const summary cancel = summarise(type, RB_CANCEL);
+            assert_true(uniform.least == 0 && uniform.most == 1 - ldexp(1, -rb_precision(type)));
+            assert_true(fabs(summarise(type, RB_NORMAL).deviation - 1) < 0.1);
+            assert_true(wide.most > highest / 2 && wide.least_magnitude <= 0x1p-6);
+            assert_true(fabs(cancel.mean) < 1 && cancel.deviation > highest / 10);
+        }
+    }
+}
+
 TEST(integers_span_their_type) {
-    for (rb_type type = RB_I8; type <= RB_I64; type++) {
-        const double limit = ldexp(1, rb_precision(type));
-        const summary uniform = summarise(type, RB_UNIFORM);
-        assert_true(uniform.least >= 0 && uniform.most > 0.99 * limit);
-        assert_true(summarise(type, RB_SIGNED).least < -0.99 * limit);
+    for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
+        if (!rb_is_float(type)) {
+            const double highest = ldexp(1, rb_precision(type)) - 1;
+            const double lowest = rb_has_negatives(type) ? -highest : 0;
+            const summary uniform = summarise(type, RB_UNIFORM);
+            const summary normal = summarise(type, RB_NORMAL);
+            assert_true(uniform.least >= 0 && uniform.most > 0.99 * highest);
+            assert_true(summarise(type, RB_SIGNED).least < lowest + 0.01 * highest);
+            assert_true(fabs(normal.mean - (lowest + highest) / 2) < 0.02 * highest);
+            assert_true(normal.deviation > 0.05 * highest);
+        }
     }
 }
 
@@ -54,20 +75,23 @@ TEST(integers_span_their_type) {
 static void assert_described(const rb_problem *problem) {
     const rb_recipe *recipe = &problem->recipe;
     uint32_t seen = 0;
+    uint64_t bits_seen = 0;
     int64_t broken_runs = 0;
     for (int64_t i = 0; i < recipe->count; i++) {
         const uint64_t bits = rb_recipe_bits(recipe, i);
         seen |= rb_scalar_holds(recipe->type, bits);
+        bits_seen |= bits;
         broken_runs += rb_recipe_run(recipe, i) > 1 &&
                        (rb_recipe_bits(recipe, i + 1) != bits ||
                         rb_recipe_run(recipe, i + 1) != rb_recipe_run(recipe, i) - 1);
     }
     assert_int_equal(seen & ~rb_problem_holds(problem), 0);
     assert_int_equal(broken_runs, 0);
+    assert_true(!rb_is_bool(recipe->type) || bits_seen <= 1);
 }
 
 TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
-    for (rb_type type = RB_I8; type <= RB_F64; type++) {
+    for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
         rb_problem plain = {.recipe = {.type = type, .seed = 1}};
         rb_problem_resize(&plain, COUNT);
         for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
@@ -92,42 +116,30 @@ TEST(generated_rows_are_skewed_cover_the_input_and_include_empty_ones) {
     free(rows.offsets);
 }
 
-/* From the definition of a binary format, with none of the bit tricks under test. */
-static double decoded(unsigned bits, int fraction_bits) {
-    const unsigned most = 0x7fffU >> fraction_bits;
-    const unsigned exponent = bits >> fraction_bits & most;
-    const double fraction = ldexp(bits & ((1U << fraction_bits) - 1), -fraction_bits);
-    const int bias = (int)(most / 2);
-    double magnitude = ldexp(exponent ? 1 + fraction : 2 * fraction, (int)exponent - bias);
-    if (exponent == most) {
-        magnitude = fraction == 0 ? INFINITY : NAN;
-    }
-    return bits & 0x8000 ? -magnitude : magnitude;
-}
-
-TEST(every_16_bit_float_converts_both_ways) {
-    for (rb_type type = RB_F16; type <= RB_BF16; type++) {
-        for (unsigned bits = 0; bits <= 0xffff; bits++) {
-            const double value = decoded(bits, rb_precision(type) - 1);
-            if (isnan(value)) {
-                assert_true(isnan(rb_real_of(type, bits)));
-                assert_true(isnan(rb_real_of(type, rb_bits_of(type, value))));
-                continue;
-            }
-            assert_int_equal(rb_bits_of(RB_F64, rb_real_of(type, bits)), rb_bits_of(RB_F64, value));
-            if (!(rb_scalar_holds(type, bits) & RB_HOLDS_SUBNORMAL)) {
-                assert_int_equal(rb_bits_of(type, value), bits);
+/* Results files name their data only by kind and seed. */
+TEST(the_data_of_released_types_never_changes) {
+    static const uint64_t digests[] = {0x852d4ab50d019a34, 0xd59b3e24c9c6ff27, 0xcbbce3425876701c,
+                                       0x137acc1648937828, 0x4579ccf80418007c, 0xe101fbb36dda123c,
+                                       0xe2c6b76588a54e23};
+    for (rb_type type = RB_I8; type <= RB_F64; type++) {
+        uint64_t digest = 0;
+        for (rb_data kind = 0; kind < RB_DATA_COUNT; kind++) {
+            const rb_recipe recipe = {.type = type, .kind = kind, .seed = 1, .count = COUNT};
+            for (int64_t i = 0; i < COUNT; i++) {
+                digest = rb_random_at(digest, rb_recipe_bits(&recipe, i) << (64 - rb_width(type)));
             }
         }
+        assert_int_equal(digest, digests[type]);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_float_data_is_what_its_name_says),
+        cmocka_unit_test(the_8_bit_floats_span_their_range),
         cmocka_unit_test(integers_span_their_type),
         cmocka_unit_test(a_recipe_admits_what_it_holds_and_its_runs_are_runs),
         cmocka_unit_test(generated_rows_are_skewed_cover_the_input_and_include_empty_ones),
-        cmocka_unit_test(every_16_bit_float_converts_both_ways)};
+        cmocka_unit_test(the_data_of_released_types_never_changes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,7 +28,14 @@
     X(_, RB_F16,    f16,    FLOAT,        16, 11, RB_F32, uint16_t, __half,        "f2") \
     X(_, RB_BF16,   bf16,   FLOAT,        16,  8, RB_F32, uint16_t, __nv_bfloat16, "")   \
     X(_, RB_F32,    f32,    FLOAT,        32, 24, RB_F32, float,    float,         "f4") \
-    X(_, RB_F64,    f64,    FLOAT,        64, 53, RB_F64, double,   double,        "f8")
+    X(_, RB_F64,    f64,    FLOAT,        64, 53, RB_F64, double,   double,        "f8") \
+    X(_, RB_U8,     u8,     UNSIGNED,      8,  8, RB_U64, uint8_t,  uint8_t,       "u1") \
+    X(_, RB_U16,    u16,    UNSIGNED,     16, 16, RB_U64, uint16_t, uint16_t,      "u2") \
+    X(_, RB_I16,    i16,    SIGNED,       16, 15, RB_I64, int16_t,  int16_t,       "i2") \
+    X(_, RB_U32,    u32,    UNSIGNED,     32, 32, RB_U32, uint32_t, uint32_t,      "u4") \
+    X(_, RB_U64,    u64,    UNSIGNED,     64, 64, RB_U64, uint64_t, uint64_t,      "u8") \
+    X(_, RB_BOOL,   bool,   BOOL,          8,  1, RB_I64, uint8_t,  bool,          "b1") \
+    X(_, RB_F8E4M3, f8e4m3, FINITE_FLOAT,  8,  4, RB_F32, uint8_t,  __nv_fp8_e4m3, "")
 
 /* X(_, constant, number, name, kind, variant, cuda, meaning). Number 7 is RB_USER_OP.
  *
