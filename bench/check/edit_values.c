@@ -44,7 +44,8 @@ static uint64_t better_integer(const rb_fold *row, bool may_be_negative, uint64_
 static double better_real(const rb_fold *row, bool may_be_negative, uint64_t random) {
     const rb_type type = row->problem->recipe.type;
     const double best = rb_real_of(type, row->bits);
-    const double least_step = ldexp(fabs(best), 1 - rb_precision(type)); /* or it is truncated away */
+    const double least_step =
+        ldexp(fabs(best), 1 - rb_precision(type)); /* or it is truncated away */
     const double step = fmax((fabs(best) + 1) * fraction(random), least_step);
     if (rb_seeks_largest(row->problem->op)) {
         return fmin(best + step, largest_finite(type));

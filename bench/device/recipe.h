@@ -61,7 +61,8 @@ RB_SHARED uint64_t rb_normal_bits(rb_type type, uint64_t random) {
            (rb_has_negatives(type) ? 0 : half_range);
 }
 
-/* Any normal exponent, less the top 40 where there are as many as in f32, so that a sum stays finite. */
+/* Any normal exponent, less the top 40 where there are as many as in f32, so that a sum stays
+ * finite. */
 RB_SHARED uint64_t rb_wide_bits(rb_type type, uint64_t random) {
     const uint64_t choice = rb_random_at(random, 0) >> 32;
     if (!rb_has_negatives(type)) {
@@ -94,9 +95,9 @@ RB_SHARED uint64_t rb_cancel_bits(const rb_recipe *recipe, int64_t i) {
     if (i == mirror || random % 8 == 0) {
         return rb_is_float(type) ? uniform : uniform % 8;
     }
-    const uint64_t large =
-        rb_is_float(type) ? rb_bits_of(type, rb_real_of(type, uniform) * rb_cancel_scale(type))
-                          : uniform;
+    const uint64_t large = rb_is_float(type)
+                               ? rb_bits_of(type, rb_real_of(type, uniform) * rb_cancel_scale(type))
+                               : uniform;
     return ((random & 8) != 0) == (i < mirror) ? large : rb_negated(type, large);
 }
 
@@ -148,8 +149,8 @@ RB_SHARED uint64_t rb_recipe_bits(const rb_recipe *recipe, int64_t i) {
     case RB_COMB: return rb_comb_gap(recipe, i) ? 0 : rb_small_bits(recipe, random);
     case RB_SUBNORMALS: return rb_small_bits(recipe, random);
     case RB_TELESCOPE:
-        return rb_steps_bits(type, rb_telescope_level(recipe, i + 1) -
-                                       rb_telescope_level(recipe, i));
+        return rb_steps_bits(type,
+                             rb_telescope_level(recipe, i + 1) - rb_telescope_level(recipe, i));
     default: return recipe->fill;
     }
 }
