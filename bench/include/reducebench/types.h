@@ -35,7 +35,8 @@
     X(_, RB_U32,    u32,    UNSIGNED,     32, 32, RB_U32, uint32_t, uint32_t,      "u4") \
     X(_, RB_U64,    u64,    UNSIGNED,     64, 64, RB_U64, uint64_t, uint64_t,      "u8") \
     X(_, RB_BOOL,   bool,   BOOL,          8,  1, RB_I64, uint8_t,  bool,          "b1") \
-    X(_, RB_F8E4M3, f8e4m3, FINITE_FLOAT,  8,  4, RB_F32, uint8_t,  __nv_fp8_e4m3, "")
+    X(_, RB_F8E4M3, f8e4m3, FINITE_FLOAT,  8,  4, RB_F32, uint8_t,  __nv_fp8_e4m3, "")   \
+    X(_, RB_F8E5M2, f8e5m2, FLOAT,         8,  3, RB_F32, uint8_t,  __nv_fp8_e5m2, "")
 
 /* X(_, constant, number, name, kind, variant, cuda, meaning). Number 7 is RB_USER_OP.
  *

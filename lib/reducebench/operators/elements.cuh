@@ -16,6 +16,7 @@
 // <cuda_fp8.h> is slow to compile, so only code that uses its types includes it.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace rb {
@@ -81,6 +82,17 @@ template <>
 struct Element<__nv_fp8_e4m3> : detail::Widened<__nv_fp8_e4m3, float> {
     static constexpr float lowest = -448;
     static constexpr float highest = 448;
+};
+
+// Its own cast turns infinity into 57344. It is the upper byte of a __half.
+template <>
+struct Element<__nv_fp8_e5m2> : detail::Widened<__nv_fp8_e5m2, float> {
+    template <class T = __nv_fp8_e5m2>
+    static RB_INLINE T narrow(float x) {
+        T element;
+        element.__x = static_cast<uint8_t>(__half_raw(__float2half(x)).x >> 8);
+        return element;
+    }
 };
 
 template <class T>
