@@ -67,18 +67,15 @@ struct Unzeroed {
 
     template <class Launch>
     cudaError_t lend(size_t needed, cudaStream_t stream, Launch launch) const {
-        return size_or_launch(start, size, needed, [&] {
+        const cudaError_t error = size_or_launch(start, size, needed, [&] {
             constexpr int block = 256;
             const auto words = static_cast<int64_t>(needed / sizeof(uint64_t));
-            if (words > 0) {
-                if (const cudaError_t error = launch_overlapped<write_zeros<uint64_t>>(
-                        grid_for(words, block), block, 0, stream, static_cast<uint64_t *>(start),
-                        words)) {
-                    return error;
-                }
-            }
-            return launch(start);
+            return words == 0 ? cudaSuccess
+                              : launch_overlapped<write_zeros<uint64_t>>(
+                                    grid_for(words, block), block, 0, stream,
+                                    static_cast<uint64_t *>(start), words);
         });
+        return error != cudaSuccess || start == nullptr ? error : launch(start);
     }
 };
 
