@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr unsigned types = RB_SCAN_TYPES;
+constexpr unsigned types = RB_EVERY_OWN_SUM;
 constexpr unsigned ops = RB_BIT(RB_SUM) | RB_BIT(RB_USER_OP);
 
 // With null scratch, this only sets `bytes`.

@@ -6,7 +6,7 @@
 
 namespace {
 
-constexpr unsigned types = RB_SCAN_TYPES;
+constexpr unsigned types = RB_EVERY_OWN_SUM;
 constexpr unsigned ops = RB_BIT(RB_SUM) | RB_BIT(RB_USER_OP);
 constexpr int items = 4; // neighbouring elements of one thread
 

@@ -1,6 +1,7 @@
 // Makes every public call of the library, in the ways that the benchmark doesn't: on scratch full
 // of garbage, on two streams at once, with one scratch for different calls, and straight after the
 // kernel that writes the input. It prints nothing if all is well.
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cuda_fp8.h>
@@ -290,5 +291,6 @@ int main() {
     element_type<uint32_t>(1U, 0xffffffffU, 9999);
     element_type<unsigned long long>(1ULL, ~0ULL, 9999);
     element_type<__nv_fp8_e4m3, uint8_t>(0xb8, 0x7e, -10000 + 448); // -1 and 448
+    element_type<__nv_fp8_e5m2, uint8_t>(0xbc, 0x7c, INFINITY);     // -1 and infinity
     two_streams();
 }

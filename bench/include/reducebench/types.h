@@ -87,6 +87,8 @@ typedef enum rb_op_variant {
 #define RB_ROW_BIT(_, constant, ...) | RB_BIT(constant)
 #define RB_BIT_IF_CLASS(wanted, constant, name, of_class, ...)                                     \
     | (unsigned)(RB_CLASS_##of_class == wanted) << constant
+#define RB_BIT_IF_OWN_SUM(_, constant, name, of_class, width, precision, sum, ...)                 \
+    | (unsigned)(sum == constant) << constant
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef enum rb_type { RB_TYPE_TABLE(RB_TYPE_CONSTANT, ) } rb_type;
@@ -104,8 +106,9 @@ enum {
     RB_EVERY_TYPE = 0 RB_TYPE_TABLE(RB_ROW_BIT, ),
     RB_EVERY_FLOAT = 0 RB_TYPE_TABLE(RB_BIT_IF_CLASS, RB_CLASS_FLOAT)
         RB_TYPE_TABLE(RB_BIT_IF_CLASS, RB_CLASS_FINITE_FLOAT),
-    RB_EVERY_INTEGER = RB_EVERY_TYPE & ~RB_EVERY_FLOAT, /* bool too */
-    RB_EVERY_OP = 0 RB_OP_TABLE(RB_ROW_BIT, )           /* without RB_USER_OP */
+    RB_EVERY_INTEGER = RB_EVERY_TYPE & ~RB_EVERY_FLOAT,      /* bool too */
+    RB_EVERY_OWN_SUM = 0 RB_TYPE_TABLE(RB_BIT_IF_OWN_SUM, ), /* whose sums do not widen */
+    RB_EVERY_OP = 0 RB_OP_TABLE(RB_ROW_BIT, )                /* without RB_USER_OP */
 };
 
 /* Sets that never grow, so a strategy that names one gets no case that it wasn't written for. */
