@@ -79,12 +79,9 @@ cudaError_t launch(Tiles<typename Op::Input> tiles, Results<typename Op::Output>
         return launch_overlapped<kernel<Op, tuning.loads>>(shape.grid, shape.block, 0, stream,
                                                            tiles, results, scratch);
     }
-    // Keeping the index of an 8-byte element costs more in falling order than the cache saves.
-    if constexpr (!is_arg_extreme<Op> || sizeof(typename Op::Input) < 8) {
-        if (tiles.vectors > max_cached_bytes / vector_bytes) {
-            return launch_overlapped<kernel<Op, 0, Order::falling>>(
-                shape.grid, shape.block, 0, stream, tiles, results, scratch);
-        }
+    if (tiles.vectors > max_cached_bytes / vector_bytes) {
+        return launch_overlapped<kernel<Op, 0, Order::falling>>(shape.grid, shape.block, 0, stream,
+                                                                tiles, results, scratch);
     }
     return launch_overlapped<kernel<Op>>(shape.grid, shape.block, 0, stream, tiles, results,
                                          scratch);
