@@ -2,7 +2,10 @@
  *
  *     RB_STRATEGY = {RB_STRATEGY_HEADER, .name = "mine", ...};
  *
- * The same file builds into the program or as a plug-in. Structs here only grow at their end. */
+ * The same file builds into the program or as a plug-in.
+ *
+ * Each struct has a `size`, and grows only at its end, so either side can tell what the other
+ * knows. rb_launch alone is fixed: any further setting is a named parameter. */
 #ifndef REDUCEBENCH_STRATEGY_H
 #define REDUCEBENCH_STRATEGY_H
 
@@ -42,15 +45,17 @@ enum {
 };
 
 enum {
-    RB_DETERMINISTIC = 1 << 0,  /* the same case gives the same bits on every call; checked */
-    RB_EXACT = 1 << 1,          /* float sums are correctly rounded; checked */
-    RB_KEEPS_ORDER = 1 << 2,    /* right for operators that are not commutative */
-    RB_SYNCHRONOUS = 1 << 3,    /* `run` waits for the stream, so no graph can capture it */
-    RB_TAKES_BLOCK = 1 << 4,    /* honours rb_case.block */
-    RB_TAKES_GRID = 1 << 5,     /* honours rb_case.grid */
-    RB_TAKES_ITEMS = 1 << 6,    /* honours rb_case.items */
-    RB_YARDSTICK = 1 << 7,      /* a limit to compare with; its output is not checked */
-    RB_ONLY_WHEN_NAMED = 1 << 8 /* left out unless --strategies asks for it */
+    RB_DETERMINISTIC = 1 << 0,   /* the same case gives the same bits on every call; checked */
+    RB_EXACT = 1 << 1,           /* float sums are correctly rounded; checked */
+    RB_KEEPS_ORDER = 1 << 2,     /* right for operators that are not commutative */
+    RB_SYNCHRONOUS = 1 << 3,     /* `run` waits for the stream, so no graph can capture it */
+    RB_TAKES_BLOCK = 1 << 4,     /* honours rb_case.block */
+    RB_TAKES_GRID = 1 << 5,      /* honours rb_case.grid */
+    RB_TAKES_ITEMS = 1 << 6,     /* honours rb_case.items */
+    RB_YARDSTICK = 1 << 7,       /* a limit to compare with; its output is not checked */
+    RB_ONLY_WHEN_NAMED = 1 << 8, /* left out unless --strategies asks for it */
+    RB_FINISHES = 1 << 9,        /* takes a user's operator whose result is not its state */
+    RB_TAKES_PAIRS = 1 << 10     /* takes a user's operator over two inputs */
 };
 
 /* In a case, 0 leaves the choice to the strategy. The library defines the same struct. */
@@ -78,26 +83,41 @@ typedef struct rb_case {
     uint32_t size;              /* of this struct, as the driver knows it */
     const rb_tensor *tensor;    /* in its simplest form; NULL where --segments cuts the rows */
     int64_t rows;               /* the reductions or scans that a call does */
+    const char *parameters;     /* this variant's: see rb_parameter() */
+    void *context;              /* as `open` set it */
 } rb_case;
 
-/* Arrives with `launch` copied from the case and the rest zero. */
+/* Arrives with `size` set, `launch` copied from the case and the rest zero. */
 typedef struct rb_plan {
     size_t scratch_bytes;
     rb_launch launch;    /* the shape that `run` will use */
     int64_t bytes_moved; /* yardsticks only: the traffic of one call */
+    uint32_t size;
 } rb_plan;
 
 /* Every pointer to data is in the back end's memory. Output and scratch start as garbage. */
 typedef struct rb_call {
     const rb_case *what;
     const rb_plan *plan;
-    const void *input;
+    const void *input;          /* inputs[0] */
     const int64_t *row_offsets; /* ragged shapes only: rows + 1 of them, from 0 to n */
-    void *output;               /* `outputs` values of rb_result_type() */
-    int64_t *index;             /* argmin and argmax: `outputs` indices, each within its row */
+    void *output;               /* outputs[0]: what->outputs values of rb_result_type() */
+    int64_t *index;             /* outputs[1] of argmin and argmax: each index is within its row */
     void *scratch;              /* 256-byte aligned; kept from one call to the next */
     void *stream;               /* a cudaStream_t, or NULL on the CPU */
+    uint32_t size;
+    int32_t input_count, output_count;
+    const void *const *inputs; /* all of one type and shape */
+    void *const *outputs;
 } rb_call;
+
+/* What `open` knows: all that is the same for every case. */
+typedef struct rb_environment {
+    uint32_t size;
+    int32_t processors, compute_capability;
+    void *stream;
+    const char *parameters;
+} rb_environment;
 
 /* Each hook returns NULL for success, and otherwise a sentence that outlives the call. */
 typedef struct rb_strategy {
@@ -118,6 +138,14 @@ typedef struct rb_strategy {
     const char *(*run)(const rb_call *call);
     /* Optional: the name and version of the library being measured. Called after `plan`. */
     const char *(*library)(void);
+    /* Optional: names, and the whole numbers to try for each, as in "TILE=128,256 UNROLL=1..8".
+     * Each combination is a variant, which is checked and timed apart. */
+    const char *parameters;
+    /* Optional, and not timed: makes a variant's context, such as a library's handle, before its
+     * first case in a process. A reason declines all its cases. */
+    const char *(*open)(const rb_environment *environment, void **context);
+    /* Optional: after the last case, if `open` succeeded. */
+    void (*close)(void *context);
 } rb_strategy;
 
 #ifdef __cplusplus
@@ -132,5 +160,29 @@ typedef struct rb_strategy {
 #endif
 #define RB_STRATEGY RB_EXPORT const rb_strategy RB_STRATEGY_SYMBOL
 #define RB_STRATEGY_HEADER .abi_version = RB_ABI_VERSION, .size = sizeof(rb_strategy)
+
+/* In place of RB_STRATEGY, for a plug-in with several: RB_STRATEGIES(&first, &second); */
+#define RB_STRATEGIES(...)                                                                         \
+    RB_EXPORT const rb_strategy *const rb_plugin_strategies[] = {__VA_ARGS__, NULL}
+
+/* A value out of a variant's parameters, such as "TILE=128 UNROLL=4"; -1 if it has no such name.
+ * It calls nothing, so that this header brings no library's names into a strategy. */
+static inline int64_t rb_parameter(const char *parameters, const char *name) {
+    for (const char *at = parameters; *at; at += *at == ' ') {
+        const char *wanted = name;
+        for (; *wanted && *wanted == *at; wanted++) {
+            at++;
+        }
+        const int is_it = !*wanted && *at == '=';
+        int64_t value = 0;
+        for (at += is_it; *at && *at != ' '; at++) {
+            value = is_it ? 10 * value + (*at - '0') : 0;
+        }
+        if (is_it) {
+            return value;
+        }
+    }
+    return -1;
+}
 
 #endif
