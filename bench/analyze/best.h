@@ -1,30 +1,19 @@
-/* Which strategy and launch shape to use for which sizes. docs/best.md explains the method. */
+/* Which strategy and settings to use for which sizes. docs/best.md explains the method. */
 #pragma once
 
-#include "analyze/workload.h"
+#include "analyze/contenders.h"
 #include "support/units.h"
 
-#include <math.h>
 #include <stdio.h>
-
-typedef struct rb_best_options {
-    double threshold; /* times this near, as a fraction, are a tie */
-    double max_rel_error, max_ulp_error;
-    bool deterministic;
-    bool own_launch; /* passes over the fixed shapes of a strategy that can choose its own */
-} rb_best_options;
-
-#define RB_BEST_DEFAULTS                                                                           \
-    ((rb_best_options){.threshold = 0.01, .max_rel_error = INFINITY, .max_ulp_error = INFINITY})
 
 typedef struct rb_best_range {
     int64_t first_n, last_n; /* measured sizes */
     int64_t from_n;          /* where the pick takes over, as estimated; 0 in the first range */
     bool is_estimate;        /* false where from_n is first_n, or just above a measured size */
     bool takes_over;         /* false where the range before has the same pick */
-    rb_rows picks;           /* one strategy and shape, a row a size; none if nothing qualifies */
-    rb_rows ties;            /* a row of each other strategy that is as fast at all these sizes */
-    rb_rows unopposed;       /* those of `picks` at whose size no other strategy was measured */
+    rb_row_list picks;     /* one strategy and settings, a row a size; none if nothing qualifies */
+    rb_row_list ties;      /* a row of each other strategy that is as fast at all these sizes */
+    rb_row_list unopposed; /* those of `picks` at whose size no other strategy was measured */
     double least_speedup, most_speedup; /* over the baseline; NaN without it */
     double ceiling_share;               /* at last_n; NaN without a ceiling */
     bool ceiling_disturbed;             /* at last_n, which leaves no share */
@@ -39,18 +28,8 @@ static inline bool rb_range_is_unopposed(const rb_best_range *range) {
     return range->picks.count > 0 && range->unopposed.count == range->picks.count;
 }
 
-rb_best rb_find_best(const rb_workload *workload, rb_best_options options);
+rb_best rb_find_best(const rb_group *group, rb_best_options options);
 void rb_best_free(rb_best *best);
-
-/* The rows that may win at one size and that no other beats, the fastest first. The caller frees
- * `items`. */
-rb_rows rb_contenders(const rb_workload *workload, rb_rows size, rb_best_options options);
-
-/* Whether a strategy other than the row's was measured at its size, however it fared. */
-bool rb_had_rival(rb_rows size, const rb_row *row);
-
-/* A row of each strategy that has a time in doubt. The caller frees `items`. */
-rb_rows rb_doubted_strategies(const rb_workload *workload);
 
 /* "no rival at 1 Ki" or "no rival at 3 sizes"; "" if there was one at every size. */
 rb_short_text rb_unopposed_text(const rb_best_range *range);
@@ -64,14 +43,14 @@ rb_short_text rb_crossover_text(const rb_best_range *range);
 /* "1.02× to 1.31×", or a dash without a baseline. */
 rb_short_text rb_speedup_text(const rb_best_range *range);
 
-/* "auto", or such as "block 256, items 4". The caller frees it. */
-char *rb_launch_name(const rb_row *row);
+/* "auto", or such as "block 256, items 4, TILE=128". The caller frees it. */
+char *rb_settings_name(const rb_row *row);
 
 /* Whether any row that counts is from a run that did not finish. */
-bool rb_workloads_are_partial(const rb_workloads *workloads);
+bool rb_groups_are_partial(const rb_groups *groups);
 
 /* Both return whether any strategy qualified. */
-bool rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options);
+bool rb_write_best_text(FILE *stream, const rb_groups *groups, rb_best_options options);
 
-/* No two workloads may differ only in device, data or offset. */
-bool rb_write_best_header(FILE *stream, const rb_workloads *workloads, rb_best_options options);
+/* No two groups may differ only in device, data or offset. */
+bool rb_write_best_header(FILE *stream, const rb_groups *groups, rb_best_options options);

@@ -64,14 +64,14 @@ rb_short_text rb_unopposed_text(const rb_best_range *range) {
     return result;
 }
 
-char *rb_launch_name(const rb_row *row) {
-    const char *const axes[][2] = {
-        {"block", row->block}, {"grid", row->grid}, {"items", row->items}};
+char *rb_settings_name(const rb_row *row) {
+    const char *const settings[][2] = {
+        {"block ", row->block}, {"grid ", row->grid}, {"items ", row->items}, {"", row->params}};
     char *name = NULL;
-    for (size_t i = 0; i < RB_COUNT(axes); i++) {
-        if (*axes[i][1] && strcmp(axes[i][1], "auto") != 0) {
-            char *longer =
-                rb_format("%s%s%s %s", name ? name : "", name ? ", " : "", axes[i][0], axes[i][1]);
+    for (size_t i = 0; i < RB_COUNT(settings); i++) {
+        if (*settings[i][1] && strcmp(settings[i][1], "auto") != 0) {
+            char *longer = rb_format("%s%s%s%s", name ? name : "", name ? ", " : "", settings[i][0],
+                                     settings[i][1]);
             free(name);
             name = longer;
         }
@@ -97,17 +97,44 @@ static char *rivals_of(const rb_best_range *range) {
     return names;
 }
 
-static line line_of(const rb_best_range *range) {
+/* A tensor has one size and so no crossover. It is named by its shape and axes instead. */
+static line line_of(const rb_row *first, const rb_best_range *range) {
     const rb_row *pick = range->picks.count ? range->picks.items[0] : NULL;
-    const bool crosses = range->takes_over && range->from_n > 0;
-    return (line){
-        {rb_format("%s", rb_range_text(range).text),
-         rb_format("%s%s", pick ? pick->strategy : "none qualifies",
-                   rb_range_is_unopposed(range) ? " was the only one measured" : ""),
-         pick ? rb_launch_name(pick) : rb_format("–"), rb_format("%s", rb_speedup_text(range).text),
-         isnan(range->ceiling_share) ? rb_format("%s", range->ceiling_disturbed ? "disturbed" : "–")
-                                     : rb_format("%.1f%%", 100 * range->ceiling_share),
-         rb_format("%s", crosses ? rb_crossover_text(range).text : "–"), rivals_of(range)}};
+    const bool is_tensor = rb_row_is_tensor(first);
+    line result = {0};
+    char **cell = result.cells;
+    *cell++ = rb_format("%s", is_tensor ? first->shape : rb_range_text(range).text);
+    if (is_tensor) {
+        *cell++ = rb_format("%s", first->axes);
+    }
+    *cell++ = rb_format("%s%s", pick ? pick->strategy : "none qualifies",
+                        rb_range_is_unopposed(range) ? " was the only one measured" : "");
+    *cell++ = pick ? rb_settings_name(pick) : rb_format("–");
+    *cell++ = rb_format("%s", rb_speedup_text(range).text);
+    *cell++ = isnan(range->ceiling_share)
+                  ? rb_format("%s", range->ceiling_disturbed ? "disturbed" : "–")
+                  : rb_format("%.1f%%", 100 * range->ceiling_share);
+    if (!is_tensor) {
+        const bool crosses = range->takes_over && range->from_n > 0;
+        *cell++ = rb_format("%s", crosses ? rb_crossover_text(range).text : "–");
+    }
+    *cell = rivals_of(range);
+    return result;
+}
+
+static line heading_of(const rb_row *first) {
+    const bool is_tensor = rb_row_is_tensor(first);
+    char *against = rb_format("against %s", rb_baseline_name(first));
+    const char *const of_sizes[] = {"elements", "best",       "launch",   against,
+                                    "ceiling",  "takes over", "tied with"};
+    const char *const of_tensors[] = {"shape", "axes",    "best",     "launch",
+                                      against, "ceiling", "tied with"};
+    line result;
+    for (size_t i = 0; i < COLUMNS; i++) {
+        result.cells[i] = rb_format("%s", (is_tensor ? of_tensors : of_sizes)[i]);
+    }
+    free(against);
+    return result;
 }
 
 /* Frees the cells. */
@@ -129,41 +156,64 @@ static void write_lines(FILE *stream, line *lines, size_t count) {
     }
 }
 
-static void write_doubts(FILE *stream, const rb_workload *workload) {
-    const rb_rows doubted = rb_doubted_strategies(workload);
+static void write_doubts(FILE *stream, const rb_group *group) {
+    const rb_row_list doubted = rb_doubted_strategies(group);
     for (size_t i = 0; i < doubted.count; i++) {
         fputs("  Not ranked: ", stream);
         rb_write_plain(stream, doubted.items[i]->strategy);
-        fprintf(stream, " (%s)\n", rb_row_doubt(doubted.items[i]));
+        char *tensor = rb_group_name(group->first, RB_BY_SHAPE);
+        fprintf(stream, "%s%s (%s)\n", *tensor ? " on " : "", tensor,
+                rb_row_doubt(doubted.items[i]));
+        free(tensor);
     }
     free(doubted.items);
 }
 
-bool rb_write_best_text(FILE *stream, const rb_workloads *workloads, rb_best_options options) {
+/* One group, or tensors that differ only in shape and axes. Returns whether anything qualified. */
+static bool write_table(FILE *stream, const rb_group *groups, size_t count,
+                        rb_best_options options) {
+    char *name = rb_group_name(groups->first, ~(unsigned)RB_BY_SHAPE);
+    rb_write_plain(stream, name);
+    fputc('\n', stream);
+    free(name);
+    struct {
+        line *items;
+        size_t count;
+    } lines = {0};
+    RB_APPEND(&lines, heading_of(groups->first));
     bool found = false;
-    if (rb_workloads_are_partial(workloads)) {
+    for (const rb_group *group = groups; group < groups + count; group++) {
+        rb_best best = rb_find_best(group, options);
+        for (size_t i = 0; i < best.count; i++) {
+            RB_APPEND(&lines, line_of(group->first, &best.items[i]));
+            found |= best.items[i].picks.count > 0;
+        }
+        rb_best_free(&best);
+    }
+    write_lines(stream, lines.items, lines.count);
+    free(lines.items);
+    for (size_t i = 0; i < count; i++) {
+        write_doubts(stream, &groups[i]);
+    }
+    return found;
+}
+
+static bool share_a_table(const rb_row *a, const rb_row *b) {
+    return rb_row_is_tensor(a) && rb_row_is_tensor(b) && rb_alike_but_for(RB_BY_SHAPE, a, b);
+}
+
+bool rb_write_best_text(FILE *stream, const rb_groups *groups, rb_best_options options) {
+    bool found = false;
+    if (rb_groups_are_partial(groups)) {
         fputs("A run " RB_PARTIAL_TEXT "\n\n", stream);
     }
-    for (size_t i = 0; i < workloads->count; i++) {
-        const rb_workload *workload = &workloads->items[i];
-        char *name = rb_workload_name(workload->axes, ~0U);
-        fputs(i ? "\n" : "", stream);
-        rb_write_plain(stream, name);
-        fputc('\n', stream);
-        free(name);
-        rb_best best = rb_find_best(workload, options);
-        line *lines = rb_allocate(best.count + 1, sizeof *lines);
-        lines[0] = (line){{rb_format("elements"), rb_format("best"), rb_format("launch"),
-                           rb_format("against %s", rb_baseline_name(workload->axes)),
-                           rb_format("ceiling"), rb_format("takes over"), rb_format("tied with")}};
-        for (size_t j = 0; j < best.count; j++) {
-            lines[j + 1] = line_of(&best.items[j]);
-            found |= best.items[j].picks.count > 0;
+    const rb_group *items = groups->items;
+    for (size_t first = 0, end = 1; first < groups->count; first = end++) {
+        while (end < groups->count && share_a_table(items[first].first, items[end].first)) {
+            end++;
         }
-        write_lines(stream, lines, best.count + 1);
-        write_doubts(stream, workload);
-        free(lines);
-        rb_best_free(&best);
+        fputs(first ? "\n" : "", stream);
+        found |= write_table(stream, items + first, end - first, options);
     }
     return found;
 }

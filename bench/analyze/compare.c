@@ -2,9 +2,9 @@
 
 #include "analyze/case.h"
 #include "analyze/doubt.h"
+#include "analyze/group.h"
 #include "analyze/pool.h"
 #include "analyze/setup.h"
-#include "analyze/workload.h"
 #include "analyze/yardsticks.h"
 #include "support/memory.h"
 

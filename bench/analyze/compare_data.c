@@ -42,6 +42,13 @@ static void write_case(FILE *stream, const rb_compared_case *item) {
     write_string(stream, "strategy", row->strategy);
     write_string(stream, "mode", row->mode);
     fprintf(stream, ", \"n\": %" PRId64, row->n);
+    if (*row->shape) {
+        write_string(stream, "shape", row->shape);
+        write_string(stream, "axes", row->axes);
+    }
+    if (*row->params) {
+        write_string(stream, "params", row->params);
+    }
     write_number(stream, "ratio", item->ratio.value);
     write_number(stream, "low", item->ratio.low);
     write_number(stream, "high", item->ratio.high);

@@ -2,8 +2,8 @@
 #include "analyze/case.h"
 #include "analyze/compare_formats.h"
 #include "analyze/doubt.h"
+#include "analyze/group.h"
 #include "analyze/output.h"
-#include "analyze/workload.h"
 #include "support/memory.h"
 
 #include <math.h>

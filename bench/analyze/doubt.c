@@ -1,6 +1,6 @@
 #include "analyze/doubt.h"
 
-#include "analyze/workload.h"
+#include "analyze/group.h"
 #include "support/memory.h"
 #include "table/read/rounds.h"
 
@@ -13,7 +13,7 @@ bool rb_row_is_disturbed(const rb_row *row) {
 
 static int input_order(const rb_row *a, const rb_row *b) {
     int order = (a->n > b->n) - (a->n < b->n);
-    order = order ? order : rb_workload_order(a, b);
+    order = order ? order : rb_group_order(a, b);
     return order ? order : rb_run_order(a, b);
 }
 
@@ -37,7 +37,7 @@ static void fill_in_ceiling(rb_row **rows, size_t count, rb_strategy_test *is_bu
             rb_row_is_disturbed(row)) {
             continue;
         }
-        /* Other work only ever adds time, so the fastest round is the safest to accuse by. */
+        /* Other work only ever adds time, so the fastest round raises the fewest false doubts. */
         const double least_us = rb_range_of_rounds(row).least;
         if (!rb_is_far_beyond(fmin(quickest_built_in_us, least_us), row->time_us)) {
             ceiling_us = fmin(ceiling_us, least_us);
@@ -69,59 +69,52 @@ void rb_fill_in_ceilings(rb_row *rows, size_t count, rb_strategy_test *is_built_
 }
 
 /* A built-in strategy has no hash, and goes by the program's commit. */
-static bool same_build(const rb_row *a, const rb_row *b) {
-    return strcmp(a->strategy, b->strategy) == 0 && strcmp(a->build, b->build) == 0 &&
-           (*a->build || strcmp(a->commit, b->commit) == 0) &&
-           !(rb_differing_axes(a, b) & RB_BY_DEVICE);
+static int build_order(const rb_row *a, const rb_row *b) {
+    int order = strcmp(a->strategy, b->strategy);
+    order = order ? order : strcmp(a->build, b->build);
+    order = order || *a->build ? order : strcmp(a->commit, b->commit);
+    order = order ? order : strcmp(a->backend, b->backend);
+    return order ? order : strcmp(a->device, b->device);
 }
 
 bool rb_inherits_failure(const rb_row *row, const rb_row *other) {
-    return !*row->battery && rb_row_failed_battery(other) && same_build(row, other);
+    return !*row->battery && rb_row_failed_battery(other) && build_order(row, other) == 0;
 }
 
-/* A race can pass once. Without a hash, though, a pass may be of an edit that mended the fault. */
-static const char *doubt_from(const rb_row *row, const rb_row *culprit) {
-    if (!same_build(row, culprit)) {
-        return NULL;
-    }
-    if (rb_row_failed_battery(culprit)) {
-        return *row->build || !*row->battery ? "failed the battery in another run" : NULL;
-    }
-    return rb_alike_but_for(0, row, culprit) && rb_run_order(row, culprit) == 0
-               ? "far beyond the ceiling in another case"
-               : NULL;
+static int by_build(const void *first, const void *second) {
+    return build_order(*(const rb_row *const *)first, *(const rb_row *const *)second);
 }
 
-static const char *first_doubt_from(const rb_row *row, rb_rows culprits) {
-    const char *doubt = NULL;
-    for (size_t i = 0; !doubt && i < culprits.count; i++) {
-        doubt = doubt_from(row, culprits.items[i]);
-    }
-    return doubt;
-}
-
-static bool is_known(const rb_row *row, rb_rows culprits) {
-    for (size_t i = culprits.count; i-- > 0;) {
-        const rb_row *known = culprits.items[i];
-        if (rb_row_failed_battery(row) ? rb_row_failed_battery(known) && same_build(row, known)
-                                       : doubt_from(row, known) != NULL) {
-            return true;
-        }
-    }
-    return false;
+static int by_build_group_and_run(const void *first, const void *second) {
+    const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
+    int order = build_order(a, b);
+    order = order ? order : rb_group_order(a, b);
+    return order ? order : rb_run_order(a, b);
 }
 
 void rb_share_doubts(rb_row *rows, size_t count) {
-    rb_rows culprits = {0};
+    const size_t size = sizeof(const rb_row *);
+    rb_row_list failed = {rb_allocate(count, size)}, too_fast = {rb_allocate(count, size)};
     for (const rb_row *row = rows; row < rows + count; row++) {
-        if (rb_row_doubt(row) && !is_known(row, culprits)) {
-            RB_APPEND(&culprits, row);
+        if (rb_row_doubt(row)) {
+            rb_row_list *list = rb_row_failed_battery(row) ? &failed : &too_fast;
+            list->items[list->count++] = row;
         }
     }
+    qsort(failed.items, failed.count, size, by_build);
+    qsort(too_fast.items, too_fast.count, size, by_build_group_and_run);
     for (rb_row *row = rows; row < rows + count; row++) {
-        row->shared_doubt = first_doubt_from(row, culprits);
+        /* A race can pass the battery by luck, so a pass does not clear a hashed build. It does
+         * clear one without a hash, whose source may have been mended since. */
+        const bool is_cleared = !*row->build && *row->battery;
+        if (!is_cleared && bsearch(&row, failed.items, failed.count, size, by_build)) {
+            row->shared_doubt = "failed the battery in another run";
+        } else if (bsearch(&row, too_fast.items, too_fast.count, size, by_build_group_and_run)) {
+            row->shared_doubt = "far beyond the ceiling in another case";
+        }
     }
-    free(culprits.items);
+    free(failed.items);
+    free(too_fast.items);
 }
 
 const char *rb_row_state(const rb_row *row) {

@@ -1,4 +1,4 @@
-/* What a row's neighbours say of it: whether its time can be believed, and may win. */
+/* Doubts: reasons not to believe a time, some of which only other rows show. */
 #pragma once
 
 #include "table/row.h"
@@ -6,11 +6,12 @@
 typedef bool rb_strategy_test(const char *strategy);
 
 /* Gives rows without a `ceiling_us` that of their own run's yardstick, unless it was disturbed.
- * The yardstick's note then says so. Only a built-in strategy can show it up. */
+ * The yardstick's note then says so. A yardstick counts as disturbed if a built-in strategy, or one
+ * of its own rounds, is far faster. */
 void rb_fill_in_ceilings(rb_row *rows, size_t count, rb_strategy_test *is_built_in);
 
 /* Sets `shared_doubt`. A failed battery counts against the same build in other runs, and a time far
- * beyond the ceiling against the workload's other sizes and launch shapes in the same run. */
+ * beyond the ceiling against the group's other sizes and settings in the same run. */
 void rb_share_doubts(rb_row *rows, size_t count);
 
 bool rb_row_is_disturbed(const rb_row *row);

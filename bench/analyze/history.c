@@ -17,12 +17,12 @@ static const double noise_when_unknown = 0.03;
 static int by_series_and_date(const void *left, const void *right) {
     const rb_dated_row *a = left;
     const rb_dated_row *b = right;
-    int order = rb_series_order(a->row, b->row);
+    int order = rb_case_and_device_order(a->row, b->row);
     order = order ? order : (a->when > b->when) - (a->when < b->when);
     return order ? order : (a->row > b->row) - (a->row < b->row);
 }
 
-static void search_series(rb_series *series, double threshold, size_t series_count) {
+static void search_series(rb_case_history *series, double threshold, size_t series_count) {
     double *times = rb_allocate(series->count, sizeof *times);
     double *errors = rb_allocate(series->count, sizeof *errors);
     size_t known = 0;
@@ -52,8 +52,8 @@ static void group_into_series(const rb_dated_row *dated, size_t count, rb_histor
         if (!rb_status_is_timed(row->status)) {
             continue;
         }
-        if (!last || rb_series_order(last, row) != 0) {
-            RB_APPEND(result, (rb_series){0});
+        if (!last || rb_case_and_device_order(last, row) != 0) {
+            RB_APPEND(result, (rb_case_history){0});
         } else if ((rb_rows_are_copies(last, row) && *row->run) ||
                    (row->status == RB_LIMIT && last->status != RB_LIMIT)) {
             continue; /* a case that became a yardstick may no longer do the work */
@@ -84,7 +84,7 @@ bool rb_find_history(const rb_row *rows, size_t count, rb_history_options option
     }
     qsort(dated, count, sizeof *dated, by_series_and_date);
     group_into_series(dated, count, result);
-    result->lapses = rb_find_lapses(rows, dated, count);
+    result->findings = rb_find_findings(rows, dated, count);
     free(dated);
     for (size_t i = 0; i < result->count; i++) {
         search_series(&result->items[i], options.threshold, result->count);
@@ -98,6 +98,6 @@ void rb_history_free(rb_history *history) {
         free(history->items[i].changes.items);
     }
     free(history->items);
-    free(history->lapses.items);
+    free(history->findings.items);
     *history = (rb_history){0};
 }

@@ -1,22 +1,22 @@
 /* Where each case's time changed over many runs, as data. docs/gate.md explains the method. */
 #pragma once
 
-#include "analyze/lapses.h"
+#include "analyze/history_findings.h"
 #include "analyze/levels.h"
 #include "support/error.h"
 #include "table/row.h"
 
 /* One case on one device. */
-typedef struct rb_series {
+typedef struct rb_case_history {
     const rb_row **items; /* its timed rows, one a run, oldest first */
     size_t count;
     rb_level_changes changes; /* these index `items` */
-} rb_series;
+} rb_case_history;
 
 typedef struct rb_history {
-    rb_series *items; /* in case order, yardsticks (status `limit`) included */
+    rb_case_history *items; /* in case order, yardsticks (status `limit`) included */
     size_t count;
-    rb_lapses lapses;
+    rb_history_findings findings;
     bool partial; /* some run is */
 } rb_history;
 

@@ -10,11 +10,11 @@
 #include <string.h>
 
 /* One run at a level may have been disturbed. */
-static bool is_confirmed(const rb_series *series, const rb_level_change *change) {
+static bool is_confirmed(const rb_case_history *series, const rb_level_change *change) {
     return change->is_drift || (change->from > 0 && change->to + 1 < series->count);
 }
 
-static void write_run(FILE *stream, const rb_series *series, size_t index) {
+static void write_run(FILE *stream, const rb_case_history *series, size_t index) {
     const rb_row *row = series->items[index];
     const char *name = *row->commit ? row->commit : row->label;
     rb_write_plain(stream, name);
@@ -31,7 +31,8 @@ static void write_differences(FILE *stream, const rb_row *before, const rb_row *
     }
 }
 
-static void write_change(FILE *stream, const rb_series *series, const rb_level_change *change) {
+static void write_change(FILE *stream, const rb_case_history *series,
+                         const rb_level_change *change) {
     const rb_row *before = series->items[change->from];
     const rb_row *after = series->items[change->to];
     fprintf(stream, "  %-5s %7s  %s to %s, %s ", change->is_drift ? "drift" : "step",
@@ -68,11 +69,13 @@ static void write_place(FILE *stream, const char *preposition, const rb_row *row
     }
 }
 
-static void write_lapses(FILE *stream, rb_lapses lapses) {
-    const size_t standing = rb_standing_lapses(lapses);
-    fprintf(stream, "FINDINGS: %zu still standing, %zu over\n", standing, lapses.count - standing);
+static void write_findings(FILE *stream, rb_history_findings findings) {
+    const size_t standing = rb_standing_findings(findings);
+    fprintf(stream, "FINDINGS: %zu still standing, %zu over\n", standing,
+            findings.count - standing);
     for (int over = 0; over < 2; over++) {
-        for (const rb_lapse *item = lapses.items; item < lapses.items + lapses.count; item++) {
+        for (const rb_history_finding *item = findings.items;
+             item < findings.items + findings.count; item++) {
             if ((item->until != NULL) != over) {
                 continue;
             }
@@ -99,8 +102,8 @@ void rb_write_history_text(FILE *stream, const rb_history *history) {
     if (history->partial) {
         fputs("A run " RB_PARTIAL_TEXT "\n", stream);
     }
-    if (history->lapses.count) {
-        write_lapses(stream, history->lapses);
+    if (history->findings.count) {
+        write_findings(stream, history->findings);
     }
     size_t changed = 0;
     size_t runs = 0;
@@ -110,7 +113,7 @@ void rb_write_history_text(FILE *stream, const rb_history *history) {
     }
     fprintf(stream, "%zu of %zu cases changed over %zu runs\n", changed, history->count, runs);
     for (size_t i = 0; i < history->count; i++) {
-        const rb_series *series = &history->items[i];
+        const rb_case_history *series = &history->items[i];
         if (series->changes.count == 0) {
             continue;
         }
@@ -138,16 +141,16 @@ static json_t *level_json(const rb_row *row, double level_us) {
     return value;
 }
 
-static json_t *lapse_json(const rb_lapse *lapse) {
-    char *key = rb_case_key(lapse->row);
-    json_t *value = json_pack("{ss ss ss so so so}", "key", key, "device", lapse->row->device,
-                              "what", lapse->what, "after", run_json(lapse->after), "at",
-                              run_json(lapse->at), "until", run_json(lapse->until));
+static json_t *finding_json(const rb_history_finding *finding) {
+    char *key = rb_case_key(finding->row);
+    json_t *value = json_pack("{ss ss ss so so so}", "key", key, "device", finding->row->device,
+                              "what", finding->what, "after", run_json(finding->after), "at",
+                              run_json(finding->at), "until", run_json(finding->until));
     free(key);
     return value;
 }
 
-static json_t *series_json(const rb_series *series) {
+static json_t *series_json(const rb_case_history *series) {
     json_t *changes = json_array();
     for (size_t i = 0; i < series->changes.count; i++) {
         const rb_level_change *change = &series->changes.items[i];
@@ -169,8 +172,8 @@ static json_t *series_json(const rb_series *series) {
 
 void rb_write_history_json(FILE *stream, const rb_history *history) {
     fprintf(stream, "{\"partial\": %s, \"findings\": [", history->partial ? "true" : "false");
-    for (size_t i = 0; i < history->lapses.count; i++) {
-        rb_write_json_item(stream, i, lapse_json(&history->lapses.items[i]));
+    for (size_t i = 0; i < history->findings.count; i++) {
+        rb_write_json_item(stream, i, finding_json(&history->findings.items[i]));
     }
     fputs("],\n\"cases\": [", stream);
     for (size_t i = 0; i < history->count; i++) {

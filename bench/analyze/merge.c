@@ -1,7 +1,7 @@
 #include "analyze/merge.h"
 
 #include "analyze/case.h"
-#include "analyze/workload.h"
+#include "analyze/group.h"
 #include "support/memory.h"
 
 #include <stdio.h>

@@ -1,6 +1,7 @@
 /* What the commands' output formats share. Text from a results file stays text in each. */
 #pragma once
 
+#include "support/text.h"
 #include "support/units.h"
 
 #include <jansson.h>
@@ -14,11 +15,6 @@ rb_text_writer rb_write_plain;
 rb_text_writer rb_write_markdown;
 /* For an element or a quoted attribute. */
 rb_text_writer rb_write_xml;
-
-size_t rb_character_count(const char *text);
-
-/* open_memstream, or the end of the program. */
-FILE *rb_open_in_memory(char **text, size_t *size);
 
 /* "+3.1%" for 1.031. */
 rb_short_text rb_change_text(double ratio);

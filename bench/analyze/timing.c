@@ -11,7 +11,8 @@ enum { NEIGHBOURS = 12, BORROWED_FREEDOM = 8, MOST_ROUNDS = 100 };
 
 /* The chance that noise alone makes any case of the suite look slower. */
 static const double suite_false_alarms = 0.01;
-/* No size of suite excuses a case whose own interval lies wholly past this change. */
+/* A case whose own interval lies wholly past this change counts as changed in a suite of any size.
+ */
 static const double gross_change = 0.25;
 static const double noise_of_few_rounds = 0.03;
 static const double noise_when_unknown = 0.1;
@@ -60,7 +61,8 @@ static double noise_nearby(const rb_timed_pair *pairs, size_t count, size_t own)
     return rb_median(noises, found);
 }
 
-/* Neighbours can only raise a case's noise, and vouch for it only as far as it is like theirs. */
+/* The noise of cases with similar times can raise a case's own, never lower it. It adds degrees of
+ * freedom only as far as the two agree. */
 static rb_noise combine(rb_noise own, double nearby, size_t neighbours) {
     if (isnan(nearby)) {
         return own;
@@ -132,7 +134,7 @@ static void judge_kind(rb_timed_pair *pairs, size_t count, double limit, rb_stud
         item->verdict = decide(&facts, limit, suite);
         if (item->verdict == RB_VERDICT_INCONCLUSIVE) {
             item->rounds_needed = rounds_to_settle(facts, limit, suite);
-            /* Its own interval would claim a change that the verdict does not. */
+            /* Show the suite-wide interval, since the case's own would contradict the verdict. */
             item->is_widened = log(item->ratio.low) > limit || log(item->ratio.high) < -limit;
         }
         if (item->is_widened) {

@@ -19,6 +19,6 @@ void rb_add_yardstick(rb_yardsticks *yardsticks, const rb_row *base_row, const r
 /* NaN without any. */
 double rb_median_yardstick_ratio(const rb_yardsticks *yardsticks);
 
-/* Scales each pair by the ceiling of its back end and mode that is nearest in type and size. Fails
- * where there is none. */
+/* Scales each pair by the ceiling of its back end and mode that is nearest in type, size and shape.
+ * Fails where there is none. */
 bool rb_normalize(rb_yardsticks *yardsticks, rb_timed_pair *pairs, size_t count, rb_error *error);

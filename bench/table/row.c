@@ -33,7 +33,7 @@ static bool left_to_strategy(const char *axis) {
 
 bool rb_row_has_own_launch(const rb_row *row) {
     return left_to_strategy(row->block) && left_to_strategy(row->grid) &&
-           left_to_strategy(row->items) && !*row->params;
+           left_to_strategy(row->items);
 }
 
 /* A ceiling is only the best that we know, and a call of a microsecond is mostly overhead. */

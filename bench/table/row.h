@@ -76,7 +76,7 @@ rb_row rb_empty_row(void);
 /* True for a shape of two or more axes. One axis is a whole array, as if `shape` were empty. */
 bool rb_row_is_tensor(const rb_row *row);
 
-/* True where neither a launch shape nor a parameter was set for the strategy. */
+/* True where the strategy chose its own launch shape, or has none. */
 bool rb_row_has_own_launch(const rb_row *row);
 
 /* Whether the first time is so much less than a ceiling's that noise and tuning can't explain it.

@@ -1,5 +1,5 @@
 # Usage: gnuplot -c figure.gp svg|png|pdf WIDTH HEIGHT
-# Draws layers.tsv, in the current folder, as figure.svg, .png or .pdf. bench/report/canvas.c writes
+# Draws layers.tsv, in the current folder, as figure.svg, .png or .pdf. bench/report/draw/canvas.c writes
 # that file: one block a layer, in pixels from the top left. Text arrives only as data.
 
 format = ARG1

@@ -17,7 +17,7 @@ class Best(ProgramTest):
         return self.reducebench("best", path, *options, status=status).stdout
 
     def ranges(self, rows, *options):
-        """The lines of the only workload's table, by column."""
+        """The lines of the only table, by column."""
         _, header, *lines = (
             re.split(" {2,}", line) for line in self.best(rows, *options).split("\n")
         )

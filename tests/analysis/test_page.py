@@ -73,6 +73,20 @@ class Page(ProgramTest):
         self.enter("input[type=search]", "nothing", "input")
         self.assertEqual(self.column("Mode"), [])
 
+    def test_tensors_of_one_size_have_their_own_rows_and_ceilings(self):
+        times = {
+            ("cub", "0"): 10,
+            ("cub", "1"): 20,
+            ("read-ceiling", "0"): 5,
+            ("read-ceiling", "1"): 4,
+        }
+        self.show(
+            [synthetic.tensor(name, "64x64", axes, times[name, axes]) for name, axes in times]
+        )
+        self.enter("select[name=strategy]", "cub", "change")
+        self.assertEqual(self.column("Axes"), ["0", "1"])
+        self.assertEqual(self.column("Ceiling"), ["50.0%", "20.0%"])
+
     def test_markup_in_a_file_stays_text(self):
         cells = dict.fromkeys(["note", "label", "data", "command", "driver"], HOSTILE)
         self.show([row(name, n, 2, **cells) for name in (HOSTILE, "cub") for n in (8, 64)])

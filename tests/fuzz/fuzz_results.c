@@ -25,10 +25,10 @@ static void analyse(const rb_table *table, FILE *stream) {
         rb_write_history_json(stream, &history);
     }
     rb_history_free(&history);
-    rb_workloads workloads = rb_group_workloads(table->items, table->count);
-    rb_write_best_text(stream, &workloads, RB_BEST_DEFAULTS);
-    rb_write_best_header(stream, &workloads, RB_BEST_DEFAULTS);
-    rb_workloads_free(&workloads);
+    rb_groups groups = rb_group_rows(table->items, table->count);
+    rb_write_best_text(stream, &groups, RB_BEST_DEFAULTS);
+    rb_write_best_header(stream, &groups, RB_BEST_DEFAULTS);
+    rb_groups_free(&groups);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -78,6 +78,11 @@ def row(strategy, n, time_us, rounds=None, **cells):
     return result
 
 
+def tensor(strategy, shape, axes, time_us, **cells):
+    n = math.prod(map(int, shape.split("x")))
+    return row(strategy, n, time_us, shape=shape, axes=axes, **cells)
+
+
 def model_time(strategy, n, axes):
     latency, share, _, _ = MODELS[strategy]
     size = n * TYPES[axes["type"]] * (2 if axes["op"] == "cumsum" else 1)
@@ -124,7 +129,8 @@ def sweep(strategies=WHOLE, sizes=SIZES, seed=1, slowdown=None, cells=None, **ax
 
 def write(path, rows):
     with open(path, "w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, [*row("", 1, 1), "battery", "build"])
+        optional = ["battery", "build", "ceiling_us", "shape", "axes", "params"]
+        writer = csv.DictWriter(file, [*row("", 1, 1), *optional])
         writer.writeheader()
         writer.writerows(rows)
     return path

@@ -3,7 +3,7 @@
 #include "analyze/compare.h"
 #include "analyze/doubt.h"
 #include "cli/options.h"
-#include "report/style.h"
+#include "report/figures/strategy_styles.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,41 +6,52 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char usage[] =
     "Usage: reducebench best [OPTIONS] RESULTS.csv...\n\n"
-    "Names the best strategy and launch shape for each size range, and where each takes over.";
+    "Names the best strategy and settings for each size range and each tensor.";
 
 enum { TEXT, HEADER };
 static const char *const format_names[] = {"text", "header"};
 
-/* The header's lookup goes by type, operator, row length and mode alone. */
-static void refuse_ambiguous_header(const rb_workloads *workloads) {
-    for (size_t i = 0; i < workloads->count; i++) {
-        for (size_t j = 0; j < i; j++) {
-            const unsigned axes =
-                rb_differing_axes(workloads->items[i].axes, workloads->items[j].axes);
-            if (axes & RB_BY_DEVICE || !(axes & ~(unsigned)(RB_BY_DATA | RB_BY_OFFSET))) {
-                rb_fail(RB_EXIT_USAGE,
-                        "a header holds one answer for each job: choose one with --%s",
-                        axes & RB_BY_DEVICE ? "device"
-                        : axes & RB_BY_DATA ? "data"
-                                            : "offset");
-            }
-        }
+static int by_lookup_key(const void *first, const void *second) {
+    rb_row a = *((const rb_group *)first)->first, b = *((const rb_group *)second)->first;
+    a.data = b.data;
+    a.offset = b.offset;
+    return rb_group_order(&a, &b);
+}
+
+/* The header's lookup takes no device, kind of data or offset. */
+static void refuse_ambiguous_header(const rb_groups *groups) {
+    rb_group *sorted = rb_allocate(groups->count, sizeof *sorted);
+    memcpy(sorted, groups->items, groups->count * sizeof *sorted);
+    qsort(sorted, groups->count, sizeof *sorted, by_lookup_key);
+    unsigned columns = 0;
+    for (size_t i = 1; i < groups->count; i++) {
+        const unsigned differing = rb_differing_columns(sorted[i - 1].first, sorted[i].first);
+        columns |= by_lookup_key(&sorted[i - 1], &sorted[i]) ? differing & RB_BY_DEVICE : differing;
+    }
+    free(sorted);
+    if (columns) {
+        rb_fail(RB_EXIT_USAGE, "a header holds one answer for each reduction: choose one with --%s",
+                columns & RB_BY_DEVICE ? "device"
+                : columns & RB_BY_DATA ? "data"
+                                       : "offset");
     }
 }
 
 rb_exit rb_best_command(int argc, char **argv) {
     rb_best_options settings = RB_BEST_DEFAULTS;
-    rb_workload_filter filter = {0};
+    rb_filter filter = {0};
     const char *max_error = NULL, *max_ulp = NULL, *threshold = NULL, *format = NULL, *output = "-";
     const rb_option options[] = {
         {"deterministic", NULL, "only strategies that give the same bits every time",
          .flag = &settings.deterministic},
         {"max-error", "X", "only results with at most this relative error", .text = &max_error},
         {"max-ulp", "N", "only results at most so many ULP off", .text = &max_ulp},
-        {"own-launch", NULL, "only each strategy's own launch shape", .flag = &settings.own_launch},
+        {"own-launch", NULL, "only each strategy's own launch shape and parameters",
+         .flag = &settings.own_launch},
         {"threshold", "PERCENT", "times this near are a tie (default 1)", .text = &threshold},
         RB_FILTER_OPTIONS(filter),
         {"format", "NAME", "text (default), or header for C", .text = &format},
@@ -54,20 +65,20 @@ rb_exit rb_best_command(int argc, char **argv) {
     const bool header = rb_format_option(format, format_names, RB_COUNT(format_names)) == HEADER;
 
     rb_table table = rb_read_selection(paths, &filter, NULL);
-    rb_workloads workloads = rb_group_workloads(table.items, table.count);
+    rb_groups groups = rb_group_rows(table.items, table.count);
     if (header) {
-        refuse_ambiguous_header(&workloads);
+        refuse_ambiguous_header(&groups);
     }
     rb_output_file file = rb_output_open(output);
     const bool found =
-        (header ? rb_write_best_header : rb_write_best_text)(file.stream, &workloads, settings);
+        (header ? rb_write_best_header : rb_write_best_text)(file.stream, &groups, settings);
     if (found) {
         rb_output_commit(&file);
     } else {
         rb_output_abandon(&file);
         rb_notice("no strategy qualifies at any size");
     }
-    rb_workloads_free(&workloads);
+    rb_groups_free(&groups);
     rb_table_free(&table);
     free(paths.items);
     return found ? RB_EXIT_OK : RB_EXIT_FINDING;

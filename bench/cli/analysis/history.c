@@ -20,8 +20,8 @@ static bool has_repeated_case(const rb_history *history) {
             return true;
         }
     }
-    for (size_t i = 0; i < history->lapses.count; i++) {
-        if (history->lapses.items[i].after || history->lapses.items[i].until) {
+    for (size_t i = 0; i < history->findings.count; i++) {
+        if (history->findings.items[i].after || history->findings.items[i].until) {
             return true;
         }
     }
@@ -66,7 +66,7 @@ rb_exit rb_history_command(int argc, char **argv) {
     write(file.stream, &history);
     rb_output_commit(&file);
 
-    const bool fails = strict && rb_standing_lapses(history.lapses) > 0;
+    const bool fails = strict && rb_standing_findings(history.findings) > 0;
     rb_history_free(&history);
     rb_table_free(&table);
     free(files.items);

@@ -1,4 +1,4 @@
-#include "report/report.h"
+#include "report/page/report.h"
 #include "cli/analysis/selection.h"
 #include "cli/commands.h"
 
@@ -12,7 +12,7 @@ static const char usage[] =
     "The files may be different suites, cards or commits.";
 
 rb_exit rb_report_command(int argc, char **argv) {
-    rb_workload_filter filter = {0};
+    rb_filter filter = {0};
     const char *folder = NULL, *format = NULL;
     const rb_option options[] = {
         {"output", "FOLDER", "where to write", .text = &folder, .letter = 'o'},

@@ -4,8 +4,21 @@
 #include "cli/analysis/arguments.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, size_t *ends) {
+static bool allows(const char *wanted, const char *value) {
+    return !wanted || strcmp(wanted, value) == 0;
+}
+
+static bool keeps(const rb_filter *filter, const rb_row *row) {
+    return (!filter->device || strcasestr(row->device, filter->device)) &&
+           allows(filter->type, row->type) && allows(filter->op, row->op) &&
+           allows(filter->data, row->data) && allows(filter->segment, row->segment) &&
+           allows(filter->mode, row->mode) &&
+           (!filter->offset || strtoll(filter->offset, NULL, 10) == row->offset);
+}
+
+rb_table rb_read_selection(rb_strings paths, const rb_filter *filter, size_t *ends) {
     if (paths.count == 0) {
         rb_fail(RB_EXIT_USAGE, "name a results file, as `reducebench run` writes them");
     }
@@ -21,7 +34,7 @@ rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, s
     size_t kept = 0, read = 0;
     for (size_t i = 0; i < paths.count; i++) {
         for (; read < read_ends[i]; read++) {
-            if (rb_filter_keeps(filter, &table.items[read])) {
+            if (keeps(filter, &table.items[read])) {
                 table.items[kept++] = table.items[read];
             }
         }

@@ -1,9 +1,13 @@
 /* The files and filters that `best` and `report` both take. */
 #pragma once
 
-#include "analyze/workload.h"
 #include "cli/options.h"
 #include "table/read/reader.h"
+
+/* What to keep. NULL keeps any. `device` is part of a name, and a `segment` of "" is no rows. */
+typedef struct rb_filter {
+    const char *device, *type, *op, *data, *segment, *offset, *mode;
+} rb_filter;
 
 /* clang-format off */
 #define RB_FILTER_OPTIONS(filter)                                                                  \
@@ -18,4 +22,4 @@
 
 /* The rows that the filter keeps. File i's end before `ends[i]`, unless `ends` is NULL. Exits if a
  * file can't be read or no row is left. */
-rb_table rb_read_selection(rb_strings paths, const rb_workload_filter *filter, size_t *ends);
+rb_table rb_read_selection(rb_strings paths, const rb_filter *filter, size_t *ends);

@@ -53,7 +53,7 @@ static const char *read_text(rb_cell_reader *reader, const rb_column *column, co
                              const char **cell) {
     const bool is_shape = column->offset == offsetof(rb_row, shape);
     if (is_shape || column->offset == offsetof(rb_row, axes)) {
-        rb_shape_text plain;
+        rb_plain_text plain;
         const char *fault = is_shape ? rb_read_shape(text, plain) : rb_read_axes(text, plain);
         return fault ? fault : keep_text(reader, plain, cell);
     }

@@ -9,17 +9,17 @@
 
 static const char digits[] = "0123456789";
 
-const char *rb_read_shape(const char *text, rb_shape_text plain) {
+const char *rb_read_shape(const char *text, rb_plain_text plain) {
     /* To a spreadsheet, a shape of one axis is a number. */
     rb_real real;
     if (!rb_read_real(text, &real)) {
         int64_t extent = 0;
         const char *fault = rb_read_integer(text, &extent);
-        snprintf(plain, sizeof(rb_shape_text), "%" PRId64, extent);
+        snprintf(plain, sizeof(rb_plain_text), "%" PRId64, extent);
         return fault ? fault : extent < 0 ? "is negative" : NULL;
     }
     const size_t length = strlen(text);
-    for (const char *at = text; length < sizeof(rb_shape_text); at++) {
+    for (const char *at = text; length < sizeof(rb_plain_text); at++) {
         const size_t width = strspn(at, digits);
         if (width == 0 || (width > 1 && *at == '0')) {
             break;
@@ -36,7 +36,7 @@ const char *rb_read_shape(const char *text, rb_shape_text plain) {
     return "is not a shape such as 256x64x56x56";
 }
 
-const char *rb_read_axes(const char *text, rb_shape_text plain) {
+const char *rb_read_axes(const char *text, rb_plain_text plain) {
     static const char *const fault = "is not a list of axes such as 0 2 3";
     bool listed[10] = {false};
     int64_t only = 0;

@@ -1,0 +1,31 @@
+/* Named lines, with markers along a shared linear axis. */
+#pragma once
+
+#include "report/draw/key.h"
+
+typedef struct rb_dot {
+    double value;
+    rb_style style;
+    bool ringed;
+    bool doubted; /* boxed, and held at the end of the axis */
+} rb_dot;
+
+typedef struct rb_dot_line {
+    rb_phrase name, text; /* before and after the dots */
+    bool apart;           /* has a gap above it */
+    rb_dot *items;
+    size_t count;
+} rb_dot_line;
+
+typedef struct rb_dot_plot {
+    const char *axis_label;
+    double mark; /* a dashed line stands at this value; 0 for none */
+    rb_key key;
+    rb_dot_line *items;
+    size_t count;
+} rb_dot_plot;
+
+/* Returns the height used. */
+double rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot);
+
+void rb_dot_plot_free(rb_dot_plot *plot);

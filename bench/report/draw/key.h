@@ -1,0 +1,29 @@
+/* The legends of figures. */
+#pragma once
+
+#include "report/draw/chart.h"
+
+/* An entry that would like to stand level with `end`, where its line ends. */
+typedef struct rb_key_entry {
+    rb_phrase name;
+    rb_short_text detail;
+    rb_style style;
+    rb_spot end;
+} rb_key_entry;
+
+typedef struct rb_key {
+    rb_key_entry *items;
+    size_t count;
+} rb_key;
+
+/* Adds nothing for a name that is empty or already there. */
+void rb_key_add(rb_key *key, rb_key_entry entry);
+
+enum { RB_KEY_LINE = 19 };
+
+/* In a column beside a panel, which must be RB_KEY_LINE high for each entry. */
+double rb_key_width(const rb_key *key);
+void rb_draw_key_beside(rb_canvas *canvas, rb_key *key, rb_box panel, bool with_leaders);
+
+/* In lines across the canvas. Returns the y below them. */
+double rb_draw_key_across(rb_canvas *canvas, const rb_key *key, double top);

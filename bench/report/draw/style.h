@@ -1,0 +1,29 @@
+/* How a line and its markers look. */
+#pragma once
+
+#include "report/draw/canvas.h"
+#include "support/memory.h"
+
+/* From Okabe and Ito's and Paul Tol's palettes for colour-blind readers. In grey, the markers tell
+ * the lines apart. */
+enum {
+    RB_BLUE = 0x0072b2,
+    RB_RED = 0xd55e00,
+    RB_GREEN = 0x009e73,
+    RB_PINK = 0xcc79a7,
+    RB_AMBER = 0xe69f00,
+    RB_SKY = 0x56b4e9,
+    RB_INDIGO = 0x332288,
+    RB_WINE = 0x882255,
+    RB_OLIVE = 0x999933,
+    RB_BLACK = 0x111111
+};
+
+typedef struct rb_style {
+    rb_colour colour;
+    rb_marker marker;
+    rb_stroke stroke;
+} rb_style;
+
+/* Neighbouring numbers differ in both colour and marker. */
+rb_style rb_numbered_style(size_t number);

@@ -1,0 +1,48 @@
+/* Which groups and strategies the figures show. */
+#pragma once
+
+#include "report/figures/figure.h"
+
+typedef bool rb_group_test(const rb_group *group);
+
+/* Of those that pass the test (NULL passes all): the one with the most results, leaning to f32 sums
+ * of uniform data in steady mode. NULL if none passes. */
+const rb_group *rb_main_group(const rb_device_results *device, rb_group_test *test);
+
+/* The group that differs from `like` only in having this mode, or NULL. */
+const rb_group *rb_in_mode(const rb_device_results *device, const rb_group *like, const char *mode);
+
+/* Shown beside the main group's mode wherever they were measured. */
+enum { RB_SIDE_MODE_COUNT = 2 };
+extern const char *const rb_side_modes[RB_SIDE_MODE_COUNT];
+
+/* The same group among those of another device or run; NULL if they lack it. */
+const rb_group *rb_counterpart(const rb_group *items, size_t count, const rb_group *like);
+
+/* The timed strategies of those sizes, without yardsticks: those that win most often first, and
+ * then by mean time. The caller frees `items`, here and below. */
+rb_strings rb_ranked_strategies(rb_size_list sizes);
+rb_strings rb_ranked_in(const rb_group *group);
+
+/* Few enough for one panel: the leaders, the user's own and those always shown. Frees `ranked`. */
+rb_strings rb_featured_strategies(rb_strings ranked);
+
+/* The largest size at which the most strategies have a time; none if no size has any. */
+rb_row_list rb_size_to_compare(const rb_group *group, bool (*counts)(const char *strategy));
+
+bool rb_is_doubted(const rb_group *group, const char *strategy);
+
+bool rb_is_listed(rb_strings names, const char *name);
+
+/* Adds a name that is neither empty nor listed. */
+void rb_list_once(rb_strings *names, const char *name);
+
+/* The options under which the report names winners. */
+rb_best_options rb_report_rules(void);
+
+typedef struct rb_winner {
+    const rb_row *row; /* NULL where nothing qualifies */
+    bool is_tied;      /* with another strategy */
+} rb_winner;
+
+rb_winner rb_winner_of(const rb_group *group, rb_row_list size);

@@ -1,0 +1,150 @@
+/* What to use for each tensor. */
+#include "report/page/answer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* More rows than this are folded away. */
+enum { MOST_OPEN_ROWS = 64 };
+
+/* For this size alone, since a shape of one axis may share its group. It has one range. */
+static rb_best best_for(const rb_tensor_input *input) {
+    rb_group alone = *input->group;
+    rb_row_list rows = input->rows;
+    alone.sizes = (rb_size_list){&rows, 1};
+    return rb_find_best(&alone, rb_report_rules());
+}
+
+typedef struct score {
+    const char *strategy;
+    size_t wins;
+} score;
+
+typedef struct summary {
+    score *items;
+    size_t count;
+    size_t unopposed, unusable;
+    double least_share, most_share, log_sum, shares; /* of the ceiling, over the picks */
+} summary;
+
+static void add_range(summary *total, const rb_best_range *range) {
+    if (range->picks.count == 0) {
+        total->unusable++;
+        return;
+    }
+    if (!isnan(range->ceiling_share)) {
+        total->least_share = fmin(total->least_share, range->ceiling_share);
+        total->most_share = fmax(total->most_share, range->ceiling_share);
+        total->log_sum += log(range->ceiling_share);
+        total->shares++;
+    }
+    if (rb_range_is_unopposed(range)) {
+        total->unopposed++;
+        return;
+    }
+    const char *winner = range->picks.items[0]->strategy;
+    for (size_t i = 0; i < total->count; i++) {
+        if (strcmp(total->items[i].strategy, winner) == 0) {
+            total->items[i].wins++;
+            return;
+        }
+    }
+    RB_APPEND(total, (score){winner, 1});
+}
+
+static int by_wins(const void *first, const void *second) {
+    const score *a = first, *b = second;
+    return a->wins != b->wins ? (a->wins < b->wins) - (a->wins > b->wins)
+                              : strcmp(a->strategy, b->strategy);
+}
+
+static void write_summary(FILE *body, const summary *total) {
+    const char *separator = ": ";
+    size_t other_wins = 0;
+    for (size_t i = 0; i < total->count; i++) {
+        if (i >= RB_MOST_NAMED) {
+            other_wins += total->items[i].wins;
+            continue;
+        }
+        RB_HTML(body, i ? "{}<b>{}</b> on " : "{}<b>{}</b> is fastest on ", separator,
+                total->items[i].strategy);
+        fprintf(body, "%zu", total->items[i].wins);
+        separator = ", ";
+    }
+    const struct {
+        const char *words;
+        size_t count;
+    } rest[] = {{"others on", other_wins},
+                {"only one strategy was measured on", total->unopposed},
+                {"none gave a usable result on", total->unusable}};
+    for (size_t i = 0; i < RB_COUNT(rest); i++) {
+        if (rest[i].count > 0) {
+            fprintf(body, "%s%s %zu", separator, rest[i].words, rest[i].count);
+            separator = ", ";
+        }
+    }
+    fputc('.', body);
+    if (total->shares > 0) {
+        RB_HTML(body,
+                total->shares > 1 ? " The fastest reaches <b>{}</b> of the measured ceiling as a "
+                                    "geometric mean, from {} to {}."
+                                  : " The fastest reaches <b>{}</b> of the measured ceiling.",
+                rb_percent_text(exp(total->log_sum / total->shares)).text,
+                rb_percent_text(total->least_share).text, rb_percent_text(total->most_share).text);
+    }
+}
+
+void rb_write_tensor_headline(FILE *body, const rb_device_results *device) {
+    const rb_strings modes = rb_tensor_modes(device);
+    if (modes.count > 0) {
+        const rb_tensor_inputs inputs = rb_find_tensor_inputs(device, modes.items[0]);
+        summary total = {.least_share = INFINITY};
+        for (size_t i = 0; i < inputs.count; i++) {
+            rb_best best = best_for(&inputs.items[i]);
+            add_range(&total, best.items);
+            rb_best_free(&best);
+        }
+        if (total.count > 1) {
+            qsort(total.items, total.count, sizeof *total.items, by_wins);
+        }
+        RB_HTML(body, "<p class=\"headline\">For {} in {} mode",
+                rb_plural_text(inputs.count, "tensor").text, modes.items[0]);
+        write_summary(body, &total);
+        fputs("</p>\n", body);
+        free(total.items);
+        free(inputs.items);
+    }
+    free(modes.items);
+}
+
+static void write_table(FILE *body, const rb_tensor_inputs *inputs) {
+    const rb_row *first = inputs->items->first;
+    RB_HTML(body,
+            "<table class=\"answer tensors\"><caption>Tensors: {}</caption>\n<thead><tr><th>Tensor"
+            "</th><th>Use</th><th>Speed against {}</th><th>Share of the ceiling</th></tr></thead>\n"
+            "<tbody>\n",
+            rb_group_phrase(first, RB_BY_ALL & ~inputs->differing).text, rb_baseline_title(first));
+    for (size_t i = 0; i < inputs->count; i++) {
+        RB_HTML(body, "<tr><td>{}</td>", rb_tensor_phrase(inputs, i).text);
+        rb_best best = best_for(&inputs->items[i]);
+        rb_write_pick(body, best.items, 1);
+        rb_best_free(&best);
+    }
+    fputs("</tbody></table>\n", body);
+}
+
+void rb_write_tensor_tables(FILE *body, const rb_device_results *device) {
+    const rb_strings modes = rb_tensor_modes(device);
+    for (size_t i = 0; i < modes.count; i++) {
+        const rb_tensor_inputs inputs = rb_find_tensor_inputs(device, modes.items[i]);
+        const bool folded = i > 0 || inputs.count > MOST_OPEN_ROWS;
+        if (folded) {
+            RB_HTML(body, "<details><summary>{} in {} mode</summary>\n",
+                    rb_plural_text(inputs.count, "tensor").text, modes.items[i]);
+        }
+        write_table(body, &inputs);
+        fputs(folded ? "</details>\n" : "", body);
+        free(inputs.items);
+    }
+    free(modes.items);
+}
