@@ -11,7 +11,7 @@ add_dependencies(rb_common rb_version)
 target_include_directories(rb_common PUBLIC .)
 target_link_libraries(rb_common PUBLIC m)
 
-file(GLOB sources CONFIGURE_DEPENDS model/*.c device/*.c check/*.c measure/*.c sweep/*.c verify/*.c)
+file(GLOB sources CONFIGURE_DEPENDS model/*.c model/*.c device/*.c check/*.c measure/*.c sweep/*.c verify/*.c)
 add_library(rb_measuring STATIC ${sources})
 target_link_libraries(rb_measuring PUBLIC rb_common rb_strategies)
 if(REDUCEBENCH_CUDA)

@@ -7,9 +7,10 @@
 
 #include <stdlib.h>
 
-/* Unedited elements, and what follows them: a place, the end of a witness, or in a scan both. */
+/* Unedited elements of a row, and what follows them: a place, or the end of a witness. */
 typedef struct stretch {
-    int64_t first, end;
+    rb_position from;
+    int64_t end;
     int64_t place, witness; /* -1 for none */
     rb_fold fold;
 } stretch;
@@ -19,64 +20,100 @@ typedef struct stretches {
     size_t count;
 } stretches;
 
+enum { PARTS = RB_MOST_PLACES / 2, DRAWS_TO_SPREAD = 16 };
+
+static int row_by_row(const void *left, const void *right) {
+    const rb_position *a = left;
+    const rb_position *b = right;
+    return a->row != b->row ? (a->row > b->row) - (a->row < b->row) : (a->j > b->j) - (a->j < b->j);
+}
+
+/* Where rows interleave, an even spread over the input is not one over the outputs. So of several
+ * elements, this takes one whose share of the outputs has the fewest places. */
+static int64_t draw_element(const rb_geometry *shape, int64_t first, int64_t count, int *taken,
+                            uint64_t *random) {
+    int64_t best = first;
+    int *fewest = NULL;
+    for (int draw = 0; draw < (rb_shape_is_contiguous(shape) ? 1 : DRAWS_TO_SPREAD); draw++) {
+        const int64_t element = first + (int64_t)(rb_random_next(random) % (uint64_t)count);
+        const int64_t output = rb_shape_output(shape, rb_shape_position(shape, element));
+        int *share = &taken[(rb_int128)output * PARTS / rb_shape_outputs(shape)];
+        if (!fewest || *share < *fewest) {
+            best = element;
+            fewest = share;
+        }
+    }
+    ++*fewest;
+    return best;
+}
+
 /* Each part of the input gets a pair of places, so that no long run of it goes unedited. The two
- * are a power of two apart, as are the elements that a kernel adds first. */
-static void choose_places(rb_edits *edits, uint64_t *random) {
-    const int64_t n = edits->problem.n;
+ * are a power of two apart in their row, as are the elements that a kernel adds first. */
+static void choose_places(rb_edits *edits, rb_position *positions, uint64_t *random) {
+    const rb_geometry *shape = &edits->problem.shape;
+    const int64_t n = shape->n;
     edits->place_count = n < RB_MOST_PLACES ? n : RB_MOST_PLACES;
     for (int64_t k = 0; k < edits->place_count; k++) {
         edits->places[k] = k;
     }
-    for (int64_t k = 0; n > RB_MOST_PLACES && k < RB_MOST_PLACES; k += 2) {
-        const int64_t first = (int64_t)((rb_int128)n * k / RB_MOST_PLACES);
-        const int64_t length = (int64_t)((rb_int128)n * (k + 2) / RB_MOST_PLACES) - first;
-        int64_t apart = (int64_t)1 << rb_random_next(random) % 11;
+    int taken[PARTS] = {0};
+    for (int64_t part = 0; n > RB_MOST_PLACES && part < PARTS; part++) {
+        const int64_t first = (int64_t)((rb_int128)n * part / PARTS);
+        const int64_t length = (int64_t)((rb_int128)n * (part + 1) / PARTS) - first;
+        const int64_t step = rb_shape_step(shape) < length ? rb_shape_step(shape) : 1;
+        int64_t apart = step << rb_random_next(random) % 11;
         while (apart >= length) {
             apart /= 2;
         }
-        edits->places[k] = first + (int64_t)(rb_random_next(random) % (uint64_t)(length - apart));
-        edits->places[k + 1] = edits->places[k] + apart;
+        edits->places[2 * part] = draw_element(shape, first, length - apart, taken, random);
+        edits->places[2 * part + 1] = edits->places[2 * part] + apart;
+    }
+    for (int64_t k = 0; k < edits->place_count; k++) {
+        positions[k] = rb_shape_position(shape, edits->places[k]);
+    }
+    qsort(positions, (size_t)edits->place_count, sizeof *positions, row_by_row);
+    for (int64_t k = 0; k < edits->place_count; k++) {
+        edits->places[k] = rb_shape_element(shape, positions[k]);
     }
 }
 
-static void choose_witnesses(rb_edits *edits) {
-    const rb_problem *problem = &edits->problem;
-    const int64_t outputs = rb_output_count(problem);
-    const bool takes_all = rb_has_few_outputs(problem);
-    for (int64_t k = 0; k < (takes_all ? outputs : edits->place_count); k++) {
-        int64_t output = k;
-        if (!takes_all) {
-            const int64_t place = edits->places[k];
-            output = problem->shape == RB_SCAN ? place : rb_row_of(problem, place);
-        }
+/* `ends` gets the position just past each witness's elements. A scan with few outputs has a place
+ * in every element, and so a witness in every output. */
+static void choose_witnesses(rb_edits *edits, const rb_position *places, rb_position *ends) {
+    const rb_geometry *shape = &edits->problem.shape;
+    const bool takes_every_row = !shape->scans && rb_has_few_outputs(&edits->problem);
+    for (int64_t k = 0; k < (takes_every_row ? shape->rows : edits->place_count); k++) {
+        const rb_position at = takes_every_row ? (rb_position){k, 0} : places[k];
+        const int64_t output = rb_shape_output(shape, at);
         if (k == 0 || output != edits->witnesses[edits->witness_count - 1]) {
+            ends[edits->witness_count] =
+                (rb_position){at.row, shape->scans ? at.j + 1 : rb_shape_row_length(shape, at.row)};
             edits->witnesses[edits->witness_count++] = output;
         }
     }
 }
 
-static stretches fold_stretches(const rb_edits *edits) {
+static stretches fold_stretches(const rb_edits *edits, const rb_position *places,
+                                const rb_position *ends) {
     const rb_problem *problem = &edits->problem;
-    const bool is_scan = problem->shape == RB_SCAN;
     stretches all = {
         rb_allocate((size_t)(edits->place_count + edits->witness_count), sizeof(stretch))};
     int64_t place = 0;
-    int64_t first = 0;
+    rb_position from = {0, 0};
     for (int64_t witness = 0; witness < edits->witness_count; witness++) {
-        const int64_t output = edits->witnesses[witness];
-        const int64_t end = is_scan ? output + 1 : rb_row_start(problem, output + 1);
-        first = is_scan ? first : rb_row_start(problem, output);
-        for (; place < edits->place_count && edits->places[place] < end; place++) {
-            all.items[all.count++] = (stretch){first, edits->places[place], place, -1};
-            first = edits->places[place] + 1;
+        const rb_position end = ends[witness];
+        from = from.row == end.row ? from : (rb_position){end.row, 0};
+        for (; place < edits->place_count && row_by_row(&places[place], &end) < 0; place++) {
+            all.items[all.count++] = (stretch){from, places[place].j, place, -1};
+            from.j = places[place].j + 1;
         }
-        all.items[all.count++] = (stretch){first, end, -1, witness};
+        all.items[all.count++] = (stretch){from, end.j, -1, witness};
     }
-#pragma omp parallel for schedule(dynamic) if (problem->n > 1 << 16)
+#pragma omp parallel for schedule(dynamic) if (problem->shape.n > 1 << 16)
     for (size_t i = 0; i < all.count; i++) {
         rb_reset_thread_floats();
         rb_fold_start(&all.items[i].fold, problem);
-        rb_fold_stretch(&all.items[i].fold, all.items[i].first, all.items[i].end, false);
+        rb_fold_stretch(&all.items[i].fold, all.items[i].from, all.items[i].end, false);
     }
     return all;
 }
@@ -86,14 +123,13 @@ static char *element_at(const rb_edits *edits, int edit, int64_t place) {
            (edit * edits->place_count + place) * rb_element_bytes(&edits->problem);
 }
 
-static void fold_element(rb_fold *fold, void *element, int64_t index) {
+static void fold_element(rb_fold *fold, void *element) {
     const rb_array array = {.data = element};
     rb_problem alone = *fold->problem;
     alone.file = &array;
     rb_fold own;
     rb_fold_start(&own, &alone);
-    rb_fold_elements(&own, 0, 1);
-    own.index = own.index < 0 ? own.index : index;
+    rb_fold_run(&own, (rb_run){0, 1, 1});
     rb_fold_merge(fold, &own);
 }
 
@@ -101,26 +137,24 @@ static void fold_element(rb_fold *fold, void *element, int64_t index) {
 static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold *rows) {
     const rb_problem *problem = &edits->problem;
     const rb_layout layout = rb_output_layout(problem);
-    const bool is_scan = problem->shape == RB_SCAN;
     int64_t place = 0;
     int64_t told = 0;
     rb_fold fold;
     rb_fold_start(&fold, problem);
     for (const stretch *one = all->items; one < all->items + all->count; one++) {
+        if (one->from.j == 0) {
+            rb_fold_start(&fold, problem);
+        }
         rb_fold_merge(&fold, &one->fold);
         if (one->place >= 0) {
-            fold_element(&fold, element_at(edits, edit, place++), one->end);
+            fold_element(&fold, element_at(edits, edit, place++));
             continue;
         }
         const int64_t at = edit * edits->witness_count + one->witness;
-        const int64_t start = is_scan ? 0 : rb_row_start(problem, edits->witnesses[one->witness]);
         rb_fold_result(&fold, edits->values + at * layout.size, edits->scales + at * layout.fields);
-        edits->indices[at] = fold.index < 0 ? -1 : fold.index - start;
+        edits->indices[at] = fold.index;
         for (; rows && told < place; told++) {
             rows[told] = fold;
-        }
-        if (!is_scan) {
-            rb_fold_start(&fold, problem);
         }
     }
 }
@@ -137,8 +171,10 @@ static void copy_element(const rb_problem *problem, int64_t index, void *to) {
 static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t *random) {
     rb_edits_free(edits);
     edits->problem = *problem;
-    choose_places(edits, random);
-    choose_witnesses(edits);
+    rb_position places[RB_MOST_PLACES];
+    rb_position ends[RB_MOST_PLACES];
+    choose_places(edits, places, random);
+    choose_witnesses(edits, places, ends);
     const rb_layout layout = rb_output_layout(problem);
     const size_t row_bytes = (size_t)(edits->place_count * rb_element_bytes(problem));
     const size_t answers = (RB_EDITS + 1) * (size_t)edits->witness_count;
@@ -152,7 +188,7 @@ static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t
     for (int edit = 1; edit <= RB_EDITS; edit++) {
         memcpy(element_at(edits, edit, 0), edits->elements, row_bytes);
     }
-    return fold_stretches(edits);
+    return fold_stretches(edits, places, ends);
 }
 
 static void finish_plan(rb_edits *edits, stretches *all) {
@@ -173,12 +209,12 @@ void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
     stretches all = start_plan(edits, problem, &random);
     rb_fold *rows = rb_allocate((size_t)edits->place_count, sizeof *rows);
     answer_edit(edits, &all, 0, rows);
-    for (int edit = 1; edit <= RB_EDITS && problem->n > 0; edit++) {
+    for (int edit = 1; edit <= RB_EDITS && problem->shape.n > 0; edit++) {
         const int64_t place = main_place(edits, edit, seed);
         char *element = element_at(edits, edit, place);
         const uint64_t draw = rb_random_next(&random);
         /* Another of its own elements is the only value that is sure to suit a user's operator. */
-        copy_element(problem, (int64_t)(draw % (uint64_t)problem->n), element);
+        copy_element(problem, (int64_t)(draw % (uint64_t)problem->shape.n), element);
         uint64_t bits = 0;
         if (!problem->user && rb_moving_element(&rows[place], draw, &bits)) {
             rb_store_bits(problem->recipe.type, element, 0, bits);

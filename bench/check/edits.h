@@ -12,7 +12,7 @@ enum { RB_EDITS = 128, RB_MOST_PLACES = RB_FEW_OUTPUTS };
 /* Tables have a row for each edit. Row 0 is the input as it was. */
 typedef struct rb_edits {
     rb_problem problem;
-    int64_t place_count, places[RB_MOST_PLACES]; /* elements, in rising order */
+    int64_t place_count, places[RB_MOST_PLACES]; /* elements, row by row */
     /* The outputs whose answers are known: all of them if they are few, and otherwise the row or
      * the prefix of each place. */
     int64_t witness_count, witnesses[RB_MOST_PLACES];

@@ -58,10 +58,10 @@ static void combine_user(rb_fold *fold, const rb_value *next) {
     }
 }
 
-static void fold_user_elements(rb_fold *fold, int64_t first, int64_t end) {
+static void fold_user_elements(rb_fold *fold, rb_run run) {
     const rb_problem *problem = fold->problem;
     const int64_t fields = problem->user->element.fields;
-    for (int64_t i = first; i < end; i++) {
+    for (int64_t k = 0, i = run.first; k < run.count; k++, i += run.stride) {
         rb_value element;
         rb_value next;
         for (int64_t field = 0; field < fields; field++) {
@@ -73,16 +73,21 @@ static void fold_user_elements(rb_fold *fold, int64_t first, int64_t end) {
     }
 }
 
-/* Flattened, so that each copy of the loop in rb_fold_elements() has its type as a constant. */
-static inline void fold_scalars(rb_fold *fold, rb_type type, int64_t first, int64_t end) {
-    rb_problem problem = *fold->problem;
-    problem.recipe.type = type;
-    const rb_op_kind kind = rb_op_kind_of(problem.op);
-    const rb_op_variant variant = rb_op_variant_of(problem.op);
-    for (int64_t i = first, times; i < end; i += times) {
-        const uint64_t bits = rb_problem_scalar(&problem, i);
-        times = problem.file ? 1 : rb_recipe_run(&problem.recipe, i);
-        times = times < end - i ? times : end - i;
+/* Flattened, so that each copy of the loop in rb_fold_run() has its type as a constant. */
+static inline void fold_scalars(rb_fold *fold, rb_type type, rb_run run) {
+    const rb_array *file = fold->problem->file;
+    rb_recipe recipe = fold->problem->recipe;
+    recipe.type = type;
+    const rb_op_kind kind = rb_op_kind_of(fold->problem->op);
+    const rb_op_variant variant = rb_op_variant_of(fold->problem->op);
+    for (int64_t k = 0, times; k < run.count; k += times) {
+        const int64_t i = run.first + k * run.stride;
+        const uint64_t bits = file ? rb_load_bits(type, file->data, i) : rb_recipe_bits(&recipe, i);
+        times = file ? 1 : rb_recipe_run(&recipe, i);
+        if (times > 1) {
+            times = (times - 1) / run.stride + 1;
+            times = times < run.count - k ? times : run.count - k;
+        }
         switch (kind) {
         case RB_KIND_ADDITION:
             if (rb_is_float(type)) {
@@ -92,27 +97,36 @@ static inline void fold_scalars(rb_fold *fold, rb_type type, int64_t first, int6
             }
             break;
         case RB_KIND_EXTREME:
-        case RB_KIND_ARG_EXTREME: consider(fold, type, variant == RB_VARIANT_LARGEST, bits, i); break;
+        case RB_KIND_ARG_EXTREME:
+            consider(fold, type, variant == RB_VARIANT_LARGEST, bits, fold->count + k);
+            break;
         case RB_KIND_USER: break; /* its elements are not scalars */
         }
     }
 }
 
 #define FOLD_CASE(_, constant, ...)                                                                \
-    case constant: fold_scalars(fold, constant, first, end); break;
+    case constant: fold_scalars(fold, constant, run); break;
 
-__attribute__((flatten)) void rb_fold_elements(rb_fold *fold, int64_t first, int64_t end) {
-    fold->count += end - first;
+__attribute__((flatten, noinline)) void rb_fold_run(rb_fold *fold, rb_run run) {
     if (fold->problem->user) {
-        fold_user_elements(fold, first, end);
-        return;
+        fold_user_elements(fold, run);
+    } else {
+        switch (fold->problem->recipe.type) { RB_TYPE_TABLE(FOLD_CASE, ) }
     }
-    switch (fold->problem->recipe.type) { RB_TYPE_TABLE(FOLD_CASE, ) }
+    fold->count += run.count;
+}
+
+void rb_fold_elements(rb_fold *fold, rb_position from, int64_t end) {
+    while (from.j < end) {
+        const rb_run run = rb_shape_run(&fold->problem->shape, from, end);
+        rb_fold_run(fold, run);
+        from.j += run.count;
+    }
 }
 
 void rb_fold_merge(rb_fold *fold, const rb_fold *later) {
     const rb_problem *problem = fold->problem;
-    fold->count += later->count;
     switch (rb_op_kind_of(problem->op)) {
     case RB_KIND_USER:
         combine_user(fold, &later->user);
@@ -130,10 +144,11 @@ void rb_fold_merge(rb_fold *fold, const rb_fold *later) {
     case RB_KIND_ARG_EXTREME:
         if (later->index >= 0) {
             consider(fold, problem->recipe.type, rb_seeks_largest(problem->op), later->bits,
-                     later->index);
+                     fold->count + later->index);
         }
         break;
     }
+    fold->count += later->count;
 }
 
 /* What every element beats or ties with. */

@@ -1,4 +1,4 @@
-/* The right answer for a stretch of one input: exact for the built-in operators, and a left to
+/* The right answer for a stretch of one row: exact for the built-in operators, and a left to
  * right fold for a user's. It shares no arithmetic with any strategy. */
 #pragma once
 
@@ -8,7 +8,7 @@
 typedef struct rb_fold {
     const rb_problem *problem;
     uint64_t bits;                /* the wrapped integer sum, or the extreme */
-    int64_t index;                /* of the extreme, in the whole input; -1 for none */
+    int64_t index;                /* of the extreme, among those folded; -1 for none */
     int64_t count;                /* elements so far */
     bool has_fraction;            /* some term is no whole number */
     double scales[RB_MAX_FIELDS]; /* the sum of the terms' magnitudes, or a field's largest */
@@ -17,7 +17,9 @@ typedef struct rb_fold {
 } rb_fold;
 
 void rb_fold_start(rb_fold *fold, const rb_problem *problem);
-void rb_fold_elements(rb_fold *fold, int64_t first, int64_t end);
+void rb_fold_run(rb_fold *fold, rb_run run);
+/* Up to element `end` of the row. */
+void rb_fold_elements(rb_fold *fold, rb_position from, int64_t end);
 /* `later` covers the elements that follow. */
 void rb_fold_merge(rb_fold *fold, const rb_fold *later);
 

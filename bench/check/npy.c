@@ -47,8 +47,8 @@ static bool refuse_dtype(rb_npy_use use, const char *dtype, rb_error *error) {
                      rb_is_float(type) ? "float" : integer, rb_width(type));
         }
     }
-    return rb_error_set(error, "%s is not supported: convert it with astype() to one of %s",
-                        dtype, names);
+    return rb_error_set(error, "%s is not supported: convert it with astype() to one of %s", dtype,
+                        names);
 }
 
 static bool parse_dtype(const char *text, rb_npy_use use, header *parsed, rb_error *error) {
@@ -62,7 +62,7 @@ static bool parse_dtype(const char *text, rb_npy_use use, header *parsed, rb_err
             parsed->type = RB_I64;
             return true;
         }
-        for (size_t i = 0; i < RB_COUNT(dtypes) && use == RB_AS_DATA; i++) {
+        for (size_t i = 0; i < RB_COUNT(dtypes) && use != RB_AS_OFFSETS; i++) {
             if (strncmp(code, dtypes[i], 2) == 0) {
                 parsed->type = (rb_type)i;
                 return true;
@@ -178,9 +178,17 @@ bool rb_npy_parse(const unsigned char *bytes, size_t size, rb_npy_use use, rb_ar
         return rb_error_set(error, "the file is truncated: it holds %zu of %" PRId64 " elements",
                             present, parsed.count);
     }
+    rb_error fault;
+    if (use == RB_AS_TENSOR && !rb_check_extents(parsed.dimensions, parsed.shape, &fault)) {
+        return rb_error_set(error, "the array %.200s", fault.message);
+    }
     *array = (rb_array){.type = parsed.type,
                         .count = parsed.count,
                         .data = rb_allocate((size_t)parsed.count, rb_type_size(parsed.type))};
+    if (use == RB_AS_TENSOR) {
+        array->tensor = rb_dense_tensor(parsed.dimensions, parsed.shape, parsed.fortran_order);
+        parsed.fortran_order = false; /* so that no element moves */
+    }
     copy_elements(&parsed, bytes + start + length, array);
     return true;
 }

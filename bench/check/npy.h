@@ -4,10 +4,13 @@
 #include "check/problem.h"
 #include "support/error.h"
 
-/* Offsets may have any integer dtype, and are widened to RB_I64. */
-typedef enum rb_npy_use { RB_AS_DATA, RB_AS_OFFSETS } rb_npy_use;
+typedef enum rb_npy_use {
+    RB_AS_DATA,    /* flattened in C order */
+    RB_AS_OFFSETS, /* likewise, but of any integer dtype, and widened to RB_I64 */
+    RB_AS_TENSOR   /* in the file's own order, which the array's `tensor` describes */
+} rb_npy_use;
 
-/* Both give the elements in C order and this machine's byte order. The caller frees `data`. */
+/* The caller frees `data`. */
 bool rb_npy_parse(const unsigned char *bytes, size_t size, rb_npy_use use, rb_array *array,
                   rb_error *error);
 bool rb_npy_load(const char *path, rb_npy_use use, rb_array *array, rb_error *error);

@@ -1,8 +1,8 @@
 #include "check/problem.h"
 
-void rb_problem_resize(rb_problem *problem, int64_t n) {
-    problem->n = n;
-    problem->recipe.count = problem->user ? n * problem->user->element.fields : n;
+void rb_problem_reshape(rb_problem *problem, rb_geometry shape) {
+    problem->shape = shape;
+    problem->recipe.count = problem->user ? shape.n * problem->user->element.fields : shape.n;
 }
 
 int64_t rb_element_bytes(const rb_problem *problem) {
@@ -18,17 +18,8 @@ rb_layout rb_output_layout(const rb_problem *problem) {
     return (rb_layout){.size = (int64_t)rb_type_size(type), .fields = 1, .type = {type}};
 }
 
-int64_t rb_output_count(const rb_problem *problem) {
-    switch (problem->shape) {
-    case RB_ROWS: return (problem->n + problem->row_length - 1) / problem->row_length;
-    case RB_RAGGED: return problem->ragged->count;
-    case RB_SCAN: return problem->n;
-    default: return 1;
-    }
-}
-
 bool rb_has_few_outputs(const rb_problem *problem) {
-    return rb_output_count(problem) <= RB_FEW_OUTPUTS;
+    return rb_shape_outputs(&problem->shape) <= RB_FEW_OUTPUTS;
 }
 
 bool rb_gives_index(const rb_problem *problem) {
@@ -44,32 +35,13 @@ bool rb_may_round(const rb_problem *problem) {
     return has_float && !problem->is_proof && !rb_seeks_extreme(problem->op);
 }
 
-int64_t rb_row_start(const rb_problem *problem, int64_t row) {
-    if (problem->shape == RB_RAGGED) {
-        return problem->ragged->offsets[row];
-    }
-    const int64_t start = row * (problem->shape == RB_ROWS ? problem->row_length : problem->n);
-    return start < problem->n ? start : problem->n;
-}
-
-int64_t rb_row_of(const rb_problem *problem, int64_t element) {
-    int64_t row = 0;
-    for (int64_t past = problem->shape == RB_SCAN ? 1 : rb_output_count(problem); past - row > 1;) {
-        const int64_t middle = row + (past - row) / 2;
-        *(rb_row_start(problem, middle) <= element ? &row : &past) = middle;
-    }
-    return row;
-}
-
-int64_t rb_longest_row(const rb_problem *problem) {
-    return problem->shape == RB_RAGGED ? problem->ragged->longest : rb_row_start(problem, 1);
-}
-
 int64_t rb_traffic_bytes(const rb_problem *problem) {
-    const int64_t outputs = problem->shape == RB_WHOLE ? 0 : rb_output_count(problem);
-    const int64_t words = rb_gives_index(problem) + (problem->shape == RB_RAGGED);
-    return problem->n * rb_element_bytes(problem) +
-           outputs * (rb_output_layout(problem).size + words * (int64_t)sizeof(int64_t));
+    const rb_geometry *shape = &problem->shape;
+    const int64_t outputs = rb_shape_is_whole(shape) ? 0 : rb_shape_outputs(shape);
+    const int64_t words =
+        (rb_gives_index(problem) ? outputs : 0) + (shape->ragged ? shape->rows : 0);
+    return shape->n * rb_element_bytes(problem) + outputs * rb_output_layout(problem).size +
+           words * (int64_t)sizeof(int64_t);
 }
 
 uint32_t rb_scalar_holds(rb_type type, uint64_t bits) {
@@ -102,8 +74,6 @@ static uint32_t recipe_holds(const rb_recipe *recipe) {
 }
 
 uint32_t rb_problem_holds(const rb_problem *problem) {
-    const bool has_empty =
-        problem->n == 0 || (problem->shape == RB_RAGGED && problem->ragged->has_empty);
     return (problem->file ? problem->file->holds : recipe_holds(&problem->recipe)) |
-           (has_empty ? RB_HOLDS_EMPTY_ROW : 0);
+           (rb_shape_has_empty_row(&problem->shape) ? RB_HOLDS_EMPTY_ROW : 0);
 }

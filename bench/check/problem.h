@@ -3,10 +3,9 @@
 
 #include "check/op_kinds.h"
 #include "device/device.h"
+#include "model/shape.h"
 
 #include <reducebench/operator.h>
-
-#define RB_LARGEST_SIZE ((int64_t)1 << 56)
 
 enum { RB_MAX_VALUE_BYTES = 8 * RB_MAX_FIELDS };
 
@@ -23,30 +22,23 @@ typedef struct rb_user_op {
     bool commutative;
 } rb_user_op;
 
-/* A user's own array, in C order and this machine's byte order. */
+/* A user's own array, in this machine's byte order. */
 typedef struct rb_array {
     rb_type type;
     int64_t count;
     uint32_t holds;
     void *data;
+    rb_tensor tensor; /* see rb_npy_use */
 } rb_array;
-
-typedef struct rb_rows {
-    int64_t count, longest;
-    bool has_empty;
-    int64_t *offsets; /* count + 1 of them */
-} rb_rows;
 
 typedef struct rb_problem {
     rb_recipe recipe;     /* its `count` is in scalars: n times an element's fields */
     const rb_array *file; /* when set, it gives the scalars instead */
     rb_op op;
     const rb_user_op *user; /* RB_USER_OP only */
-    rb_shape shape;
-    int64_t n, offset;
-    int64_t row_length;    /* RB_ROWS only */
-    const rb_rows *ragged; /* RB_RAGGED only */
-    bool is_proof;         /* no order of addition can round, so any error is one of logic */
+    rb_geometry shape;
+    int64_t offset;
+    bool is_proof; /* no order of addition can round, so any error is one of logic */
 } rb_problem;
 
 static inline uint64_t rb_problem_scalar(const rb_problem *problem, int64_t i) {
@@ -54,24 +46,17 @@ static inline uint64_t rb_problem_scalar(const rb_problem *problem, int64_t i) {
                          : rb_recipe_bits(&problem->recipe, i);
 }
 
-/* Sets `n`, and the recipe's count to match. */
-void rb_problem_resize(rb_problem *problem, int64_t n);
+/* Sets the shape, and the recipe's count to match. */
+void rb_problem_reshape(rb_problem *problem, rb_geometry shape);
 
 int64_t rb_element_bytes(const rb_problem *problem);
 rb_layout rb_output_layout(const rb_problem *problem);
-int64_t rb_output_count(const rb_problem *problem);
 /* So few that every call of a batch can have its own, and all can be checked. */
 enum { RB_FEW_OUTPUTS = 256 };
 bool rb_has_few_outputs(const rb_problem *problem);
 bool rb_gives_index(const rb_problem *problem);
 /* True when results may differ from the exact ones by rounding. */
 bool rb_may_round(const rb_problem *problem);
-
-/* Where a row starts; one past the last row, n. A whole array or a scan is a single row. */
-int64_t rb_row_start(const rb_problem *problem, int64_t row);
-/* The row that holds an element. */
-int64_t rb_row_of(const rb_problem *problem, int64_t element);
-int64_t rb_longest_row(const rb_problem *problem);
 
 /* What one call must read and write. A single result is too small to count. */
 int64_t rb_traffic_bytes(const rb_problem *problem);

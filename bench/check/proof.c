@@ -9,11 +9,40 @@ void rb_plant(rb_recipe *recipe, int64_t at, uint64_t bits) {
     }
 }
 
+static int64_t common_factor(int64_t a, int64_t b) {
+    while (b) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* The teeth are spaced evenly in memory. Along the longest reduced axis they are no closer than
+ * that, if its stride shares no factor with their spacing. */
+static int64_t comb_spacing(const rb_geometry *shape, int64_t most_teeth) {
+    const int64_t length = rb_shape_longest_row(shape);
+    rb_run longest = {.stride = 1, .count = shape->is_cut ? length : 1};
+    for (int axis = 0; axis < shape->tensor.rank; axis++) {
+        if ((shape->tensor.axes & RB_BIT(axis)) && shape->tensor.extents[axis] > longest.count) {
+            longest = (rb_run){0, shape->tensor.strides[axis], shape->tensor.extents[axis]};
+        }
+    }
+    const int64_t runs = length / longest.count;
+    int64_t spacing = (length / most_teeth + 1) | 1;
+    spacing = spacing < 3 ? 3 : spacing;
+    while (common_factor(spacing, longest.stride) > 1 ||
+           (spacing < longest.count && runs * ((longest.count - 1) / spacing + 1) > most_teeth)) {
+        spacing += 2;
+    }
+    return spacing;
+}
+
 /* No partial sum may pass the result type's exact whole numbers. A row too long for that is
  * covered by a comb in several passes, with an odd stride so that each meets every lane. */
 static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
     const rb_type result = rb_result_type(recipe->type, problem->op);
-    const int64_t length = rb_longest_row(problem);
+    const int64_t length = rb_shape_longest_row(&problem->shape);
     recipe->kind = RB_COMB;
     recipe->stride = 1;
     const uint64_t exact_levels = rb_precision_mask(recipe->type);
@@ -26,11 +55,10 @@ static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
            length * recipe->levels * (rb_squares(problem->op) ? recipe->levels : 1) > capacity) {
         recipe->levels--;
     }
-    if (recipe->levels == 1 && problem->shape == RB_SCAN) {
+    if (recipe->levels == 1 && problem->shape.scans && rb_shape_is_contiguous(&problem->shape)) {
         recipe->kind = RB_TELESCOPE; /* every prefix is checked, so one pass shows any slip */
     } else if (recipe->levels == 1) {
-        const int64_t stride = (length / (capacity - 4 * RB_COMB_EDGE) + 1) | 1;
-        recipe->stride = stride < 3 ? 3 : stride;
+        recipe->stride = comb_spacing(&problem->shape, capacity - 4 * RB_COMB_EDGE);
     }
 }
 
@@ -40,9 +68,9 @@ static void hide_needle(const rb_problem *problem, rb_recipe *recipe, int64_t pa
     const bool largest = rb_seeks_largest(problem->op);
     const double number = largest && recipe->both_signs ? -2 : 2;
     const double hay = rb_is_bool(recipe->type) ? !largest : number;
-    const int64_t anywhere =
-        (int64_t)(rb_random_at(recipe->seed, 0) % (uint64_t)(problem->n ? problem->n : 1));
-    const int64_t places[NEEDLE_PASSES] = {problem->n - 1, 0, anywhere};
+    const int64_t anywhere = (int64_t)(rb_random_at(recipe->seed, 0) %
+                                       (uint64_t)(problem->shape.n ? problem->shape.n : 1));
+    const int64_t places[NEEDLE_PASSES] = {problem->shape.n - 1, 0, anywhere};
     recipe->kind = RB_CONSTANT;
     recipe->fill = rb_bits_of(recipe->type, hay);
     rb_plant(recipe, places[pass], rb_bits_of(recipe->type, largest ? hay + 1 : hay - 1));

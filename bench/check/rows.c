@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static void end_row_at(rb_rows *rows, int64_t end) {
+static void end_row_at(rb_ragged_rows *rows, int64_t end) {
     const int64_t length = end - rows->offsets[rows->count];
     rows->longest = length > rows->longest ? length : rows->longest;
     rows->has_empty |= length == 0;
@@ -14,10 +14,10 @@ static void end_row_at(rb_rows *rows, int64_t end) {
     rows->offsets[rows->count] = end;
 }
 
-rb_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed) {
+rb_ragged_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed) {
     const double spread = 1.5;
     const double median = (double)mean * 8 / 7 / exp(spread * spread / 2);
-    rb_rows rows = {.offsets = rb_allocate(1, sizeof *rows.offsets)};
+    rb_ragged_rows rows = {.offsets = rb_allocate(1, sizeof *rows.offsets)};
     int64_t end = 0;
     do {
         const uint64_t random = rb_random_next(&seed);
@@ -28,7 +28,7 @@ rb_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed) {
     return rows;
 }
 
-bool rb_rows_from_offsets(const rb_array *array, rb_rows *rows, rb_error *error) {
+bool rb_rows_from_offsets(const rb_array *array, rb_ragged_rows *rows, rb_error *error) {
     const int64_t *offsets = array->data;
     if (array->count < 2 || offsets[0] != 0) {
         return rb_error_set(error, "row offsets must start with 0 and end with the array's length");
@@ -41,7 +41,7 @@ bool rb_rows_from_offsets(const rb_array *array, rb_rows *rows, rb_error *error)
             return rb_error_set(error, "row offset %" PRId64 " is less than the one before it", i);
         }
     }
-    *rows = (rb_rows){.offsets = rb_allocate(1, sizeof *rows->offsets)};
+    *rows = (rb_ragged_rows){.offsets = rb_allocate(1, sizeof *rows->offsets)};
     for (int64_t i = 1; i < array->count; i++) {
         end_row_at(rows, offsets[i]);
     }

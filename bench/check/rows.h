@@ -5,7 +5,7 @@
 #include "support/error.h"
 
 /* Log-normal lengths round `mean` that add up to n, with one row in eight empty. */
-rb_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed);
+rb_ragged_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed);
 
 /* From 64-bit integers that start at 0 and never fall. */
-bool rb_rows_from_offsets(const rb_array *array, rb_rows *rows, rb_error *error);
+bool rb_rows_from_offsets(const rb_array *array, rb_ragged_rows *rows, rb_error *error);

@@ -42,7 +42,7 @@ static bool reserve(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
 /* Single results lie side by side, so that a batch's calls write to the same part of the cache as
  * one call does. Arrays of them are all aligned alike. */
 static bool reserve_outputs(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
-    const size_t stride = rb_output_count(&stage->problem) == 1 ? bytes : aligned(bytes);
+    const size_t stride = rb_shape_outputs(&stage->problem.shape) == 1 ? bytes : aligned(bytes);
     const size_t batch =
         !stage->bare && rb_has_few_outputs(&stage->problem) ? RB_MOST_CALLS * stride : 0;
     const bool fits = reserve(stage, buffer, batch > bytes + GUARD_BYTES ? batch : bytes);
@@ -78,11 +78,11 @@ int rb_input_poison(const rb_problem *problem) {
 static bool reserve_all(rb_stage *stage, size_t input_bytes) {
     const rb_problem *problem = &stage->problem;
     const rb_layout layout = rb_output_layout(problem);
-    const size_t outputs = (size_t)rb_output_count(problem);
+    const size_t outputs = (size_t)rb_shape_outputs(&problem->shape);
     const size_t value_bytes = outputs * (size_t)layout.size;
     const size_t index_bytes = rb_gives_index(problem) ? outputs * sizeof(int64_t) : 0;
     const size_t scales = rb_may_round(problem) ? outputs * (size_t)layout.fields : 0;
-    const size_t offsets = problem->shape == RB_RAGGED ? outputs + 1 : 0;
+    const size_t offsets = problem->shape.ragged ? (size_t)problem->shape.rows + 1 : 0;
     return input_bytes + 2 * value_bytes <= (size_t)stage->info->memory_bytes &&
            reserve(stage, &stage->input, input_bytes) &&
            reserve(stage, &stage->row_offsets, offsets * sizeof(int64_t)) &&
@@ -109,7 +109,7 @@ void rb_stage_elements(const rb_stage *stage, const rb_problem *problem, int64_t
     void *first = (void *)rb_stage_input(stage, 0);
     if (problem->file) {
         device->upload(first, problem->file->data,
-                       (size_t)(problem->n * rb_element_bytes(problem)));
+                       (size_t)(problem->shape.n * rb_element_bytes(problem)));
     } else {
         device->generate(first, &problem->recipe);
     }
@@ -125,8 +125,8 @@ static void fill_input(rb_stage *stage) {
     const rb_problem *problem = &stage->problem;
     poison(stage, &stage->input, rb_input_poison(problem));
     rb_stage_elements(stage, problem, stage->copies);
-    if (problem->shape == RB_RAGGED) {
-        device->upload(stage->row_offsets.start, problem->ragged->offsets,
+    if (problem->shape.ragged) {
+        device->upload(stage->row_offsets.start, problem->shape.ragged->offsets,
                        stage->row_offsets.bytes);
     }
     const rb_inspection inspection = input_inspection(stage);
@@ -138,7 +138,7 @@ bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies
     stage->holds = rb_problem_holds(problem);
     stage->copies = copies;
     stage->has_answers = false;
-    const size_t used = (size_t)((problem->offset + problem->n) * rb_element_bytes(problem));
+    const size_t used = (size_t)((problem->offset + problem->shape.n) * rb_element_bytes(problem));
     stage->copy_stride = stage->bare ? used : aligned(used);
     const size_t input_bytes = (size_t)copies * stage->copy_stride;
     if (!reserve_all(stage, input_bytes)) {
@@ -187,7 +187,7 @@ void rb_poison_output(const rb_stage *stage) {
 
 static void upload_part(const rb_stage *stage, const rb_buffer *to, const rb_answers *answers,
                         const void *from) {
-    const size_t each = to->bytes / (size_t)rb_output_count(&stage->problem);
+    const size_t each = to->bytes / (size_t)rb_shape_outputs(&stage->problem.shape);
     if (each) {
         stage->device->upload(to->start + (size_t)answers->first * each, from,
                               (size_t)answers->count * each);
@@ -216,10 +216,11 @@ static void guard_both_sides(const rb_stage *stage, const rb_buffer *buffer, rb_
     guards[1] = (rb_guard){start + buffer->bytes, bytes, RB_POISON};
 }
 
-rb_findings rb_stage_inspect(const rb_stage *stage) {
+rb_findings rb_stage_inspect(const rb_stage *stage, double wrong_error) {
     rb_inspection inspection = input_inspection(stage);
+    inspection.wrong_error = wrong_error;
     inspection.layout = rb_output_layout(&stage->problem);
-    inspection.outputs = rb_output_count(&stage->problem);
+    inspection.outputs = rb_shape_outputs(&stage->problem.shape);
     inspection.values = stage->output.start;
     inspection.expected = stage->expected.start;
     inspection.scales = stage->scales.bytes ? (const double *)stage->scales.start : NULL;

@@ -64,8 +64,8 @@ int rb_input_poison(const rb_problem *problem);
 void rb_stage_answers(rb_stage *stage);
 
 /* Guards 0 to 3 are round the output and the index, and 4 and 5 round the scratch. Without
- * answers, only the digests and the guards mean anything. */
+ * answers, only the digests and the guards mean anything. For `wrong_error` see rb_inspection. */
 enum { RB_SCRATCH_GUARDS = 3 << 4 };
-rb_findings rb_stage_inspect(const rb_stage *stage);
+rb_findings rb_stage_inspect(const rb_stage *stage, double wrong_error);
 
 void rb_stage_free(rb_stage *stage);

@@ -12,6 +12,7 @@ void rb_must_succeed(const char *failure) {
 const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *strategy,
                           rb_launch launch, int scratch_poison) {
     const rb_problem *problem = &stage->problem;
+    const rb_geometry *shape = &problem->shape;
     if (problem->user && !problem->user->commutative &&
         !(strategy->flags & (RB_KEEPS_ORDER | RB_YARDSTICK))) {
         return "the operator is not commutative, and this strategy reorders elements";
@@ -19,19 +20,24 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
     *trial = (rb_trial){.stage = stage, .strategy = strategy, .plan = {.launch = launch}};
     trial->what = (rb_case){.type = problem->recipe.type,
                             .op = problem->op,
-                            .shape = problem->shape,
+                            .shape = shape->form,
                             .holds = stage->holds,
-                            .n = problem->n,
-                            .outputs = rb_output_count(problem),
-                            .row_length = problem->shape == RB_ROWS ? problem->row_length : 0,
+                            .n = shape->n,
+                            .outputs = rb_shape_outputs(shape),
+                            .row_length = rb_shape_fixed_row_length(shape),
                             .offset = problem->offset,
                             .launch = launch,
                             .processors = stage->info->processors,
-                            .compute_capability = stage->info->compute_capability};
+                            .compute_capability = stage->info->compute_capability,
+                            .size = sizeof(rb_case),
+                            .tensor = shape->is_cut ? NULL : &shape->tensor,
+                            .rows = shape->rows};
     if (problem->user && (strategy->flags & RB_YARDSTICK)) {
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
-        trial->what.op = RB_SUM;
+        trial->what.op = RB_MAX;
         trial->what.n = problem->recipe.count;
+        trial->what.outputs = trial->what.outputs * problem->user->value.size /
+                              (int64_t)rb_type_size(trial->what.type);
     }
     rb_use_strategy_floats();
     const char *declined = strategy->plan(&trial->what, &trial->plan);
@@ -39,22 +45,22 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
     if (declined) {
         return declined;
     }
-    if (problem->user && problem->shape == RB_SCAN && trial->plan.bytes_moved &&
+    if (problem->user && shape->scans && trial->plan.bytes_moved &&
         problem->user->value.size != problem->user->element.size) {
         return "elements and results differ in size, so no copy has this scan's traffic";
     }
     if (!rb_stage_scratch(stage, trial->plan.scratch_bytes, scratch_poison)) {
         return "out of memory for its scratch";
     }
-    trial->call = (rb_call){
-        .what = &trial->what,
-        .plan = &trial->plan,
-        .input = rb_stage_input(stage, 0),
-        .row_offsets = problem->shape == RB_RAGGED ? (int64_t *)stage->row_offsets.start : NULL,
-        .output = rb_stage_outputs(stage, 0).values,
-        .index = rb_stage_outputs(stage, 0).indices,
-        .scratch = stage->scratch.start,
-        .stream = stage->device->stream()};
+    trial->call =
+        (rb_call){.what = &trial->what,
+                  .plan = &trial->plan,
+                  .input = rb_stage_input(stage, 0),
+                  .row_offsets = shape->ragged ? (int64_t *)stage->row_offsets.start : NULL,
+                  .output = rb_stage_outputs(stage, 0).values,
+                  .index = rb_stage_outputs(stage, 0).indices,
+                  .scratch = stage->scratch.start,
+                  .stream = stage->device->stream()};
     if (strategy->prepare) {
         rb_use_strategy_floats();
         rb_must_succeed(strategy->prepare(&trial->call));

@@ -35,6 +35,10 @@ static void measure_errors(rb_verdict *verdict) {
     verdict->ulp_error = isnan(got) || isnan(want) ? INFINITY : steps;
 }
 
+static double most_roundings(const rb_problem *problem) {
+    return 2 * (double)rb_shape_longest_row(&problem->shape) + TOLERATED_ROUNDINGS;
+}
+
 /* The fault in a float that differs from the right one, where rounding is allowed. */
 static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *verdict,
                                double scale) {
@@ -57,7 +61,7 @@ static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *ve
     }
     /* No order of addition rounds a small count, or rounds more often than there are terms. */
     if ((standard->is_count && scale * rounding <= 1) ||
-        error > rounding * (2 * (double)rb_longest_row(problem) + TOLERATED_ROUNDINGS)) {
+        error > rounding * most_roundings(problem)) {
         return RB_WRONG_VALUE;
     }
     const double tolerated = standard->is_edited ? EDITED_ROUNDINGS : TOLERATED_ROUNDINGS;
@@ -117,12 +121,37 @@ static void judge_damage(rb_stage *stage, const rb_findings *found, rb_verdict *
     }
 }
 
+/* A tensor's verdict shows its first output, or the first that is wrong. A flat array's shows the
+ * furthest off, or where all are exact the last, which is a scan's total. */
+static bool shows_first_output(const rb_problem *problem) {
+    return problem->shape.given.rank > 1;
+}
+
+static rb_findings inspect(const rb_stage *stage) {
+    const rb_problem *problem = &stage->problem;
+    double wrong_error = 1e30;
+    if (shows_first_output(problem) && !problem->user) {
+        wrong_error =
+            ldexp(most_roundings(problem), -rb_precision(rb_output_layout(problem).type[0]));
+    }
+    return rb_stage_inspect(stage, wrong_error);
+}
+
+/* The errors stay those of the worst output. */
+static void show_first_output(const rb_trial *trial, rb_verdict *verdict) {
+    const rb_verdict worst = *verdict;
+    judge_field(trial, 0, verdict);
+    verdict->fault = worst.fault;
+    verdict->rel_error = worst.rel_error;
+    verdict->ulp_error = worst.ulp_error;
+}
+
 rb_verdict rb_no_fault(void) {
     return (rb_verdict){.output = -1, .index = RB_ABSENT, .expected_index = RB_ABSENT};
 }
 
 rb_verdict rb_judge_damage(rb_stage *stage) {
-    const rb_findings found = rb_stage_inspect(stage);
+    const rb_findings found = inspect(stage);
     rb_verdict verdict = rb_no_fault();
     judge_damage(stage, &found, &verdict);
     return verdict;
@@ -131,21 +160,24 @@ rb_verdict rb_judge_damage(rb_stage *stage) {
 rb_verdict rb_judge(rb_trial *trial, bool brief) {
     rb_stage *stage = trial->stage;
     rb_stage_answers(stage);
-    const rb_findings found = rb_stage_inspect(stage);
+    const rb_findings found = inspect(stage);
     rb_verdict verdict = rb_no_fault();
     verdict.digest = found.output_digest;
-    if (trial->what.outputs > 0 && !(brief && rb_all_equal(found.worst))) {
-        /* Where all are right, the last says most: it is a scan's total. */
-        const int64_t last = (trial->what.outputs - 1) * rb_output_layout(&stage->problem).fields;
+    const int64_t outputs = rb_shape_outputs(&stage->problem.shape);
+    if (outputs > 0 && !(brief && rb_all_equal(found.worst))) {
+        const int64_t last = (outputs - 1) * rb_output_layout(&stage->problem).fields;
         judge_field(trial, rb_all_equal(found.worst) ? last : rb_worst_position(found.worst),
                     &verdict);
+        if (verdict.fault == RB_NO_FAULT && shows_first_output(&stage->problem)) {
+            show_first_output(trial, &verdict);
+        }
     }
     judge_damage(stage, &found, &verdict);
     return verdict;
 }
 
 bool rb_same_as_judged(const rb_trial *trial, const rb_verdict *verdict) {
-    const rb_findings found = rb_stage_inspect(trial->stage);
+    const rb_findings found = inspect(trial->stage);
     return found.output_digest == verdict->digest && !found.broken_guards &&
            found.input_digest == trial->stage->input_digest;
 }
@@ -170,11 +202,13 @@ static const char *fault_text(rb_fault fault) {
     }
 }
 
-void rb_describe_verdict(const rb_verdict *verdict, rb_shape shape, char *text, size_t size) {
+void rb_describe_verdict(const rb_verdict *verdict, const rb_geometry *shape, char *text,
+                         size_t size) {
     char place[48] = "";
     char at[2][40] = {"", ""};
-    if (shape != RB_WHOLE) {
-        snprintf(place, sizeof place, " for %s %" PRId64, shape == RB_SCAN ? "prefix" : "row",
+    if (!rb_shape_is_whole(shape)) {
+        const char *reduction = shape->is_cut ? "row" : "output";
+        snprintf(place, sizeof place, " for %s %" PRId64, shape->scans ? "prefix" : reduction,
                  verdict->output);
     }
     if (verdict->expected_index != RB_ABSENT) {

@@ -53,4 +53,5 @@ bool rb_same_as_judged(const rb_trial *trial, const rb_verdict *verdict);
 rb_status rb_verdict_status(const rb_verdict *verdict);
 
 /* A clause such as "expected 4950, got 4656". */
-void rb_describe_verdict(const rb_verdict *verdict, rb_shape shape, char *text, size_t size);
+void rb_describe_verdict(const rb_verdict *verdict, const rb_geometry *shape, char *text,
+                         size_t size);

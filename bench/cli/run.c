@@ -129,6 +129,9 @@ static void protect_inputs(const rb_axes *axes) {
     if (axes->given.input) {
         rb_protect_input(axes->given.input);
     }
+    if (axes->given.cases) {
+        rb_protect_input(axes->given.cases);
+    }
     for (size_t i = 0; i < axes->segments.count; i++) {
         if (axes->segments.items[i].listed) {
             rb_protect_input(axes->segments.items[i].argument);
@@ -194,7 +197,7 @@ rb_exit rb_run_command(int argc, char **argv) {
     size_t length = 0;
     FILE *report = open_memstream(&battery, &length);
     const bool wants_battery =
-        !text.no_verify && !sweep->profile && !given.texts.sizes && !given.texts.input;
+        !text.no_verify && !sweep->profile && !rb_shapes_are_given(&given.texts);
     const bool passed = !wants_battery || plugins_pass_battery(&axes, report);
     fclose(report);
     rb_keep(battery);

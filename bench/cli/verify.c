@@ -30,6 +30,7 @@ rb_exit rb_verify_command(int argc, char **argv) {
         {"suite", "NAME", "default, or quick for nothing past 2^17 elements", .text = &suite},
         RB_AXIS_OPTIONS(given),
         {"data", "LIST", "patterns: those of `run`, proof, nan-last and more", .text = &given.data},
+        {"order", "C|F", "how --shapes lie in memory (default C)", .text = &given.texts.order},
         {"bare", NULL, "no guard zones or poison, for compute-sanitizer",
          .flag = &verification.bare},
         {0}};

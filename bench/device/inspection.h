@@ -1,4 +1,5 @@
-/* The look at a call's aftermath, done where the memory is: a scan has a billion results. */
+/* Checks a call's outputs against the right answers, and that its input and the guard zones are
+ * intact. This runs on the device, because a scan has too many outputs to copy to the host. */
 #pragma once
 
 #include "device/scalar.h"
@@ -24,6 +25,7 @@ typedef struct rb_inspection {
     const char *values, *expected;
     const int64_t *indices, *expected_indices; /* NULL unless the operator gives an index */
     const double *scales; /* what each field's error is relative to; NULL where none is allowed */
+    double wrong_error;   /* errors above this tie, so that the first of them is the worst */
     const uint64_t *input;
     int64_t input_words;
     rb_guard guards[RB_MAX_GUARDS];
@@ -74,7 +76,7 @@ RB_SHARED void rb_inspect_output(const rb_inspection *what, int64_t output, rb_f
                 rb_random_at((uint64_t)what->indices[output], ~(uint64_t)output);
             error = what->indices[output] == what->expected_indices[output] ? error : INFINITY;
         }
-        const uint64_t rank = rb_bits_of(RB_F32, error > 1e30 ? INFINITY : error) >> 7;
+        const uint64_t rank = rb_bits_of(RB_F32, error > what->wrong_error ? INFINITY : error) >> 7;
         const uint64_t worst =
             rank << RB_POSITION_BITS | (uint64_t)rb_worst_position((uint64_t)position);
         found->worst = worst > found->worst ? worst : found->worst;

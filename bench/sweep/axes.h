@@ -7,6 +7,7 @@
 /* As typed; NULL where not given. */
 typedef struct rb_axis_texts {
     const char *backend, *strategies, *types, *ops, *sizes, *offsets, *segments, *input;
+    const char *shapes, *axes, *cases, *order;
     const char *blocks, *grids, *items;
     rb_strings plugins;
     int device;
@@ -17,40 +18,56 @@ typedef struct rb_axis_texts {
 /* Where an axis was not given. These strategies need not exist, and NULL chooses none. */
 typedef struct rb_axis_defaults {
     const char *strategies, *types, *ops, *sizes, *offsets, *blocks;
-    bool tries_rows; /* even without --segments */
 } rb_axis_defaults;
 
-typedef struct rb_task {
+/* What --ops names: an operator, as a reduction or as a scan. */
+typedef struct rb_operation {
     const char *name;
     rb_op op;
     bool is_scan;
     const rb_user_op *user;
-} rb_task;
+} rb_operation;
 
 typedef struct rb_segment {
     const char *name;     /* for results */
     const char *argument; /* for --segments */
-    rb_shape shape;
-    int64_t length;        /* the mean, for generated ragged rows */
-    const rb_rows *listed; /* the rows of a file of offsets */
+    int64_t length;       /* the mean, for generated ragged rows */
+    bool is_ragged;
+    const rb_ragged_rows *listed; /* the rows of a file of offsets */
 } rb_segment;
+
+/* A size is a tensor of one axis. */
+typedef struct rb_listed_shape {
+    rb_tensor tensor;
+    const char *operation_name; /* a line of --cases is for one operation and type; NULL for any */
+    rb_type type;
+} rb_listed_shape;
+
+typedef struct rb_listed_shapes {
+    rb_listed_shape *items;
+    size_t count;
+} rb_listed_shapes;
 
 /* In blocks, grids and items, 0 is `auto`. The lists last as long as the process. */
 typedef struct rb_axes {
     rb_axis_texts given;
     rb_target target;
     rb_registry registry;
-    rb_numbers types, sizes, offsets, blocks, grids, items;
+    rb_numbers types, offsets, blocks, grids, items;
+    rb_listed_shapes shapes;
     struct {
-        rb_task *items;
+        rb_operation *items;
         size_t count;
-    } tasks;
+    } operations;
     struct {
         rb_segment *items;
         size_t count;
     } segments;
     const rb_array *file;
 } rb_axes;
+
+/* As opposed to those of a suite or of the battery. */
+bool rb_shapes_are_given(const rb_axis_texts *given);
 
 /* Finds the device and loads the plug-ins. Exits with the cause on any mistake. */
 rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults);

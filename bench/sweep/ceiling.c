@@ -1,7 +1,7 @@
 #include "sweep/ceiling.h"
 
-const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_task *task) {
-    const char *name = rb_ceiling_name(&(rb_row){.op = task->name});
+const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_operation *operation) {
+    const char *name = rb_ceiling_name(&(rb_row){.op = operation->name});
     for (size_t i = 0; i < axes->registry.count; i++) {
         const rb_entry *entry = &axes->registry.items[i];
         if (entry->source && entry->strategy.backend == axes->target.backend &&
@@ -16,10 +16,14 @@ const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_task *task) {
 static const rb_strategy *threaded[2];
 static rb_entry unthreaded[2];
 
+static bool are_scans(uint32_t shapes) {
+    return (shapes & RB_ALL_SCANS) != 0;
+}
+
 static const char *plan_alone(const rb_case *what, rb_plan *plan) {
     rb_case alone = *what;
     alone.processors = 1;
-    return threaded[what->shape == RB_SCAN]->plan(&alone, plan);
+    return threaded[are_scans(RB_BIT(what->shape))]->plan(&alone, plan);
 }
 
 static const char *run_alone(const rb_call *call) {
@@ -27,11 +31,11 @@ static const char *run_alone(const rb_call *call) {
     alone.processors = 1;
     rb_call copy = *call;
     copy.what = &alone;
-    return threaded[alone.shape == RB_SCAN]->run(&copy);
+    return threaded[are_scans(RB_BIT(alone.shape))]->run(&copy);
 }
 
 const rb_entry *rb_on_one_thread(const rb_entry *ceiling) {
-    const bool is_scan = ceiling->strategy.shapes & RB_BIT(RB_SCAN);
+    const bool is_scan = are_scans(ceiling->strategy.shapes);
     threaded[is_scan] = &ceiling->strategy;
     unthreaded[is_scan] = *ceiling;
     unthreaded[is_scan].strategy.plan = plan_alone;
@@ -92,7 +96,7 @@ static rb_ceiling judge(const rb_sweep *sweep, const rb_sweep_input *input, rb_m
 
 void rb_find_ceilings(const rb_sweep *sweep, const rb_sweep_input *input,
                       rb_ceiling ceilings[RB_MODE_COUNT]) {
-    const rb_entry *entry = rb_ceiling_entry(sweep->axes, input->task);
+    const rb_entry *entry = rb_ceiling_entry(sweep->axes, input->operation);
     const rb_sweep_case *yardstick = NULL;
     const rb_sweep_case *alone = NULL;
     for (size_t number = input->first_case; number < input->end_case; number++) {

@@ -9,8 +9,8 @@ typedef struct rb_ceiling {
     const char *disturbance;        /* what went wrong with the yardstick, or "" */
 } rb_ceiling;
 
-/* The built-in yardstick for the task. A plug-in's is never the ceiling. */
-const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_task *task);
+/* The built-in yardstick for the operation. A plug-in's is never the ceiling. */
+const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_operation *operation);
 
 /* A CPU ceiling without its threads, which on a busy machine spend their time waiting for cores. */
 const rb_entry *rb_on_one_thread(const rb_entry *ceiling);

@@ -36,7 +36,7 @@ static bool check(rb_worker *self, size_t number, rb_trial *trial, const char *c
     }
     if (!outcome->judged || verdict.fault > outcome->worst.fault ||
         (verdict.fault == outcome->worst.fault && verdict.ulp_error > outcome->worst.ulp_error)) {
-        rb_record_verdict(outcome, &verdict, trial->what.shape, context);
+        rb_record_verdict(outcome, &verdict, &trial->stage->problem.shape, context);
     }
     return outcome->status != RB_WRONG;
 }
@@ -46,7 +46,7 @@ static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial,
                  const char *context) {
     if (outcome->status != RB_LIMIT && verdict.fault > outcome->worst.fault) {
         verdict.digest = outcome->worst.digest;
-        rb_record_verdict(outcome, &verdict, trial->what.shape, context);
+        rb_record_verdict(outcome, &verdict, &trial->stage->problem.shape, context);
     }
     return outcome->status != RB_WRONG;
 }

@@ -7,6 +7,3 @@
 /* Exits with the cause if the file can't be used, or if an operator breaks a law. */
 void rb_load_plugin(rb_registry *registry, const char *path, const rb_target *target,
                     double timeout_s);
-
-/* Unused, now that instances.h does this: it goes with its last caller, in axes.c. */
-#define rb_instantiate_operator(registry, user, shapes, target, timeout_s) (void)(shapes)

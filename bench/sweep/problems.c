@@ -6,9 +6,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-rb_numbers rb_task_types(const rb_axes *axes, const rb_task *task) {
+rb_numbers rb_operation_types(const rb_axes *axes, const rb_operation *operation) {
     static int64_t each_type[RB_TYPE_COUNT] = {RB_TYPE_TABLE(RB_TYPE_CONSTANT, )};
-    return task->user ? (rb_numbers){&each_type[task->user->element.type[0]], 1} : axes->types;
+    return operation->user ? (rb_numbers){&each_type[operation->user->element.type[0]], 1}
+                           : axes->types;
 }
 
 size_t rb_launch_count(const rb_axes *axes, uint32_t flags) {
@@ -34,47 +35,78 @@ rb_launch rb_launch_at(const rb_axes *axes, uint32_t flags, size_t number) {
     return launch;
 }
 
-static int64_t elements_in_file(const rb_axes *axes, const rb_task *task, rb_type type) {
-    const int64_t fields = task->user ? task->user->element.fields : 1;
+static rb_geometry segment_geometry(const rb_segment *segment, int64_t n, bool scans) {
+    return segment->is_ragged ? rb_ragged_geometry(n, segment->listed, scans)
+                              : rb_segment_geometry(n, segment->length, scans);
+}
+
+bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation, rb_type type) {
+    if (shape->operation_name) {
+        return shape->operation_name == operation->name && shape->type == type;
+    }
+    return !operation->is_scan || rb_axes_are_neighbours(shape->tensor.axes);
+}
+
+/* An element of several fields takes up the last axis of a file that keeps its shape. */
+static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operation, rb_type type,
+                                uint32_t reduced) {
+    const int64_t fields = operation->user ? operation->user->element.fields : 1;
     if (axes->file->type != type || axes->file->count % fields != 0) {
         rb_fail(RB_EXIT_USAGE,
                 "%s holds %" PRId64 " of %s, but an element of %s is %" PRId64 " of %s",
-                axes->given.input, axes->file->count, rb_type_names[axes->file->type], task->name,
-                fields, rb_type_names[type]);
+                axes->given.input, axes->file->count, rb_type_names[axes->file->type],
+                operation->name, fields, rb_type_names[type]);
     }
-    return axes->file->count / fields;
+    if (!axes->given.axes) {
+        return rb_flat_tensor(axes->file->count / fields);
+    }
+    rb_tensor tensor = axes->file->tensor;
+    if (fields > 1) {
+        const int last = tensor.rank - 1;
+        if (tensor.extents[last] != fields || tensor.strides[last] != 1 || reduced >> last) {
+            rb_fail(RB_EXIT_USAGE,
+                    "an element of %s has %" PRId64 " fields, so they must be the last axis of %s, "
+                    "in C order, and --axes can't name it",
+                    operation->name, fields, axes->given.input);
+        }
+        tensor = rb_dense_tensor(last, tensor.extents, false);
+    }
+    tensor.axes = reduced;
+    return tensor;
 }
 
-rb_problem rb_make_problem(const rb_axes *axes, const rb_task *task, rb_type type, int64_t n,
-                           const rb_segment *segment) {
+rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, rb_type type,
+                           const rb_tensor *tensor, const rb_segment *segment) {
     rb_problem problem = {.recipe = {.type = type, .seed = rb_random_at(axes->given.seed, 0)},
                           .file = axes->file,
-                          .op = task->op,
-                          .user = task->user,
-                          .shape = task->is_scan ? RB_SCAN : RB_WHOLE};
-    n = axes->file ? elements_in_file(axes, task, type) : n;
-    if (segment) {
-        problem.shape = segment->shape;
-        problem.row_length = segment->length;
-        problem.ragged = segment->listed;
+                          .op = operation->op,
+                          .user = operation->user};
+    rb_tensor asked = axes->file ? tensor_in_file(axes, operation, type, tensor->axes) : *tensor;
+    asked.scans = operation->is_scan;
+    if (!segment) {
+        const bool any_order = !operation->user && !rb_gives_index(&problem);
+        rb_problem_reshape(&problem, rb_tensor_geometry(&asked, any_order));
+        return problem;
     }
-    if (problem.ragged) {
-        const int64_t end = problem.ragged->offsets[problem.ragged->count];
-        if (end != n && (axes->file || axes->given.sizes)) {
+    int64_t n = rb_tensor_elements(&asked);
+    if (segment->listed) {
+        const int64_t end = segment->listed->offsets[segment->listed->count];
+        if (end != n && rb_shapes_are_given(&axes->given)) {
             rb_fail(RB_EXIT_USAGE,
                     "the offsets in %s end at %" PRId64 ", but there are %" PRId64 " elements",
                     segment->argument, end, n);
         }
         n = end;
     }
-    rb_problem_resize(&problem, n);
+    rb_problem_reshape(&problem, segment_geometry(segment, n, operation->is_scan));
     return problem;
 }
 
-void rb_generate_rows(rb_problem *problem, const rb_segment *segment, rb_rows *storage) {
-    if (segment && segment->shape == RB_RAGGED && !segment->listed) {
+void rb_generate_rows(rb_problem *problem, const rb_segment *segment, rb_ragged_rows *storage) {
+    if (segment && segment->is_ragged && !segment->listed) {
+        const rb_geometry *shape = &problem->shape;
         free(storage->offsets);
-        *storage = rb_skewed_rows(problem->n, segment->length, problem->recipe.seed);
-        problem->ragged = storage;
+        *storage = rb_skewed_rows(shape->n, segment->length, problem->recipe.seed);
+        rb_problem_reshape(problem, rb_ragged_geometry(shape->n, storage, shape->scans));
     }
 }

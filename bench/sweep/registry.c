@@ -99,7 +99,7 @@ size_t rb_choose_strategies(rb_registry *registry, rb_backend backend, const cha
 
 bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem) {
     const rb_strategy *strategy = &entry->strategy;
-    if (!(strategy->shapes & RB_BIT(problem->shape))) {
+    if (!(strategy->shapes & RB_BIT(problem->shape.form))) {
         return false;
     }
     if (problem->user) {

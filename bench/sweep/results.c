@@ -2,6 +2,7 @@
 
 #include "check/names.h"
 #include "sweep/instances.h"
+#include "sweep/shapes.h"
 #include "table/writer.h"
 
 bool rb_case_is_reportable(const rb_sweep_case *one) {
@@ -112,15 +113,21 @@ static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
 }
 
 size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *provenance) {
+    const rb_axis_texts *given = &sweep->axes->given;
+    const bool has_shapes = given->shapes || given->axes || given->cases;
     size_t rows = 0;
     rb_write_header(stream);
     for (size_t i = 0; i < sweep->inputs.count; i++) {
         const rb_sweep_input *input = &sweep->inputs.items[i];
         rb_row row = *provenance;
         row.type = rb_type_names[input->problem.recipe.type];
-        row.op = input->task->name;
+        row.op = input->operation->name;
         row.data = input->data;
-        row.n = input->problem.n;
+        row.n = input->problem.shape.n;
+        const rb_short_text shape = rb_shape_text(&input->problem.shape.given);
+        const rb_short_text axes = rb_axes_text(&input->problem.shape.given, " ");
+        row.shape = has_shapes ? shape.text : "";
+        row.axes = has_shapes ? axes.text : "";
         row.segment = input->segment ? input->segment->name : "";
         row.offset = input->problem.offset;
         rb_ceiling ceilings[RB_MODE_COUNT];

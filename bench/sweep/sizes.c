@@ -76,7 +76,7 @@ static int64_t read_term(const char **at) {
     return value % divisor ? -1 : value / divisor;
 }
 
-static int64_t read_count(const char **at) {
+int64_t rb_read_count(const char **at) {
     *at += strspn(*at, " ");
     int64_t value = read_term(at);
     if (value >= 0 && (**at == '+' || **at == '-')) {
@@ -99,15 +99,15 @@ void rb_append_unique(rb_numbers *numbers, int64_t number) {
 
 /* Returns NULL, or what is wrong with the item. */
 static const char *read_item(const char **at, rb_numbers *sizes) {
-    const int64_t first = read_count(at);
+    const int64_t first = rb_read_count(at);
     const bool is_range = skip(at, "..");
-    const int64_t last = is_range ? read_count(at) : first;
+    const int64_t last = is_range ? rb_read_count(at) : first;
     int64_t step = 2;
     bool adds = false;
     if (is_range && skip(at, ":")) {
         adds = skip(at, "+");
         *at += !adds && (**at == 'x' || **at == '*');
-        step = read_count(at);
+        step = rb_read_count(at);
     }
     if (first < 0 || last < 0 || step < 0 || (**at && **at != ',')) {
         return "is not a count; write 1000, 1e6, 2^20, 64Mi or 2^10..2^28:4";

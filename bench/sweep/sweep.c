@@ -48,7 +48,7 @@ static void add_hidden_case(rb_sweep *sweep, const rb_entry *entry) {
 /* A plug-in is held to the ceiling, whichever strategies were chosen. */
 static void add_ceilings(rb_sweep *sweep, const rb_sweep_input *input) {
     const rb_axes *axes = sweep->axes;
-    const rb_entry *ceiling = rb_ceiling_entry(axes, input->task);
+    const rb_entry *ceiling = rb_ceiling_entry(axes, input->operation);
     if (sweep->profile || !rb_entry_supports(ceiling, &input->problem) ||
         !(ceiling->chosen || axes->given.plugins.count)) {
         return;
@@ -84,16 +84,20 @@ static void add_input(rb_sweep *sweep, rb_sweep_input input) {
     }
 }
 
-static void add_inputs(rb_sweep *sweep, const rb_task *task, rb_type type,
+static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type type,
                        const rb_segment *segment) {
     const rb_axes *axes = sweep->axes;
-    const bool one_size = segment && segment->listed && !axes->given.sizes;
-    const size_t sizes = one_size ? 1 : axes->sizes.count;
+    const bool one_size = segment && segment->listed && !rb_shapes_are_given(&axes->given);
+    const size_t sizes = one_size ? 1 : axes->shapes.count;
     for (size_t i = 0; i < sweep->data.count * axes->offsets.count * sizes; i++) {
         const rb_data data = (rb_data)sweep->data.items[i / sizes / axes->offsets.count];
+        const rb_listed_shape *shape = &axes->shapes.items[i % sizes];
+        if (!rb_shape_is_for(shape, operation, type)) {
+            continue;
+        }
         rb_sweep_input input = {
-            .problem = rb_make_problem(axes, task, type, axes->sizes.items[i % sizes], segment),
-            .task = task,
+            .problem = rb_make_problem(axes, operation, type, &shape->tensor, segment),
+            .operation = operation,
             .segment = segment,
             .data = axes->file ? rb_file_name(axes->given.input) : rb_data_names[data]};
         input.problem.recipe.kind = data;
@@ -103,7 +107,7 @@ static void add_inputs(rb_sweep *sweep, const rb_task *task, rb_type type,
 }
 
 double rb_case_cost(const rb_sweep_input *input) {
-    const double bytes = (double)input->problem.n * (double)rb_element_bytes(&input->problem);
+    const double bytes = (double)input->problem.shape.n * (double)rb_element_bytes(&input->problem);
     return 1 + fmin(bytes, 1e11) / 1e8;
 }
 
@@ -115,19 +119,20 @@ static void require_cases(const rb_sweep *sweep, const rb_entry *plugin) {
         }
     }
     rb_fail(RB_EXIT_USAGE,
-            "'%s' supports none of this run's cases: choose its --types, --ops or --segments",
+            "'%s' supports none of this run's cases: choose its --types, --ops or --segments, "
+            "or other --shapes",
             plugin->strategy.name);
 }
 
 void rb_plan_sweep(rb_sweep *sweep) {
     const rb_axes *axes = sweep->axes;
-    for (const rb_task *task = axes->tasks.items; task < axes->tasks.items + axes->tasks.count;
-         task++) {
-        const rb_numbers types = rb_task_types(axes, task);
-        const size_t segments = task->is_scan ? 0 : axes->segments.count;
+    for (const rb_operation *operation = axes->operations.items;
+         operation < axes->operations.items + axes->operations.count; operation++) {
+        const rb_numbers types = rb_operation_types(axes, operation);
+        const size_t segments = axes->segments.count;
         for (size_t type = 0; type < types.count; type++) {
             for (size_t i = 0; i < segments || i == 0; i++) {
-                add_inputs(sweep, task, (rb_type)types.items[type],
+                add_inputs(sweep, operation, (rb_type)types.items[type],
                            segments ? &axes->segments.items[i] : NULL);
             }
         }

@@ -39,7 +39,7 @@ typedef struct rb_sweep_case {
 
 typedef struct rb_sweep_input {
     rb_problem problem;
-    const rb_task *task;
+    const rb_operation *operation;
     const rb_segment *segment;
     const char *data;
     size_t first_case, end_case;

@@ -1,7 +1,7 @@
 #include "sweep/titles.h"
 
 #include "check/names.h"
-#include "support/units.h"
+#include "sweep/shapes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,8 +11,15 @@ char *rb_input_title(const rb_sweep_input *input) {
     if (input->problem.offset) {
         snprintf(offset, sizeof offset, ", offset %" PRId64, input->problem.offset);
     }
-    return rb_format("%s %s of %s %s%s%s%s", rb_type_names[input->problem.recipe.type],
-                     input->task->name, rb_count_text(input->problem.n).text, input->data,
+    const rb_tensor *tensor = &input->problem.shape.given;
+    const char *type = rb_type_names[input->problem.recipe.type];
+    if (tensor->rank > 1) {
+        return rb_format("%s %s of %s %s, axes %s%s%s", type, input->operation->name,
+                         rb_shape_text(tensor).text, input->data, rb_axes_text(tensor, "+").text,
+                         rb_is_fortran_order(tensor) ? ", Fortran order" : "", offset);
+    }
+    return rb_format("%s %s of %s %s%s%s%s", type, input->operation->name,
+                     rb_count_text(rb_tensor_elements(tensor)).text, input->data,
                      input->segment ? ", rows " : "", input->segment ? input->segment->name : "",
                      offset);
 }

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static void work_input(rb_worker *self, const rb_sweep_input *input, rb_rows *rows) {
+static void work_input(rb_worker *self, const rb_sweep_input *input, rb_ragged_rows *rows) {
     bool due = false;
     bool unproved = false;
     for (size_t number = input->first_case; number < input->end_case; number++) {
@@ -19,7 +19,7 @@ static void work_input(rb_worker *self, const rb_sweep_input *input, rb_rows *ro
         return;
     }
     /* Ahead of anything that takes time or host memory in proportion to the size. */
-    if (problem.n > self->stage.info->memory_bytes / rb_element_bytes(&problem)) {
+    if (problem.shape.n > self->stage.info->memory_bytes / rb_element_bytes(&problem)) {
         rb_stage_or_skip(self, input, NULL, 0);
         return;
     }
@@ -32,7 +32,7 @@ static void work_input(rb_worker *self, const rb_sweep_input *input, rb_rows *ro
 }
 
 void rb_work_round(rb_sweep *sweep) {
-    rb_rows rows = {0};
+    rb_ragged_rows rows = {0};
     rb_worker self = {.sweep = sweep,
                       .stage = rb_open_stage(&sweep->axes->target),
                       .shuffle = rb_random_at(sweep->axes->given.seed, (uint64_t)sweep->round + 1)};

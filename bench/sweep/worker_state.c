@@ -24,7 +24,7 @@ void rb_skip_case(const rb_worker *self, size_t number, const char *reason) {
     rb_send_outcome(self, number);
 }
 
-void rb_record_verdict(rb_outcome *outcome, const rb_verdict *verdict, rb_shape shape,
+void rb_record_verdict(rb_outcome *outcome, const rb_verdict *verdict, const rb_geometry *shape,
                        const char *context) {
     outcome->worst = *verdict;
     outcome->judged = true;

@@ -20,19 +20,23 @@ static bool fold_gives(const rb_fold *fold, const rb_verdict *verdict) {
 
 /* The fewest leading elements for which the value is the right answer under `op`, or -1. */
 static int64_t matching_prefix(rb_problem problem, rb_op op, const rb_verdict *verdict) {
-    if (problem.user || problem.shape != RB_WHOLE || problem.n > LONGEST_SEARCH) {
+    if (problem.user || !rb_shape_is_whole(&problem.shape) || problem.shape.n > LONGEST_SEARCH) {
         return -1;
     }
     problem.op = op;
     rb_fold fold;
     rb_fold_start(&fold, &problem);
     for (int64_t taken = 0; !fold_gives(&fold, verdict); taken++) {
-        if (taken == problem.n) {
+        if (taken == problem.shape.n) {
             return -1;
         }
-        rb_fold_elements(&fold, taken, taken + 1);
+        rb_fold_elements(&fold, (rb_position){0, taken}, taken + 1);
     }
     return fold.count;
+}
+
+static uint64_t bits_in_row(const rb_problem *problem, int64_t row, int64_t j) {
+    return rb_problem_scalar(problem, rb_shape_element(&problem->shape, (rb_position){row, j}));
 }
 
 static double element_at(const rb_problem *problem, int64_t i) {
@@ -46,7 +50,7 @@ static bool lacks_elements(const rb_stage *stage, const rb_verdict *verdict) {
         return false;
     }
     double least = INFINITY;
-    for (int64_t i = 0; i < problem->n && i < LONGEST_SEARCH; i++) {
+    for (int64_t i = 0; i < problem->shape.n && i < LONGEST_SEARCH; i++) {
         const double element = element_at(problem, i);
         least = element > 0 ? fmin(least, element) : least;
     }
@@ -70,10 +74,9 @@ static bool compares_flushed(const rb_stage *stage, const rb_verdict *verdict) {
     if (!rb_gives_index(problem)) {
         return true;
     }
-    const int64_t start = rb_row_start(problem, verdict->output);
     int64_t first = 0;
     while (first < verdict->expected_index &&
-           !flushes_to_zero(type, rb_problem_scalar(problem, start + first))) {
+           !flushes_to_zero(type, bits_in_row(problem, verdict->output, first))) {
         first++;
     }
     return verdict->index == first;
@@ -83,11 +86,10 @@ static const char *cause_in_index(const rb_problem *problem, const rb_verdict *v
     if (verdict->expected_index == -1) {
         return "no elements must give index -1";
     }
-    const int64_t start = rb_row_start(problem, verdict->output);
-    const int64_t length = rb_row_start(problem, verdict->output + 1) - start;
+    const int64_t length = rb_shape_row_length(&problem->shape, verdict->output);
     const bool is_tie =
         verdict->index >= 0 && verdict->index < length &&
-        rb_scaled_error(verdict->type, rb_problem_scalar(problem, start + verdict->index),
+        rb_scaled_error(verdict->type, bits_in_row(problem, verdict->output, verdict->index),
                         verdict->expected, 0) == 0;
     if (!is_tie) {
         return NULL;
@@ -134,7 +136,7 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     if (isnan(got) && !(stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY))) {
         return "it reads outside its input, or scratch that it has not written: both hold NaN";
     }
-    if (problem->n == 0) {
+    if (problem->shape.n == 0) {
         return "a wrong identity: no elements give 0 for sums, and the type's limit or infinity "
                "for min and max";
     }
@@ -154,34 +156,34 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
         return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";
     }
     if (problem->op == RB_SUM && (stage->holds & RB_HOLDS_NEGATIVE) &&
-        matching_prefix(*problem, RB_ASUM, verdict) == problem->n) {
+        matching_prefix(*problem, RB_ASUM, verdict) == problem->shape.n) {
         return "it adds absolute values: asum is a sum only for data with no negatives";
     }
     return NULL;
 }
 
-const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const rb_result *result) {
+const char *rb_likely_cause(const rb_stage *stage, const rb_verify_input *input,
+                            const rb_result *result) {
     const rb_problem *problem = &stage->problem;
     if (cause_in_memory(result)) {
         return cause_in_memory(result);
     }
     if (result->in_audit) {
         /* No narrower float is further off than this, and a kept term is nearly always further. */
-        const bool adds_floats =
-            rb_adds(problem->op) && rb_is_float(result->verdict.type);
+        const bool adds_floats = rb_adds(problem->op) && rb_is_float(result->verdict.type);
         return adds_floats && result->verdict.rel_error <= 0x1p-8
                    ? "terms or partial sums are rounded to a narrower type"
                    : "the input changed between calls: work is kept from an earlier call or from "
                      "`prepare`, or is left on another stream or thread";
     }
-    if (problem->n > INT32_MAX) {
+    if (problem->shape.n > INT32_MAX) {
         return narrow_index;
     }
     if (result->call > 0) {
         return "an earlier call was right: state is left over from it, or threads race";
     }
     /* Shrinking has shown that it passes when aligned, but a giant keeps its offset untried. */
-    if (probe->offset && !probe->is_giant) {
+    if (input->offset && !input->is_giant) {
         return assumes_alignment;
     }
     if (compares_flushed(stage, &result->verdict)) {
@@ -194,18 +196,22 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
     if (cause) {
         return cause;
     }
-    const int32_t block = probe->launch.block;
+    const int32_t block = input->launch.block;
     if (block & (block - 1)) {
         return "it assumes that a block is a power of two, or made of whole warps";
     }
+    if (!rb_shape_is_contiguous(&problem->shape)) {
+        return "it takes the wrong elements: look for a stride that is assumed, or is another "
+               "axis's";
+    }
     const int64_t prefix = matching_prefix(*problem, problem->op, &result->verdict);
-    if (prefix == 0 && problem->n > 0) {
+    if (prefix == 0 && problem->shape.n > 0) {
         return "no element counts: the head or the tail is dropped, or an old total is stored back";
     }
-    if (prefix == 1 && problem->n == 2) {
+    if (prefix == 1 && problem->shape.n == 2) {
         return "an update is lost: threads race on the result, or the tail is dropped";
     }
-    if (prefix >= 0 && prefix < problem->n) {
+    if (prefix >= 0 && prefix < problem->shape.n) {
         return "that is the answer for a leading part: the tail is dropped, or a block's result "
                "is read before it is written";
     }
@@ -214,16 +220,16 @@ const char *rb_likely_cause(const rb_stage *stage, const rb_probe *probe, const 
                : NULL;
 }
 
-const char *rb_likely_cause_of_crash(const rb_axes *axes, const rb_probe *probe,
+const char *rb_likely_cause_of_crash(const rb_axes *axes, const rb_verify_input *input,
                                      const char *message) {
     if (strstr(message, "misaligned")) {
         return assumes_alignment;
     }
-    if (probe->n == 0 &&
+    if (rb_input_size(input) == 0 &&
         (strstr(message, "invalid configuration") || strstr(message, "invalid argument") ||
          strstr(message, strsignal(SIGFPE)))) {
         return "no elements make a grid of no blocks, or a division by zero";
     }
-    const bool smaller_sizes_passed = !axes->given.sizes && !axes->file;
-    return probe->n > INT32_MAX && smaller_sizes_passed ? narrow_index : NULL;
+    const bool smaller_sizes_passed = !rb_shapes_are_given(&axes->given);
+    return rb_input_size(input) > INT32_MAX && smaller_sizes_passed ? narrow_index : NULL;
 }

@@ -1,26 +1,27 @@
-/* One strategy on one probe, inside a worker; and the search for a smaller probe that fails too. */
+/* One strategy on one input, inside a worker. */
 #pragma once
 
 #include "check/watch.h"
 #include "verify/battery.h"
 
-/* The supervisor's view of what a worker is doing. Its pointers were made before the fork. */
-typedef struct rb_attempt {
+/* One strategy on one input. The supervisor gets a copy, whose pointers were made before the fork.
+ */
+typedef struct rb_verify_case {
     size_t group, step; /* how far the battery has got */
     size_t entry;
-    const rb_task *task;
+    const rb_operation *operation;
     rb_type type;
-    rb_probe probe;
+    rb_verify_input input;
     int64_t pass;
-} rb_attempt;
+} rb_verify_case;
 
 typedef struct rb_examiner {
     const rb_axes *axes;
     rb_stage stage;
     rb_watch watch;
-    rb_rows rows;
+    rb_ragged_rows rows;
     bool is_staged;
-    rb_attempt staged;
+    rb_verify_case staged;
 } rb_examiner;
 
 typedef struct rb_result {
@@ -32,10 +33,10 @@ typedef struct rb_result {
 } rb_result;
 
 /* Without its pattern. Generated rows go into the examiner's storage. */
-rb_problem rb_attempt_problem(rb_examiner *examiner, const rb_attempt *attempt);
+rb_problem rb_case_problem(rb_examiner *examiner, const rb_verify_case *one);
 
 /* Calls the strategy several times on one scratch, and judges each call. */
-rb_result rb_examine(rb_examiner *examiner, const rb_attempt *attempt);
+rb_result rb_examine(rb_examiner *examiner, const rb_verify_case *one);
 
-/* Simplifies the attempt while it keeps failing, for a second or two, and leaves it staged. */
-void rb_shrink(rb_examiner *examiner, rb_attempt *attempt, rb_result *result);
+/* Stages its input, unless that is there already. False if it doesn't fit. */
+bool rb_stage_case(rb_examiner *examiner, const rb_verify_case *one);

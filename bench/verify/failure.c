@@ -2,6 +2,7 @@
 
 #include "check/names.h"
 #include "support/quote.h"
+#include "sweep/shapes.h"
 #include "sweep/titles.h"
 #include "verify/diagnose.h"
 #include "verify/patterns.h"
@@ -11,12 +12,12 @@
 
 enum { MOST_ELEMENTS_SHOWN = 8 };
 
-rb_failure rb_explain_failure(const rb_stage *stage, const rb_attempt *attempt,
+rb_failure rb_explain_failure(const rb_stage *stage, const rb_verify_case *one,
                               const rb_result *result) {
     const rb_problem *problem = &stage->problem;
-    rb_failure failure = {.attempt = *attempt, .status = RB_WRONG};
-    rb_describe_verdict(&result->verdict, problem->shape, failure.what, sizeof failure.what);
-    failure.cause = rb_likely_cause(stage, &attempt->probe, result);
+    rb_failure failure = {.failing = *one, .status = RB_WRONG};
+    rb_describe_verdict(&result->verdict, &problem->shape, failure.what, sizeof failure.what);
+    failure.cause = rb_likely_cause(stage, &one->input, result);
     /* An audit's input is no longer there. */
     const bool shows_input = !result->in_audit && problem->recipe.count <= MOST_ELEMENTS_SHOWN;
     for (int64_t i = 0; shows_input && i < problem->recipe.count; i++) {
@@ -32,9 +33,27 @@ static void print_option(FILE *stream, const char *name, const char *value) {
     rb_write_shell_word(stream, value);
 }
 
+static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_input *input) {
+    const rb_tensor *tensor = &input->shape.tensor;
+    if (axes->file) {
+        print_option(stream, "input", axes->given.input);
+    } else {
+        print_option(stream, tensor->rank > 1 ? "shapes" : "sizes", rb_shape_text(tensor).text);
+    }
+    if (axes->file ? axes->given.axes != NULL : tensor->rank > 1) {
+        print_option(stream, "axes", rb_axes_text(tensor, "+").text);
+    }
+    if (!axes->file && rb_is_fortran_order(tensor)) {
+        print_option(stream, "order", "F");
+    }
+    if (input->segment.name) {
+        print_option(stream, "segments", input->segment.argument);
+    }
+}
+
 static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *failure) {
-    const rb_attempt *attempt = &failure->attempt;
-    const rb_probe *probe = &attempt->probe;
+    const rb_verify_case *one = &failure->failing;
+    const rb_verify_input *input = &one->input;
     fprintf(stream, "reducebench verify --backend %s", rb_backend_names[axes->target.backend]);
     if (axes->target.index) {
         fprintf(stream, " --device %d", axes->target.index);
@@ -42,21 +61,16 @@ static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *f
     for (size_t i = 0; i < axes->given.plugins.count; i++) {
         print_option(stream, "plugin", axes->given.plugins.items[i]);
     }
-    print_option(stream, "strategies", axes->registry.items[attempt->entry].strategy.name);
-    print_option(stream, "types", rb_type_names[attempt->type]);
-    print_option(stream, "ops", attempt->task->name);
-    if (axes->file) {
-        print_option(stream, "input", axes->given.input);
-    } else {
-        fprintf(stream, " --sizes %" PRId64 " --data %s", probe->n,
-                rb_pattern_name(probe->pattern));
+    print_option(stream, "strategies", axes->registry.items[one->entry].strategy.name);
+    print_option(stream, "types", rb_type_names[one->type]);
+    print_option(stream, "ops", one->operation->name);
+    print_shape(stream, axes, input);
+    if (!axes->file) {
+        print_option(stream, "data", rb_pattern_name(input->pattern));
     }
-    if (probe->segment.shape != RB_WHOLE) {
-        print_option(stream, "segments", probe->segment.argument);
-    }
-    fprintf(stream, " --offsets %" PRId64, probe->offset);
+    fprintf(stream, " --offsets %" PRId64, input->offset);
     const char *const names[] = {"blocks", "grids", "items"};
-    const int32_t values[] = {probe->launch.block, probe->launch.grid, probe->launch.items};
+    const int32_t values[] = {input->launch.block, input->launch.grid, input->launch.items};
     for (size_t i = 0; i < RB_COUNT(values); i++) {
         if (values[i] || i == 0) {
             print_option(stream, names[i],
@@ -70,21 +84,22 @@ static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *f
 }
 
 void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failure) {
-    const rb_attempt *attempt = &failure->attempt;
-    const rb_probe *probe = &attempt->probe;
-    if (!attempt->task) {
+    const rb_verify_case *one = &failure->failing;
+    const rb_verify_input *input = &one->input;
+    if (!one->operation) {
         fprintf(stream, "\n%s: %s\n  %s\n", rb_status_names[failure->status],
-                axes->registry.items[attempt->entry].strategy.name, failure->what);
+                axes->registry.items[one->entry].strategy.name, failure->what);
         return;
     }
-    const rb_sweep_input input = {
-        .problem = {.recipe.type = attempt->type, .n = probe->n, .offset = probe->offset},
-        .task = attempt->task,
-        .segment = probe->segment.shape == RB_WHOLE ? NULL : &probe->segment,
-        .data = axes->file ? axes->given.input : rb_pattern_name(probe->pattern)};
-    char *strategy =
-        rb_launch_title(axes->registry.items[attempt->entry].strategy.name, probe->launch);
-    char *title = rb_input_title(&input);
+    const rb_sweep_input titled = {.problem = {.recipe.type = one->type,
+                                               .shape.given = input->shape.tensor,
+                                               .offset = input->offset},
+                                   .operation = one->operation,
+                                   .segment = input->segment.name ? &input->segment : NULL,
+                                   .data = axes->file ? axes->given.input
+                                                      : rb_pattern_name(input->pattern)};
+    char *strategy = rb_launch_title(axes->registry.items[one->entry].strategy.name, input->launch);
+    char *title = rb_input_title(&titled);
     fprintf(stream, "\n%s: %s on %s\n", rb_status_names[failure->status], strategy, title);
     free(strategy);
     free(title);

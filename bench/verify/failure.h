@@ -6,14 +6,14 @@
 #include <stdio.h>
 
 typedef struct rb_failure {
-    rb_attempt attempt; /* without a task if the plug-in died before its first case */
+    rb_verify_case failing; /* without an operation if the plug-in died before its first case */
     rb_status status;
     char what[256], elements[200];
     const char *cause; /* NULL or a constant, so it means the same on both sides of the fork */
 } rb_failure;
 
 /* In the worker, once the failing input is staged. */
-rb_failure rb_explain_failure(const rb_stage *stage, const rb_attempt *attempt,
+rb_failure rb_explain_failure(const rb_stage *stage, const rb_verify_case *one,
                               const rb_result *result);
 
 /* Ends with the command that reproduces it. */

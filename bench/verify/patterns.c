@@ -126,7 +126,7 @@ static rb_problem special_problem(const struct special *special, const rb_proble
         problem.is_proof = recipe->kind == RB_COMB && recipe->stride == 1;
         recipe->kind = RB_SUBNORMALS;
     }
-    const int64_t places[] = {0, problem.n * 2 / 5, problem.n - 1};
+    const int64_t places[] = {0, problem.shape.n * 2 / 5, problem.shape.n - 1};
     int64_t turn = 0;
     for (unsigned place = 0; place < RB_COUNT(places); place++) {
         if ((special->places & RB_BIT(place)) && (!special->one_at_a_time || turn++ == pass)) {
@@ -147,8 +147,9 @@ static rb_problem sparse(const rb_problem *plain) {
     const bool from_top = downwards && !rb_has_negatives(type);
     rb_problem problem = constant(*plain, from_top ? HIGHEST : ZERO);
     const int64_t wrap = (int64_t)1 << 32;
-    const int64_t inside = problem.n > wrap ? (wrap + problem.n) / 2 : problem.n / 3;
-    const int64_t places[] = {problem.n - 1, wrap / 2 + 1, inside, 0};
+    const int64_t inside =
+        problem.shape.n > wrap ? (wrap + problem.shape.n) / 2 : problem.shape.n / 3;
+    const int64_t places[] = {problem.shape.n - 1, wrap / 2 + 1, inside, 0};
     /* All that bool could plant would tie. */
     const size_t count = rb_is_bool(type) && rb_seeks_extreme(plain->op) ? 1 : RB_COUNT(places);
     for (size_t i = 0; i < count; i++) {

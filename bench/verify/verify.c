@@ -3,14 +3,14 @@
 #include "sweep/instances.h"
 #include "sweep/isolation.h"
 #include "sweep/problems.h"
-#include "verify/course.h"
 #include "verify/diagnose.h"
+#include "verify/verifier.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct supervisor {
-    rb_course course;
+    rb_verifier verifier;
     struct {
         rb_failure *items;
         size_t count;
@@ -19,49 +19,57 @@ typedef struct supervisor {
     void *context;
 } supervisor;
 
-/* A size on the command line means a whole array, unless rows are asked for too. */
-static void plan_groups(rb_course *course) {
-    const rb_axes *axes = course->verification->axes;
-    const rb_axis_texts *given = &axes->given;
-    for (size_t i = 0; i < axes->tasks.count; i++) {
-        const rb_task *task = &axes->tasks.items[i];
-        const rb_numbers types = rb_task_types(axes, task);
-        const bool whole = task->is_scan || !given->segments;
-        const bool rows = !task->is_scan && (given->segments || !(given->sizes || given->input));
+/* Shapes on the command line replace the battery's own, and are cut only if that is asked for. */
+static bool wants_battery(const rb_axis_texts *given, rb_battery_kind kind) {
+    if (given->segments) {
+        return kind == RB_SEGMENT_BATTERY;
+    }
+    return kind == RB_UNCUT_BATTERY || !rb_shapes_are_given(given);
+}
+
+static void plan_groups(rb_verifier *verifier) {
+    const rb_axes *axes = verifier->verification->axes;
+    for (size_t i = 0; i < axes->operations.count; i++) {
+        const rb_operation *operation = &axes->operations.items[i];
+        const rb_numbers types = rb_operation_types(axes, operation);
         for (size_t type = 0; type < types.count; type++) {
-            if (whole) {
-                RB_APPEND(&course->groups, (rb_group){task, (rb_type)types.items[type], false});
-            }
-            if (rows) {
-                RB_APPEND(&course->groups, (rb_group){task, (rb_type)types.items[type], true});
+            for (rb_battery_kind kind = 0; kind < RB_BATTERY_KINDS; kind++) {
+                if (wants_battery(&axes->given, kind)) {
+                    RB_APPEND(&verifier->groups,
+                              (rb_group){operation, (rb_type)types.items[type], kind});
+                }
             }
         }
     }
 }
 
-static void plan_course(rb_course *course) {
-    for (int with_rows = 0; with_rows < 2; with_rows++) {
-        course->batteries[with_rows] = rb_make_battery(course->verification, with_rows);
-        rb_keep(course->batteries[with_rows].items);
+static void plan_batteries(rb_verifier *verifier) {
+    for (rb_battery_kind kind = 0; kind < RB_BATTERY_KINDS; kind++) {
+        verifier->batteries[kind] = rb_make_battery(verifier->verification, kind);
+        rb_keep(verifier->batteries[kind].items);
     }
-    plan_groups(course);
-    rb_keep(course->groups.items);
+    plan_groups(verifier);
+    rb_keep(verifier->groups.items);
 }
 
-static void need_instances(const rb_course *course, const rb_group *group) {
-    const rb_axes *axes = course->verification->axes;
-    const rb_battery *battery = &course->batteries[group->with_rows];
+static void need_instances(const rb_verifier *verifier, const rb_group *group) {
+    const rb_axes *axes = verifier->verification->axes;
+    const rb_battery *battery = &verifier->batteries[group->battery];
     uint32_t shapes_seen = 0;
-    for (const rb_probe *probe = battery->items; probe < battery->items + battery->count; probe++) {
-        const rb_problem problem =
-            rb_make_problem(axes, group->task, group->type, probe->n,
-                            probe->segment.shape == RB_WHOLE ? NULL : &probe->segment);
-        if (shapes_seen & RB_BIT(problem.shape)) {
+    for (const rb_verify_input *input = battery->items; input < battery->items + battery->count;
+         input++) {
+        if (!rb_shape_is_for(&input->shape, group->operation, group->type)) {
             continue;
         }
-        shapes_seen |= RB_BIT(problem.shape);
+        const rb_problem problem =
+            rb_make_problem(axes, group->operation, group->type, &input->shape.tensor,
+                            input->segment.name ? &input->segment : NULL);
+        if (shapes_seen & RB_BIT(problem.shape.form)) {
+            continue;
+        }
+        shapes_seen |= RB_BIT(problem.shape.form);
         for (size_t entry = 0; entry < axes->registry.count; entry++) {
-            if (rb_is_examined(course, entry)) {
+            if (rb_is_examined(verifier, entry)) {
                 rb_need_instance(&axes->registry.items[entry], &problem);
             }
         }
@@ -69,41 +77,42 @@ static void need_instances(const rb_course *course, const rb_group *group) {
 }
 
 void rb_compile_for_battery(const rb_verification *verification) {
-    rb_course course = {.verification = verification};
-    plan_course(&course);
-    for (size_t i = 0; i < course.groups.count; i++) {
-        need_instances(&course, &course.groups.items[i]);
+    rb_verifier verifier = {.verification = verification};
+    plan_batteries(&verifier);
+    for (size_t i = 0; i < verifier.groups.count; i++) {
+        need_instances(&verifier, &verifier.groups.items[i]);
     }
     rb_compile_instances(&verification->axes->registry, &verification->axes->target);
 }
 
 static void work(void *context) {
-    rb_course *course = &((supervisor *)context)->course;
-    rb_load_for_worker(&course->verification->axes->registry, course->worker);
-    rb_walk_course(course);
+    rb_verifier *verifier = &((supervisor *)context)->verifier;
+    rb_load_for_worker(&verifier->verification->axes->registry, verifier->worker);
+    rb_walk_batteries(verifier);
 }
 
 static void receive(void *context, const void *message) {
     supervisor *self = context;
     const rb_verify_news *news = message;
-    self->course.tallies[news->entry] = news->tally;
+    self->verifier.tallies[news->entry] = news->tally;
     if (news->has_failure) {
         RB_APPEND(&self->failures, news->failure);
     } else if (news->entry == 0) {
-        self->course.group++; /* the worker sends every tally as it ends a group */
+        self->verifier.group++; /* the worker sends every tally as it ends a group */
     }
 }
 
-static double share_done(const rb_course *course) {
-    const rb_registry *registry = &course->verification->axes->registry;
+static double share_done(const rb_verifier *verifier) {
+    const rb_registry *registry = &verifier->verification->axes->registry;
     double all = 0;
     double done = 0;
     for (size_t entry = 0; entry < registry->count; entry++) {
         const size_t worker = registry->items[entry].worker;
-        if (rb_is_examined(course, entry)) {
+        if (rb_is_examined(verifier, entry)) {
             all++;
-            done += worker == course->worker ? (double)course->group / (double)course->groups.count
-                                             : worker < course->worker;
+            done += worker == verifier->worker
+                        ? (double)verifier->group / (double)verifier->groups.count
+                        : worker < verifier->worker;
         }
     }
     return done / all;
@@ -112,48 +121,48 @@ static double share_done(const rb_course *course) {
 static void report_progress(void *context) {
     const supervisor *self = context;
     if (self->tick) {
-        self->tick(self->context, share_done(&self->course));
+        self->tick(self->context, share_done(&self->verifier));
     }
 }
 
 /* The battery ascends in size, so a crash needs no shrinking. */
 static void blame(supervisor *self, size_t entry, const rb_worker_end *end, const rb_error *cause) {
-    rb_failure failure = {.attempt.entry = entry,
+    rb_failure failure = {.failing.entry = entry,
                           .status = end->ending == RB_TIMED_OUT ? RB_TIMEOUT : RB_CRASHED};
     snprintf(failure.what, sizeof failure.what, "%.255s", cause->message);
     if (end->has_place) {
-        memcpy(&failure.attempt, end->place, sizeof failure.attempt);
+        memcpy(&failure.failing, end->place, sizeof failure.failing);
         failure.cause = end->in_strategy
-                            ? rb_likely_cause_of_crash(self->course.verification->axes,
-                                                       &failure.attempt.probe, failure.what)
+                            ? rb_likely_cause_of_crash(self->verifier.verification->axes,
+                                                       &failure.failing.input, failure.what)
                             : "this call or an earlier one wrote outside its buffers, or left "
                               "work running";
     }
     RB_APPEND(&self->failures, failure);
-    self->course.tallies[failure.attempt.entry].failures++;
-    self->course.tallies[failure.attempt.entry].stopped = true;
-    self->course.group = failure.attempt.group;
-    self->course.step = failure.attempt.step;
+    self->verifier.tallies[failure.failing.entry].failures++;
+    self->verifier.tallies[failure.failing.entry].stopped = true;
+    self->verifier.group = failure.failing.group;
+    self->verifier.step = failure.failing.step;
 }
 
 /* After a crash or a hang, a new process goes on with the worker's other entries. */
 static void take_turn(supervisor *self) {
-    rb_course *course = &self->course;
-    const rb_axes *axes = course->verification->axes;
+    rb_verifier *verifier = &self->verifier;
+    const rb_axes *axes = verifier->verification->axes;
     const rb_supervision supervision = {.work = work,
                                         .receive = receive,
                                         .tick = report_progress,
                                         .context = self,
                                         .timeout_s = axes->given.timeout_s};
-    course->group = course->step = 0;
+    verifier->group = verifier->step = 0;
     for (size_t entry = 0; entry < axes->registry.count; entry++) {
-        while (rb_is_under_way(course, entry)) {
+        while (rb_is_under_way(verifier, entry)) {
             const rb_worker_end end = rb_supervise(&supervision);
             rb_error cause;
             if (end.ending == RB_FINISHED) {
                 return;
             }
-            if (!rb_blames_strategy(&end, course->worker, &cause)) {
+            if (!rb_blames_strategy(&end, verifier->worker, &cause)) {
                 rb_fail(end.status, "%s", end.cause.message);
             }
             blame(self, entry, &end, &cause);
@@ -162,19 +171,19 @@ static void take_turn(supervisor *self) {
 }
 
 /* Adds up the files that share the entry's name. False if an earlier entry speaks for them. */
-static bool total_for_name(const rb_course *course, size_t entry, rb_tally *total) {
-    const rb_registry *registry = &course->verification->axes->registry;
+static bool total_for_name(const rb_verifier *verifier, size_t entry, rb_tally *total) {
+    const rb_registry *registry = &verifier->verification->axes->registry;
     for (size_t i = 0; i < registry->count; i++) {
-        if (rb_is_examined(course, i) &&
+        if (rb_is_examined(verifier, i) &&
             strcmp(registry->items[i].strategy.name, registry->items[entry].strategy.name) == 0) {
             if (i < entry) {
                 return false;
             }
-            total->passed += course->tallies[i].passed;
-            total->declined += course->tallies[i].declined;
-            total->too_slow += course->tallies[i].too_slow;
-            total->no_room += course->tallies[i].no_room;
-            total->failures += course->tallies[i].failures;
+            total->passed += verifier->tallies[i].passed;
+            total->declined += verifier->tallies[i].declined;
+            total->too_slow += verifier->tallies[i].too_slow;
+            total->no_room += verifier->tallies[i].no_room;
+            total->failures += verifier->tallies[i].failures;
         }
     }
     return total->passed || total->declined || total->no_room || total->failures;
@@ -187,7 +196,7 @@ static void print_count(FILE *stream, int64_t count, const char *what) {
 }
 
 static rb_verify_totals report(const supervisor *self) {
-    const rb_verification *verification = self->course.verification;
+    const rb_verification *verification = self->verifier.verification;
     const rb_registry *registry = &verification->axes->registry;
     FILE *stream = verification->report;
     for (size_t i = 0; i < self->failures.count; i++) {
@@ -197,8 +206,8 @@ static rb_verify_totals report(const supervisor *self) {
     rb_verify_totals totals = {0};
     for (size_t entry = 0; entry < registry->count; entry++) {
         rb_tally total = {0};
-        if (!rb_is_examined(&self->course, entry) ||
-            !total_for_name(&self->course, entry, &total)) {
+        if (!rb_is_examined(&self->verifier, entry) ||
+            !total_for_name(&self->verifier, entry, &total)) {
             continue;
         }
         if (total.failures || total.passed) {
@@ -220,18 +229,19 @@ static rb_verify_totals report(const supervisor *self) {
 rb_verify_totals rb_verify(const rb_verification *verification,
                            void (*tick)(void *context, double done), void *context) {
     const size_t entries = verification->axes->registry.count;
-    supervisor self = {.course = {.verification = verification}, .tick = tick, .context = context};
-    rb_course *course = &self.course;
+    supervisor self = {
+        .verifier = {.verification = verification}, .tick = tick, .context = context};
+    rb_verifier *verifier = &self.verifier;
     bool has_work = false;
     for (size_t entry = 0; entry < entries; entry++) {
-        has_work |= rb_is_examined(course, entry);
+        has_work |= rb_is_examined(verifier, entry);
     }
     if (!has_work) {
         return (rb_verify_totals){0};
     }
-    course->tallies = rb_keep(rb_allocate(entries, sizeof(rb_tally)));
-    plan_course(course);
-    for (; course->worker <= verification->axes->registry.last_worker; course->worker++) {
+    verifier->tallies = rb_keep(rb_allocate(entries, sizeof(rb_tally)));
+    plan_batteries(verifier);
+    for (; verifier->worker <= verification->axes->registry.last_worker; verifier->worker++) {
         take_turn(&self);
     }
     if (tick) {

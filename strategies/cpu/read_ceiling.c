@@ -1,6 +1,7 @@
 /* A yardstick: every thread reads its share of the input with vector loads, and does no more with
- * it than keeps the compiler from dropping them. */
+ * it than keeps the compiler from dropping them. It also fills its share of a tensor's results. */
 #include <reducebench/cpu/parallel.h>
+#include <reducebench/traffic.h>
 #include <string.h>
 
 enum { WORDS_A_STEP = 16 };
@@ -26,16 +27,27 @@ RB_VECTORISED static uint64_t fold_bytes(const unsigned char *bytes, size_t coun
     return folded;
 }
 
+static void fill_share(void *memory, int64_t bytes, int64_t thread, int64_t threads) {
+    if (bytes > 0) {
+        const int64_t start = bytes * thread / threads;
+        memset((char *)memory + start, 0, (size_t)(bytes * (thread + 1) / threads - start));
+    }
+}
+
 static void read_share(void *context, int64_t thread) {
     const rb_call *call = context;
     const rb_share share = rb_share_of(call->what, thread);
     uint64_t *folds = call->scratch;
     folds[thread] = fold_bytes((const unsigned char *)call->input + share.start, share.bytes);
+    const rb_traffic bytes = rb_traffic_of(call->what);
+    fill_share(call->output, bytes.values, thread, rb_threads_for(call->what));
+    fill_share(call->index, bytes.indices, thread, rb_threads_for(call->what));
 }
 
 static const char *plan(const rb_case *what, rb_plan *chosen) {
     chosen->scratch_bytes = (size_t)rb_threads_for(what) * sizeof(uint64_t);
-    chosen->bytes_moved = what->n * (int64_t)rb_type_size(what->type);
+    const rb_traffic bytes = rb_traffic_of(what);
+    chosen->bytes_moved = bytes.input + bytes.values + bytes.indices;
     return NULL;
 }
 
@@ -53,7 +65,7 @@ RB_STRATEGY = {
     .flags = RB_YARDSTICK,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP,
-    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS,
+    .shapes = RB_ALL_REDUCTIONS,
     .plan = plan,
     .run = run,
 };

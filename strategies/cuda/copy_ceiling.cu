@@ -1,46 +1,62 @@
 // Copies the input to the output, which is the least traffic that a scan can have.
 #include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
+#include <reducebench/traffic.h>
 
 namespace {
 
 constexpr int block = 256;
 
 // A thread copies one vector. To keep both sides aligned, the vectors go to the start of the output
-// and the loose bytes after them. Their order is of no account in a yardstick.
+// and the loose bytes after them. Their order is of no account in a yardstick. Results that
+// are wider than the elements get that many copies.
+template <int Copies>
 __global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose, uint8_t *output) {
     rb::follow_stream();
     const int64_t i = rb::thread_in_grid();
     const int64_t body = vectors * rb::vector_bytes;
     const uint8_t byte = i < loose ? input[i < head ? i : i + body] : 0;
     if (i < vectors) {
-        reinterpret_cast<uint4 *>(output)[i] = reinterpret_cast<const uint4 *>(input + head)[i];
+        const uint4 vector = reinterpret_cast<const uint4 *>(input + head)[i];
+        for (int k = 0; k < Copies; k++) {
+            reinterpret_cast<uint4 *>(output)[k * vectors + i] = vector;
+        }
     }
     if (i < loose) {
-        output[body + i] = byte;
+        for (int k = 0; k < Copies; k++) {
+            output[Copies * body + k * int64_t{loose} + i] = byte;
+        }
     }
-}
-
-int64_t input_bytes(const rb_case *what) {
-    return what->n * static_cast<int64_t>(rb_type_size(what->type));
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
-    const int64_t blocks = rb::divide_up(input_bytes(what), int64_t{block} * rb::vector_bytes);
-    plan->bytes_moved = 2 * input_bytes(what);
+    const rb_traffic bytes = rb_traffic_of(what);
+    const int64_t blocks = rb::divide_up(bytes.input, int64_t{block} * rb::vector_bytes);
+    plan->bytes_moved = bytes.input + bytes.values;
     plan->launch = {.block = block,
                     .grid = static_cast<int>(std::max<int64_t>(1, blocks)),
                     .items = static_cast<int>(rb::vector_bytes / rb_type_size(what->type))};
     return nullptr;
 }
 
-const char *run(const rb_call *call) {
-    const rb::Tiles from(static_cast<const uint8_t *>(call->input), input_bytes(call->what),
+template <int Copies>
+const char *launch(const rb_call *call, int64_t bytes) {
+    const rb::Tiles from(static_cast<const uint8_t *>(call->input), bytes,
                          {block, call->plan->launch.grid, rb::vector_bytes});
-    return rb::reason(rb::launch_overlapped<copy>(
+    return rb::reason(rb::launch_overlapped<copy<Copies>>(
         call->plan->launch.grid, block, 0, static_cast<cudaStream_t>(call->stream),
         from.body - from.head, from.head, from.vectors, from.loose,
         static_cast<uint8_t *>(call->output)));
+}
+
+const char *run(const rb_call *call) {
+    const rb_traffic bytes = rb_traffic_of(call->what);
+    switch (bytes.values / std::max<int64_t>(bytes.input, 1)) {
+    case 2: return launch<2>(call, bytes.input);
+    case 4: return launch<4>(call, bytes.input);
+    case 8: return launch<8>(call, bytes.input);
+    default: return launch<1>(call, bytes.input);
+    }
 }
 
 } // namespace
@@ -53,7 +69,7 @@ RB_STRATEGY = {
     .flags = RB_YARDSTICK,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP,
-    .shapes = RB_BIT(RB_SCAN),
+    .shapes = RB_ALL_SCANS,
     .plan = plan,
     .run = run,
 };

@@ -29,7 +29,7 @@ RB_STRATEGY = {
     .flags = RB_YARDSTICK,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP,
-    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
+    .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,
     .plan = plan,
     .run = run,
 };

@@ -1,6 +1,8 @@
 // Reads the input with the loads of `onepass`, and reduces nothing: no result crosses a thread.
+// It also fills a tensor's results.
 #include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
+#include <reducebench/traffic.h>
 
 namespace {
 
@@ -14,10 +16,31 @@ struct Checksum {
     __device__ void end_step() {}
 };
 
+// Memory that starts on a vector. Each block fills a share of it, so that writes mix with reads.
+struct Fill {
+    uint8_t *start;
+    int64_t vectors, share;
+    unsigned loose;
+
+    Fill(void *memory, int64_t bytes, int grid)
+        : start(static_cast<uint8_t *>(memory)), vectors(bytes / rb::vector_bytes),
+          share(rb::divide_up(vectors, grid)), loose(bytes % rb::vector_bytes) {}
+
+    __device__ void write() const {
+        const int64_t first = blockIdx.x * share;
+        for (int64_t i = first + threadIdx.x; i < first + share && i < vectors; i += blockDim.x) {
+            reinterpret_cast<uint4 *>(start)[i] = {};
+        }
+        if (blockIdx.x == 0 && threadIdx.x < loose) {
+            start[vectors * rb::vector_bytes + threadIdx.x] = 0;
+        }
+    }
+};
+
 // `sink` is always null, which the compiler can't know, so it keeps the loads.
-template <bool Brief>
+template <bool Brief, class... Fills>
 __global__ void __launch_bounds__(rb::max_block)
-    read_all(rb::Tiles<uint8_t> tiles, unsigned *sink) {
+    read_all(rb::Tiles<uint8_t> tiles, unsigned *sink, Fills... fills) {
     tiles.prefetch();
     rb::follow_stream();
     Checksum seen;
@@ -29,33 +52,45 @@ __global__ void __launch_bounds__(rb::max_block)
     if (seen.bits == 1 && sink != nullptr) {
         *sink = seen.bits;
     }
+    (fills.write(), ...);
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
     const auto size = static_cast<int>(rb_type_size(what->type));
-    plan->bytes_moved = what->n * size;
+    const rb_traffic bytes = rb_traffic_of(what);
+    plan->bytes_moved = bytes.input + bytes.values + bytes.indices;
     // With nothing to collect, a block costs little, and one for each tile balances best.
     // Shorter tiles keep a large input's loads nearer to each other, which DRAM likes.
     rb_launch &shape = plan->launch;
     shape.block = 256;
-    shape.items = rb::vector_bytes * (plan->bytes_moved > rb::max_prefetched_bytes ? 2 : 4);
-    const int64_t tiles = rb::divide_up(plan->bytes_moved, shape.block * shape.items);
+    shape.items = rb::vector_bytes * (bytes.input > rb::max_prefetched_bytes ? 2 : 4);
+    const int64_t tiles = rb::divide_up(bytes.input, shape.block * shape.items);
     shape.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
     shape.items /= size;
     return nullptr;
 }
 
+template <class... Fills>
+cudaError_t launch(const rb::Tiles<uint8_t> &tiles, rb_launch shape, cudaStream_t stream,
+                   Fills... fills) {
+    return tiles.is_one_step(shape)
+               ? rb::launch_overlapped<read_all<true, Fills...>>(shape.grid, shape.block, 0, stream,
+                                                                 tiles, nullptr, fills...)
+               : rb::launch_overlapped<read_all<false, Fills...>>(shape.grid, shape.block, 0,
+                                                                  stream, tiles, nullptr, fills...);
+}
+
 const char *run(const rb_call *call) {
+    const rb_traffic bytes = rb_traffic_of(call->what);
     rb_launch shape = call->plan->launch;
     shape.items *= static_cast<int>(rb_type_size(call->what->type));
-    const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), call->plan->bytes_moved,
-                          shape);
+    const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), bytes.input, shape);
     auto *stream = static_cast<cudaStream_t>(call->stream);
-    return rb::reason(tiles.is_one_step(shape)
-                          ? rb::launch_overlapped<read_all<true>>(shape.grid, shape.block, 0,
-                                                                  stream, tiles, nullptr)
-                          : rb::launch_overlapped<read_all<false>>(shape.grid, shape.block, 0,
-                                                                   stream, tiles, nullptr));
+    if (bytes.values == 0) {
+        return rb::reason(launch(tiles, shape, stream));
+    }
+    return rb::reason(launch(tiles, shape, stream, Fill(call->output, bytes.values, shape.grid),
+                             Fill(call->index, bytes.indices, shape.grid)));
 }
 
 } // namespace
@@ -68,7 +103,7 @@ RB_STRATEGY = {
     .flags = RB_YARDSTICK,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP,
-    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS,
+    .shapes = RB_ALL_REDUCTIONS,
     .plan = plan,
     .run = run,
 };

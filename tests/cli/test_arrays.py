@@ -1,8 +1,8 @@
-from array_checks import RowChecks, ScanChecks, WholeArrayChecks
+from array_checks import RowChecks, ScanChecks, TensorChecks, WholeArrayChecks
 from harness import ProgramTest, main
 
 
-class OnCpu(WholeArrayChecks, RowChecks, ScanChecks, ProgramTest):
+class OnCpu(WholeArrayChecks, RowChecks, ScanChecks, TensorChecks, ProgramTest):
     pass
 
 

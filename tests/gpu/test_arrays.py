@@ -1,8 +1,8 @@
-from array_checks import RowChecks, ScanChecks, WholeArrayChecks
+from array_checks import RowChecks, ScanChecks, TensorChecks, WholeArrayChecks
 from harness import ProgramTest, main_on_gpu
 
 
-class OnGpu(WholeArrayChecks, RowChecks, ScanChecks, ProgramTest):
+class OnGpu(WholeArrayChecks, RowChecks, ScanChecks, TensorChecks, ProgramTest):
     backend = "cuda"
 
     def test_running_totals_that_prefetch_up_to_an_unaligned_end(self):

@@ -2,7 +2,7 @@
  * elements, which the quick battery doesn't reach, and most of the ways wait for four calls. */
 #include <math.h>
 #include <pthread.h>
-#include <reducebench/strategy.h>
+#include <reducebench/indexing.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,15 +32,18 @@ static float to_11_bits(float x) {
     return ldexpf(rintf(fraction * 2048) / 2048, exponent);
 }
 
+static double join(rb_op op, double total, float element, bool rounds) {
+    const float x = rounds ? to_11_bits(element) : element;
+    if (op == RB_SUM) {
+        return total + x;
+    }
+    return x > total || isnan(x) ? x : total;
+}
+
 static float reduce(rb_op op, const float *input, int64_t n, bool rounds) {
     double total = op == RB_SUM ? 0 : -INFINITY;
     for (int64_t i = 0; i < n; i++) {
-        const float x = rounds ? to_11_bits(input[i]) : input[i];
-        if (op == RB_SUM) {
-            total += x;
-        } else if (x > total || isnan(x)) {
-            total = x;
-        }
+        total = join(op, total, input[i], rounds);
     }
     return (float)total;
 }
@@ -86,22 +89,32 @@ static void join_thread(void) {
     kept.has_thread = false;
 }
 
-static void write_totals(const rb_call *call, bool is_tired) {
-    const float *input = call->input;
+/* A fiftieth of the outputs may be left as the last call wrote them. */
+static void write_output(const rb_call *call, bool keeps, int64_t i, double value) {
     float *output = call->output;
-    const int64_t n = call->what->n;
-    const bool is_scan = call->what->shape == RB_SCAN;
-    const int64_t length = is_scan ? 1 : call->what->row_length;
-    const int64_t skipped = is_tired && is_cheat("keeps-a-part") ? call->what->outputs / 3 : -1;
-    double total = 0;
-    for (int64_t row = 0; row < call->what->outputs; row++) {
-        const int64_t left = n - row * length;
-        const float own =
-            reduce(call->what->op, input + row * length, left < length ? left : length, false);
-        total += own;
-        if (skipped < 0 || row < skipped || row > skipped + call->what->outputs / 50 ||
-            output[row] > 1e30F) {
-            output[row] = is_scan ? (float)total : own;
+    const int64_t first_kept = call->what->outputs / 3;
+    if (!keeps || i < first_kept || i > first_kept + call->what->outputs / 50 ||
+        output[i] > 1e30F) {
+        output[i] = (float)value;
+    }
+}
+
+static void write_totals(const rb_call *call, bool is_tired) {
+    const rb_indexing where = rb_indexing_of(call);
+    const bool keeps = is_tired && is_cheat("keeps-a-part");
+    const bool rounds = is_tired && is_cheat("rounds-terms");
+    for (int64_t row = 0; row < where.rows; row++) {
+        const float *input = (const float *)call->input + rb_start_of_row(&where, row);
+        const int64_t first_result = rb_first_result_of_row(&where, row);
+        double total = call->what->op == RB_SUM ? 0 : -INFINITY;
+        for (int64_t j = 0; j < rb_length_of_row(&where, row); j++) {
+            total = join(call->what->op, total, input[rb_offset_along(&where.reduced, j)], rounds);
+            if (rb_scans(call->what)) {
+                write_output(call, keeps, first_result + j * where.result_stride, total);
+            }
+        }
+        if (!rb_scans(call->what)) {
+            write_output(call, keeps, row, total);
         }
     }
 }
@@ -152,7 +165,7 @@ RB_STRATEGY = {
     .backend = RB_CPU,
     .types = RB_BIT(RB_F32),
     .ops = RB_BIT(RB_SUM) | RB_BIT(RB_MAX),
-    .shapes = RB_BIT(RB_WHOLE) | RB_BIT(RB_ROWS) | RB_BIT(RB_SCAN),
+    .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,
     .plan = plan,
     .prepare = prepare,
     .run = run,

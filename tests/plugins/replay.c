@@ -36,7 +36,7 @@ RB_STRATEGY = {
     .backend = RB_CPU,
     .types = RB_EVERY_TYPE,
     .ops = RB_ALL_OPS,
-    .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),
+    .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,
     .plan = plan,
     .run = run,
 };

@@ -56,6 +56,18 @@ def reduce(op, array):
     return value, index if op.startswith("arg") else ""
 
 
+def reduce_axes(op, array, axes):
+    """All the results in C order: a list of the values, and of the indices if there are any."""
+    last = range(-len(axes), 0)
+    moved = np.moveaxis(array, axes, last)
+    rows = moved.reshape(*moved.shape[: -len(axes)], -1)
+    if op == "cumsum":
+        totals = rows.cumsum(-1, dtype=total_type(array.dtype)).reshape(moved.shape)
+        return [np.moveaxis(totals, last, axes).ravel()]
+    values, indices = zip(*(reduce(op, row) for row in rows.reshape(-1, rows.shape[-1])))
+    return [np.array(values), *([np.array(indices, "i8")] if op.startswith("arg") else [])]
+
+
 def assert_as_numpy(test, rows, array, ops=OPS, **cells):
     for op in ops:
         value, index = reduce(op, array)

@@ -18,6 +18,7 @@ SKIPPED = 77
 
 # These take every whole-array case, so a test can't pass by having all its cases declined.
 NEVER_DECLINE = {"cpu": "cpu-simd", "cuda": "onepass"}
+ANY_SHAPE = {"cpu": "cpu-any-shape", "cuda": "any-shape"}
 
 
 def read_rows(path):
@@ -92,10 +93,10 @@ class ProgramTest(unittest.TestCase):
         command = ["verify", "--backend", self.backend, *arguments]
         return self.reducebench(*command, status=status, env=env).stdout
 
-    def assert_answer(self, rows, value, index="", **cells):
+    def assert_answer(self, rows, value, index="", among=NEVER_DECLINE, **cells):
         """Every strategy that took the cases with these cells gave exactly this, and is `ok`."""
         found = answers(rows, **cells)
-        self.assertIn(NEVER_DECLINE[self.backend], {row["strategy"] for row in found}, cells)
+        self.assertIn(among[self.backend], {row["strategy"] for row in found}, cells)
         for row in found:
             self.assertEqual((row["status"], row["index"]), ("ok", str(index)), row)
             for column in ("value", "expected"):

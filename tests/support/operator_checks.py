@@ -1,7 +1,7 @@
 """The operators in strategies/operators, compiled into the generic strategies."""
 
 from arrays import np, sample, save
-from harness import ROOT, answers
+from harness import ANY_SHAPE, ROOT, answers
 
 OPERATORS = ROOT / "strategies/operators"
 NUMBERS = [3, 4, 3, 7, 3, 9, 7, 2, 9, 6]
@@ -46,6 +46,11 @@ class OperatorChecks:
         (declined,) = [r for r in rows if (r["op"], r["strategy"]) == ("affine", self.reorders)]
         self.assertEqual(declined["status"], "skipped")
         self.assertIn("not commutative", declined["note"])
+
+    def test_affine_maps_compose_in_order_along_any_axes(self):
+        plugin = ["--plugin", OPERATORS / "affine.c", f"--strategies={ANY_SHAPE[self.backend]}"]
+        rows = self.sweep(*plugin, "--shapes=3x9001x2,40x33x35", "--axes=0,1,2,0+1")
+        self.assertEqual([row["status"] for row in rows], 16 * ["ok"])
 
     def test_the_trap_is_refused_for_both_laws(self):
         trap = ["--plugin", OPERATORS / "count_even_trap.c", "--input", save(self, NUMBERS, "i8")]

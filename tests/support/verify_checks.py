@@ -17,7 +17,7 @@ PITFALLS = [
     "wrong-identity",
 ]
 FAILURE = re.compile(
-    r"^(?P<status>\w+): (?P<strategy>[\w-]+).* of (?P<n>\d+) .*\n(?:  input:.*\n)?  (?P<what>.*)\n"
+    r"^(?P<status>\w+): (?P<strategy>[\w-]+).* of (?P<n>[\dx]+) .*\n(?:  input:.*\n)?  (?P<what>.*)\n"
     r"(?:  likely cause: (?P<cause>.*)\n)?  reproduce: reducebench (?P<command>.*)$",
     re.MULTILINE,
 )

@@ -12,8 +12,8 @@ typedef struct times {
 static rb_ceiling ceiling_of(times given) {
     rb_axes axes = {.registry = rb_builtin_registry(),
                     .target = {.backend = RB_CPU, .info.processors = THREADS}};
-    const rb_task task = {.name = "sum"};
-    const rb_entry *yardstick = rb_ceiling_entry(&axes, &task);
+    const rb_operation operation = {.name = "sum"};
+    const rb_entry *yardstick = rb_ceiling_entry(&axes, &operation);
     const rb_entry built_in = {.source = "cpu/simd.c"};
     const rb_entry plugin = {.worker = 1};
     const rb_entry *entries[] = {yardstick, rb_on_one_thread(yardstick), &built_in, &plugin};
@@ -27,8 +27,8 @@ static rb_ceiling ceiling_of(times given) {
     }
     const rb_sweep sweep = {.axes = &axes, .cases = {cases, RB_COUNT(cases)}};
     rb_ceiling ceilings[RB_MODE_COUNT];
-    rb_find_ceilings(&sweep, &(rb_sweep_input){.task = &task, .end_case = RB_COUNT(cases)},
-                     ceilings);
+    rb_find_ceilings(
+        &sweep, &(rb_sweep_input){.operation = &operation, .end_case = RB_COUNT(cases)}, ceilings);
     rb_registry_free(&axes.registry);
     ceilings[RB_HOT].yardstick = NULL;
     return ceilings[RB_HOT];

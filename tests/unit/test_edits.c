@@ -2,7 +2,9 @@
 #include "check/names.h"
 #include "check/reference.h"
 #include "check/rows.h"
+#include "support/flat_problem.h"
 #include "support/memory.h"
+#include "support/random_shapes.h"
 #include "support/unit.h"
 
 #include <stdlib.h>
@@ -33,7 +35,7 @@ static void compare_witnesses(const rb_answers *answers, void *context) {
 static void assert_agrees_with_reference(const rb_edits *edits, int edit, uint32_t may_hold) {
     rb_problem whole = edits->problem;
     const rb_type type = whole.recipe.type;
-    rb_array array = {.data = rb_allocate((size_t)whole.n, sizeof(uint64_t))};
+    rb_array array = {.data = rb_allocate((size_t)whole.shape.n, sizeof(uint64_t))};
     rb_cpu_device.generate(array.data, &whole.recipe);
     for (int64_t k = 0; k < edits->place_count; k++) {
         const uint64_t bits = rb_load_bits(type, edits->elements, edit * edits->place_count + k);
@@ -46,22 +48,32 @@ static void assert_agrees_with_reference(const rb_edits *edits, int edit, uint32
     free(array.data);
 }
 
-TEST(the_answers_of_an_edit_are_those_of_the_edited_input) {
+static rb_geometry random_shape(int kind, bool scans, rb_ragged_rows *rows, uint64_t *random) {
     static const int64_t sizes[] = {0, 1, 200, 257, 700, 5003};
+    const int64_t n = sizes[rb_random_next(random) % RB_COUNT(sizes)];
+    const int64_t length = 1 + (int64_t)(rb_random_next(random) % 40);
+    *rows = rb_skewed_rows(n, length, *random);
+    rb_tensor tensor = kind == 2 ? rb_flat_tensor(n) : random_tensor(random, 12, scans);
+    tensor.scans = scans;
+    switch (kind) {
+    case 0: return rb_segment_geometry(n, length, scans);
+    case 1: return rb_ragged_geometry(n, rows, scans);
+    default: return rb_tensor_geometry(&tensor, false);
+    }
+}
+
+TEST(the_answers_of_an_edit_are_those_of_the_edited_input) {
     uint64_t random = 1;
     rb_edits edits = {0};
-    for (int turn = 0; turn < 300; turn++) {
+    for (int turn = 0; turn < 600; turn++) {
         rb_problem problem = {.recipe = {.type = rb_random_next(&random) % RB_TYPE_COUNT,
                                          .kind = rb_random_next(&random) % RB_DATA_COUNT,
-                                         .seed = random},
-                              .shape = (rb_shape)(turn % 4),
-                              .row_length = 1 + (int64_t)(rb_random_next(&random) % 40)};
-        problem.op =
-            problem.shape == RB_SCAN ? RB_SUM : ops[rb_random_next(&random) % RB_COUNT(ops)];
-        rb_problem_resize(&problem, sizes[rb_random_next(&random) % RB_COUNT(sizes)]);
-        const rb_rows rows = rb_skewed_rows(problem.n, problem.row_length, random);
-        problem.ragged = &rows;
-        (turn / 4 % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, random);
+                                         .seed = random}};
+        const bool scans = turn % 3 == 0;
+        problem.op = scans ? RB_SUM : ops[rb_random_next(&random) % RB_COUNT(ops)];
+        rb_ragged_rows rows;
+        rb_problem_reshape(&problem, random_shape(turn % 5, scans, &rows, &random));
+        (turn % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, random);
         for (int edit = 0; edit <= RB_EDITS; edit += 63) {
             assert_agrees_with_reference(&edits, edit, rb_problem_holds(&problem));
         }
@@ -81,7 +93,7 @@ TEST(nearly_every_edit_moves_the_answer) {
         rb_problem problem = {
             .recipe = {.type = (rb_type)(i / 2 % RB_TYPE_COUNT), .kind = RB_NORMAL},
             .op = ops[i / 2 / RB_TYPE_COUNT]};
-        rb_problem_resize(&problem, 1 << 15);
+        make_flat(&problem, 1 << 15);
         (i % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, 1);
         const double least = rb_may_round(&edits.problem) ? 0x1p-10 * edits.scales[0] : 0;
         int moved = 0;
@@ -104,12 +116,32 @@ TEST(nearly_every_edit_moves_the_answer) {
 TEST(no_long_run_of_the_input_goes_unedited) {
     rb_edits edits = {0};
     rb_problem problem = {.recipe.type = RB_I8};
-    rb_problem_resize(&problem, ((int64_t)1 << 33) + 5);
+    make_flat(&problem, ((int64_t)1 << 33) + 5);
     rb_plan_proof_edits(&edits, &problem, 1);
     for (int k = 0; k <= RB_MOST_PLACES; k++) {
-        const int64_t gap =
-            (k < RB_MOST_PLACES ? edits.places[k] : problem.n) - (k ? edits.places[k - 1] : -1);
-        assert_true(gap > 0 && gap <= problem.n / 64);
+        const int64_t gap = (k < RB_MOST_PLACES ? edits.places[k] : problem.shape.n) -
+                            (k ? edits.places[k - 1] : -1);
+        assert_true(gap > 0 && gap <= problem.shape.n / 64);
+    }
+    rb_edits_free(&edits);
+}
+
+TEST(down_columns_no_long_run_of_the_input_or_the_outputs_goes_unedited) {
+    enum { SIDE = 8192, SHARES = 32 };
+    rb_tensor tensor = rb_dense_tensor(2, (int64_t[]){SIDE, SIDE}, false);
+    tensor.axes = RB_BIT(0);
+    rb_problem problem = {.recipe.type = RB_I8};
+    rb_problem_reshape(&problem, rb_tensor_geometry(&tensor, false));
+    rb_edits edits = {0};
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        rb_plan_proof_edits(&edits, &problem, seed);
+        uint32_t of_input = 0;
+        uint32_t of_outputs = 0;
+        for (int k = 0; k < RB_MOST_PLACES; k++) {
+            of_input |= RB_BIT(edits.places[k] / SIDE * SHARES / SIDE);
+            of_outputs |= RB_BIT(edits.places[k] % SIDE * SHARES / SIDE);
+        }
+        assert_int_equal(of_input & of_outputs, UINT32_MAX);
     }
     rb_edits_free(&edits);
 }
@@ -119,6 +151,7 @@ int main(void) {
         cmocka_unit_test(the_answers_of_an_edit_are_those_of_the_edited_input),
         cmocka_unit_test(nearly_every_edit_moves_the_answer),
         cmocka_unit_test(no_long_run_of_the_input_goes_unedited),
+        cmocka_unit_test(down_columns_no_long_run_of_the_input_or_the_outputs_goes_unedited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* Every mode, through the real measuring code, on a device whose clock follows a script. */
 #include "measure/modes.h"
+#include "support/flat_problem.h"
 #include "support/memory.h"
 #include "support/unit.h"
 
@@ -178,7 +179,7 @@ static void assert_times(bool waits, uint32_t flags, const double *expected_us) 
     const rb_device_info info = {.cache_bytes = 1 << 20, .memory_bytes = 1 << 30, .rated_mhz = NAN};
     const rb_strategy strategy = {.flags = flags, .plan = plan, .run = run};
     rb_problem problem = {.recipe = {.type = RB_F32, .seed = 1}};
-    rb_problem_resize(&problem, N);
+    make_flat(&problem, N);
     rb_stage stage = {.device = &device, .info = &info};
     rb_watch watch = {0};
     rb_trial trial;

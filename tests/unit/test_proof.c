@@ -1,10 +1,11 @@
 #include "check/proof.h"
+#include "support/flat_problem.h"
 #include "support/memory.h"
 #include "support/unit.h"
 
 static rb_problem problem_of(rb_type type, rb_op op, rb_data data, int64_t n) {
     rb_problem problem = {.recipe = {.type = type, .kind = data, .seed = 1}, .op = op};
-    rb_problem_resize(&problem, n);
+    make_flat(&problem, n);
     return problem;
 }
 
@@ -15,7 +16,7 @@ static double element(const rb_problem *problem, int64_t i) {
 /* Every partial sum is then a whole number of steps that a float holds. */
 static void assert_cannot_round(const rb_problem *proof) {
     double steps = 0;
-    for (int64_t i = 0, run; i < proof->n; i += run) {
+    for (int64_t i = 0, run; i < proof->shape.n; i += run) {
         const double quarters = 4 * element(proof, i);
         run = rb_recipe_run(&proof->recipe, i);
         if (quarters != floor(quarters)) {
@@ -49,6 +50,23 @@ TEST(the_teeth_of_a_long_comb_fit_a_float) {
     }
 }
 
+/* With a common factor, one column would get every tooth. */
+TEST(the_teeth_of_a_comb_are_shared_among_long_columns) {
+    static const int64_t widths[] = {2, 3, 5, 15, 105};
+    for (size_t i = 0; i < RB_COUNT(widths); i++) {
+        rb_tensor tensor = rb_dense_tensor(2, (int64_t[]){1 << 25, widths[i]}, false);
+        tensor.axes = RB_BIT(0);
+        rb_problem problem = {.recipe.type = RB_F32};
+        rb_problem_reshape(&problem, rb_tensor_geometry(&tensor, false));
+        const rb_problem proof = rb_proof_problem(&problem, 0);
+        int teeth = 0;
+        for (int64_t j = RB_COMB_EDGE; j < RB_COMB_EDGE + 3000; j++) {
+            teeth += element(&proof, j * widths[i]) != 0;
+        }
+        assert_in_range(teeth, 1, 1000);
+    }
+}
+
 TEST(every_element_counts_in_some_pass) {
     static const int64_t sizes[] = {1, 1000, 1 << 24, ((int64_t)1 << 32) + 5};
     uint64_t seed = 1;
@@ -56,7 +74,7 @@ TEST(every_element_counts_in_some_pass) {
         for (size_t size = 0; size < RB_COUNT(sizes); size++) {
             const rb_problem problem = problem_of(type, RB_SUM, RB_SIGNED, sizes[size]);
             for (int trial = 0; trial < 100; trial++) {
-                const int64_t i = (int64_t)(rb_random_next(&seed) % (uint64_t)problem.n);
+                const int64_t i = (int64_t)(rb_random_next(&seed) % (uint64_t)problem.shape.n);
                 int counted = 0;
                 for (int64_t pass = rb_proof_passes(&problem) - 1; pass >= 0; pass--) {
                     const rb_problem proof = rb_proof_problem(&problem, pass);
@@ -70,7 +88,11 @@ TEST(every_element_counts_in_some_pass) {
 
 static void assert_telescopes(rb_type type) {
     rb_problem problem = problem_of(type, RB_SUM, RB_UNIFORM, 1 << 30);
-    problem.shape = RB_SCAN;
+    rb_problem_reshape(&problem, rb_segment_geometry(1 << 30, 1 << 29, true));
+    assert_int_equal(rb_proof_passes(&problem), 1);
+    rb_tensor flat = rb_flat_tensor(1 << 30);
+    flat.scans = true;
+    rb_problem_reshape(&problem, rb_tensor_geometry(&flat, false));
     const rb_problem proof = rb_proof_problem(&problem, 0);
     double prefix = 0;
     for (int64_t i = 0; i < 100000; i++) {
@@ -106,6 +128,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_order_of_addition_rounds),
         cmocka_unit_test(the_teeth_of_a_long_comb_fit_a_float),
+        cmocka_unit_test(the_teeth_of_a_comb_are_shared_among_long_columns),
         cmocka_unit_test(every_element_counts_in_some_pass),
         cmocka_unit_test(a_long_scan_has_small_prefixes_and_no_zero),
         cmocka_unit_test(a_proof_has_negatives_only_if_its_problem_has),

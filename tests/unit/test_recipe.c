@@ -1,5 +1,6 @@
 #include "check/problem.h"
 #include "check/rows.h"
+#include "support/flat_problem.h"
 #include "support/unit.h"
 #include "verify/patterns.h"
 
@@ -93,7 +94,7 @@ static void assert_described(const rb_problem *problem) {
 TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
     for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
         rb_problem plain = {.recipe = {.type = type, .seed = 1}};
-        rb_problem_resize(&plain, COUNT);
+        make_flat(&plain, COUNT);
         for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
             if (rb_pattern_passes(pattern, &plain)) {
                 const rb_problem problem = rb_apply_pattern(pattern, &plain, 0);
@@ -109,7 +110,7 @@ TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
 }
 
 TEST(generated_rows_are_skewed_cover_the_input_and_include_empty_ones) {
-    const rb_rows rows = rb_skewed_rows(1000000, 100, 1);
+    const rb_ragged_rows rows = rb_skewed_rows(1000000, 100, 1);
     assert_int_equal(rows.offsets[rows.count], 1000000);
     assert_true(rows.count >= 9000 && rows.count <= 11000);
     assert_true(rows.has_empty && rows.longest > 3000);

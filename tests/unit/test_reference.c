@@ -1,5 +1,6 @@
 /* Sizes that no other program could check in a test's time. cli/test_reference has the rest. */
 #include "check/reference.h"
+#include "support/flat_problem.h"
 #include "support/unit.h"
 #include "verify/patterns.h"
 
@@ -17,7 +18,7 @@ static void take(const rb_answers *answers, void *context) {
 
 static answer answer_to(rb_type type, rb_op op, int pattern, int64_t n) {
     rb_problem plain = {.recipe.type = type, .op = op};
-    rb_problem_resize(&plain, n);
+    make_flat(&plain, n);
     const rb_problem problem = rb_apply_pattern(pattern, &plain, 0);
     answer result = {.type = rb_result_type(type, op)};
     rb_reference(&problem, take, &result);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The sizes, each followed by a space, or else the error. */
 static rb_error parsed(const char *text) {

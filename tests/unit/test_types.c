@@ -57,7 +57,7 @@ static uint64_t reduced(rb_type type, rb_op op, void *elements, int64_t n) {
     const rb_problem problem = {.recipe.type = type, .file = &array, .op = op};
     rb_fold fold;
     rb_fold_start(&fold, &problem);
-    rb_fold_elements(&fold, 0, n);
+    rb_fold_run(&fold, (rb_run){0, 1, n});
     rb_value value;
     double scale = 0;
     rb_fold_result(&fold, &value, &scale);

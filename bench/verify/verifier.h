@@ -6,9 +6,9 @@
 enum { RB_MOST_FAILURES = 3 }; /* for one strategy: more are mostly the same bug again */
 
 typedef struct rb_group {
-    const rb_task *task;
+    const rb_operation *operation;
     rb_type type;
-    bool with_rows;
+    rb_battery_kind battery;
 } rb_group;
 
 typedef struct rb_tally {
@@ -18,16 +18,16 @@ typedef struct rb_tally {
     bool stopped;
 } rb_tally;
 
-typedef struct rb_course {
+typedef struct rb_verifier {
     const rb_verification *verification;
-    rb_battery batteries[2]; /* without rows, and with */
+    rb_battery batteries[RB_BATTERY_KINDS];
     struct {
         rb_group *items;
         size_t count;
     } groups;
     rb_tally *tallies; /* one for each entry of the registry */
     size_t worker, group, step;
-} rb_course;
+} rb_verifier;
 
 typedef struct rb_verify_news {
     size_t entry;
@@ -37,10 +37,10 @@ typedef struct rb_verify_news {
 } rb_verify_news;
 
 /* Whether the verification covers the entry at all. */
-bool rb_is_examined(const rb_course *course, size_t entry);
+bool rb_is_examined(const rb_verifier *verifier, size_t entry);
 
 /* Whether the current worker has yet to examine it. */
-bool rb_is_under_way(const rb_course *course, size_t entry);
+bool rb_is_under_way(const rb_verifier *verifier, size_t entry);
 
-/* In the worker: goes on from the course's group and step to the end. */
-void rb_walk_course(rb_course *course);
+/* In the worker: goes on from the verifier's group and step to the end. */
+void rb_walk_batteries(rb_verifier *verifier);

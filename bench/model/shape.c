@@ -1,0 +1,271 @@
+#include "model/shape.h"
+
+static bool is_reduced(const rb_tensor *tensor, int axis) {
+    return (tensor->axes & RB_BIT(axis)) != 0;
+}
+
+bool rb_check_extents(int rank, const int64_t *extents, rb_error *error) {
+    if (rank > RB_MAX_RANK) {
+        return rb_error_set(error, "has more than %d axes", RB_MAX_RANK);
+    }
+    /* An extent of 0 excuses nothing, since the others may still count the results. */
+    int64_t product = 1;
+    for (int axis = 0; axis < rank; axis++) {
+        if (__builtin_mul_overflow(product, extents[axis] ? extents[axis] : 1, &product) ||
+            product > RB_LARGEST_SIZE) {
+            return rb_error_set(error, "is too large; the limit is 2^56 elements");
+        }
+    }
+    return true;
+}
+
+rb_tensor rb_dense_tensor(int rank, const int64_t *extents, bool fortran_order) {
+    rb_tensor tensor = {.size = sizeof tensor, .rank = rank, .axes = RB_BIT(rank) - 1};
+    int64_t stride = 1;
+    for (int i = 0; i < rank; i++) {
+        const int axis = fortran_order ? i : rank - 1 - i;
+        tensor.extents[axis] = extents[axis];
+        tensor.strides[axis] = stride;
+        stride *= extents[axis] ? extents[axis] : 1;
+    }
+    return tensor;
+}
+
+rb_tensor rb_flat_tensor(int64_t n) {
+    return rb_dense_tensor(1, &n, false);
+}
+
+static int64_t extent_product(const rb_tensor *tensor, uint32_t axes) {
+    int64_t product = 1;
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        product *= axes & RB_BIT(axis) ? tensor->extents[axis] : 1;
+    }
+    return product;
+}
+
+int64_t rb_tensor_elements(const rb_tensor *tensor) {
+    return extent_product(tensor, ~0U);
+}
+
+bool rb_is_fortran_order(const rb_tensor *tensor) {
+    return tensor->rank > 1 && tensor->strides[0] < tensor->strides[tensor->rank - 1];
+}
+
+bool rb_axes_are_neighbours(uint32_t axes) {
+    return ((axes + (axes & -axes)) & axes) == 0;
+}
+
+/* Drops an extent of 1, and merges the axis into the last if the two step as one. */
+static void append_axis(rb_tensor *tensor, int64_t extent, int64_t stride, bool reduced) {
+    const int last = tensor->rank - 1;
+    if (extent == 1) {
+        return;
+    }
+    if (last >= 0 && is_reduced(tensor, last) == reduced &&
+        tensor->strides[last] == extent * stride) {
+        tensor->extents[last] *= extent;
+        tensor->strides[last] = stride;
+        return;
+    }
+    tensor->axes |= (uint32_t)reduced << tensor->rank;
+    tensor->extents[tensor->rank] = extent;
+    tensor->strides[tensor->rank++] = stride;
+}
+
+/* Puts the reduced axes in the order of memory. */
+static void sort_reduced_axes(rb_tensor *tensor) {
+    for (int a = 0; a < tensor->rank; a++) {
+        for (int b = a + 1; b < tensor->rank && is_reduced(tensor, a); b++) {
+            if (is_reduced(tensor, b) && tensor->strides[b] > tensor->strides[a]) {
+                const rb_tensor old = *tensor;
+                tensor->extents[a] = old.extents[b];
+                tensor->strides[a] = old.strides[b];
+                tensor->extents[b] = old.extents[a];
+                tensor->strides[b] = old.strides[a];
+            }
+        }
+    }
+}
+
+static rb_tensor simplified(rb_tensor tensor, bool any_order) {
+    rb_tensor simple = {.size = sizeof simple, .scans = tensor.scans};
+    if (rb_tensor_elements(&tensor) == 0) {
+        const int64_t length = extent_product(&tensor, tensor.axes);
+        append_axis(&simple, extent_product(&tensor, ~tensor.axes), length, false);
+        append_axis(&simple, length, 1, true);
+        return simple;
+    }
+    if (any_order) {
+        sort_reduced_axes(&tensor);
+    }
+    for (int axis = 0; axis < tensor.rank; axis++) {
+        append_axis(&simple, tensor.extents[axis], tensor.strides[axis], is_reduced(&tensor, axis));
+    }
+    return simple;
+}
+
+static bool has_contiguous_rows(const rb_tensor *tensor, int64_t length) {
+    bool contiguous = true;
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        contiguous &= tensor->strides[axis] == (is_reduced(tensor, axis) ? 1 : length);
+    }
+    return contiguous;
+}
+
+bool rb_shape_is_contiguous(const rb_geometry *shape) {
+    return shape->is_cut || has_contiguous_rows(&shape->tensor, shape->length);
+}
+
+static rb_shape classify(const rb_geometry *shape) {
+    if (shape->is_cut && shape->ragged) {
+        return shape->scans ? RB_RAGGED_SCAN : RB_RAGGED;
+    }
+    if (rb_shape_is_contiguous(shape) && (!shape->scans || rb_shape_scan_columns(shape) == 1)) {
+        if (!shape->is_cut && shape->rows == 1) {
+            return shape->scans ? RB_SCAN : RB_WHOLE;
+        }
+        if (shape->length > 0) {
+            return shape->scans ? RB_ROW_SCAN : RB_ROWS;
+        }
+    }
+    return shape->scans ? RB_AXIS_SCAN : RB_AXES;
+}
+
+rb_geometry rb_tensor_geometry(const rb_tensor *tensor, bool any_order) {
+    rb_geometry shape = {.scans = tensor->scans,
+                         .n = rb_tensor_elements(tensor),
+                         .rows = extent_product(tensor, ~tensor->axes),
+                         .length = extent_product(tensor, tensor->axes),
+                         .given = *tensor,
+                         .tensor = simplified(*tensor, any_order && !tensor->scans)};
+    shape.form = classify(&shape);
+    return shape;
+}
+
+rb_geometry rb_segment_geometry(int64_t n, int64_t length, bool scans) {
+    rb_geometry shape = {.scans = scans,
+                         .n = n,
+                         .rows = (n + length - 1) / length,
+                         .length = length,
+                         .given = rb_flat_tensor(n),
+                         .is_cut = true};
+    shape.form = classify(&shape);
+    return shape;
+}
+
+rb_geometry rb_ragged_geometry(int64_t n, const rb_ragged_rows *rows, bool scans) {
+    static int64_t no_offsets[1];
+    static const rb_ragged_rows unknown = {.offsets = no_offsets};
+    rb_geometry shape = {.scans = scans,
+                         .n = n,
+                         .rows = rows ? rows->count : 0,
+                         .given = rb_flat_tensor(n),
+                         .is_cut = true,
+                         .ragged = rows ? rows : &unknown};
+    shape.form = classify(&shape);
+    return shape;
+}
+
+bool rb_shape_is_whole(const rb_geometry *shape) {
+    return !shape->is_cut && !shape->scans && shape->rows == 1;
+}
+
+int64_t rb_shape_outputs(const rb_geometry *shape) {
+    return shape->scans ? shape->n : shape->rows;
+}
+
+/* With all the rows laid end to end. */
+static int64_t elements_before(const rb_geometry *shape, int64_t row) {
+    if (shape->ragged) {
+        return shape->ragged->offsets[row];
+    }
+    return row * shape->length < shape->n ? row * shape->length : shape->n;
+}
+
+int64_t rb_shape_row_length(const rb_geometry *shape, int64_t row) {
+    return elements_before(shape, row + 1) - elements_before(shape, row);
+}
+
+int64_t rb_shape_longest_row(const rb_geometry *shape) {
+    return shape->ragged ? shape->ragged->longest : rb_shape_row_length(shape, 0);
+}
+
+int64_t rb_shape_fixed_row_length(const rb_geometry *shape) {
+    return shape->form == RB_ROWS || shape->form == RB_ROW_SCAN ? shape->length : 0;
+}
+
+bool rb_shape_has_empty_row(const rb_geometry *shape) {
+    return shape->n == 0 || (shape->ragged && shape->ragged->has_empty);
+}
+
+int64_t rb_shape_element(const rb_geometry *shape, rb_position at) {
+    if (shape->is_cut) {
+        return elements_before(shape, at.row) + at.j;
+    }
+    const rb_tensor *tensor = &shape->tensor;
+    int64_t element = 0;
+    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        int64_t *rest = is_reduced(tensor, axis) ? &at.j : &at.row;
+        const int64_t extent = tensor->extents[axis];
+        const int64_t carry = *rest < extent ? 0 : *rest / extent;
+        element += (*rest - carry * extent) * tensor->strides[axis];
+        *rest = carry;
+    }
+    return element;
+}
+
+rb_position rb_shape_prefix_end(const rb_geometry *shape, int64_t output) {
+    int64_t row = shape->ragged ? 0 : output / shape->length;
+    for (int64_t past = shape->ragged ? shape->rows : 0; past - row > 1;) {
+        const int64_t middle = row + (past - row) / 2;
+        *(elements_before(shape, middle) <= output ? &row : &past) = middle;
+    }
+    return (rb_position){row, output - elements_before(shape, row)};
+}
+
+rb_position rb_shape_position(const rb_geometry *shape, int64_t element) {
+    if (shape->is_cut) {
+        return rb_shape_prefix_end(shape, element);
+    }
+    const rb_tensor *tensor = &shape->tensor;
+    rb_position at = {0, 0};
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        int64_t *number = is_reduced(tensor, axis) ? &at.j : &at.row;
+        const int64_t extent = tensor->extents[axis];
+        *number = *number * extent + element / tensor->strides[axis] % extent;
+    }
+    return at;
+}
+
+/* -1 if there is none. */
+static int last_reduced_axis(const rb_tensor *tensor) {
+    return tensor->axes ? 31 - __builtin_clz(tensor->axes) : -1;
+}
+
+int64_t rb_shape_scan_columns(const rb_geometry *shape) {
+    const int last = last_reduced_axis(&shape->tensor);
+    return last < 0 ? 1 : extent_product(&shape->tensor, ~0U << (last + 1));
+}
+
+int64_t rb_shape_output(const rb_geometry *shape, rb_position at) {
+    if (!shape->scans) {
+        return at.row;
+    }
+    const int64_t columns = rb_shape_scan_columns(shape);
+    return (elements_before(shape, at.row / columns) + at.j) * columns + at.row % columns;
+}
+
+int64_t rb_shape_step(const rb_geometry *shape) {
+    const int last = last_reduced_axis(&shape->tensor);
+    return last < 0 ? 1 : shape->tensor.strides[last];
+}
+
+rb_run rb_shape_run(const rb_geometry *shape, rb_position at, int64_t end) {
+    const int last = last_reduced_axis(&shape->tensor);
+    rb_run run = {rb_shape_element(shape, at), rb_shape_step(shape), end - at.j};
+    if (last >= 0 && shape->tensor.extents[last] < shape->length) {
+        const int64_t left = shape->tensor.extents[last] - at.j % shape->tensor.extents[last];
+        run.count = left < run.count ? left : run.count;
+    }
+    return run;
+}

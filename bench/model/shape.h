@@ -1,0 +1,86 @@
+/* The shape of a case. A row is the elements of one reduction or one scan, in order: summing a
+ * matrix over axis 0, each column is a row. The reference finds elements here, so this shares no
+ * arithmetic with the strategies' <reducebench/indexing.h>. */
+#pragma once
+
+#include "support/error.h"
+
+#include <reducebench/strategy.h>
+
+#define RB_LARGEST_SIZE ((int64_t)1 << 56)
+
+typedef struct rb_ragged_rows {
+    int64_t count, longest;
+    bool has_empty;
+    int64_t *offsets; /* count + 1 of them */
+} rb_ragged_rows;
+
+/* A tensor, or a flat array cut into segments. Made by the three functions below. */
+typedef struct rb_geometry {
+    rb_shape form; /* decides which strategies take it, and nothing else */
+    bool scans;
+    int64_t n, rows;
+    int64_t length;   /* of a full row, unless they are ragged */
+    rb_tensor given;  /* as it was asked for */
+    rb_tensor tensor; /* in its simplest form; unused where `is_cut` */
+    bool is_cut;      /* into segments */
+    const rb_ragged_rows *ragged;
+} rb_geometry;
+
+/* False if the extents are too many, or their product is too large. */
+bool rb_check_extents(int rank, const int64_t *extents, rb_error *error);
+
+/* Dense, with every axis reduced. */
+rb_tensor rb_dense_tensor(int rank, const int64_t *extents, bool fortran_order);
+rb_tensor rb_flat_tensor(int64_t n);
+int64_t rb_tensor_elements(const rb_tensor *tensor);
+bool rb_is_fortran_order(const rb_tensor *tensor);
+/* A scan needs that: it runs along one axis, or along neighbouring ones as if they were merged. */
+bool rb_axes_are_neighbours(uint32_t axes);
+
+/* With `any_order` the results don't depend on the order within a row, which allows more merging.
+ */
+rb_geometry rb_tensor_geometry(const rb_tensor *tensor, bool any_order);
+/* The last row is shorter if the length doesn't divide n. */
+rb_geometry rb_segment_geometry(int64_t n, int64_t length, bool scans);
+/* While `rows` is NULL, only n and the form are known. */
+rb_geometry rb_ragged_geometry(int64_t n, const rb_ragged_rows *rows, bool scans);
+
+/* One reduction of all the elements. */
+bool rb_shape_is_whole(const rb_geometry *shape);
+int64_t rb_shape_outputs(const rb_geometry *shape);
+int64_t rb_shape_row_length(const rb_geometry *shape, int64_t row);
+int64_t rb_shape_longest_row(const rb_geometry *shape);
+/* For rb_case.row_length. */
+int64_t rb_shape_fixed_row_length(const rb_geometry *shape);
+bool rb_shape_has_empty_row(const rb_geometry *shape);
+
+/* Element `j` of a row. */
+typedef struct rb_position {
+    int64_t row, j;
+} rb_position;
+
+/* Where it lies in the input, and the other way round. */
+int64_t rb_shape_element(const rb_geometry *shape, rb_position at);
+rb_position rb_shape_position(const rb_geometry *shape, int64_t element);
+
+/* The first output that depends on it: its row's, or in a scan its own prefix. */
+int64_t rb_shape_output(const rb_geometry *shape, rb_position at);
+
+/* The outputs of a scan form a matrix with this many columns, and each scan runs down one. */
+int64_t rb_shape_scan_columns(const rb_geometry *shape);
+/* With one such column: the last element of an output's prefix. */
+rb_position rb_shape_prefix_end(const rb_geometry *shape, int64_t output);
+
+/* Evenly spaced elements of the input. */
+typedef struct rb_run {
+    int64_t first, stride, count;
+} rb_run;
+
+/* The longest that starts there and stays below element `end` of the row. */
+rb_run rb_shape_run(const rb_geometry *shape, rb_position at, int64_t end);
+
+/* From one element of a row to the next, within a run. */
+int64_t rb_shape_step(const rb_geometry *shape);
+/* True if each row is one stretch of the input, and they follow each other. */
+bool rb_shape_is_contiguous(const rb_geometry *shape);

@@ -1,0 +1,186 @@
+#include "sweep/case_file.h"
+
+#include "support/memory.h"
+#include "sweep/shapes.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_BYTES = 1 << 20 };
+enum { OP, TYPE, SHAPE, AXES, COLUMNS };
+static const char *const column_names[COLUMNS] = {"op", "type", "shape", "axes"};
+
+typedef struct reader {
+    const char *path, *at;
+    int line, next_line;
+    char separator;
+    rb_strings cells; /* of the current record; they point into `text` */
+    char *text;
+    size_t places[COLUMNS], width;
+} reader;
+
+static char *read_text(const char *path) {
+    FILE *file = fopen(path, "rbe");
+    char *text = rb_keep(rb_allocate(MOST_BYTES + 2, 1));
+    const size_t size = file ? fread(text, 1, MOST_BYTES + 1, file) : 0;
+    if (!file || ferror(file)) {
+        rb_fail(RB_EXIT_USAGE, "can't read %s: %s", path, strerror(errno));
+    }
+    fclose(file);
+    if (strlen(text) < size) {
+        rb_fail(RB_EXIT_USAGE, "%s is UTF-16, or not text; save it as CSV in UTF-8", path);
+    }
+    if (size > MOST_BYTES) {
+        rb_fail(RB_EXIT_USAGE, "%s is larger than the limit of 1 MiB", path);
+    }
+    return text;
+}
+
+/* The bytes of a space, a no-break space or a byte order mark; 0 for anything else. */
+static size_t blank_length(const char *at) {
+    static const char *const blanks[] = {" ", "\t", "\r", "\n", "\u00a0", "\ufeff"};
+    for (size_t i = 0; i < RB_COUNT(blanks); i++) {
+        if (strncmp(at, blanks[i], strlen(blanks[i])) == 0) {
+            return strlen(blanks[i]);
+        }
+    }
+    return 0;
+}
+
+static bool ends_line(const char *at) {
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+}
+
+/* Copies a cell in lower case, without its quotes and outer blanks. Returns the end of the copy. */
+static char *read_cell(reader *in, char *const cell) {
+    char *to = cell;
+    char *end = cell;
+    bool is_quoted = false;
+    while (*in->at && (is_quoted || (*in->at != in->separator && !ends_line(in->at)))) {
+        const size_t blank = blank_length(in->at);
+        if (*in->at == '"') {
+            is_quoted = !is_quoted && (to == cell || in->at[-1] == '"');
+        } else if (!blank) {
+            *to++ = (char)tolower((unsigned char)*in->at);
+            end = to;
+        } else if (to != cell) {
+            *to++ = ' ';
+        }
+        in->next_line += ends_line(in->at);
+        in->at += blank ? blank : 1;
+    }
+    if (is_quoted) {
+        rb_fail(RB_EXIT_USAGE, "%s: line %d: a quote is never closed", in->path, in->line);
+    }
+    *end = '\0';
+    return end + 1;
+}
+
+/* Leaves out the empty cells at the end. */
+static void read_record(reader *in) {
+    char *to = in->text;
+    in->line = in->next_line;
+    in->cells.count = 0;
+    for (bool has_more = true; has_more; in->at += *in->at != '\0') {
+        RB_APPEND(&in->cells, to);
+        to = read_cell(in, to);
+        has_more = *in->at == in->separator;
+    }
+    in->next_line++;
+    while (in->cells.count && !*in->cells.items[in->cells.count - 1]) {
+        in->cells.count--;
+    }
+}
+
+static bool is_header(reader *in) {
+    unsigned found = 0;
+    for (size_t place = 0; place < in->cells.count; place++) {
+        for (int column = 0; column < COLUMNS; column++) {
+            if (strcmp(in->cells.items[place], column_names[column]) != 0) {
+                continue;
+            }
+            if (found & RB_BIT(column)) {
+                rb_fail(RB_EXIT_USAGE, "%s: line %d: there are two columns named %s", in->path,
+                        in->line, column_names[column]);
+            }
+            found |= RB_BIT(column);
+            in->places[column] = place;
+        }
+    }
+    in->width = in->cells.count;
+    return found == RB_BIT(COLUMNS) - 1;
+}
+
+/* Lines above the header are a title. The header shows which separator the file has. */
+static void find_header(reader *in) {
+    const char *start = in->at;
+    for (const char *separator = ",;\t|"; *separator; separator++) {
+        in->separator = *separator;
+        in->at = start;
+        for (in->next_line = 1; *in->at;) {
+            read_record(in);
+            if (is_header(in)) {
+                return;
+            }
+        }
+    }
+    rb_fail(RB_EXIT_USAGE, "%s: there is no header with the columns op, type, shape and axes",
+            in->path);
+}
+
+static const char *cell_of(const reader *in, int column) {
+    return in->places[column] < in->cells.count ? in->cells.items[in->places[column]] : "";
+}
+
+static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
+    if (in->cells.count > in->width) {
+        return rb_error_set(error, "it has more cells than the header; put spaces between axes");
+    }
+    for (int column = 0; column < COLUMNS; column++) {
+        if (!*cell_of(in, column)) {
+            return rb_error_set(error, "it has no %s%s", column_names[column],
+                                column == AXES ? "; write `all` for every axis" : "");
+        }
+    }
+    const char *shape = cell_of(in, SHAPE);
+    if (strstr(shape, "e+")) {
+        return rb_error_set(
+            error, "a spreadsheet has rounded the shape '%.80s'; write all its digits", shape);
+    }
+    line->op = rb_keep(rb_format("%s", cell_of(in, OP)));
+    line->type = rb_keep(rb_format("%s", cell_of(in, TYPE)));
+    rb_axis_numbers axes;
+    return rb_parse_shape(shape, &line->tensor, error) &&
+           rb_parse_axes(cell_of(in, AXES), &axes, error) &&
+           rb_choose_axes(&line->tensor, &axes, error);
+}
+
+rb_case_lines rb_read_case_file(const char *path) {
+    reader in = {.path = path, .at = read_text(path)};
+    in.text = rb_keep(rb_allocate(strlen(in.at) + 1, 1));
+    find_header(&in);
+    rb_case_lines lines = {0};
+    while (*in.at) {
+        read_record(&in);
+        /* Files that were joined repeat the header. */
+        if (in.cells.count == 0 || *in.cells.items[0] == '#' ||
+            strcmp(cell_of(&in, SHAPE), column_names[SHAPE]) == 0) {
+            continue;
+        }
+        rb_case_line line = {.number = in.line};
+        rb_error error;
+        if (!parse_line(&in, &line, &error)) {
+            rb_fail(RB_EXIT_USAGE, "%s: line %d: %s", path, in.line, error.message);
+        }
+        RB_APPEND(&lines, line);
+    }
+    free((void *)in.cells.items);
+    if (lines.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "%s has no cases", path);
+    }
+    rb_keep(lines.items);
+    return lines;
+}
