@@ -55,6 +55,12 @@ class Best(ProgramTest):
         rows = [row("a", KI, 1), row("b", KI, 2), row("b", 32 * KI, 3), row("a", MI, 4)]
         self.assertEqual(self.picks(rows), [("1 Ki to 1 Mi", "a")])
 
+    def test_thousands_of_sizes_with_gaps(self):
+        sizes = range(1, 12001)
+        rows = [row("b", n, 2) for n in sizes]
+        rows += [row("a", n, 1 if n <= 9000 else 3) for n in sizes if n % 2 == 0]
+        self.assertEqual(self.picks(rows)[1:], [("2 to 9000", "a"), ("9001 to 12000", "b")])
+
     def test_ties(self):
         def rivals(time, rounds=None, *options):
             rows = [row("a", KI, 100), row("b", KI, time, rounds)]

@@ -109,6 +109,31 @@ class Commands(AnalysisTest):
         ]
         self.assertEqual(self.best(tensors()), expected)
 
+    def test_filters_take_shapes_and_axes_as_run_does(self):
+        rows = [*tensors(), row("a", MI, 1), row("a", 2 * MI, 1, segment="4")]
+        expected = {
+            ("--shape", "2^10x1Ki"): ["1024x1024 0", "1024x1024 1"],
+            ("--axes", "-1"): ["1 Mi", "1024x1024 1"],
+            ("--axes", "2+0"): ["16x256x256 0 2"],
+            ("--shape", "1024x1024", "--axes", "0"): ["1024x1024 0"],
+            ("--shape", "1Mi"): ["1 Mi"],
+            ("--shape", ""): ["1 Mi", "2 Mi"],
+        }
+        for options, kept in expected.items():
+            lines = [line for line in self.best(rows, *options) if line[0][0].isdigit()]
+            found = [" ".join(line[: 1 + ("x" in line[0])]) for line in lines]
+            self.assertEqual(found, kept, options)
+        self.assert_refused("best", "in.csv", "--shape", "4x", naming="--shape: '4x' is not a")
+        self.assert_refused("best", "in.csv", "--axes", "x", naming="--axes: 'x' is not a")
+
+    def test_a_real_run_of_shapes_is_exported_and_ranked(self):
+        options = ["--shapes", "64x64,16x256", "--axes", "0,1", "--ops", "sum,cumsum"]
+        self.sweep(*options, "--strategies", "cpu-any-shape,read-ceiling,copy-ceiling")
+        exported = self.json_from("export", "sweep.csv", "--format", "bencher")
+        self.assertEqual(len({name.split("/shape:")[1] for name in exported}), 4)
+        lines = self.reducebench("best", "sweep.csv").stdout
+        self.assertEqual(len(re.findall(r"\dx\d+ +[01] +cpu-any-shape", lines)), 8)
+
     def test_best_names_the_winning_parameters(self):
         rows = [row("cub", MI, 8), *variants(t64=6, t128=4, t256=5)]
         self.assertEqual(self.best(rows)[1][1:4], ["a", "TILE=128 UNROLL=4", "2.00×"])

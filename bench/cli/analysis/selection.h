@@ -4,9 +4,10 @@
 #include "cli/options.h"
 #include "table/read/reader.h"
 
-/* What to keep. NULL keeps any. `device` is part of a name, and a `segment` of "" is no rows. */
+/* What to keep. NULL keeps any. `device` is part of a name, a `shape` of "" is no tensors, and a
+ * `segment` of "" is no rows. */
 typedef struct rb_filter {
-    const char *device, *type, *op, *data, *segment, *offset, *mode;
+    const char *device, *type, *op, *data, *shape, *axes, *segment, *offset, *mode;
 } rb_filter;
 
 /* clang-format off */
@@ -15,6 +16,8 @@ typedef struct rb_filter {
     {"type", "NAME", "only this element type", .text = &(filter).type},                            \
     {"op", "NAME", "only this operator", .text = &(filter).op},                                    \
     {"data", "NAME", "only this kind of data", .text = &(filter).data},                            \
+    {"shape", "SHAPE", "only this shape; '' for no tensors", .text = &(filter).shape},             \
+    {"axes", "AXES", "only these axes, such as -1 or 0+2+3", .text = &(filter).axes},              \
     {"segment", "LENGTH", "only this row length; '' for no rows", .text = &(filter).segment},      \
     {"offset", "N", "only this offset", .text = &(filter).offset},                                 \
     {"mode", "NAME", "only this timing mode", .text = &(filter).mode}

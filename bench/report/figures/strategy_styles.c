@@ -10,6 +10,7 @@ typedef struct known_style {
 
 static const known_style known[] = {
     {"onepass", {RB_BLUE, RB_CIRCLE, RB_PLAIN}},
+    {"onepass-safe", {RB_BLUE, RB_DIAMOND, RB_PLAIN}},
     {"exact", {RB_GREEN, RB_DIAMOND, RB_PLAIN}, true},
     {"cub", {RB_RED, RB_SQUARE, RB_PLAIN}, true},
     {"cub-not-guaranteed", {RB_WINE, RB_OPEN_SQUARE, RB_PLAIN}},
@@ -40,6 +41,7 @@ static const known_style known[] = {
     {"cpu-serial", {RB_RED, RB_OPEN_SQUARE, RB_PLAIN}, true},
     {"cpu-simd", {RB_BLUE, RB_OPEN_CIRCLE, RB_PLAIN}},
     {"cpu-exact", {RB_GREEN, RB_OPEN_DIAMOND, RB_PLAIN}, true},
+    {"cpu-any-shape", {RB_OLIVE, RB_OPEN_DOWN, RB_PLAIN}},
     {"read-ceiling", {RB_MUTED, RB_NO_MARKER, RB_DASHED}},
     {"copy-ceiling", {RB_MUTED, RB_NO_MARKER, RB_DASHED}},
     {"launch-floor", {RB_MUTED, RB_NO_MARKER, RB_DOTTED}},
