@@ -36,7 +36,7 @@ static bool refuse_dtype(rb_npy_use use, const char *dtype, rb_error *error) {
         return rb_error_set(error, "%s is not supported: row offsets must be integers", dtype);
     }
     char names[RB_TYPE_COUNT * sizeof ", float64"] = "";
-    for (rb_type type = 0; type < (rb_type)RB_TYPE_COUNT; type++) {
+    for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
         const size_t used = strlen(names);
         const char *comma = used ? ", " : "";
         if (rb_is_bool(type)) {

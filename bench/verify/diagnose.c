@@ -125,13 +125,16 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
         rb_seeks_extreme(problem->op) &&
         (rb_seeks_largest(problem->op) ? got > expected : got < expected);
     const double outside = value_of_bytes(problem->recipe.type, rb_input_poison(problem));
-    /* An unsigned min, and bool, can only be surrounded by what many other faults give too. */
+    /* bool, and the input of an unsigned min, are surrounded by values that other faults give. */
     const bool outside_is_common = outside == 0 || outside == 1;
     if (got == poison || (is_sum && got == poison + expected)) {
         return "that is the poison: the output or the scratch is never zeroed, or never written";
     }
     if (got == outside && !outside_is_common) {
         return "it reads outside its input, which that value surrounds";
+    }
+    if (got == outside && (beats_every_element || problem->shape.n == 0)) {
+        return "a wrong identity, or it reads outside its input, which that value surrounds";
     }
     if (isnan(got) && !(stage->holds & (RB_HOLDS_NAN | RB_HOLDS_INFINITY))) {
         return "it reads outside its input, or scratch that it has not written: both hold NaN";
@@ -148,9 +151,6 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     }
     if ((stage->holds & RB_HOLDS_SUBNORMAL) && got == 0) {
         return flushes;
-    }
-    if (beats_every_element && got == outside) {
-        return "a wrong identity, or it reads outside its input, which that value surrounds";
     }
     if (beats_every_element && (got == 0 || isinf(expected))) {
         return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";

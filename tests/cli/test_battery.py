@@ -37,6 +37,32 @@ class RareValues(ProgramTest):
             self.assert_caught("flushes", "subnormals are flushed", "--types=f32", "--ops", op)
 
 
+class UnsignedAndBool(ProgramTest):
+    BYTES = ("--plugin", TEST_PLUGINS / "bytes.c", "--sizes=0,1031")
+
+    def causes(self, fault, name, ops):
+        axes = ["--types", name, "--ops", ops]
+        found = failures(self.verify(*self.BYTES, *axes, status=1, env={"FAULT": fault}))
+        self.assertEqual(len(found), len(ops.split(",")), (fault, name, found))
+        return [failure["cause"] for failure in found]
+
+    def test_without_a_fault_it_passes(self):
+        self.assertRegex(self.verify(*self.BYTES), "^passed +bytes ")
+
+    def test_bytes_that_are_read_as_signed(self):
+        self.causes("signed", "u8", "sum,min,max")
+
+    def test_each_fault_is_caught_and_named(self):
+        for fault, ops, cause in (
+            ("overreads", "sum,min,max", "reads outside its input"),
+            ("starts-from-zero", "min", "a wrong identity"),
+            ("stale", "sum,min,max", "earlier call"),
+        ):
+            for name in "u8", "bool":
+                for given in self.causes(fault, name, ops):
+                    self.assertIn(cause, given, (fault, name))
+
+
 class HugeInputs(ProgramTest):
     def test_a_32_bit_offset_in_a_path_for_short_rows(self):
         """unit/test_battery holds the battery to trying such rows unasked."""

@@ -17,7 +17,8 @@ PITFALLS = [
     "wrong-identity",
 ]
 FAILURE = re.compile(
-    r"^(?P<status>\w+): (?P<strategy>[\w-]+).* of (?P<n>[\dx]+) .*\n(?:  input:.*\n)?  (?P<what>.*)\n"
+    r"^(?P<status>\w+): (?P<strategy>[\w-]+).* of (?P<n>[\dx]+) .*\n"
+    r"(?:  input:.*\n)?  (?P<what>.*)\n"
     r"(?:  likely cause: (?P<cause>.*)\n)?  reproduce: reducebench (?P<command>.*)$",
     re.MULTILINE,
 )
@@ -38,12 +39,20 @@ class VerifyChecks:
 
     pitfall_prefix = template = None
 
-    def test_every_real_strategy_passes(self):
-        report = self.verify("--suite=quick", status=None)
+    def assert_all_pass(self, *axes):
+        report = self.verify("--suite=quick", *axes, status=None)
         # CUB 3.2's own fault: see docs/strategies.md.
         self.assertNotRegex(report, r"FAILED +(?!cub-gpu-to-gpu )\S")
         self.assertRegex(report, rf"passed +{NEVER_DECLINE[self.backend]} +\d{{4,}} cases right")
         self.assertNotIn("pitfall", report)
+
+    def test_every_real_strategy_passes(self):
+        """The battery's many sizes try index arithmetic, which depends on a type's width alone."""
+        self.assert_all_pass("--types=i8,i32,i64,f16,bf16,f32,f64")
+
+    def test_every_type_passes_on_every_kind_of_value(self):
+        self.assert_all_pass("--sizes=0,1031")
+        self.assert_all_pass("--sizes=1031", "--segments=ragged-3")
 
     def test_every_pitfall_is_caught(self):
         report = self.verify("--strategies=pitfall-*", "--timeout=600", status=1)
