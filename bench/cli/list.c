@@ -22,17 +22,18 @@ static void print_set(const char *const *names, size_t count, uint32_t set, cons
     }
 }
 
-static void print_entry(const rb_strategy *strategy) {
-    static const char *const shapes[] = {"whole", "rows", "ragged", "scan"};
+static void print_entry(const rb_strategy *strategy, const char *heading) {
+    static const char *const shapes[] = {"whole",    "rows",        "ragged", "scan",
+                                         "row-scan", "ragged-scan", "axes",   "axis-scan"};
     static const char *const flags[] = {"deterministic", "exact",     "keeps-order",
                                         "synchronous",   "--blocks",  "--grids",
                                         "--items",       "yardstick", "only-when-named"};
-    printf("  %-28s %s\n  %28s", strategy->name, strategy->summary, "");
+    printf("  %-28s %s\n  %28s", heading, strategy->summary, "");
     print_set(shapes, RB_COUNT(shapes), strategy->shapes, NULL);
     printf(";");
     print_set(rb_type_names, RB_TYPE_COUNT, strategy->types, "all types");
     printf(";");
-    if (strategy->shapes == RB_BIT(RB_SCAN)) {
+    if (!(strategy->shapes & RB_ALL_REDUCTIONS)) {
         printf(" cumsum");
     } else {
         const bool takes_all = (strategy->ops & RB_EVERY_OP) == RB_EVERY_OP;
@@ -43,6 +44,24 @@ static void print_entry(const rb_strategy *strategy) {
            strategy->flags ? ";" : "");
     print_set(flags, RB_COUNT(flags), strategy->flags, NULL);
     printf("\n");
+}
+
+static bool shares_name(const rb_strategy *a, const rb_strategy *b) {
+    return a->backend == b->backend && strcmp(a->name, b->name) == 0;
+}
+
+/* The files that share a name, each for other shapes, go under it, where the first of them is. */
+static void print_strategy(const rb_registry *registry, size_t first) {
+    const rb_strategy *strategy = &registry->items[first].strategy;
+    for (size_t i = 0; i < registry->count; i++) {
+        if (!shares_name(&registry->items[i].strategy, strategy)) {
+            continue;
+        }
+        if (i < first) {
+            return;
+        }
+        print_entry(&registry->items[i].strategy, i == first ? strategy->name : "");
+    }
 }
 
 static void print_devices(rb_backend backend) {
@@ -87,7 +106,7 @@ rb_exit rb_list_command(int argc, char **argv) {
         printf("Strategies for %s:\n", rb_backend_names[backend]);
         for (size_t i = 0; i < registry.count; i++) {
             if (registry.items[i].strategy.backend == backend) {
-                print_entry(&registry.items[i].strategy);
+                print_strategy(&registry, i);
             }
         }
         printf("Devices:\n");

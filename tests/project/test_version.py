@@ -1,4 +1,4 @@
-"""--version tells the truth about the build."""
+"""--version and `list` tell the truth about the build."""
 
 import re
 
@@ -26,6 +26,14 @@ class Version(ProgramTest):
         numbers = map(int, set(re.findall(rb"(?:CUB|_V)_(\d{6})_SM_", PROGRAM.read_bytes())))
         compiled = [f"{n // 100000}.{n // 100 % 1000}.{n % 100}" for n in numbers]
         self.assertEqual(re.findall(r"CUB and Thrust (\S+)", self.text), compiled)
+
+
+class List(ProgramTest):
+    def test_names_each_strategy_once(self):
+        for backend in self.reducebench("list").stdout.split("Strategies for ")[1:]:
+            names = re.findall(r"^  ([a-z]\S*)", backend.split("Devices:")[0], re.MULTILINE)
+            self.assertEqual(sorted(names), sorted(set(names)))
+        self.assertIn("cpu-simd", names)
 
 
 if __name__ == "__main__":
