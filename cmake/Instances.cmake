@@ -1,9 +1,9 @@
 # The core: which instances of the built-in strategies, each a type with an operator, are compiled
 # into the program. The driver compiles the others on first use.
 
-set(REDUCEBENCH_CUDA_INSTANCES f32:sum CACHE STRING
-  "The CUDA strategies' instances to compile ahead of time: all, or a list of TYPE:OPERATOR")
-set(REDUCEBENCH_CPU_INSTANCES all CACHE STRING "The same for the CPU strategies")
+set(REDUCEBENCH_CUDA_INSTANCES core CACHE STRING
+  "The CUDA strategies' instances to compile ahead of time: core, all, or TYPES:OPERATORS;...")
+set(REDUCEBENCH_CPU_INSTANCES core CACHE STRING "The same for the CPU strategies")
 
 # Sets `out` to a C condition that `variable` is one of the comma-separated names in a table.
 function(rb_name_condition out option variable table names)
@@ -31,9 +31,11 @@ function(rb_instance_condition out option)
   foreach(item IN LISTS ${option})
     if(item STREQUAL all)
       set(item all:all)
+    elseif(item STREQUAL core)
+      set(item f32:sum)
     endif()
     if(NOT item MATCHES "^([a-z0-9,]+):([a-z0-9,]+)$")
-      message(FATAL_ERROR "${option}: '${item}' is neither all nor TYPES:OPERATORS, "
+      message(FATAL_ERROR "${option}: '${item}' is neither core, all nor TYPES:OPERATORS, "
         "such as f32:sum or f16,bf16:all")
     endif()
     set(ops "${CMAKE_MATCH_2}")

@@ -3,7 +3,8 @@
 add_custom_command(OUTPUT reducebench.1 VERBATIM
   COMMAND "${PROJECT_SOURCE_DIR}/packaging/write-man-page" $<TARGET_FILE:reducebench> reducebench.1
   DEPENDS reducebench packaging/write-man-page)
-add_custom_target(rb_man_page ALL DEPENDS reducebench.1)
+# All that `cmake --install` needs.
+add_custom_target(installable ALL DEPENDS reducebench.1)
 
 install(FILES "${PROJECT_BINARY_DIR}/reducebench.1" DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions
@@ -35,4 +36,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For figures, and for plug-ins given as source.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, gcc, libc6-dev")
+if(REDUCEBENCH_CUDA AND NOT REDUCEBENCH_CUDA_INSTANCES STREQUAL all)
+  set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_BINARY_DIR}/WarnOfCore.cmake")
+  file(WRITE "${CPACK_PRE_BUILD_SCRIPTS}" [[message(WARNING "This package needs nvcc for most "
+    "types and operators. For one that doesn't, build with -DREDUCEBENCH_CUDA_INSTANCES=all.")]])
+endif()
 include(CPack)

@@ -79,10 +79,20 @@ install_missing() {
     }
 }
 
-# shellcheck disable=SC2034 # for the scripts that source this one
 program_packages=(gcc g++ libc6-dev make cmake libcsv-dev libjansson-dev gnuplot-nox)
-# shellcheck disable=SC2034
 test_packages=(libcmocka-dev libmpfr-dev python3-numpy git parallel dpkg-dev file mandoc iproute2)
+
+# apt installs all of a list or none, so what some releases lack has a list of its own.
+install_for_tests() {
+    local consequence="the tests that need them will fail"
+    install_missing "${program_packages[@]}" "${test_packages[@]}" || say "$consequence"
+    install_missing libbenchmark-tools python3-scipy || say "$consequence"
+    install_missing chromium || say "$consequence"
+    # Only root can start the tests' own Slurm, and a site's Slurm is not ours to add to.
+    if ((EUID == 0)) && ! has_program sbatch; then
+        install_missing slurmctld slurmd slurm-client || say "going on without Slurm"
+    fi
+}
 
 # One job a core, if each can have the 2 GiB that nvcc may take.
 build_jobs() {

@@ -15,6 +15,21 @@ if(REDUCEBENCH_ONLY)
   list(FILTER sources INCLUDE REGEX "${REDUCEBENCH_ONLY}")
 endif()
 
+set(c_sources ${sources})
+list(FILTER c_sources INCLUDE REGEX "\\.c$")
+# The slowest files start first, so that the build doesn't end on one core.
+set(cuda_sources "")
+foreach(slow "onepass.*\\.cu" "(cub|thrust|exact).*\\.cu" "\\.cu")
+  set(matching ${sources})
+  list(FILTER matching INCLUDE REGEX "${slow}")
+  list(APPEND cuda_sources ${matching})
+endforeach()
+list(REMOVE_DUPLICATES cuda_sources)
+# With every instance, the headers matter little, and a file each keeps more cores busy.
+if(NOT REDUCEBENCH_CUDA_INSTANCES STREQUAL all)
+  rb_bundle(cuda_sources bare_sources ${cuda_sources})
+endif()
+
 set(declarations "")
 set(entries "")
 foreach(source IN LISTS sources)
@@ -24,6 +39,7 @@ foreach(source IN LISTS sources)
   string(APPEND declarations "extern const rb_strategy ${symbol};\n")
   string(APPEND entries "    {&${symbol}, \"${source}\"},\n")
 endforeach()
+rb_c_strings(bare_sources ${bare_sources})
 
 foreach(backend CUDA CPU)
   rb_instance_condition(${backend}_condition REDUCEBENCH_${backend}_INSTANCES)
@@ -37,21 +53,7 @@ list(TRANSFORM architectures APPEND ", ")
 list(JOIN architectures "" architectures)
 configure_file(builtins.c.in builtins.c @ONLY)
 
-# The slowest files start first, so that the build doesn't end on one core.
-set(compile_order "")
-foreach(slow "onepass.*\\.cu" "(cub|thrust|exact).*\\.cu" "\\.cu")
-  set(matching ${sources})
-  list(FILTER matching INCLUDE REGEX "${slow}")
-  list(APPEND compile_order ${matching})
-endforeach()
-list(REMOVE_DUPLICATES compile_order)
-# With every instance, the headers matter little, and a file each keeps more cores busy.
-if(NOT REDUCEBENCH_CUDA_INSTANCES STREQUAL all)
-  rb_bundle(compile_order ${compile_order})
-endif()
-list(FILTER sources INCLUDE REGEX "\\.c$")
-
-add_library(rb_strategies STATIC ${compile_order} ${sources}
+add_library(rb_strategies STATIC ${cuda_sources} ${c_sources}
   "${CMAKE_CURRENT_BINARY_DIR}/builtins.c")
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/builtins.c" PROPERTIES
   INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/bench")

@@ -16,7 +16,8 @@ function(rb_unit_tests folder)
     target_link_libraries(${folder}_${name} PRIVATE "${CMOCKA_LIBRARY}" ${ARGN})
     add_test(NAME ${folder}/${name} COMMAND ${folder}_${name}
       WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-    set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+    set_tests_properties(${folder}/${name} PROPERTIES
+      ENVIRONMENT "OMP_WAIT_POLICY=passive;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
   endforeach()
 endfunction()
 
@@ -62,6 +63,14 @@ if(Python3_FOUND)
 else()
   rb_missing_tests(cli "Python 3.9 or later")
 endif()
+
+# The longest start first, so that the last test doesn't run alone.
+foreach(long cli/test_battery cli/test_cheats cli/test_classic_cases cli/test_verify
+    project/test_docs project/test_clone)
+  if(TEST ${long})
+    set_tests_properties(${long} PROPERTIES COST 100)
+  endif()
+endforeach()
 
 if(NOT REDUCEBENCH_ANALYSIS)
   rb_missing_tests(analysis "REDUCEBENCH_ANALYSIS, libcsv-dev and libjansson-dev")

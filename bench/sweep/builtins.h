@@ -13,7 +13,7 @@ extern const rb_builtin rb_builtins[];
 
 /* What was compiled ahead of time for a back end, and how to compile more just like it. */
 typedef struct rb_core {
-    bool (*has_instance)(rb_type type, rb_op op);
+    bool (*has_instance)(const char *source, rb_type type, rb_op op);
     const char *option; /* the CMake option that lists its instances */
     const char *compiler;
     const char *const *flags; /* up to a NULL */

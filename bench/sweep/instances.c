@@ -29,7 +29,8 @@ void rb_need_instance(rb_entry *entry, const rb_problem *problem) {
     const rb_type type = problem->recipe.type;
     /* A yardstick only moves bytes, with the same code for every type and operator. */
     if (!entry->source || (strategy->flags & RB_YARDSTICK) || !rb_entry_supports(entry, problem) ||
-        (!problem->user && rb_cores[strategy->backend].has_instance(type, problem->op)) ||
+        (!problem->user &&
+         rb_cores[strategy->backend].has_instance(entry->source, type, problem->op)) ||
         find(entry, problem)) {
         return;
     }

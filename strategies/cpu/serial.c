@@ -30,8 +30,8 @@ RB_EACH_CUMSUM(SCAN)
 typedef void loop(const rb_call *call);
 
 static loop *loop_for(const rb_case *what) {
-#define REDUCE_ENTRY(Op) [Op##_slot] = Op##_reduce,
-#define SCAN_ENTRY(Op) [Op##_slot] = Op##_scan,
+#define REDUCE_ENTRY(Op) [Op##_slot] = RB_IF_BUILT(Op, Op##_reduce),
+#define SCAN_ENTRY(Op) [Op##_slot] = RB_IF_BUILT(Op, Op##_scan),
     static loop *const reductions[RB_SLOTS] = {RB_EACH_OPERATOR(REDUCE_ENTRY)};
     static loop *const scans[RB_SLOTS] = {RB_EACH_CUMSUM(SCAN_ENTRY)};
     return (what->shape == RB_SCAN ? scans : reductions)[rb_slot_of(what)];

@@ -35,7 +35,9 @@ typedef struct method {
     void (*finish)(const rb_call *call, int64_t row, rb_range range, rb_state state);
 } method;
 
-#define ENTRY(Op) [Op##_slot] = {{Op##_leaf, Op##_join}, Op##_finish},
+#define ENTRY(Op)                                                                                  \
+    [Op##_slot] = {{RB_IF_BUILT(Op, Op##_leaf), RB_IF_BUILT(Op, Op##_join)},                       \
+                   RB_IF_BUILT(Op, Op##_finish)},
 static const method methods[RB_SLOTS] = {RB_EACH_OPERATOR(ENTRY)};
 
 typedef struct job {

@@ -45,7 +45,9 @@ typedef struct method {
     rb_state (*scan_leaf)(const rb_call *call, rb_range range, rb_state carry);
 } method;
 
-#define ENTRY(Op) [Op##_slot] = {{Op##_leaf, Op##_join}, Op##_scan_leaf},
+#define ENTRY(Op)                                                                                  \
+    [Op##_slot] = {{RB_IF_BUILT(Op, Op##_leaf), RB_IF_BUILT(Op, Op##_join)},                       \
+                   RB_IF_BUILT(Op, Op##_scan_leaf)},
 static const method methods[RB_SLOTS] = {RB_EACH_SCAN_OPERATOR(ENTRY)};
 
 typedef struct job {

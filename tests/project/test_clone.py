@@ -68,7 +68,6 @@ class Clone(ShellTest):
             self.assertEqual(plugin.read_text(), before)
 
         with self.subTest("what it installs needs no clone"):
-            self.alone("cmake", "--build", clone / "build")
             self.alone("cmake", "--install", clone / "build", "--prefix", "prefix")
             shutil.copy(clone / "strategies/template/cpu.c", self.folder)
             shutil.rmtree(clone)

@@ -55,6 +55,8 @@ class ProgramTest(unittest.TestCase):
         cls.addClassCleanup(cache.cleanup)
         # Spinning OpenMP threads crawl on a machine that has other work.
         cls.environment = {**os.environ, "XDG_CACHE_HOME": cache.name, "OMP_WAIT_POLICY": "passive"}
+        if cls.backend == "cuda":  # or each class would take minutes to compile the same instances
+            cls.environment["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", "")
         cls.environment["REDUCEBENCH"] = str(PROGRAM)  # resolved, for scripts in other folders
 
     def setUp(self):

@@ -2,12 +2,13 @@
  * a macro over an operator's prefix, expands it with one of the lists below, and keeps the
  * resulting functions in a table:
  *
- *     #define ENTRY(Op) [Op##_slot] = Op##_loop,
+ *     #define ENTRY(Op) [Op##_slot] = RB_IF_BUILT(Op, Op##_loop),
  *     static loop *const loops[RB_SLOTS] = {RB_EACH_OPERATOR(ENTRY)};
  *     ... loops[rb_slot_of(what)] ... */
 #pragma once
 
 #include <reducebench/cpu/operators.h>
+#include <reducebench/instances.h>
 
 #ifdef RB_WITH_OPERATOR
 /* A user's operator was compiled in ahead of this file, and is the only one. */
@@ -67,7 +68,9 @@ static inline int rb_slot_of(const rb_case *what) {
     return RB_SLOT(what->op == RB_USER_OP ? 0 : what->type, what->op);
 }
 
-#define RB_NOT_BUILT "not built for this type and operator"
+/* NULL for an instance that instances.h leaves out, so that the compiler drops its function. */
+#define RB_IF_BUILT(Op, function)                                                                  \
+    (RB_IS_BUILT(Op##_slot % RB_TYPE_COUNT, Op##_slot / RB_TYPE_COUNT) ? (function) : NULL)
 
 /* The elements from `begin` up to `end`. */
 typedef struct rb_range {
