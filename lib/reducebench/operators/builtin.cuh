@@ -1,6 +1,7 @@
 // The built-in operators: sums, extremes, and extremes with their index.
 #pragma once
 
+#include <cmath>
 #include <reducebench/operators/concept.cuh>
 
 namespace rb {
@@ -57,7 +58,7 @@ struct Extreme : detail::Stores<Extreme<T, Largest>, Comparable<T>, T> {
         if constexpr (std::is_integral_v<T>) {
             return !no_better;
         } else {
-            const bool b_is_number = !isnan(b); // apart, so that && needs no branch
+            const bool b_is_number = !std::isnan(b); // apart, so that && needs no branch
             return !no_better && b_is_number;
         }
     }

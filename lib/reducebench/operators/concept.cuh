@@ -85,7 +85,7 @@ inline constexpr bool has_store<
 // Gives the built-in operators a store(). The tag tells it from one that a derived operator wrote,
 // so that deriving to replace either store or finish has effect.
 template <class Op, class State, class Output>
-struct Stores {
+struct Stores { // NOLINT(bugprone-crtp-constructor-accessibility): it has no state
     static RB_INLINE void store(Results<Output> to, int64_t i, State state, ByFinish /*tag*/ = {}) {
         store_finished<Op>(to, i, state);
     }
