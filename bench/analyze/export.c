@@ -6,6 +6,7 @@
 #include "table/read/rounds.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* What a reader of the time must know, after `start`. The caller frees it. */
 static char *with_caveats(const char *start, const rb_row *row) {
@@ -15,21 +16,49 @@ static char *with_caveats(const char *start, const rb_row *row) {
                      partial && (*start || doubt) ? "; " : "", partial ? "partial run" : "");
 }
 
-/* compare.py wants both clocks; a reduction has only the one. */
-static json_t *google_entry(const rb_row *row, const char *key, const char *suffix, double time) {
-    json_t *entry = json_pack("{ss+ ss ss sI si si sf sf ss}", "name", key, suffix, "run_name", key,
-                              "run_type", *suffix ? "aggregate" : "iteration", "repetitions",
-                              (json_int_t)row->round_us.count, "threads", 1, "iterations", 1,
-                              "real_time", time, "cpu_time", time, "time_unit", "us");
-    if (row->bytes > 0) {
-        json_object_set_new(entry, "bytes_per_second", json_real((double)row->bytes / time * 1e6));
+/* As a JSON string. The caller frees it. */
+static char *quoted(const char *text) {
+    char *result = NULL;
+    size_t size = 0;
+    FILE *stream = rb_open_in_memory(&result, &size);
+    rb_write_json(stream, json_string(text));
+    fclose(stream);
+    return result;
+}
+
+/* An entry for each round, and one for their median. They are printed directly, because an object
+ * for each would take most of the export's time. compare.py wants two clocks; we have the one. */
+static void write_google_entries(FILE *stream, const rb_row *row) {
+    char *key = rb_case_key(row), *caveats = with_caveats("", row);
+    char *name = quoted(key), *label = *caveats ? quoted(caveats) : NULL;
+    const size_t rounds = row->round_us.count;
+    for (size_t round = 0; round <= rounds; round++) {
+        const bool is_median = round == rounds;
+        const double time = is_median ? row->time_us : row->round_us.items[round];
+        char time_text[32];
+        snprintf(time_text, sizeof time_text, "%.9g", time);
+        fprintf(stream,
+                "%s{\"name\": %.*s%s\", \"run_name\": %s, \"run_type\": \"%s\", \"repetitions\": "
+                "%zu, \"threads\": 1, \"iterations\": 1, \"real_time\": %s, \"cpu_time\": %s, "
+                "\"time_unit\": \"us\"",
+                round ? ",\n" : "\n", (int)strlen(name) - 1, name, is_median ? "_median" : "", name,
+                is_median ? "aggregate" : "iteration", rounds, time_text, time_text);
+        if (row->bytes > 0) {
+            fprintf(stream, ", \"bytes_per_second\": %.9g", (double)row->bytes / time * 1e6);
+        }
+        if (label) {
+            fprintf(stream, ", \"label\": %s", label);
+        }
+        if (is_median) {
+            fputs(", \"aggregate_name\": \"median\", \"aggregate_unit\": \"time\"}", stream);
+        } else {
+            fprintf(stream, ", \"repetition_index\": %zu}", round);
+        }
     }
-    char *caveats = with_caveats("", row);
-    if (*caveats) {
-        json_object_set_new(entry, "label", json_string(caveats));
-    }
+    free(key);
     free(caveats);
-    return entry;
+    free(name);
+    free(label);
 }
 
 void rb_export_google(FILE *stream, rb_case_list cases) {
@@ -40,20 +69,9 @@ void rb_export_google(FILE *stream, rb_case_list cases) {
                                     first->commit, "label", first->label, "driver", first->driver,
                                     "toolkit", first->toolkit));
     fputs(",\n\"benchmarks\": [", stream);
-    size_t written = 0;
     for (size_t i = 0; i < cases.count; i++) {
-        const rb_row *row = cases.items[i];
-        char *key = rb_case_key(row);
-        for (size_t round = 0; round < row->round_us.count; round++) {
-            json_t *entry = google_entry(row, key, "", row->round_us.items[round]);
-            json_object_set_new(entry, "repetition_index", json_integer((json_int_t)round));
-            rb_write_json_item(stream, written++, entry);
-        }
-        json_t *median = google_entry(row, key, "_median", row->time_us);
-        json_object_set_new(median, "aggregate_name", json_string("median"));
-        json_object_set_new(median, "aggregate_unit", json_string("time"));
-        rb_write_json_item(stream, written++, median);
-        free(key);
+        fputs(i ? "," : "", stream);
+        write_google_entries(stream, cases.items[i]);
     }
     fputs("\n]}\n", stream);
 }
