@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 48, FIRST_LONG_ONLY = 256 };
+enum { MAX_OPTIONS = 64, FIRST_LONG_ONLY = 256 };
 
 static _Noreturn void print_help(const char *usage, const rb_option *options) {
     printf("%s\n\nOptions:\n", usage);
@@ -31,6 +31,18 @@ static void store(const rb_option *option, const char *value) {
     }
 }
 
+/* To getopt an exact name is never ambiguous, so a new option can't spoil these. */
+static void add_abbreviations(struct option *longs, const rb_option *options, int count) {
+    int next = count + 1;
+    for (int i = 0; i < count; i++) {
+        const int full = options[i].shortest ? (int)strlen(options[i].name) : 0;
+        for (int length = options[i].shortest; length < full && next <= MAX_OPTIONS; length++) {
+            longs[next] = longs[i + 1];
+            longs[next++].name = rb_keep(rb_format("%.*s", length, options[i].name));
+        }
+    }
+}
+
 rb_strings rb_parse_options(int argc, char **argv, const char *usage, const rb_option *options) {
     struct option longs[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
     /* "-" keeps argv in order, and ":" tells a missing value from an unknown option. */
@@ -44,6 +56,7 @@ rb_strings rb_parse_options(int argc, char **argv, const char *usage, const rb_o
             snprintf(letters + strlen(letters), 3, "%c%s", code, option->value ? ":" : "");
         }
     }
+    add_abbreviations(longs, options, count);
     rb_strings operands = {0};
     for (int code, at = 1; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
          at = optind) {

@@ -162,9 +162,10 @@ rb_exit rb_run_command(int argc, char **argv) {
         {"modes", "LIST", "cold, chained, steady, hot, dirty, host", .text = &text.modes},
         {"rounds", "N", "fresh processes to measure each case in", .text = &text.rounds},
         {"budget", "SECONDS", "the most to sample one row for", .text = &text.budget},
-        {"shard", "I/N", "run only part I of N", .text = &text.shard},
+        {"shard", "I/N", "run only part I of N", .text = &text.shard, .shortest = 2},
         {"label", "TEXT", "recorded in every row", .text = &text.label},
-        {"commit", "TEXT", "the commit under test, for `history`", .text = &text.commit},
+        {"commit", "TEXT", "the commit under test, for `history`", .text = &text.commit,
+         .shortest = 1},
         {"profile", NULL, "call each case once, untimed, for Nsight", .flag = &self.sweep.profile},
         {"no-verify", NULL, "don't put plug-ins through `verify` first", .flag = &text.no_verify},
         {0}};

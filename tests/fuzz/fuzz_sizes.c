@@ -1,8 +1,26 @@
-/* A list of sizes is refused with a message, or every size is in range. */
+/* A list of sizes is refused with a message, or every size is in range. Likewise a shape, with
+ * its axes after a slash. */
 #include "fuzz.h"
+#include "sweep/shapes.h"
 #include "sweep/sizes.h"
 
 #include <string.h>
+
+static void try_as_shape(char *text) {
+    const char *extents = strsep(&text, "/");
+    rb_tensor tensor;
+    rb_axis_numbers axes;
+    rb_error error = {""};
+    if (rb_parse_shape(extents, &tensor, &error) &&
+        rb_parse_axes(text ? text : "all", &axes, &error) &&
+        rb_choose_axes(&tensor, &axes, &error)) {
+        const rb_geometry shape = rb_tensor_geometry(&tensor, false);
+        require(shape.n <= RB_LARGEST_SIZE && shape.rows * shape.length == shape.n &&
+                rb_tensor_elements(&shape.tensor) == shape.n);
+    } else {
+        require(*error.message);
+    }
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = strndup((const char *)bytes, size);
@@ -15,6 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     } else {
         require(*error.message);
     }
+    try_as_shape(text);
     free(sizes.items);
     free(text);
     return 0;
