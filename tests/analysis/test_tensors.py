@@ -201,6 +201,13 @@ class Report(ReportTest):
         self.assertEqual(self.figures(), ["tensors", "tensors-cold"])
         labels = " | ".join(self.labels("tensors"))
         self.assertIn("16x256x256, axes 0 2 | 30.0 µs, 140 GB/s, a", labels)
+        self.assertIn("Share of the ceiling (%)", labels)
+
+    def test_where_ceilings_were_disturbed_tensors_show_bandwidth(self):
+        rows = tensors()
+        rows[2]["note"] = "disturbed: a strategy was far quicker, so there is no ceiling"
+        self.assertIn("axis 0 a 2.00× yardstick disturbed", self.report(rows))
+        self.assertIn("Bandwidth (GB/s)", self.labels("tensors"))
 
     def test_tensors_stay_out_of_the_curves_over_n(self):
         flat = list(synthetic.sweep(["onepass", "cub"], [2**10, MI], op=["sum", "min"]))

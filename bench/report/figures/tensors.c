@@ -83,13 +83,15 @@ rb_phrase rb_tensor_phrase(const rb_tensor_inputs *inputs, size_t index) {
                         *after.text ? ", " : "", after.text);
 }
 
-static bool has_ceiling(const rb_tensor_input *input) {
-    bool found = false;
-    for (size_t i = 0; i < input->rows.count && !found; i++) {
+/* Whether the input has results, but nothing to set them against. */
+static bool lacks_ceiling(const rb_tensor_input *input) {
+    for (size_t i = 0; i < input->rows.count; i++) {
         const rb_row *row = input->rows.items[i];
-        found = rb_row_is_result(row) && !isnan(rb_ceiling_time(input->group, row));
+        if (rb_row_is_result(row)) {
+            return isnan(rb_ceiling_time(input->group, row));
+        }
     }
-    return found;
+    return false;
 }
 
 static rb_phrase winner_text(const rb_tensor_input *input) {
@@ -107,16 +109,18 @@ static rb_phrase winner_text(const rb_tensor_input *input) {
 typedef struct content {
     rb_tensor_inputs inputs;
     rb_strings strategies;
-    bool as_share; /* of the ceiling; bandwidth where no input has one */
+    bool as_share; /* of the ceiling; bandwidth where over a tenth of the inputs lack one */
 } content;
 
 static content content_of(const rb_device_results *device, const char *mode) {
     content shown = {rb_find_tensor_inputs(device, mode)};
     rb_size_list sizes = {0};
+    size_t lacking = 0;
     for (size_t i = 0; i < shown.inputs.count; i++) {
         RB_APPEND(&sizes, shown.inputs.items[i].rows);
-        shown.as_share |= has_ceiling(&shown.inputs.items[i]);
+        lacking += lacks_ceiling(&shown.inputs.items[i]);
     }
+    shown.as_share = 10 * lacking <= shown.inputs.count;
     shown.strategies = rb_ranked_strategies(sizes);
     if (shown.strategies.count > MOST_STRATEGIES) {
         shown.strategies.count = MOST_STRATEGIES;
