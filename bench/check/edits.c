@@ -127,6 +127,7 @@ static void fold_element(rb_fold *fold, void *element) {
     const rb_array array = {.data = element};
     rb_problem alone = *fold->problem;
     alone.file = &array;
+    alone.shape.n = 1;
     rb_fold own;
     rb_fold_start(&own, &alone);
     rb_fold_run(&own, (rb_run){0, 1, 1});
@@ -159,14 +160,6 @@ static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold
     }
 }
 
-static void copy_element(const rb_problem *problem, int64_t index, void *to) {
-    const int64_t fields = problem->user ? problem->user->element.fields : 1;
-    for (int64_t field = 0; field < fields; field++) {
-        rb_store_bits(problem->recipe.type, to, field,
-                      rb_problem_scalar(problem, index * fields + field));
-    }
-}
-
 /* Leaves every edit as the input is. */
 static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t *random) {
     rb_edits_free(edits);
@@ -183,7 +176,7 @@ static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t
     edits->indices = rb_allocate(answers, sizeof(int64_t));
     edits->scales = rb_allocate(answers * (size_t)layout.fields, sizeof(double));
     for (int64_t place = 0; place < edits->place_count; place++) {
-        copy_element(problem, edits->places[place], element_at(edits, 0, place));
+        rb_read_element(problem, edits->places[place], element_at(edits, 0, place));
     }
     for (int edit = 1; edit <= RB_EDITS; edit++) {
         memcpy(element_at(edits, edit, 0), edits->elements, row_bytes);
@@ -214,7 +207,7 @@ void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
         char *element = element_at(edits, edit, place);
         const uint64_t draw = rb_random_next(&random);
         /* Another of its own elements is the only value that is sure to suit a user's operator. */
-        copy_element(problem, (int64_t)(draw % (uint64_t)problem->shape.n), element);
+        rb_read_element(problem, (int64_t)(draw % (uint64_t)problem->shape.n), element);
         uint64_t bits = 0;
         if (!problem->user && rb_moving_element(&rows[place], draw, &bits)) {
             rb_store_bits(problem->recipe.type, element, 0, bits);

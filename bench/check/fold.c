@@ -47,28 +47,28 @@ static inline void consider(rb_fold *fold, rb_type type, bool largest, uint64_t 
     }
 }
 
+/* A field's error is relative to the largest that it has been, had the fold finished there. */
 static void combine_user(rb_fold *fold, const rb_value *next) {
     const rb_user_op *user = fold->problem->user;
+    rb_value result;
     user->hooks->combine(&fold->user, next);
-    for (int64_t field = 0; field < user->value.fields; field++) {
-        const rb_type type = user->value.type[field];
-        const uint64_t bits = rb_load_bits(type, fold->user.bytes + user->value.offset[field], 0);
+    user->hooks->finish(&result, &fold->user);
+    for (int64_t field = 0; field < user->result.fields; field++) {
+        const rb_type type = user->result.type[field];
+        const uint64_t bits = rb_load_bits(type, result.bytes + user->result.offset[field], 0);
         const double magnitude = fabs(rb_real_of(type, bits));
-        fold->scales[field] = magnitude > fold->scales[field] ? magnitude : fold->scales[field];
+        if (magnitude > fold->scales[field] && isfinite(magnitude)) {
+            fold->scales[field] = magnitude;
+        }
     }
 }
 
 static void fold_user_elements(rb_fold *fold, rb_run run) {
-    const rb_problem *problem = fold->problem;
-    const int64_t fields = problem->user->element.fields;
-    for (int64_t k = 0, i = run.first; k < run.count; k++, i += run.stride) {
+    for (int64_t k = 0; k < run.count; k++) {
         rb_value element;
         rb_value next;
-        for (int64_t field = 0; field < fields; field++) {
-            rb_store_bits(problem->recipe.type, &element, field,
-                          rb_problem_scalar(problem, i * fields + field));
-        }
-        problem->user->hooks->transform(&next, &element);
+        rb_read_element(fold->problem, run.first + k * run.stride, &element);
+        fold->problem->user->hooks->transform(&next, &element);
         combine_user(fold, &next);
     }
 }
@@ -177,8 +177,8 @@ void rb_fold_result(const rb_fold *fold, void *value, double *scales) {
     const rb_type type = rb_result_type(problem->recipe.type, problem->op);
     switch (rb_op_kind_of(problem->op)) {
     case RB_KIND_USER:
-        memcpy(value, &fold->user, (size_t)problem->user->value.size);
-        memcpy(scales, fold->scales, (size_t)problem->user->value.fields * sizeof *scales);
+        problem->user->hooks->finish(value, &fold->user);
+        memcpy(scales, fold->scales, (size_t)problem->user->result.fields * sizeof *scales);
         break;
     case RB_KIND_ADDITION: rb_store_bits(type, value, 0, total_bits(fold, type, scales)); break;
     case RB_KIND_EXTREME:

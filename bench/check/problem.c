@@ -1,5 +1,13 @@
 #include "check/problem.h"
 
+void rb_read_element(const rb_problem *problem, int64_t element, void *to) {
+    const int64_t fields = problem->user ? problem->user->element.fields : 1;
+    for (int64_t field = 0; field < fields; field++) {
+        rb_store_bits(problem->recipe.type, to, field,
+                      rb_problem_scalar(problem, rb_field_index(problem, element, field)));
+    }
+}
+
 void rb_problem_reshape(rb_problem *problem, rb_geometry shape) {
     problem->shape = shape;
     problem->recipe.count = problem->user ? shape.n * problem->user->element.fields : shape.n;
@@ -12,7 +20,7 @@ int64_t rb_element_bytes(const rb_problem *problem) {
 
 rb_layout rb_output_layout(const rb_problem *problem) {
     if (problem->user) {
-        return problem->user->value;
+        return problem->user->result;
     }
     const rb_type type = rb_result_type(problem->recipe.type, problem->op);
     return (rb_layout){.size = (int64_t)rb_type_size(type), .fields = 1, .type = {type}};

@@ -18,7 +18,7 @@ typedef struct rb_user_op {
     const rb_operator *hooks; /* its functions are NULL until a worker loads the library */
     const struct rb_library *library;
     const char *source;
-    rb_layout element, value;
+    rb_layout element, value, result; /* a pair from two inputs is one element */
     bool commutative;
 } rb_user_op;
 
@@ -45,6 +45,22 @@ static inline uint64_t rb_problem_scalar(const rb_problem *problem, int64_t i) {
     return problem->file ? rb_load_bits(problem->recipe.type, problem->file->data, i)
                          : rb_recipe_bits(&problem->recipe, i);
 }
+
+/* Two inputs lie one after the other, and each gives one field of every element. */
+enum { RB_MOST_INPUTS = 2 };
+static inline int32_t rb_input_count(const rb_problem *problem) {
+    return problem->user && (problem->user->hooks->needs & RB_TAKES_PAIRS) ? RB_MOST_INPUTS : 1;
+}
+
+/* Which scalar is this field of an element. */
+static inline int64_t rb_field_index(const rb_problem *problem, int64_t element, int64_t field) {
+    if (rb_input_count(problem) > 1) {
+        return field * problem->shape.n + element;
+    }
+    return problem->user ? element * problem->user->element.fields + field : element;
+}
+
+void rb_read_element(const rb_problem *problem, int64_t element, void *to);
 
 /* Sets the shape, and the recipe's count to match. */
 void rb_problem_reshape(rb_problem *problem, rb_geometry shape);

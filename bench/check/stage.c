@@ -95,7 +95,8 @@ static bool reserve_all(rb_stage *stage, size_t input_bytes) {
 
 const void *rb_stage_input(const rb_stage *stage, int64_t copy) {
     return stage->input.start + (size_t)copy * stage->copy_stride +
-           stage->problem.offset * rb_element_bytes(&stage->problem);
+           stage->problem.offset * rb_element_bytes(&stage->problem) /
+               rb_input_count(&stage->problem);
 }
 
 static rb_inspection input_inspection(const rb_stage *stage) {

@@ -1,5 +1,6 @@
 #include "check/trial.h"
 
+#include "check/contexts.h"
 #include "support/error.h"
 #include "support/float_state.h"
 
@@ -7,6 +8,18 @@ void rb_must_succeed(const char *failure) {
     if (failure) {
         rb_fail(RB_EXIT_FINDING, "the strategy failed: %s", failure);
     }
+}
+
+static void aim_call(rb_trial *trial, int64_t copy, rb_outputs outputs) {
+    const rb_problem *problem = &trial->stage->problem;
+    const char *first = rb_stage_input(trial->stage, copy);
+    for (int32_t k = 0; k < trial->call.input_count; k++) {
+        trial->inputs[k] =
+            first + rb_field_index(problem, 0, k) * (int64_t)rb_type_size(problem->recipe.type);
+    }
+    trial->call.input = first;
+    trial->outputs[0] = trial->call.output = outputs.values;
+    trial->outputs[1] = trial->call.index = outputs.indices;
 }
 
 const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *strategy,
@@ -17,7 +30,8 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
         !(strategy->flags & (RB_KEEPS_ORDER | RB_YARDSTICK))) {
         return "the operator is not commutative, and this strategy reorders elements";
     }
-    *trial = (rb_trial){.stage = stage, .strategy = strategy, .plan = {.launch = launch}};
+    *trial = (rb_trial){
+        .stage = stage, .strategy = strategy, .plan = {.launch = launch, .size = sizeof(rb_plan)}};
     trial->what = (rb_case){.type = problem->recipe.type,
                             .op = problem->op,
                             .shape = shape->form,
@@ -31,22 +45,27 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
                             .compute_capability = stage->info->compute_capability,
                             .size = sizeof(rb_case),
                             .tensor = shape->is_cut ? NULL : &shape->tensor,
-                            .rows = shape->rows};
+                            .rows = shape->rows,
+                            .parameters = strategy->parameters};
     if (problem->user && (strategy->flags & RB_YARDSTICK)) {
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
         trial->what.op = RB_MAX;
         trial->what.n = problem->recipe.count;
-        trial->what.outputs = trial->what.outputs * problem->user->value.size /
+        trial->what.outputs = trial->what.outputs * problem->user->result.size /
                               (int64_t)rb_type_size(trial->what.type);
     }
+    const char *declined = rb_context_of(strategy, stage, &trial->what.context);
+    if (declined) {
+        return declined;
+    }
     rb_use_strategy_floats();
-    const char *declined = strategy->plan(&trial->what, &trial->plan);
+    declined = strategy->plan(&trial->what, &trial->plan);
     rb_use_driver_floats();
     if (declined) {
         return declined;
     }
     if (problem->user && shape->scans && trial->plan.bytes_moved &&
-        problem->user->value.size != problem->user->element.size) {
+        problem->user->result.size != problem->user->element.size) {
         return "elements and results differ in size, so no copy has this scan's traffic";
     }
     if (!rb_stage_scratch(stage, trial->plan.scratch_bytes, scratch_poison)) {
@@ -55,12 +74,15 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
     trial->call =
         (rb_call){.what = &trial->what,
                   .plan = &trial->plan,
-                  .input = rb_stage_input(stage, 0),
                   .row_offsets = shape->ragged ? (int64_t *)stage->row_offsets.start : NULL,
-                  .output = rb_stage_outputs(stage, 0).values,
-                  .index = rb_stage_outputs(stage, 0).indices,
                   .scratch = stage->scratch.start,
-                  .stream = stage->device->stream()};
+                  .stream = stage->device->stream(),
+                  .size = sizeof(rb_call),
+                  .input_count = rb_input_count(problem),
+                  .output_count = rb_gives_index(problem) ? 2 : 1,
+                  .inputs = trial->inputs,
+                  .outputs = trial->outputs};
+    aim_call(trial, 0, rb_stage_outputs(stage, 0));
     if (strategy->prepare) {
         rb_use_strategy_floats();
         rb_must_succeed(strategy->prepare(&trial->call));
@@ -70,9 +92,7 @@ const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *s
 }
 
 const char *rb_trial_enqueue(rb_trial *trial, int64_t copy, rb_outputs outputs) {
-    trial->call.input = rb_stage_input(trial->stage, copy);
-    trial->call.output = outputs.values;
-    trial->call.index = outputs.indices;
+    aim_call(trial, copy, outputs);
     return trial->strategy->run(&trial->call);
 }
 

@@ -9,10 +9,12 @@ typedef struct rb_trial {
     rb_case what;
     rb_plan plan;
     rb_call call;
+    const void *inputs[RB_MOST_INPUTS];
+    void *outputs[2]; /* the values, and any indices */
 } rb_trial;
 
-/* Plans, poisons the scratch, and prepares. Returns NULL, or why the case is skipped. The
- * trial points into itself, so it must stay where it is. */
+/* Opens the strategy if need be, plans, poisons the scratch, and prepares. Returns NULL, or why the
+ * case is skipped. The trial points into itself, so it must stay where it is. */
 const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *strategy,
                           rb_launch launch, int scratch_poison);
 

@@ -16,8 +16,19 @@ struct rb_log {
 struct rb_watch_memory {
     struct rb_log log;
     char elements[(RB_EDITS + 1) * RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
-    int64_t places[RB_MOST_PLACES], witnesses[RB_MOST_PLACES];
+    int64_t places[RB_MOST_PLACES * RB_MOST_INPUTS], witnesses[RB_MOST_PLACES];
 };
+
+/* An element of two inputs is edited as two items. */
+static void upload_places(const rb_watch *watch) {
+    const rb_edits *edits = &watch->edits;
+    const int32_t inputs = rb_input_count(&edits->problem);
+    int64_t items[RB_MOST_PLACES * RB_MOST_INPUTS] = {0};
+    for (int64_t k = 0; k < edits->place_count * inputs; k++) {
+        items[k] = edits->places[k / inputs] + k % inputs * edits->problem.shape.n;
+    }
+    watch->stage->device->upload(watch->memory->places, items, sizeof items);
+}
 
 void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *planner,
                    uint64_t seed) {
@@ -33,7 +44,7 @@ void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *plan
     watch->random = ~seed;
     const rb_edits *edits = &watch->edits;
     planner(&watch->edits, &stage->problem, seed);
-    device->upload(watch->memory->places, edits->places, sizeof edits->places);
+    upload_places(watch);
     device->upload(watch->memory->witnesses, edits->witnesses, sizeof edits->witnesses);
     device->upload(
         watch->memory->elements, edits->elements,
@@ -57,12 +68,13 @@ void rb_watch_restart(rb_watch *watch) {
 void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies,
                    const uint8_t *edits) {
     const rb_stage *stage = watch->stage;
+    const int32_t inputs = rb_input_count(&stage->problem);
     rb_transfer transfer = {.first_array = (char *)rb_stage_input(stage, first_copy),
                             .arrays = copies,
                             .array_stride = (int64_t)stage->copy_stride,
                             .places = watch->memory->places,
-                            .place_count = watch->edits.place_count,
-                            .item_bytes = rb_element_bytes(&stage->problem),
+                            .place_count = watch->edits.place_count * inputs,
+                            .item_bytes = rb_element_bytes(&stage->problem) / inputs,
                             .table = watch->memory->elements};
     memcpy(transfer.rows, edits, (size_t)copies);
     stage->device->transfer(&transfer);

@@ -9,6 +9,7 @@ void rb_parse_axis_options(int argc, char **argv, const char *usage, const rb_op
                 operands.items[0]);
     }
     rb_keep((void *)axes->texts.plugins.items);
+    rb_keep((void *)axes->texts.parameters.items);
     if (axes->data && axes->texts.input) {
         rb_fail(RB_EXIT_USAGE, "--input gives the data, so --data can't go with it");
     }

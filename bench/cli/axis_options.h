@@ -25,6 +25,7 @@ typedef struct rb_axis_options {
     {"blocks", "LIST", "threads a block, from 1 to 1024, or auto", .text = &(into).texts.blocks}, \
     {"grids", "LIST", "blocks in the grid, or auto", .text = &(into).texts.grids}, \
     {"items", "LIST", "elements a thread takes in one step, or auto", .text = &(into).texts.items}, \
+    {"param", "NAME=LIST", "values for a strategy's parameter; may be repeated", .many = &(into).texts.parameters}, \
     {"offsets", "LIST", "elements past an aligned address", .text = &(into).texts.offsets}, \
     {"segments", "LIST", "rows: a length, ragged-MEAN, or a .npy of offsets", .text = &(into).texts.segments}, \
     {"input", "FILE.npy", "your own array, in place of generated data", .text = &(into).texts.input}, \

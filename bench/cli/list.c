@@ -25,9 +25,9 @@ static void print_set(const char *const *names, size_t count, uint32_t set, cons
 static void print_entry(const rb_strategy *strategy, const char *heading) {
     static const char *const shapes[] = {"whole",    "rows",        "ragged", "scan",
                                          "row-scan", "ragged-scan", "axes",   "axis-scan"};
-    static const char *const flags[] = {"deterministic", "exact",     "keeps-order",
-                                        "synchronous",   "--blocks",  "--grids",
-                                        "--items",       "yardstick", "only-when-named"};
+    static const char *const flags[] = {"deterministic",   "exact",    "keeps-order", "synchronous",
+                                        "--blocks",        "--grids",  "--items",     "yardstick",
+                                        "only-when-named", "finishes", "takes-pairs"};
     printf("  %-28s %s\n  %28s", heading, strategy->summary, "");
     print_set(shapes, RB_COUNT(shapes), strategy->shapes, NULL);
     printf(";");
@@ -43,7 +43,7 @@ static void print_entry(const rb_strategy *strategy, const char *heading) {
     printf("%s%s", strategy->ops & RB_BIT(RB_USER_OP) ? " and yours" : "",
            strategy->flags ? ";" : "");
     print_set(flags, RB_COUNT(flags), strategy->flags, NULL);
-    printf("\n");
+    printf("%s%s\n", *strategy->parameters ? "; --param " : "", strategy->parameters);
 }
 
 static bool shares_name(const rb_strategy *a, const rb_strategy *b) {
@@ -116,7 +116,7 @@ rb_exit rb_list_command(int argc, char **argv) {
     for (size_t i = 0; i < registry.operators.count; i++) {
         const rb_user_op *user = registry.operators.items[i];
         printf("Operator %s: %s to %s; associative, %scommutative\n", user->hooks->name,
-               user->hooks->element_fields, user->hooks->value_fields,
+               user->hooks->element_fields, user->hooks->result_fields,
                user->commutative ? "" : "not ");
     }
     rb_registry_free(&registry);

@@ -109,9 +109,11 @@ static void print_line(FILE *stream, const rb_sweep *sweep, const line *self,
                        const rb_ceiling *ceiling, const line *baseline) {
     const rb_sweep_case *best = self->best;
     const rb_outcome *outcome = &best->outcome;
+    const char *parameters = best->entry->strategy.parameters;
     fprintf(stream, "  %-20s", best->entry->strategy.name);
     if (!rb_status_is_timed(outcome->status)) {
-        fprintf(stream, " %s: %s\n", rb_status_names[outcome->status], outcome->note);
+        fprintf(stream, " %s%s%s: %s\n", parameters, *parameters ? " " : "",
+                rb_status_names[outcome->status], outcome->note);
         return;
     }
     for (size_t i = 0; i < sweep->modes.count; i++) {
@@ -131,20 +133,22 @@ static void print_line(FILE *stream, const rb_sweep *sweep, const line *self,
     if (outcome->status == RB_LIMIT) {
         fprintf(stream, "  %s\n", "(yardstick)");
     } else {
-        fprintf(stream, "  %.2g%s%s%s\n", outcome->worst.rel_error,
-                outcome->status == RB_INACCURATE ? " inaccurate" : "",
-                self->doubt ? "  NOT RANKED: " : "", self->doubt ? self->doubt : "");
+        fprintf(stream, "  %.2g%s%s%s%s%s\n", outcome->worst.rel_error,
+                outcome->status == RB_INACCURATE ? " inaccurate" : "", *parameters ? "  " : "",
+                parameters, self->doubt ? "  NOT RANKED: " : "", self->doubt ? self->doubt : "");
     }
 }
 
 /* The top line reads as the winner, so this says when it is none. */
 static void print_missing_winner(FILE *stream, const line *lines, size_t count) {
-    size_t entrants = 0;
+    const char *first = lines[0].best->entry->strategy.name;
+    bool has_rival = false;
     for (size_t i = 0; i < count; i++) {
-        entrants += standing_of(&lines[i]) != YARDSTICK && standing_of(&lines[i]) != SKIPPED;
+        has_rival |= standing_of(&lines[i]) != YARDSTICK && standing_of(&lines[i]) != SKIPPED &&
+                     strcmp(lines[i].best->entry->strategy.name, first) != 0;
     }
-    if (standing_of(&lines[0]) == RIGHT && entrants == 1) {
-        fprintf(stream, "  no winner: %s had no rival\n", lines[0].best->entry->strategy.name);
+    if (standing_of(&lines[0]) == RIGHT && !has_rival) {
+        fprintf(stream, "  no winner: %s had no rival\n", first);
     } else if (standing_of(&lines[0]) == INACCURATE || standing_of(&lines[0]) == DOUBTED) {
         fputs("  no winner: no time is both accurate and beyond doubt\n", stream);
     }
@@ -199,7 +203,7 @@ size_t rb_print_findings(FILE *stream, const rb_sweep *sweep) {
         const rb_sweep_case *one = &sweep->cases.items[number];
         if (!one->is_hidden && rb_status_is_finding(one->outcome.status) &&
             findings++ < MOST_FINDINGS_SHOWN) {
-            char *strategy = rb_launch_title(one->entry->strategy.name, one->launch);
+            char *strategy = rb_launch_title(&one->entry->strategy, one->launch);
             char *input = rb_input_title(&sweep->inputs.items[one->input]);
             fprintf(stream, "%s%s: %s on %s: %s\n", findings == 1 ? "\n" : "",
                     rb_status_names[one->outcome.status], strategy, input, one->outcome.note);

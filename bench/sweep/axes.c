@@ -2,6 +2,7 @@
 
 #include "check/names.h"
 #include "sweep/lists.h"
+#include "sweep/parameters.h"
 #include "sweep/plugins.h"
 #include "sweep/shape_options.h"
 
@@ -107,6 +108,7 @@ rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defa
     }
     rb_note_unscanned_shapes(&axes);
     choose_strategies(&axes, defaults->strategies);
+    rb_make_variants(&axes.registry, &given->parameters);
     rb_keep(axes.registry.items);
     rb_keep((void *)axes.registry.operators.items);
     return axes;

@@ -9,7 +9,7 @@ typedef struct rb_axis_texts {
     const char *backend, *strategies, *types, *ops, *sizes, *offsets, *segments, *input;
     const char *shapes, *axes, *cases, *order;
     const char *blocks, *grids, *items;
-    rb_strings plugins;
+    rb_strings plugins, parameters;
     int device;
     uint64_t seed;
     double timeout_s;

@@ -1,16 +1,17 @@
 #include "sweep/library.h"
 
 #include "support/float_state.h"
+#include "support/memory.h"
+#include "sweep/descriptor.h"
 #include "sweep/hash.h"
-#include "sweep/registry.h"
 #include "sweep/supervisor.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-static const char strategy_symbol[] = "rb_plugin_strategy";
 static const char operator_symbol[] = "rb_plugin_operator";
 
 rb_library *rb_find_library(const char *path, const char *origin, const uint64_t *sources) {
@@ -47,13 +48,35 @@ static void *open_library(const rb_library *library, bool keeps_floats) {
     return handle;
 }
 
+/* NULL past the last. */
+static const rb_strategy *strategy_at(void *handle, size_t place) {
+    const rb_strategy *const *several =
+        (const rb_strategy *const *)dlsym(handle, "rb_plugin_strategies");
+    if (several) {
+        return several[place];
+    }
+    return place == 0 ? dlsym(handle, "rb_plugin_strategy") : NULL;
+}
+
+static void take_hooks(rb_strategy *to, const rb_strategy *from) {
+    to->plan = from->plan;
+    to->prepare = from->prepare;
+    to->run = from->run;
+    to->library = from->library;
+    to->open = from->open;
+    to->close = from->close;
+}
+
 void rb_load_hooks(const rb_library *library, rb_strategy *strategy, bool keeps_floats) {
-    const rb_strategy loaded = rb_checked_strategy(
-        dlsym(open_library(library, keeps_floats), strategy_symbol), library->origin);
-    strategy->plan = loaded.plan;
-    strategy->prepare = loaded.prepare;
-    strategy->run = loaded.run;
-    strategy->library = loaded.library;
+    void *handle = open_library(library, keeps_floats);
+    for (size_t place = 0; strategy_at(handle, place); place++) {
+        const rb_strategy loaded = rb_checked_strategy(strategy_at(handle, place), library->origin);
+        if (strcmp(loaded.name, strategy->name) == 0) {
+            take_hooks(strategy, &loaded);
+            return;
+        }
+    }
+    rb_fail(RB_EXIT_USAGE, "%s no longer defines '%s'", library->origin, strategy->name);
 }
 
 const rb_operator *rb_load_operator(const rb_library *library) {
@@ -63,58 +86,90 @@ const rb_operator *rb_load_operator(const rb_library *library) {
 /* A descriptor's pointers mean nothing in another process, so its text travels beside it. */
 typedef struct description {
     bool is_operator;
-    rb_descriptor descriptor;
-    char name[64], summary[1024], element_fields[256], value_fields[256];
+    rb_strategy strategy;
+    rb_operator user_op;
+    char name[64], summary[768], parameters[512];
+    char element_fields[128], value_fields[128], result_fields[128];
 } description;
 
 _Static_assert(sizeof(description) <= RB_MAX_MESSAGE, "a description is one message");
 
 typedef struct reader {
     const rb_library *library;
-    description *answer;
+    rb_declarations declared;
 } reader;
 
 #define COPY_TEXT(to, from) snprintf(to, sizeof(to), "%s", (from) ? (from) : "")
 
-static void describe(void *context) {
-    const reader *self = context;
-    description *answer = self->answer;
-    void *handle = open_library(self->library, false);
-    const rb_strategy *strategy = dlsym(handle, strategy_symbol);
-    const rb_operator *user_op = dlsym(handle, operator_symbol);
-    if (strategy) {
-        rb_strategy *copy = &answer->descriptor.strategy;
-        *copy = rb_checked_strategy(strategy, self->library->origin);
-        COPY_TEXT(answer->name, copy->name);
-        COPY_TEXT(answer->summary, copy->summary);
-        copy->plan = NULL;
-        copy->prepare = copy->run = NULL;
-        copy->library = NULL;
-    } else if (user_op) {
-        answer->is_operator = true;
-        answer->descriptor.user_op.element_size = user_op->element_size;
-        answer->descriptor.user_op.value_size = user_op->value_size;
-        COPY_TEXT(answer->name, user_op->name);
-        COPY_TEXT(answer->element_fields, user_op->element_fields);
-        COPY_TEXT(answer->value_fields, user_op->value_fields);
-    } else {
-        rb_fail(RB_EXIT_USAGE, "%s defines neither RB_STRATEGY nor RB_OPERATOR",
-                self->library->origin);
+static void send_strategy(const rb_strategy *strategy, const char *origin) {
+    description sent = {.strategy = rb_checked_strategy(strategy, origin)};
+    COPY_TEXT(sent.name, sent.strategy.name);
+    COPY_TEXT(sent.summary, sent.strategy.summary);
+    if (COPY_TEXT(sent.parameters, sent.strategy.parameters) >= (int)sizeof sent.parameters) {
+        rb_fail(RB_EXIT_USAGE, "%s: the parameters of '%s' are longer than %zu characters", origin,
+                sent.name, sizeof sent.parameters - 1);
     }
-    rb_worker_send(answer, sizeof *answer);
+    take_hooks(&sent.strategy, &(rb_strategy){0});
+    rb_worker_send(&sent, sizeof sent);
+}
+
+static void send_operator(const rb_operator *user_op, const char *origin) {
+    if (user_op->size < sizeof *user_op) {
+        rb_fail(RB_EXIT_USAGE, "%s: give an operator as source, with this program's headers",
+                origin);
+    }
+    description sent = {.is_operator = true,
+                        .user_op = {.element_size = user_op->element_size,
+                                    .value_size = user_op->value_size,
+                                    .result_size = user_op->result_size,
+                                    .needs = user_op->needs}};
+    COPY_TEXT(sent.name, user_op->name);
+    COPY_TEXT(sent.element_fields, user_op->element_fields);
+    COPY_TEXT(sent.value_fields, user_op->value_fields);
+    COPY_TEXT(sent.result_fields, user_op->result_fields);
+    rb_worker_send(&sent, sizeof sent);
+}
+
+static void describe(void *context) {
+    const rb_library *library = ((const reader *)context)->library;
+    void *handle = open_library(library, false);
+    const rb_operator *user_op = dlsym(handle, operator_symbol);
+    if (strategy_at(handle, 0)) {
+        for (size_t place = 0; strategy_at(handle, place); place++) {
+            send_strategy(strategy_at(handle, place), library->origin);
+        }
+    } else if (user_op) {
+        send_operator(user_op, library->origin);
+    } else {
+        rb_fail(RB_EXIT_USAGE, "%s defines neither RB_STRATEGY nor RB_OPERATOR", library->origin);
+    }
 }
 
 static void receive_description(void *context, const void *message) {
-    *((reader *)context)->answer = *(const description *)message;
+    rb_declarations *declared = &((reader *)context)->declared;
+    description *kept = rb_keep(rb_allocate(1, sizeof *kept));
+    *kept = *(const description *)message;
+    if (kept->is_operator) {
+        declared->user_op = kept->user_op;
+        declared->user_op.name = kept->name;
+        declared->user_op.element_fields = kept->element_fields;
+        declared->user_op.value_fields = kept->value_fields;
+        declared->user_op.result_fields = kept->result_fields;
+    } else {
+        kept->strategy.name = kept->name;
+        kept->strategy.summary = kept->summary;
+        kept->strategy.parameters = kept->parameters;
+        RB_APPEND(&declared->strategies, kept->strategy);
+    }
 }
 
-rb_descriptor rb_read_descriptor(const rb_library *library, double timeout_s) {
-    description *answer = rb_keep(rb_allocate(1, sizeof *answer));
-    reader self = {library, answer};
+rb_declarations rb_read_declarations(const rb_library *library, double timeout_s) {
+    reader self = {library};
     const rb_worker_end end = rb_supervise(&(rb_supervision){.work = describe,
                                                              .receive = receive_description,
                                                              .context = &self,
                                                              .timeout_s = timeout_s});
+    rb_keep(self.declared.strategies.items);
     if (end.gave_cause) {
         rb_fail(end.status, "%s", end.cause.message);
     }
@@ -122,14 +177,5 @@ rb_descriptor rb_read_descriptor(const rb_library *library, double timeout_s) {
         rb_fail(RB_EXIT_FINDING, "%s failed as it was loaded, when its constructors run: %s",
                 library->origin, end.cause.message);
     }
-    rb_descriptor descriptor = answer->descriptor;
-    if (answer->is_operator) {
-        descriptor.user_op.name = answer->name;
-        descriptor.user_op.element_fields = answer->element_fields;
-        descriptor.user_op.value_fields = answer->value_fields;
-    } else {
-        descriptor.strategy.name = answer->name;
-        descriptor.strategy.summary = answer->summary;
-    }
-    return descriptor;
+    return self.declared;
 }

@@ -15,16 +15,20 @@ typedef struct rb_library {
  * file's own. */
 rb_library *rb_find_library(const char *path, const char *origin, const uint64_t *sources);
 
-/* What a library declares, with its text but without its hooks. One of the two has a name. */
-typedef struct rb_descriptor {
-    rb_strategy strategy;
+/* What a library declares, with its text but without its hooks: strategies, or else an operator. */
+typedef struct rb_declarations {
+    struct {
+        rb_strategy *items;
+        size_t count;
+    } strategies;
     rb_operator user_op;
-} rb_descriptor;
+} rb_declarations;
 
 /* Asks in a process of its own. Exits with the cause if the library is unfit, crashes or hangs. */
-rb_descriptor rb_read_descriptor(const rb_library *library, double timeout_s);
+rb_declarations rb_read_declarations(const rb_library *library, double timeout_s);
 
-/* In a worker. Both fail if the library has changed. Only the worker's one plug-in strategy
- * `keeps_floats`: the floating-point state that its constructors leave. */
+/* In a worker, for the strategy of that name. Both fail if the library has changed. Only the
+ * worker's one plug-in strategy `keeps_floats`: the floating-point state that its constructors
+ * leave. */
 void rb_load_hooks(const rb_library *library, rb_strategy *strategy, bool keeps_floats);
 const rb_operator *rb_load_operator(const rb_library *library);

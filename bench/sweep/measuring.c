@@ -15,6 +15,8 @@ enum { ONE_SHAPE_ONLY = 4 };
 /* A plug-in's audit takes a round's budget, but at least this many calls. Our own strategies, and
  * any that is too slow to matter, get one call on each kind of proof edit. */
 enum { LEAST_AUDITED_CALLS = 12, BRIEF_AUDIT_CALLS = 2 };
+/* A small budget or a busy machine must not excuse a plug-in. */
+static const double slowest_audited_call_s = 0.1;
 
 /* Checks the results in place, and keeps the worst seen. False if they are wrong. */
 static bool check(rb_worker *self, size_t number, rb_trial *trial, const char *context) {
@@ -123,8 +125,8 @@ static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
     const bool is_hopeless = rb_is_hopeless(sweep, outcome);
     const double affordable =
         fmin(sweep->budget_s / sweep->rounds / outcome->call_s, RB_MOST_CALLS);
-    const double calls =
-        is_ours || is_hopeless ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
+    const bool is_brief = is_ours || (is_hopeless && outcome->call_s > slowest_audited_call_s);
+    const double calls = is_brief ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
     rb_watch *watch = planned(self, &self->audited, &self->has_audited_edits, rb_plan_proof_edits);
     rb_enter_case(number);
     return heed(outcome, rb_audit(trial, watch, (int64_t)calls, !(is_ours && is_hopeless)), trial,
@@ -151,7 +153,7 @@ static void measure_case(rb_worker *self, size_t number, const char *input_title
         return;
     }
     note_plan(&one->outcome, &trial);
-    char *title = rb_launch_title(strategy->name, one->launch);
+    char *title = rb_launch_title(strategy, one->launch);
     char *range = rb_format("%s: %s", title, input_title);
     self->stage.device->mark(range);
     rb_case_news news = {.number = number};

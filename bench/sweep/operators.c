@@ -2,6 +2,7 @@
 
 #include "check/laws.h"
 #include "check/names.h"
+#include "sweep/descriptor.h"
 #include "sweep/supervisor.h"
 
 #include <stdio.h>
@@ -74,7 +75,8 @@ void rb_register_operator(rb_registry *registry, const rb_operator *declared,
                          .library = library,
                          .source = path,
                          .element = parse_layout(hooks->element_fields, hooks->element_size, path),
-                         .value = parse_layout(hooks->value_fields, hooks->value_size, path)};
+                         .value = parse_layout(hooks->value_fields, hooks->value_size, path),
+                         .result = parse_layout(hooks->result_fields, hooks->result_size, path)};
     for (int64_t field = 1; field < user->element.fields; field++) {
         if (user->element.type[field] != user->element.type[0]) {
             rb_fail(RB_EXIT_USAGE, "%s: an element's fields must all be of one type", path);

@@ -23,11 +23,13 @@ void rb_load_plugin(rb_registry *registry, const char *path, const rb_target *ta
     }
     const rb_library *library =
         is_source(path) ? compilation.library : rb_find_library(path, path, NULL);
-    const rb_descriptor descriptor = rb_read_descriptor(library, timeout_s);
-    if (descriptor.strategy.name) {
-        rb_register(registry, &descriptor.strategy, library);
+    const rb_declarations declared = rb_read_declarations(library, timeout_s);
+    if (declared.strategies.count) {
+        for (size_t i = 0; i < declared.strategies.count; i++) {
+            rb_register(registry, &declared.strategies.items[i], library);
+        }
     } else if (is_source(path)) {
-        rb_register_operator(registry, &descriptor.user_op, library, timeout_s);
+        rb_register_operator(registry, &declared.user_op, library, timeout_s);
     } else {
         rb_fail(RB_EXIT_USAGE, "%s: give an operator as source, to be compiled into the kernels",
                 path);

@@ -47,7 +47,8 @@ bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation
     return !operation->is_scan || rb_axes_are_neighbours(shape->tensor.axes);
 }
 
-/* An element of several fields takes up the last axis of a file that keeps its shape. */
+/* An element of several fields takes up the last axis of a file that keeps its shape, and two
+ * inputs take up the first. */
 static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operation, rb_type type,
                                 uint32_t reduced) {
     const int64_t fields = operation->user ? operation->user->element.fields : 1;
@@ -61,7 +62,16 @@ static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operati
         return rb_flat_tensor(axes->file->count / fields);
     }
     rb_tensor tensor = axes->file->tensor;
-    if (fields > 1) {
+    if (operation->user && (operation->user->hooks->needs & RB_TAKES_PAIRS)) {
+        if (tensor.extents[0] != fields || rb_is_fortran_order(&tensor) || (reduced & 1)) {
+            rb_fail(RB_EXIT_USAGE,
+                    "%s has two inputs, so they must be the first axis of %s, in C order, and "
+                    "--axes can't name it",
+                    operation->name, axes->given.input);
+        }
+        tensor = rb_dense_tensor(tensor.rank - 1, tensor.extents + 1, false);
+        reduced >>= 1;
+    } else if (fields > 1) {
         const int last = tensor.rank - 1;
         if (tensor.extents[last] != fields || tensor.strides[last] != 1 || reduced >> last) {
             rb_fail(RB_EXIT_USAGE,

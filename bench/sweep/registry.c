@@ -1,49 +1,10 @@
 #include "sweep/registry.h"
 
 #include "sweep/builtins.h"
+#include "sweep/descriptor.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
-
-enum { LONGEST_NAME = 48 };
-
-void rb_check_name(const char *name, const char *origin) {
-    if (!name || *name < 'a' || *name > 'z' || strlen(name) > LONGEST_NAME ||
-        name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-")]) {
-        rb_fail(RB_EXIT_USAGE,
-                "%s: the name '%.60s' is not up to %d lower-case letters, digits and hyphens, "
-                "starting with a letter",
-                origin, name ? name : "", LONGEST_NAME);
-    }
-}
-
-rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin) {
-    if (strategy->abi_version != RB_ABI_VERSION) {
-        rb_fail(RB_EXIT_USAGE, "%s: built for ABI version %u, but this program has version %d",
-                origin, strategy->abi_version, RB_ABI_VERSION);
-    }
-    if (strategy->size < offsetof(rb_strategy, library)) {
-        rb_fail(RB_EXIT_USAGE, "%s: the descriptor must start with RB_STRATEGY_HEADER", origin);
-    }
-    /* An older descriptor is shorter, and what it lacks stays zero. */
-    rb_strategy checked = {0};
-    rb_strategy *copy = &checked;
-    memcpy(copy, strategy, strategy->size < sizeof *copy ? strategy->size : sizeof *copy);
-    rb_check_name(copy->name, origin);
-    if (!copy->plan || !copy->run) {
-        rb_fail(RB_EXIT_USAGE, "%s: '%s' has no `%s` hook", origin, copy->name,
-                copy->plan ? "run" : "plan");
-    }
-    if (copy->backend != RB_CUDA && copy->backend != RB_CPU) {
-        rb_fail(RB_EXIT_USAGE, "%s: '%s' names no known back end", origin, copy->name);
-    }
-    if (!copy->types || !copy->ops) {
-        rb_fail(RB_EXIT_USAGE, "%s: '%s' must set both `types` and `ops`", origin, copy->name);
-    }
-    copy->summary = copy->summary ? copy->summary : "";
-    copy->shapes = copy->shapes ? copy->shapes : RB_BIT(RB_WHOLE);
-    return checked;
-}
 
 /* Built-in files share a name when each covers other shapes. */
 static void add(rb_registry *registry, rb_entry entry, const char *origin) {
@@ -97,14 +58,20 @@ size_t rb_choose_strategies(rb_registry *registry, rb_backend backend, const cha
     return matches;
 }
 
+bool rb_same_variant(const rb_entry *a, const rb_entry *b) {
+    return strcmp(a->strategy.name, b->strategy.name) == 0 &&
+           strcmp(a->strategy.parameters, b->strategy.parameters) == 0;
+}
+
 bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem) {
     const rb_strategy *strategy = &entry->strategy;
     if (!(strategy->shapes & RB_BIT(problem->shape.form))) {
         return false;
     }
     if (problem->user) {
+        const bool is_able = (problem->user->hooks->needs & ~strategy->flags) == 0;
         return (strategy->flags & RB_YARDSTICK) ||
-               (entry->source && (strategy->ops & RB_BIT(RB_USER_OP)));
+               (entry->source && (strategy->ops & RB_BIT(RB_USER_OP)) && is_able);
     }
     return (strategy->types & RB_BIT(problem->recipe.type)) &&
            (strategy->ops & RB_BIT(problem->op));

@@ -44,16 +44,13 @@ typedef struct rb_registry {
 rb_registry rb_builtin_registry(void);
 void rb_registry_free(rb_registry *registry);
 
-/* A copy with its defaults filled in. Exits with the cause, naming `origin`, if it is unfit. */
-rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin);
-
 /* Adds a plug-in strategy, with a worker of its own. Exits if its name is taken. */
 void rb_register(rb_registry *registry, const rb_strategy *strategy, const rb_library *library);
 
-/* Exits unless the name is fit for a command line, a file name and a CSV cell. */
-void rb_check_name(const char *name, const char *origin);
-
 /* Marks the back end's strategies that a name or glob matches. Returns how many. */
 size_t rb_choose_strategies(rb_registry *registry, rb_backend backend, const char *pattern);
+
+/* Built-in files that cover different shapes are one strategy. */
+bool rb_same_variant(const rb_entry *a, const rb_entry *b);
 
 bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem);

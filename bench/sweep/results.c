@@ -89,6 +89,7 @@ static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
     row.block = texts[0].text;
     row.grid = texts[1].text;
     row.items = texts[2].text;
+    row.params = strategy->parameters;
     row.library = outcome->library;
     row.block_used = if_known(outcome->used.block);
     row.grid_used = if_known(outcome->used.grid);

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef enum frame_kind { MESSAGE, ENTER, LEAVE, FAILURE, DONE } frame_kind;
+typedef enum frame_kind { MESSAGE, ENTER, LEAVE, RESUME, FAILURE, DONE } frame_kind;
 
 typedef struct frame {
     frame_kind kind;
@@ -46,6 +46,10 @@ void rb_worker_enter(const void *place, size_t size) {
 
 void rb_worker_leave(void) {
     send_frame(LEAVE, RB_EXIT_OK, "", 0);
+}
+
+void rb_worker_resume(void) {
+    send_frame(RESUME, RB_EXIT_OK, "", 0);
 }
 
 static _Noreturn void end_worker(rb_exit status, const char *last_words) {
@@ -96,6 +100,7 @@ static bool take_frame(const rb_supervision *supervision, const frame *got, rb_w
         end->has_place = got->size > 0;
         return false;
     case LEAVE: end->in_strategy = false; return false;
+    case RESUME: end->in_strategy = true; return false;
     case FAILURE:
         end->status = got->status;
         end->gave_cause = true;

@@ -39,3 +39,5 @@ void rb_finish_interruption(void);
 void rb_worker_send(const void *message, size_t size);
 void rb_worker_enter(const void *place, size_t size);
 void rb_worker_leave(void);
+/* Enters the last place again. */
+void rb_worker_resume(void);

@@ -33,7 +33,7 @@ static bool speaks_for_name(const rb_registry *registry, size_t which, const rb_
     for (size_t i = 0; i < registry->count; i++) {
         const rb_entry *other = &registry->items[i];
         if (other->chosen && (i < which || rb_entry_supports(other, problem)) &&
-            strcmp(other->strategy.name, registry->items[which].strategy.name) == 0) {
+            rb_same_variant(other, &registry->items[which])) {
             return false;
         }
     }
@@ -111,10 +111,10 @@ double rb_case_cost(const rb_sweep_input *input) {
     return 1 + fmin(bytes, 1e11) / 1e8;
 }
 
-/* A run that left out the very plug-in it was given would look like a pass. */
+/* A run that left out the very file it was given would look like a pass. */
 static void require_cases(const rb_sweep *sweep, const rb_entry *plugin) {
     for (size_t i = 0; i < sweep->cases.count; i++) {
-        if (sweep->cases.items[i].entry == plugin) {
+        if (sweep->cases.items[i].entry->library == plugin->library) {
             return;
         }
     }

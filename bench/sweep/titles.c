@@ -24,7 +24,7 @@ char *rb_input_title(const rb_sweep_input *input) {
                      offset);
 }
 
-char *rb_launch_title(const char *strategy, rb_launch launch) {
+char *rb_launch_title(const rb_strategy *strategy, rb_launch launch) {
     static const char *const names[] = {"block", "grid", "items"};
     const int32_t values[] = {launch.block, launch.grid, launch.items};
     char shape[80] = "";
@@ -34,5 +34,6 @@ char *rb_launch_title(const char *strategy, rb_launch launch) {
             snprintf(shape + used, sizeof shape - used, ", %s %d", names[i], values[i]);
         }
     }
-    return rb_format("%s%s", strategy, shape);
+    return rb_format("%s%s%s%s", strategy->name, *strategy->parameters ? " " : "",
+                     strategy->parameters, shape);
 }

@@ -1,5 +1,6 @@
 #include "sweep/worker.h"
 
+#include "check/contexts.h"
 #include "sweep/measuring.h"
 #include "sweep/problems.h"
 #include "sweep/proving.h"
@@ -42,6 +43,8 @@ void rb_work_round(rb_sweep *sweep) {
     for (size_t i = 0; i < sweep->inputs.count; i++) {
         work_input(&self, &sweep->inputs.items[i], &rows);
     }
+    rb_worker_resume();
+    rb_close_contexts(self.stage.device);
     rb_worker_leave();
     rb_watch_free(&self.timed);
     rb_watch_free(&self.audited);

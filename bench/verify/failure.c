@@ -61,7 +61,13 @@ static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *f
     for (size_t i = 0; i < axes->given.plugins.count; i++) {
         print_option(stream, "plugin", axes->given.plugins.items[i]);
     }
-    print_option(stream, "strategies", axes->registry.items[one->entry].strategy.name);
+    const rb_strategy *strategy = &axes->registry.items[one->entry].strategy;
+    print_option(stream, "strategies", strategy->name);
+    for (const char *at = strategy->parameters; *at; at += strspn(at, " ")) {
+        const int length = (int)strcspn(at, " ");
+        fprintf(stream, " --param %.*s", length, at);
+        at += length;
+    }
     print_option(stream, "types", rb_type_names[one->type]);
     print_option(stream, "ops", one->operation->name);
     print_shape(stream, axes, input);
@@ -98,7 +104,7 @@ void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failu
                                    .segment = input->segment.name ? &input->segment : NULL,
                                    .data = axes->file ? axes->given.input
                                                       : rb_pattern_name(input->pattern)};
-    char *strategy = rb_launch_title(axes->registry.items[one->entry].strategy.name, input->launch);
+    char *strategy = rb_launch_title(&axes->registry.items[one->entry].strategy, input->launch);
     char *title = rb_input_title(&titled);
     fprintf(stream, "\n%s: %s on %s\n", rb_status_names[failure->status], strategy, title);
     free(strategy);

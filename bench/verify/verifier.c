@@ -1,5 +1,6 @@
 #include "verify/verifier.h"
 
+#include "check/contexts.h"
 #include "sweep/problems.h"
 #include "sweep/supervisor.h"
 #include "verify/patterns.h"
@@ -178,6 +179,8 @@ void rb_walk_batteries(rb_verifier *verifier) {
             send_tally(&self, entry, NULL);
         }
     }
+    rb_worker_resume();
+    rb_close_contexts(self.examiner.stage.device);
     rb_worker_leave();
     rb_watch_free(&self.examiner.watch);
     rb_stage_free(&self.examiner.stage);

@@ -3,6 +3,7 @@
 #include "sweep/instances.h"
 #include "sweep/isolation.h"
 #include "sweep/problems.h"
+#include "sweep/titles.h"
 #include "verify/diagnose.h"
 #include "verify/verifier.h"
 
@@ -175,7 +176,7 @@ static bool total_for_name(const rb_verifier *verifier, size_t entry, rb_tally *
     const rb_registry *registry = &verifier->verification->axes->registry;
     for (size_t i = 0; i < registry->count; i++) {
         if (rb_is_examined(verifier, i) &&
-            strcmp(registry->items[i].strategy.name, registry->items[entry].strategy.name) == 0) {
+            rb_same_variant(&registry->items[i], &registry->items[entry])) {
             if (i < entry) {
                 return false;
             }
@@ -216,8 +217,10 @@ static rb_verify_totals report(const supervisor *self) {
         totals.failed += total.failures > 0;
         totals.passed += !total.failures && total.passed;
         const char *word = total.passed ? "passed" : "untried";
+        char *title = rb_launch_title(&registry->items[entry].strategy, (rb_launch){0});
         fprintf(stream, "%-8s %-28s %" PRId64 " cases right", total.failures ? "FAILED" : word,
-                registry->items[entry].strategy.name, total.passed);
+                title, total.passed);
+        free(title);
         print_count(stream, total.declined, "declined");
         print_count(stream, total.too_slow, "too slow to try");
         print_count(stream, total.no_room, "too large for memory");

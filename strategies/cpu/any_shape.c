@@ -12,8 +12,7 @@ typedef struct row {
 } row;
 
 #define ELEMENT(Op, of, j)                                                                         \
-    Op##_lift(((const Op##_input *)(of)                                                            \
-                   ->call->input)[(of)->start + rb_offset_along(&(of)->where->reduced, j)],        \
+    Op##_lift(RB_ELEMENT(Op, (of)->call, (of)->start + rb_offset_along(&(of)->where->reduced, j)), \
               j)
 
 #define REDUCTION(Op)                                                                              \
@@ -108,7 +107,7 @@ RB_STRATEGY = {
     .name = "cpu-any-shape",
     .summary = "a thread for each row and a pairwise tree, for any axes",
     .backend = RB_CPU,
-    .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER,
+    .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER | RB_FINISHES | RB_TAKES_PAIRS,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP | RB_BIT(RB_USER_OP),
     .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,

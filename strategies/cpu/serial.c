@@ -4,12 +4,12 @@
 
 #define REDUCE(Op)                                                                                 \
     static void Op##_reduce(const rb_call *call) {                                                 \
-        const Op##_input *input = call->input;                                                     \
+        const rb_call own = *call; /* a copy, which no store to the output can change */           \
         for (int64_t row = 0; row < call->what->outputs; row++) {                                  \
             const rb_range range = rb_row_of(call, row);                                           \
             Op##_state state = Op##_identity();                                                    \
             for (int64_t i = range.begin; i < range.end; i++) {                                    \
-                state = Op##_combine(state, Op##_lift(input[i], i - range.begin));                 \
+                state = Op##_combine(state, Op##_lift(RB_ELEMENT(Op, &own, i), i - range.begin));  \
             }                                                                                      \
             Op##_store(call, row, state);                                                          \
         }                                                                                          \
@@ -18,10 +18,10 @@ RB_EACH_OPERATOR(REDUCE)
 
 #define SCAN(Op)                                                                                   \
     static void Op##_scan(const rb_call *call) {                                                   \
-        const Op##_input *input = call->input;                                                     \
+        const rb_call own = *call; /* a copy, which no store to the output can change */           \
         Op##_state state = Op##_identity();                                                        \
         for (int64_t i = 0, n = call->what->n; i < n; i++) {                                       \
-            state = Op##_combine(state, Op##_lift(input[i], i));                                   \
+            state = Op##_combine(state, Op##_lift(RB_ELEMENT(Op, &own, i), i));                    \
             Op##_store(call, i, state);                                                            \
         }                                                                                          \
     }
@@ -52,7 +52,7 @@ RB_STRATEGY = {
     .name = "cpu-serial",
     .summary = "the plain loop on one thread",
     .backend = RB_CPU,
-    .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER,
+    .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER | RB_FINISHES | RB_TAKES_PAIRS,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP | RB_BIT(RB_USER_OP),
     .shapes = RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN),

@@ -41,6 +41,7 @@ template <class Op>
 struct Tree {
     using State = typename Op::State;
     rb::Job<Op> job;
+    rb::Elements<Op> elements;
     rb_indexing where;
 
     RB_INLINE State *nodes(int level) const {
@@ -48,7 +49,7 @@ struct Tree {
     }
 
     RB_INLINE State element(int64_t row_start, int64_t j) const {
-        return Op::lift(job.input[row_start + rb_offset_along(&where.reduced, j)], j);
+        return elements(row_start + rb_offset_along(&where.reduced, j), j);
     }
 
     // Those of the row's items of one level, from `begin` up to `end`.
@@ -80,7 +81,7 @@ struct Tree {
     }
 
     RB_INLINE void reduce_row(int64_t row) const {
-        Op::store(job.results, row, prefix(row, rb_elements_before(&where, row + 1)));
+        rb::store_result<Op>(job.results, row, prefix(row, rb_elements_before(&where, row + 1)));
     }
 
     RB_INLINE void scan_stretch(int64_t stretch) const {
@@ -95,8 +96,8 @@ struct Tree {
             State state = Op::identity();
             for (; i < end && i < row_end; i++) {
                 state = Op::combine(state, element(row_start, i - before));
-                Op::store(job.results, first_result + (i - before) * where.result_stride,
-                          Op::combine(carry, state));
+                rb::store_result<Op>(job.results, first_result + (i - before) * where.result_stride,
+                                     Op::combine(carry, state));
             }
         }
     }
@@ -150,12 +151,14 @@ const char *run(const rb_call *call) {
     const rb_indexing where = rb_indexing_of(call);
     if (rb_scans(call->what)) {
         return rb::dispatch<types, scan_ops>(call, [&](auto job) {
-            const Tree<typename decltype(job)::Op> tree{job, where};
+            using Op = typename decltype(job)::Op;
+            const Tree<Op> tree{job, rb::Elements<Op>(call), where};
             return build_and_finish<Step::scan>(tree, (where.n + fan - 1) / fan);
         });
     }
     return rb::dispatch<types, ops>(call, [&](auto job) {
-        const Tree<typename decltype(job)::Op> tree{job, where};
+        using Op = typename decltype(job)::Op;
+        const Tree<Op> tree{job, rb::Elements<Op>(call), where};
         return build_and_finish<Step::reduce>(tree, where.rows);
     });
 }
@@ -167,7 +170,7 @@ RB_STRATEGY = {
     .name = "any-shape",
     .summary = "a tree over the rows laid end to end, for any axes",
     .backend = RB_CUDA,
-    .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER,
+    .flags = RB_DETERMINISTIC | RB_KEEPS_ORDER | RB_FINISHES | RB_TAKES_PAIRS,
     .types = types,
     .ops = ops,
     .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,

@@ -27,6 +27,17 @@ class Abi1(ShellTest):
         self.call(CC, "-shared", "-fPIC", "-I", ABI_1, ABI_1 / "strategy.c", "-o", "old.so")
         self.assert_plugin_works("old.so")
 
+    def test_an_old_library_that_claims_everything_gets_only_what_existed(self):
+        source = (ABI_1 / "strategy.c").read_text()
+        source, claims = re.subn(r"\.(types|ops) = [^,]*,", r".\1 = ~0U,", source)
+        self.assertEqual(claims, 2)
+        (self.folder / "greedy.c").write_text(source)
+        self.call(CC, "-shared", "-fPIC", "-I", ABI_1, "greedy.c", "-o", "old.so")
+        axes = ["--types", "u8,i32", "--ops", "argmax", "--sizes", 1000, "--strategies", "frozen"]
+        rows = self.sweep(*BRIEF, *axes, "--plugin", "old.so")
+        self.assertEqual([row["status"] for row in rows], ["skipped", "ok"])
+        self.assertIn("does not support", rows[0]["note"])
+
     def test_old_source_builds_with_the_new_headers(self):
         self.assert_plugin_works(ABI_1 / "strategy.c")
         operator = ["--plugin", ABI_1 / "operator.c", "--ops", "parity"]

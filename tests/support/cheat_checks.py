@@ -68,6 +68,9 @@ class CheatChecks:
         # Every call on these has the same answer to within the tolerance.
         self.assert_caught([("tires", "--sizes=2^24", "--data=ones", "--modes=hot", "--budget=1")])
 
+    def test_a_call_that_outlasts_the_budget_is_audited_too(self):
+        self.assert_caught([("tires", "--sizes=2^22", "--modes=hot", "--budget=0.001")])
+
     def test_verify_catches_them_too(self):
         plugin = ["--plugin", TEST_PLUGINS / self.source, "--ops=sum", "--data=changing"]
         for cheat, cause in ("remembers-sample", "work is kept"), ("rounds-terms", "are rounded"):

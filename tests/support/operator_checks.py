@@ -1,7 +1,7 @@
 """The operators in strategies/operators, compiled into the generic strategies."""
 
 from arrays import np, sample, save
-from harness import ANY_SHAPE, ROOT, answers
+from harness import ANY_SHAPE, NEVER_DECLINE, ROOT, answers
 
 OPERATORS = ROOT / "strategies/operators"
 NUMBERS = [3, 4, 3, 7, 3, 9, 7, 2, 9, 6]
@@ -51,6 +51,35 @@ class OperatorChecks:
         plugin = ["--plugin", OPERATORS / "affine.c", f"--strategies={ANY_SHAPE[self.backend]}"]
         rows = self.sweep(*plugin, "--shapes=3x9001x2,40x33x35", "--axes=0,1,2,0+1")
         self.assertEqual([row["status"] for row in rows], 16 * ["ok"])
+
+    def test_a_finish_turns_the_state_into_the_result(self):
+        array = sample("f4", 100003)
+        rows = answers(self.with_operator("root_mean_square.c", array))
+        self.assertEqual({row["op"] for row in rows}, {"rms", "rms-scan"})
+        self.assertEqual({row["status"] for row in rows}, {"ok"})
+        self.assertIn(NEVER_DECLINE[self.backend], {row["strategy"] for row in rows})
+        for row in answers(rows, op="rms"):
+            rms = np.sqrt(np.mean(array.astype("f8") ** 2))
+            self.assertAlmostEqual(float(row["value"]) / rms, 1, 6, row)
+
+    def test_two_inputs_give_two_outputs(self):
+        plain = f"--strategies={ANY_SHAPE[self.backend]}"
+        # The first row of the first input is 3 4, and of the second 4 3.
+        pairs = np.array([[[3, 4], [1, 0]], [[4, 3], [0, 1]]], "f4")
+        (row,) = self.with_operator("cosine.c", pairs, plain, "--ops=cosine", "--axes=2")
+        self.assertEqual((row["status"], row["shape"]), ("ok", "2x2"))
+        self.assertAlmostEqual(float(row["value"]), 24 / 25, 6)
+        pairs = sample("f4", 2 * 50021).reshape(2, -1)
+        x, y = pairs.astype("f8")
+        outputs = [x @ y / np.sqrt((x @ x) * (y @ y)), x @ y]
+        rows = answers(self.with_operator("cosine.c", pairs, "--ops=cosine", "--modes=all"))
+        self.assertEqual({row["status"] for row in rows}, {"ok"})
+        self.assertGreater(len({row["strategy"] for row in rows}), 1)
+        for row in rows:
+            self.assertTrue(np.isclose(float(row["value"]), outputs, rtol=1e-6).any(), row)
+        axes = ["--shapes=3x901x2,40x33x35", "--axes=0,1,1+2", "--offsets=1"]
+        rows = self.sweep("--plugin", OPERATORS / "cosine.c", plain, *axes)
+        self.assertEqual([row["status"] for row in rows], 12 * ["ok"])
 
     def test_the_trap_is_refused_for_both_laws(self):
         trap = ["--plugin", OPERATORS / "count_even_trap.c", "--input", save(self, NUMBERS, "i8")]

@@ -14,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RB_ABI_VERSION 1
+#define RB_ABI_VERSION 2
 
 typedef enum rb_backend { RB_CUDA, RB_CPU } rb_backend;
 

@@ -20,6 +20,30 @@ struct Job {
     cudaStream_t stream;
 };
 
+// The State of an element, for an operator over one input or two.
+template <class Op>
+struct Elements {
+    using Input = typename Op::Input;
+    const Input *first = nullptr;
+    const Input *last = nullptr;
+
+    // A call that only sizes scratch has no inputs.
+    explicit Elements(const rb_call *call) {
+        if (call->input_count > 0) {
+            first = static_cast<const Input *>(call->inputs[0]);
+            last = static_cast<const Input *>(call->inputs[call->input_count - 1]);
+        }
+    }
+
+    RB_INLINE typename Op::State operator()(int64_t at, int64_t index = 0) const {
+        if constexpr (has_two_inputs<Op>) {
+            return Op::lift(first[at], last[at], index);
+        } else {
+            return Op::lift(first[at], index);
+        }
+    }
+};
+
 inline const char *reason(const char *text) {
     return text;
 }
@@ -54,16 +78,32 @@ const char *visit_op([[maybe_unused]] rb_op op, [[maybe_unused]] Visit &visit) {
 
 #ifdef RB_WITH_OPERATOR
 // A user's operator was compiled in ahead of this file, and is the only one.
-struct UserOp {
-    using Input = rb_user_element;
+template <class Op>
+struct UserSteps : detail::Stores<Op, rb_user_value, rb_user_result> {
+    using Input = rb_user_input;
     using State = rb_user_value;
-    using Output = State;
+    using Output = rb_user_result;
 
     static RB_INLINE State identity() { return rb_user_identity(); }
-    static RB_INLINE State lift(Input x, int64_t /*index*/ = 0) { return rb_user_lift(x); }
     static RB_INLINE State combine(State a, State b) { return rb_user_combine(a, b); }
-    static RB_INLINE void store(Results<Output> to, int64_t i, State state) { to.value[i] = state; }
+    static RB_INLINE Output finish(State state) { return rb_user_finish(state); }
 };
+
+struct UserOpOfOne : UserSteps<UserOpOfOne> {
+    static RB_INLINE State lift(Input x, int64_t /*index*/ = 0) {
+        return rb_user_lift(rb_user_element_of(x, x));
+    }
+};
+
+struct UserOpOfTwo : UserSteps<UserOpOfTwo> {
+    using SecondInput = Input;
+    static RB_INLINE State lift(Input x, Input y, int64_t /*index*/) {
+        return rb_user_lift(rb_user_element_of(x, y));
+    }
+};
+
+constexpr unsigned user_needs = rb_user_needs;
+using UserOp = std::conditional_t<(user_needs & RB_TAKES_PAIRS) != 0, UserOpOfTwo, UserOpOfOne>;
 
 template <unsigned Types, unsigned Ops, class Visit>
 const char *dispatch(const rb_case * /*what*/, Visit visit) {

@@ -18,7 +18,11 @@ enum { rb_own_slot = RB_SLOT(0, RB_USER_OP) };
 #define rb_own_identity rb_user_identity
 #define rb_own_lift(element, index) ((void)(index), rb_user_lift(element))
 #define rb_own_combine rb_user_combine
-#define rb_own_store(call, i, state) (((rb_user_value *)(call)->output)[i] = (state))
+#define rb_own_store(call, i, state) (((rb_user_result *)(call)->output)[i] = rb_user_finish(state))
+/* An element, of one input or of two. */
+#define RB_ELEMENT(Op, call, i)                                                                    \
+    rb_user_element_of(((const rb_user_input *)(call)->inputs[0])[i],                              \
+                       ((const rb_user_input *)(call)->inputs[(call)->input_count - 1])[i])
 
 #define RB_EACH_VALUE_OPERATOR(X) X(rb_own)
 #define RB_EACH_EXTREME(X)
@@ -26,6 +30,8 @@ enum { rb_own_slot = RB_SLOT(0, RB_USER_OP) };
 #define RB_EACH_CUMSUM(X) X(rb_own)
 #define RB_EACH_SCAN_OPERATOR(X) X(rb_own)
 #else
+#define RB_ELEMENT(Op, call, i) ((const Op##_input *)(call)->input)[i]
+
 /* X(op_t) for each type t, or each float. The table passes one value through, so X and op go as a
  * pair. */
 #define RB_EACH_TYPE(X, op) RB_TYPE_TABLE(RB_ON_TYPE, (X, op))
