@@ -38,7 +38,8 @@ static bool is_lowest(uint32_t set, unsigned member) {
 /* Index arithmetic is the same for every type and operator, and giants are costly. So they are for
  * the narrowest type (and f32 on a GPU), with the first operator and argmax. A giant scan has
  * as many answers to work out, so only a whole array gets one. */
-static bool takes_giants(const walker *self, const rb_strategy *strategy, const rb_group *group) {
+static bool takes_giants(const walker *self, const rb_strategy *strategy,
+                         const rb_verify_group *group) {
     const rb_axes *axes = self->axes;
     if (group->operation->is_scan && group->battery != RB_UNCUT_BATTERY) {
         return false;
@@ -52,7 +53,7 @@ static bool takes_giants(const walker *self, const rb_strategy *strategy, const 
 
 static bool takes_input(const walker *self, const rb_strategy *strategy,
                         const rb_verify_case *one) {
-    const rb_group *group = &self->verifier->groups.items[one->group];
+    const rb_verify_group *group = &self->verifier->groups.items[one->group];
     /* To any other strategy, a tensor that it can take is one more whole array or set of rows. */
     if (group->battery == RB_TENSOR_BATTERY &&
         !(strategy->shapes & (RB_BIT(RB_AXES) | RB_BIT(RB_AXIS_SCAN)))) {
@@ -165,7 +166,7 @@ void rb_walk_batteries(rb_verifier *verifier) {
                    .seconds_per_element = rb_allocate(entries, sizeof(double))};
     self.examiner.stage.bare = verifier->verification->bare;
     for (; verifier->group < verifier->groups.count; verifier->group++, verifier->step = 0) {
-        const rb_group *group = &verifier->groups.items[verifier->group];
+        const rb_verify_group *group = &verifier->groups.items[verifier->group];
         const rb_battery *battery = &verifier->batteries[group->battery];
         memset(self.seconds_per_element, 0, entries * sizeof(double));
         for (; verifier->step < battery->count; verifier->step++) {

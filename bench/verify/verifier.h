@@ -5,11 +5,11 @@
 
 enum { RB_MOST_FAILURES = 3 }; /* for one strategy: more are mostly the same bug again */
 
-typedef struct rb_group {
+typedef struct rb_verify_group {
     const rb_operation *operation;
     rb_type type;
     rb_battery_kind battery;
-} rb_group;
+} rb_verify_group;
 
 typedef struct rb_tally {
     int64_t passed, declined, too_slow, no_room;
@@ -22,7 +22,7 @@ typedef struct rb_verifier {
     const rb_verification *verification;
     rb_battery batteries[RB_BATTERY_KINDS];
     struct {
-        rb_group *items;
+        rb_verify_group *items;
         size_t count;
     } groups;
     rb_tally *tallies; /* one for each entry of the registry */

@@ -37,7 +37,7 @@ static void plan_groups(rb_verifier *verifier) {
             for (rb_battery_kind kind = 0; kind < RB_BATTERY_KINDS; kind++) {
                 if (wants_battery(&axes->given, kind)) {
                     RB_APPEND(&verifier->groups,
-                              (rb_group){operation, (rb_type)types.items[type], kind});
+                              (rb_verify_group){operation, (rb_type)types.items[type], kind});
                 }
             }
         }
@@ -53,7 +53,7 @@ static void plan_batteries(rb_verifier *verifier) {
     rb_keep(verifier->groups.items);
 }
 
-static void need_instances(const rb_verifier *verifier, const rb_group *group) {
+static void need_instances(const rb_verifier *verifier, const rb_verify_group *group) {
     const rb_axes *axes = verifier->verification->axes;
     const rb_battery *battery = &verifier->batteries[group->battery];
     uint32_t shapes_seen = 0;

@@ -3,6 +3,7 @@
 import graphlib
 import re
 import unittest
+from collections import Counter
 
 from harness import ROOT, main
 
@@ -82,6 +83,12 @@ class Includes(unittest.TestCase):
         }
         order = list(graphlib.TopologicalSorter(graph).static_order())
         self.assertLess(order.index("reducebench/strategy.h"), order.index("cli/run.c"))
+
+    def test_no_name_stands_for_two_structs(self):
+        text = "".join(path.read_text() for path in sources(BENCH))
+        names = Counter(re.findall(r"struct (rb_\w+) \{", text))
+        self.assertEqual(names["rb_case"], 1)
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
 
     def test_only_cuda_code_includes_cuda_headers(self):
         for path in sources(BENCH) + sources(ROOT / "strategies"):
