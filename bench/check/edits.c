@@ -33,12 +33,13 @@ static int row_by_row(const void *left, const void *right) {
 static int64_t draw_element(const rb_geometry *shape, int64_t first, int64_t count, int *taken,
                             uint64_t *random) {
     int64_t best = first;
-    int *fewest = NULL;
-    for (int draw = 0; draw < (rb_shape_is_contiguous(shape) ? 1 : DRAWS_TO_SPREAD); draw++) {
+    int *fewest = taken;
+    const int draws = rb_shape_is_contiguous(shape) ? 1 : DRAWS_TO_SPREAD;
+    for (int draw = 0; draw < draws; draw++) {
         const int64_t element = first + (int64_t)(rb_random_next(random) % (uint64_t)count);
         const int64_t output = rb_shape_output(shape, rb_shape_position(shape, element));
         int *share = &taken[(rb_int128)output * PARTS / rb_shape_outputs(shape)];
-        if (!fewest || *share < *fewest) {
+        if (draw == 0 || *share < *fewest) {
             best = element;
             fewest = share;
         }

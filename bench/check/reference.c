@@ -9,7 +9,7 @@
  * user's operator rounds. */
 enum { BATCH = 1 << 20, PIECES = 64, LONGEST_UNCUT = 1 << 13 };
 /* Columns of a file are read side by side, a tile at a time, so that they share its cache lines. */
-enum { TILE_WIDTH = 16, TILE_DEPTH = 512 };
+enum { TILE_WIDTH = 16, TILE_DEPTH = 64 };
 /* The most scans down columns that are under way at once. */
 enum { MOST_COLUMNS = 1 << 14 };
 

@@ -3,7 +3,6 @@
 #include "support/memory.h"
 #include "sweep/shapes.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,7 +63,7 @@ static char *read_cell(reader *in, char *const cell) {
         if (*in->at == '"') {
             is_quoted = !is_quoted && (to == cell || in->at[-1] == '"');
         } else if (!blank) {
-            *to++ = (char)tolower((unsigned char)*in->at);
+            *to++ = (char)(*in->at >= 'A' && *in->at <= 'Z' ? *in->at - 'A' + 'a' : *in->at);
             end = to;
         } else if (to != cell) {
             *to++ = ' ';

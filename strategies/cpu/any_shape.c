@@ -50,8 +50,10 @@ typedef struct method {
 
 typedef rb_state leaf_scan(const row *of, rb_range range, rb_state carry);
 
-#define ENTRY(Op) [Op##_slot] = {Op##_fold, Op##_join, Op##_put},
-#define SCAN_ENTRY(Op) [Op##_slot] = Op##_scan,
+#define ENTRY(Op)                                                                                  \
+    [Op##_slot] = {RB_IF_BUILT(Op, Op##_fold), RB_IF_BUILT(Op, Op##_join),                         \
+                   RB_IF_BUILT(Op, Op##_put)},
+#define SCAN_ENTRY(Op) [Op##_slot] = RB_IF_BUILT(Op, Op##_scan),
 static const method methods[RB_SLOTS] = {RB_EACH_OPERATOR(ENTRY)};
 static leaf_scan *const leaf_scans[RB_SLOTS] = {RB_EACH_CUMSUM(SCAN_ENTRY)};
 

@@ -77,7 +77,8 @@ class CaseFiles(ProgramTest):
     def test_each_line_is_one_case_however_it_was_saved(self):
         for text in (
             HEADER + "sum,f32,4x5x6,0 2\nargmax,i8,7,0\ncumsum,f32,3x2,-2\n",
-            '\ufeffMy cases;;\r\nAxes;Shape ;note;Type;Op\r\n"0,2";4 \u00d7 5 \u00d7 6;"a;""\nb";F32;Sum\r\n'
+            "\ufeffMy cases;;\r\nAxes;Shape ;note;Type;Op\r\n"
+            '"0,2";4 \u00d7 5 \u00d7 6;"a;""\nb";F32;Sum\r\n'
             ";;;;\r\nall;7;;i8;argmax;\r\n0;3X2;;f32;cumsum",
         ):
             self.assertEqual(
