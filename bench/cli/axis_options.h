@@ -29,7 +29,7 @@ typedef struct rb_axis_options {
     {"offsets", "LIST", "elements past an aligned address", .text = &(into).texts.offsets}, \
     {"segments", "LIST", "rows: a length, ragged-MEAN, or a .npy of offsets", .text = &(into).texts.segments}, \
     {"input", "FILE.npy", "your own array, in place of generated data", .text = &(into).texts.input}, \
-    {"plugin", "FILE", "a strategy or operator: .c, .cu or .so; may be repeated", .many = &(into).texts.plugins}, \
+    {"plugin", "FILE", "a strategy or operator: .c, .cu or .so; may be repeated", .many = &(into).texts.plugins, .shortest = 1}, \
     {"backend", "NAME", "cuda or cpu (default: the GPU if there is one)", .text = &(into).texts.backend}, \
     {"device", "N", "which GPU (default 0)", .text = &(into).device}, \
     {"seed", "N", "for the data and the order of turns (default 1)", .text = &(into).seed}, \

@@ -16,7 +16,7 @@ CC = os.environ.get("CC", "cc")
 
 class Abi1(ShellTest):
     def assert_plugin_works(self, plugin):
-        self.reducebench("verify", "--suite", "quick", "--backend", "cpu", "--plugin", plugin)
+        self.reducebench("verify", "--suite", "quick", "--backend", "cpu", "--p", plugin)
         axes = ["--types", "i32", "--ops", "argmax", "--sizes", 1000, "--offsets", "0,3"]
         ran, declined = self.sweep(*BRIEF, *axes, "--plugin", plugin, "--strategies", "frozen")
         facts = [ran[name] for name in ("status", "library", "block_used", "deterministic")]
@@ -74,6 +74,10 @@ class Schema1(ShellTest):
         times = sorted(float(row["time_us"]) for row in read_rows(SCHEMA_1) if row["time_us"])
         values = sorted(entry["value"] for entry in json.loads(exported.stdout))
         self.assertEqual(values, times)
+
+    def test_an_abbreviated_filter_is_still_the_row_length(self):
+        printed = self.reducebench("best", SCHEMA_1, "--s=").stdout
+        self.assertEqual(printed, self.reducebench("best", SCHEMA_1, "--segment=").stdout)
 
     def test_it_serves_as_a_baseline(self):
         rows = read_rows(SCHEMA_1)

@@ -18,7 +18,7 @@ typedef struct rb_filter {
     {"data", "NAME", "only this kind of data", .text = &(filter).data},                            \
     {"shape", "SHAPE", "only this shape; '' for no tensors", .text = &(filter).shape},             \
     {"axes", "AXES", "only these axes, such as -1 or 0+2+3", .text = &(filter).axes},              \
-    {"segment", "LENGTH", "only this row length; '' for no rows", .text = &(filter).segment},      \
+    {"segment", "LENGTH", "only this row length; '' for no rows", .text = &(filter).segment, .shortest = 1}, \
     {"offset", "N", "only this offset", .text = &(filter).offset},                                 \
     {"mode", "NAME", "only this timing mode", .text = &(filter).mode}
 /* clang-format on */
