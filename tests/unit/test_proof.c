@@ -63,7 +63,7 @@ TEST(the_teeth_of_a_comb_are_shared_among_long_columns) {
         for (int64_t j = RB_COMB_EDGE; j < RB_COMB_EDGE + 3000; j++) {
             teeth += element(&proof, j * widths[i]) != 0;
         }
-        assert_in_range(teeth, 1, 1000);
+        assert_true(teeth >= 1 && teeth <= 1000);
     }
 }
 
