@@ -11,6 +11,10 @@ class OnGpu(WholeArrayChecks, RowChecks, ScanChecks, TensorChecks, ProgramTest):
             axes = [f"--types={types}", f"--sizes={n}", "--offsets=0,1", "--data=ones"]
             self.assert_answer(self.sweep("--ops=cumsum", "--strategies=onepass", *axes), n)
 
+    def test_long_steps_over_less_than_a_vector(self):
+        axes = ["--types=f64", "--sizes=0,1,5", "--offsets=0,1,2", "--blocks=512", "--items=16"]
+        self.verify("--strategies=onepass", "--ops=sum,argmax", "--grids=1,3", *axes)
+
 
 if __name__ == "__main__":
     main_on_gpu()

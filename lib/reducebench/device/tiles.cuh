@@ -64,10 +64,11 @@ struct Tiles {
                      std::min(vectors, prefetched) <= max_prefetched_bytes / vector_bytes;
     }
 
-    // Whether read_once() will do.
+    // Whether read_once() will do. A long step repeats the last vector, so there must be one.
     bool is_one_step(const rb_launch &shape, int loads = loads_in_flight) const {
         return tile <= loads * shape.block && vectors <= int64_t{tile} * shape.grid &&
-               vectors <= INT32_MAX / width && loose <= shape.block;
+               vectors <= INT32_MAX / width && loose <= shape.block &&
+               (loads <= loads_in_flight || vectors > 0);
     }
 
     // As read(), without its loops, whose set-up would be a tenth of a small call's time.

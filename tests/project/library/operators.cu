@@ -1,8 +1,10 @@
-// The element types and the operator concept, run on the host. It prints what fails.
+// The element types, the operator concept and the choice of kernel, run on the host. It prints what
+// fails.
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <cuda_fp8.h>
+#include <reducebench/device/tiles.cuh>
 #include <reducebench/operators.cuh>
 #include <reducebench/types.h>
 
@@ -87,6 +89,16 @@ void ways_to_finish() {
     EXPECT(whole[1] == 7 && index[1] == 9);
 }
 
+// It would load 16 bytes from before the input, and off their boundary.
+void no_long_step_without_a_vector() {
+    alignas(128) const double line[32] = {};
+    const rb_launch shape = {512, 1, 16};
+    const int loads = 2 * rb::loads_in_flight;
+    EXPECT(!rb::Tiles<double>(line + 2, 5, shape).is_one_step(shape, loads));
+    EXPECT(!rb::Tiles<double>(line, 0, shape).is_one_step(shape, loads));
+    EXPECT(rb::Tiles<double>(line + 2, 16, shape).is_one_step(shape, loads));
+}
+
 } // namespace
 
 int main() {
@@ -95,4 +107,5 @@ int main() {
     RB_TYPE_TABLE(CHECK_TYPE, )
     sums();
     ways_to_finish();
+    no_long_step_without_a_vector();
 }
