@@ -6,6 +6,11 @@
 
 #include "check/watch.h"
 
+/* The longest that an honest audit takes, with room for calls that vary. */
+static inline double rb_audit_seconds(double calls, double call_s) {
+    return 4 * calls * call_s;
+}
+
 /* `watch` has proof edits. Makes up to RB_MOST_CALLS calls directly, and with `in_graph` as many
  * again from a graph if it can be captured. The input is as it was afterwards. */
 rb_verdict rb_audit(rb_trial *trial, rb_watch *watch, int64_t calls, bool in_graph);

@@ -129,6 +129,7 @@ static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
     const double calls = is_brief ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
     rb_watch *watch = planned(self, &self->audited, &self->has_audited_edits, rb_plan_proof_edits);
     rb_enter_case(number);
+    rb_worker_allow(rb_audit_seconds(calls, outcome->call_s));
     return heed(outcome, rb_audit(trial, watch, (int64_t)calls, !(is_ours && is_hopeless)), trial,
                 "on data that changes between calls and can't round: ");
 }

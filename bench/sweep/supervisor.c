@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef enum frame_kind { MESSAGE, ENTER, LEAVE, RESUME, FAILURE, DONE } frame_kind;
+typedef enum frame_kind { MESSAGE, ENTER, LEAVE, ALLOW, RESUME, FAILURE, DONE } frame_kind;
 
 typedef struct frame {
     frame_kind kind;
@@ -46,6 +46,10 @@ void rb_worker_enter(const void *place, size_t size) {
 
 void rb_worker_leave(void) {
     send_frame(LEAVE, RB_EXIT_OK, "", 0);
+}
+
+void rb_worker_allow(double seconds) {
+    send_frame(ALLOW, RB_EXIT_OK, &seconds, sizeof seconds);
 }
 
 void rb_worker_resume(void) {
@@ -98,8 +102,10 @@ static bool take_frame(const rb_supervision *supervision, const frame *got, rb_w
         memcpy(end->place, got->payload, sizeof end->place);
         end->in_strategy = true;
         end->has_place = got->size > 0;
+        end->allowance_s = 0;
         return false;
     case LEAVE: end->in_strategy = false; return false;
+    case ALLOW: memcpy(&end->allowance_s, got->payload, sizeof end->allowance_s); return false;
     case RESUME: end->in_strategy = true; return false;
     case FAILURE:
         end->status = got->status;
@@ -121,7 +127,8 @@ static void listen_to_worker(const rb_supervision *supervision, int socket, rb_w
                 return;
             }
             last_heard = rb_seconds();
-        } else if (end->in_strategy && rb_seconds() - last_heard > supervision->timeout_s) {
+        } else if (end->in_strategy &&
+                   rb_seconds() - last_heard > supervision->timeout_s + end->allowance_s) {
             end->ending = RB_TIMED_OUT;
             rb_error_set(&end->cause, "no answer after %g s (see --timeout)",
                          supervision->timeout_s);

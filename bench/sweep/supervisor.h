@@ -24,6 +24,7 @@ typedef struct rb_worker_end {
     rb_error cause;
     bool gave_cause; /* the worker ended itself, through rb_fail() */
     bool in_strategy, has_place;
+    double allowance_s;                               /* beyond the timeout */
     _Alignas(16) unsigned char place[RB_MAX_MESSAGE]; /* as last given to rb_worker_enter() */
 } rb_worker_end;
 
@@ -39,5 +40,7 @@ void rb_finish_interruption(void);
 void rb_worker_send(const void *message, size_t size);
 void rb_worker_enter(const void *place, size_t size);
 void rb_worker_leave(void);
+/* Adds to the timeout until the next enter, for several calls with no word between them. */
+void rb_worker_allow(double seconds);
 /* Enters the last place again. */
 void rb_worker_resume(void);

@@ -57,6 +57,7 @@ static void audit(rb_examiner *examiner, const rb_verify_case *one, rb_trial *tr
     rb_watch_plan(&examiner->watch, &examiner->stage, rb_plan_proof_edits,
                   examiner->axes->given.seed);
     rb_worker_enter(one, sizeof *one);
+    rb_worker_allow(rb_audit_seconds(AUDITED_CALLS, result->call_s));
     const rb_verdict verdict = rb_audit(trial, &examiner->watch, AUDITED_CALLS, true);
     if (verdict.fault != RB_NO_FAULT) {
         *result = (rb_result){RB_FAILED, verdict, .call = CHANGING_CALLS - 1, .in_audit = true};

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import time
 
-from harness import PROGRAM, TEST_PLUGINS, ProgramTest, answers, main, read_rows
+from harness import PROGRAM, ROOT, TEST_PLUGINS, ProgramTest, answers, main, read_rows
 from verify_checks import failures, reproduce
 
 UNRULY = ["--plugin", TEST_PLUGINS / "unruly.c"]
@@ -31,6 +31,13 @@ class Misbehaviour(ProgramTest):
 
     def test_a_hang(self):
         self.assert_contained("hangs", "timeout", "no answer after", "--timeout=3")
+
+    def test_slow_calls_in_a_row_are_no_hang(self):
+        source = (ROOT / "strategies/template/cpu.c").read_text()
+        slow = source.replace("double total = 0;", "sleep(1); double total = 0;")
+        (self.folder / "slow.c").write_text("#include <unistd.h>\n" + slow)
+        axes = ["--strategies=my-cpu-sum", "--sizes=1000", "--timeout=1.9"]
+        self.assertEqual([row["status"] for row in self.sweep("--plugin=slow.c", *axes)], ["ok"])
 
     def test_nan_is_not_within_tolerance(self):
         self.assert_contained("returns-nan", "wrong", "got nan")

@@ -105,7 +105,7 @@ class GiantCases:
 
     def test_a_count_overflows_int(self):
         axes = ["--strategies", self.giant_strategies, "--types", self.giant_type]
-        rows = self.sweep(*axes, "--ops=max", "--data=ones", "--sizes=2^31")
+        rows = self.sweep(*axes, "--ops=max", "--data=ones", "--sizes=2^31", "--timeout=600")
         if any("out of memory" in row["note"] for row in rows):
             self.skipTest("too little memory")
         self.assert_answer(rows, 1)
