@@ -34,10 +34,12 @@ class Standing(ProgramTest):
             {("short", "ok", "failed"), ("my-cpu-sum", "ok", "passed"), ("cpu-exact", "ok", "")},
         )
         self.assertTrue(all(float(row["time_us"]) > 0 for row in rows))
-        last_lines = re.findall(r"  block  error\n.*\n.*\n(.*)", text)
-        self.assertEqual(len(last_lines), 3)
-        for line in last_lines:
-            self.assertRegex(line, "^  short .*NOT RANKED: failed the battery$")
+        # A sanitizer slows the ceiling and not a plug-in, so the right one may be unranked too.
+        tables = re.findall(r"  block  error\n(.*\n.*\n.*)", text)
+        self.assertEqual(len(tables), 3)
+        for table in tables:
+            self.assertRegex(table, r"(?m)^  short .*NOT RANKED: failed the battery$")
+            self.assertLess(table.index("cpu-exact"), table.index("short"))
         _, rows = self.rank(*plugins, "--sizes=1000")
         self.assertEqual({row["battery"] for row in rows}, {""})
 

@@ -16,7 +16,7 @@ static void write_escaped(FILE *stream, const char *text) {
 }
 
 void rb_write_html(FILE *stream, const char *markup, const char *const *texts) {
-    for (const char *gap; (gap = strstr(markup, "{}")); markup = gap + 2) {
+    for (const char *gap; *texts && (gap = strstr(markup, "{}")); markup = gap + 2) {
         fwrite(markup, 1, (size_t)(gap - markup), stream);
         write_escaped(stream, *texts++);
     }

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 /* Writes `markup` with each {} replaced by the next argument, escaped. */
-#define RB_HTML(stream, markup, ...) rb_write_html(stream, markup, (const char *[]){__VA_ARGS__})
+#define RB_HTML(stream, markup, ...)                                                               \
+    rb_write_html(stream, markup, (const char *[]){__VA_ARGS__, NULL})
 void rb_write_html(FILE *stream, const char *markup, const char *const *texts);
 
 /* "a, b or c", with each name in `markup`. Past RB_MOST_NAMED, the rest are counted. */
