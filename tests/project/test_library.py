@@ -47,6 +47,9 @@ class Library(ShellTest):
         source = ROOT / "tests/gpu/library_scans.cu"
         self.assertEqual(self.build_and_run(source, *PYTORCH), "")
 
+    def test_every_kernel_past_two_to_the_32(self):
+        self.assertEqual(len(self.build_and_run(ROOT / "tests/gpu/library_giants.cu").split()), 9)
+
     def test_a_launch_lowers_no_limit_of_shared_memory(self):
         self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_launches.cu"), "")
 
