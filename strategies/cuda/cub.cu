@@ -38,12 +38,12 @@ cudaError_t reduce_values(const rb::Job<Op> &job, [[maybe_unused]] const rb_call
         return DeviceReduce::TransformReduce(job.scratch, bytes,
                                              thrust::counting_iterator<Count>(0), output, n,
                                              combine, rb::Elements<Op>(call), start, job.stream);
-    } else if constexpr (rb::cccl::needs_no_lift<Op>()) {
-        return DeviceReduce::Reduce(job.scratch, bytes, job.input, output, n, combine, start,
-                                    job.stream);
-    } else {
+    } else if constexpr (rb::cccl::suits_transform_reduce<Op>) {
         return DeviceReduce::TransformReduce(job.scratch, bytes, job.input, output, n, combine,
                                              rb::cccl::Lift<Op>{}, start, job.stream);
+    } else {
+        return DeviceReduce::Reduce(job.scratch, bytes, rb::cccl::lifted_input(job), output, n,
+                                    combine, start, job.stream);
     }
 #else
     return DeviceReduce::Reduce(job.scratch, bytes, rb::cccl::lifted_input<Count>(job, call),

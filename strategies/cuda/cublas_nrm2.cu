@@ -10,6 +10,12 @@ const char *nrm2(const rb_call *call, Nrm2 with_int, Nrm2Wide with_int64) {
                                  static_cast<T *>(call->output));
 }
 
+const char *plan(const rb_case *what, rb_plan *chosen) {
+    return (what->holds & RB_HOLDS_SUBNORMAL) != 0
+               ? "a fault of cuBLAS: the norm of one subnormal is not that number"
+               : rb::cublas::plan(what, chosen);
+}
+
 const char *run(const rb_call *call) {
     if (const char *failure = rb::cublas::bind(call)) {
         return failure;
@@ -29,7 +35,7 @@ RB_STRATEGY = {
     .flags = RB_DETERMINISTIC,
     .types = RB_BIT(RB_F32) | RB_BIT(RB_F64),
     .ops = RB_BIT(RB_NORM),
-    .plan = rb::cublas::plan,
+    .plan = plan,
     .prepare = rb::cublas::prepare,
     .run = run,
     .library = rb::cublas::version,

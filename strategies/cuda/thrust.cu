@@ -4,7 +4,7 @@
 // Thrust would otherwise compile every kernel again for counts past 2^31. Such inputs go in pieces.
 #define THRUST_FORCE_32_BIT_OFFSET_TYPE
 
-#include <reducebench/vendor/cccl.cuh>
+#include <reducebench/vendor/cccl_input.cuh>
 #include <thrust/execution_policy.h>
 #include <thrust/extrema.h>
 #include <thrust/reduce.h>
@@ -22,13 +22,13 @@ cudaError_t reduce_values(const rb::Job<Op> &job) {
     const auto combine = rb::cccl::stock_operator<Op>();
     auto result = rb::cccl::initial_value<Op>(); // sets the accumulator's type
     for (int64_t done = 0; done < job.n; done += piece) {
-        const auto *first = job.input + done;
-        const auto *last = first + std::min(piece, job.n - done);
-        if constexpr (rb::cccl::needs_no_lift<Op>()) {
-            result = thrust::reduce(policy, first, last, result, combine);
+        const int64_t end = std::min(done + piece, job.n);
+        if constexpr (rb::cccl::suits_transform_reduce<Op>) {
+            result = thrust::transform_reduce(policy, job.input + done, job.input + end,
+                                              rb::cccl::Lift<Op>{}, result, combine);
         } else {
-            result = thrust::transform_reduce(policy, first, last, rb::cccl::Lift<Op>{}, result,
-                                              combine);
+            const auto input = rb::cccl::lifted_input(job);
+            result = thrust::reduce(policy, input + done, input + end, result, combine);
         }
     }
     return cudaMemcpyAsync(job.results.value, &result, sizeof result, cudaMemcpyHostToDevice,

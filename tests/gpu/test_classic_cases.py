@@ -19,6 +19,12 @@ class OnGpu(ClassicCases, GiantCases, ProgramTest):
         self.assertEqual(row["status"], "skipped")
         self.assertIn("negatives", row["note"])
 
+    def test_cublas_declines_the_norm_of_a_subnormal(self):
+        tiny = save(self, [4.328e-39], "f4")
+        rows = self.sweep("--strategies=cublas-nrm2,onepass", "--ops=norm", "--input", tiny)
+        self.assertEqual([row["status"] for row in rows], ["skipped", "ok"])
+        self.assertIn("subnormal", rows[0]["note"])
+
 
 if __name__ == "__main__":
     main_on_gpu()

@@ -7,6 +7,11 @@ class OnGpu(VerifyChecks, ProgramTest):
     pitfall_prefix = "pitfall-"
     template = "cuda.cu"
 
+    def test_the_libraries_take_a_state_of_over_16_bytes(self):
+        axes = ["--types=bool,i8,i16,i32,f64", "--ops=meanvar,norm", "--sizes=1024,70001"]
+        report = self.verify("--strategies=cub", *axes, "--data=proof", "--offsets=0")
+        self.assertRegex(report, r"passed +cub +\d+ cases right\n")
+
     def test_a_spoilt_context_costs_only_its_own_rows(self):
         source = (ROOT / "strategies/template/cuda.cu").read_text()
         trapping = source.replace("float mine = 0;", "float mine = 0; if (n == 2000) __trap();")
