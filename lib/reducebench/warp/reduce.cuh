@@ -40,10 +40,17 @@ __device__ __forceinline__ T shuffle_down(T value, int distance, unsigned mask =
     return shuffle_words(value, [=](unsigned w) { return __shfl_down_sync(mask, w, distance); });
 }
 
+// For Hopper, CUDA 12.4's ptxas writes both halves of a reduced index to the same register.
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 5
+constexpr bool can_split_indices = false;
+#else
+constexpr bool can_split_indices = true;
+#endif
+
 // Since Ampere, one instruction reduces a warp's 32-bit integers, which indices are split into.
 template <class Op>
 constexpr bool has_warp_instruction =
-    is_arg_extreme<Op> ||
+    (is_arg_extreme<Op> && can_split_indices) ||
     ((is_addition<Op> || is_extreme<Op>) && std::is_integral_v<typename Op::State> &&
      sizeof(typename Op::State) == 4);
 
@@ -57,7 +64,7 @@ __device__ __forceinline__ typename Op::State whole_warp_reduce(typename Op::Sta
     } else if constexpr (has_warp_instruction<Op> && is_extreme<Op>) {
         return Op::largest ? __reduce_max_sync(full_warp, state)
                            : __reduce_min_sync(full_warp, state);
-    } else if constexpr (is_arg_extreme<Op>) {
+    } else if constexpr (has_warp_instruction<Op> && is_arg_extreme<Op>) {
         // The extreme first, and then the least index among the lanes that hold it.
         using Values = typename Op::Values;
         const auto best = shuffle_words(whole_warp_reduce<Values>(state.value),
