@@ -110,14 +110,16 @@ static double share_done(const rb_verifier *verifier) {
     double done = 0;
     for (size_t entry = 0; entry < registry->count; entry++) {
         const size_t worker = registry->items[entry].worker;
-        if (rb_is_examined(verifier, entry)) {
-            all++;
-            done += worker == verifier->worker
-                        ? (double)verifier->group / (double)verifier->groups.count
-                        : worker < verifier->worker;
+        for (size_t group = 0; group < verifier->groups.count; group++) {
+            if (rb_is_examined(verifier, entry) &&
+                rb_takes_group(verifier, entry, &verifier->groups.items[group])) {
+                all++;
+                done += worker == verifier->worker ? group < verifier->group
+                                                   : worker < verifier->worker;
+            }
         }
     }
-    return done / all;
+    return all > 0 ? done / all : 1;
 }
 
 static void report_progress(void *context) {
