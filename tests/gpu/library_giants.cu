@@ -45,6 +45,13 @@ Total last_total(int64_t n, int64_t length, int64_t stride) {
 void check(const Regime &regime) {
     const auto [name, call, rows, columns, axes] = regime;
     const int64_t n = rows * columns;
+    size_t free_bytes = 0;
+    size_t all_bytes = 0;
+    CHECK(cudaMemGetInfo(&free_bytes, &all_bytes));
+    if (free_bytes < n * (call == Call::scan ? 2 + sizeof(Total) : 2)) {
+        printf("%s needs more memory\n", name);
+        return;
+    }
     const Array<uint8_t> input(n);
     CHECK(cudaMemset(input.data, 1, wrap));
     CHECK(cudaMemset(input.data + wrap, 2, n - wrap));

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import unittest
 
-from harness import PROGRAM, TEST_PLUGINS, ProgramTest, main_on_gpu
+from harness import PROGRAM, ROOT, TEST_PLUGINS, ProgramTest, main_on_gpu
 
 OURS = (
     "--strategies=atomic,block-*,cluster,compensated,exact,grid-sync,ladder-*,onepass,shared-tree"
@@ -28,6 +28,7 @@ BATTERIES = [
     ["--strategies=onepass,exact", "--data=proof", "--types=f64", "--ops=sum", "--sizes=2200003"]
     + ["--blocks=512", "--grids=auto,528"],
 ]
+CLEAN = r"SUMMARY: 0 (errors|hazards)"
 
 
 @unittest.skipUnless(shutil.which("compute-sanitizer"), "there is no compute-sanitizer")
@@ -40,16 +41,15 @@ class Sanitizers(ProgramTest):
         )
 
     def check(self, tool, faulty_size, along_axes=ALONG_AXES):
-        clean = r"SUMMARY: 0 (errors|hazards)"
         control = ["--plugin", TEST_PLUGINS / "unclean.cu", "--data=ones", "--offsets=0"]
         report = self.sanitize(tool, *control, f"--sizes={faulty_size}").stdout
         self.assertIn("misbehave", report)
-        self.assertNotRegex(report, clean)
+        self.assertNotRegex(report, CLEAN)
         for battery in *BATTERIES, along_axes:
             with self.subTest(battery):
                 result = self.sanitize(tool, *battery)
                 self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
-                self.assertRegex(result.stdout, clean)
+                self.assertRegex(result.stdout, CLEAN)
 
     def test_memcheck(self):
         self.check("memcheck", 1)
@@ -63,6 +63,17 @@ class Sanitizers(ProgramTest):
 
     def test_synccheck(self):
         self.check("synccheck", 4)
+
+    def test_past_two_to_the_32(self):
+        program = self.folder / "giants"
+        build = ["nvcc", "-std=c++17", "-arch=native", "-I", ROOT / "lib"]
+        build += ["-I", ROOT / "bench/include", ROOT / "tests/gpu/library_giants.cu"]
+        subprocess.run([*build, "-o", program], check=True)
+        # The other regimes put every element in shared memory, which racecheck is too slow for.
+        for tool, regimes in ("memcheck", []), ("racecheck", ["whole", "long-rows", "columns"]):
+            with self.subTest(tool):
+                command = ["compute-sanitizer", "--tool", tool, program, *regimes]
+                self.assertRegex(subprocess.check_output(command, text=True), CLEAN)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,10 @@ class Library(ShellTest):
         self.assertEqual(self.build_and_run(source, *PYTORCH), "")
 
     def test_every_kernel_past_two_to_the_32(self):
-        self.assertEqual(len(self.build_and_run(ROOT / "tests/gpu/library_giants.cu").split()), 9)
+        passed = self.build_and_run(ROOT / "tests/gpu/library_giants.cu")
+        if "needs more memory" in passed:
+            self.skipTest(NO_GPU + "this one has too little memory")
+        self.assertEqual(len(passed.split()), 9)
 
     def test_a_launch_lowers_no_limit_of_shared_memory(self):
         self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_launches.cu"), "")
