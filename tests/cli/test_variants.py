@@ -205,10 +205,12 @@ class Best(VariantTest):
     def test_one_variants_failure_costs_no_other_its_place(self):
         family = ["--plugin", TEST_PLUGINS / "family.c", "--param=TILE=7,8", "--param=WAYS=1"]
         lanes = [*TUNABLE[:2], "--define=LANES=3,4,5"]
-        self.sweep(*family, "--strategies=cpu-serial", "--ops=sum", "--types=f32", status=1)
+        # Optimised, a plug-in can be far beyond the ceiling of a build with sanitizers.
+        common = ["--strategies=cpu-serial", "--compile-flags=-O0"]
+        self.sweep(*family, *common, "--ops=sum", "--types=f32", status=1)
         listed = self.reducebench("standing", "sweep.csv", "--of=tiled").stdout
         self.assertEqual(listed.count(" TILE=8 WAYS=1 "), 3, listed)
-        self.sweep(*lanes, "--strategies=cpu-serial", status=1)
+        self.sweep(*lanes, *common, status=1)
         self.assertEqual(len(read_rows(self.folder / "sweep.csv")), 12)
         listed = self.reducebench("best", "sweep.csv").stdout
         self.assertRegex(listed, r"(?s)1 Ki +LANES=4 .*64 Ki +LANES=4 .*4 Mi +LANES=4 ")
