@@ -109,10 +109,12 @@ static double share_done(const rb_verifier *verifier) {
     double all = 0;
     double done = 0;
     for (size_t entry = 0; entry < registry->count; entry++) {
+        if (!rb_is_examined(verifier, entry)) {
+            continue;
+        }
         const size_t worker = registry->items[entry].worker;
         for (size_t group = 0; group < verifier->groups.count; group++) {
-            if (rb_is_examined(verifier, entry) &&
-                rb_takes_group(verifier, entry, &verifier->groups.items[group])) {
+            if (rb_takes_group(verifier, entry, &verifier->groups.items[group])) {
                 all++;
                 done += worker == verifier->worker ? group < verifier->group
                                                    : worker < verifier->worker;
