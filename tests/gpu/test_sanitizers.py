@@ -5,20 +5,21 @@ import subprocess
 import unittest
 
 from harness import PROGRAM, ROOT, TEST_PLUGINS, ProgramTest, main_on_gpu
+from skips import NO_GPU
 
 OURS = (
     "--strategies=atomic,block-*,cluster,compensated,exact,grid-sync,ladder-*,onepass,shared-tree"
 )
 OURS += ",thread-per-row,three-pass,warp-*"
 AXES = ["--data=signed-proof", "--types=i8,f32,f64"]
-# Columns with and without pieces; boxes that are short, of vectors, and of odd runs.
-ALONG_AXES = ["--strategies=onepass,exact", *AXES, "--ops=sum,argmax,dot", "--blocks=auto"]
-ALONG_AXES += ["--shapes=9001x64,40x2048,30001x3,5x37x131,6x9x256", "--axes=0,1,0+2"]
 BATTERIES = [
     [OURS, *AXES, "--ops=sum,argmax,cumsum", "--sizes=0,1,33,1031,70001"],
     [OURS, *AXES, "--ops=sum,argmax", "--sizes=20011", "--segments=3,33,4097,ragged-40"],
     # Long enough for rows in pieces, and for a grid of several waves.
     ["--strategies=onepass", *AXES, "--ops=sum", "--sizes=300007", "--segments=150001"],
+    # Columns with and without pieces; boxes that are short, of vectors, and of odd runs.
+    ["--strategies=onepass,exact", *AXES, "--ops=sum,argmax,dot", "--blocks=auto"]
+    + ["--shapes=9001x64,40x2048,30001x3,5x37x131,6x9x256", "--axes=0,1,0+2"],
     # Scans of whole segments and of chains, each with one column, a few, and strips.
     ["--strategies=onepass", *AXES, "--ops=cumsum", "--shapes=3x30001,30001x3,2500x131"]
     + ["--axes=0,1", "--blocks=auto"],
@@ -40,12 +41,12 @@ class Sanitizers(ProgramTest):
             command, env=self.environment, capture_output=True, text=True, check=False
         )
 
-    def check(self, tool, faulty_size, along_axes=ALONG_AXES):
+    def check(self, tool, faulty_size):
         control = ["--plugin", TEST_PLUGINS / "unclean.cu", "--data=ones", "--offsets=0"]
         report = self.sanitize(tool, *control, f"--sizes={faulty_size}").stdout
         self.assertIn("misbehave", report)
         self.assertNotRegex(report, CLEAN)
-        for battery in *BATTERIES, along_axes:
+        for battery in BATTERIES:
             with self.subTest(battery):
                 result = self.sanitize(tool, *battery)
                 self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
@@ -58,8 +59,7 @@ class Sanitizers(ProgramTest):
         self.check("racecheck", 2)
 
     def test_initcheck(self):
-        # Boxes copy, and then ignore, the bytes ahead of an input that starts inside a vector.
-        self.check("initcheck", 3, [*ALONG_AXES, "--offsets=0"])
+        self.check("initcheck", 3)
 
     def test_synccheck(self):
         self.check("synccheck", 4)
@@ -73,7 +73,10 @@ class Sanitizers(ProgramTest):
         for tool, regimes in ("memcheck", []), ("racecheck", ["whole", "long-rows", "columns"]):
             with self.subTest(tool):
                 command = ["compute-sanitizer", "--tool", tool, program, *regimes]
-                self.assertRegex(subprocess.check_output(command, text=True), CLEAN)
+                report = subprocess.check_output(command, text=True)
+                self.assertRegex(report, CLEAN)
+                if "needs more memory" in report:
+                    self.skipTest(NO_GPU + "this one has too little memory")
 
 
 if __name__ == "__main__":
