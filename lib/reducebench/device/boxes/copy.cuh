@@ -1,5 +1,5 @@
 // Copies boxes to shared memory, several at a time, in aligned chunks of 16 bytes. So a copy may
-// begin up to 15 bytes before a run and end as far after it, but never goes past the input's end.
+// begin up to 15 bytes before a run and end as far after it, but never leaves the input.
 // plan.cuh defines the words.
 #pragma once
 
@@ -15,6 +15,11 @@ constexpr bool has_bulk_copies = true;
 constexpr bool has_bulk_copies = false;
 #endif
 
+// The addresses of an input.
+struct Span {
+    uintptr_t begin, end;
+};
+
 __device__ __forceinline__ unsigned shared_address(const void *pointer) {
     return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
@@ -28,11 +33,14 @@ __device__ __forceinline__ void request_chunk(unsigned to, uintptr_t from) {
 #endif
 }
 
-// The input's last bytes, if they don't fill a chunk.
-__device__ __forceinline__ void copy_end(unsigned to, uintptr_t from, int bytes) {
+// The part of a chunk that lies inside the input.
+__device__ __forceinline__ void copy_edge(unsigned to, uintptr_t from, Span input) {
     auto *target = static_cast<unsigned char *>(__cvta_shared_to_generic(to));
+    const int begin = from < input.begin ? static_cast<int>(input.begin - from) : 0;
+    const int end =
+        from + vector_bytes > input.end ? static_cast<int>(input.end - from) : vector_bytes;
 #pragma unroll 1
-    for (int i = 0; i < bytes; i++) {
+    for (int i = begin; i < end; i++) {
         target[i] = reinterpret_cast<const unsigned char *>(from)[i];
     }
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -56,8 +64,8 @@ class Copier {
         }
     }
 
-    // Starts to copy the box at `source` to the shared address `to`. The input stops at `end`.
-    __device__ __forceinline__ void request(unsigned to, uintptr_t source, uintptr_t end,
+    // Starts to copy the box at `source` to the shared address `to`.
+    __device__ __forceinline__ void request(unsigned to, uintptr_t source, Span input,
                                             int stage) const {
         const uint32_t member = threadIdx.x & ((1U << plan.copiers_log) - 1);
         uint32_t run = first_run;
@@ -68,7 +76,7 @@ class Copier {
         while (true) {
             const unsigned start = to + static_cast<unsigned>(of_run.second);
             const int early = static_cast<int>(start % vector_bytes);
-            request_run(start - early, source + of_run.first - early, plan.run_bytes + early, end,
+            request_run(start - early, source + of_run.first - early, plan.run_bytes + early, input,
                         static_cast<int>(member), stage);
             run += blockDim.x >> plan.copiers_log;
             if (run >= plan.run_count) {
@@ -111,10 +119,8 @@ class Copier {
     __device__ __forceinline__ void prefetch(uintptr_t source) const {
         for (uint32_t run = first_run; run < plan.run_count; run += blockDim.x) {
             const uintptr_t start = source + plan.runs[run].first;
-            const int vectors =
-                (plan.run_bytes + static_cast<int>(start % vector_bytes)) / vector_bytes;
             // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            prefetch_vectors(reinterpret_cast<void *>(start - start % vector_bytes), vectors);
+            prefetch_elements(reinterpret_cast<const unsigned char *>(start), plan.run_bytes);
         }
     }
 
@@ -137,12 +143,23 @@ class Copier {
         return barriers + stage * sizeof(uint64_t);
     }
 
-    __device__ __forceinline__ void request_run(unsigned to, uintptr_t from, int bytes,
-                                                uintptr_t end, int member,
-                                                [[maybe_unused]] int stage) const {
-        const int covering = (bytes + vector_bytes - 1) & -vector_bytes;
-        const int whole = from + covering <= end ? covering : covering - vector_bytes;
-        int at = member * vector_bytes;
+    __device__ __forceinline__ void request_run(unsigned to, uintptr_t from, int bytes, Span input,
+                                                int member, [[maybe_unused]] int stage) const {
+        int whole = (bytes + vector_bytes - 1) & -vector_bytes;
+        if (from + whole > input.end) {
+            whole -= vector_bytes;
+            if (member == 0) {
+                copy_edge(to + whole, from + whole, input);
+            }
+        }
+        if (from < input.begin) {
+            if (member == 0) {
+                copy_edge(to, from, input);
+            }
+            to += vector_bytes;
+            from += vector_bytes;
+            whole -= vector_bytes;
+        }
         if (in_bulk()) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
             asm volatile("mbarrier.expect_tx.shared.b64 [%3], %2;\n"
@@ -151,14 +168,11 @@ class Copier {
                          "l"(from), "r"(whole), "r"(barrier(stage))
                          : "memory");
 #endif
-            at = whole;
+            return;
         }
 #pragma unroll 1
-        for (; at < whole; at += vector_bytes << plan.copiers_log) {
+        for (int at = member * vector_bytes; at < whole; at += vector_bytes << plan.copiers_log) {
             request_chunk(to + at, from + at);
-        }
-        if (at < bytes) {
-            copy_end(to + at, from + at, bytes - at);
         }
     }
 };

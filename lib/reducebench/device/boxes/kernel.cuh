@@ -48,9 +48,9 @@ __device__ __forceinline__ void request_box(const Plan &plan, const Copier &copi
                                             uintptr_t second) {
     const unsigned to = memory + stage * plan.stage_bytes + source % tile_slack;
     const uintptr_t end = input + plan.input_bytes;
-    copier.request(to, source, end, stage);
+    copier.request(to, source, {input, end}, stage);
     if constexpr (has_two_inputs<Op>) {
-        copier.request(to + plan.second_at, source + second, end + second, stage);
+        copier.request(to + plan.second_at, source + second, {input + second, end + second}, stage);
     }
 }
 
