@@ -28,8 +28,7 @@ cudaError_t find_element(const rb::Job<Op> &job, size_t &bytes) {
 // Reduce launches the kernels of Sum, Min and Max, but can start from an infinity where Min and Max
 // start from a finite limit.
 template <class Op, class Count>
-cudaError_t reduce_values(const rb::Job<Op> &job, [[maybe_unused]] const rb_call *call, Count n,
-                          size_t &bytes) {
+cudaError_t reduce_values(const rb::Job<Op> &job, const rb_call *call, Count n, size_t &bytes) {
     const auto output = rb::cccl::output_for(job);
     const auto start = rb::cccl::initial_value<Op>();
     const auto combine = rb::cccl::stock_operator<Op>();
@@ -41,14 +40,12 @@ cudaError_t reduce_values(const rb::Job<Op> &job, [[maybe_unused]] const rb_call
     } else if constexpr (rb::cccl::suits_transform_reduce<Op>) {
         return DeviceReduce::TransformReduce(job.scratch, bytes, job.input, output, n, combine,
                                              rb::cccl::Lift<Op>{}, start, job.stream);
-    } else {
-        return DeviceReduce::Reduce(job.scratch, bytes, rb::cccl::lifted_input(job), output, n,
-                                    combine, start, job.stream);
-    }
-#else
-    return DeviceReduce::Reduce(job.scratch, bytes, rb::cccl::lifted_input<Count>(job, call),
-                                output, n, combine, start, job.stream);
+    } else
 #endif
+    {
+        return DeviceReduce::Reduce(job.scratch, bytes, rb::cccl::lifted_input<Count>(job, call),
+                                    output, n, combine, start, job.stream);
+    }
 }
 
 // With null scratch, this only sets `bytes`.
