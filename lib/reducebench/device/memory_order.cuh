@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <reducebench/device/tensor.cuh>
+#include <utility>
 
 namespace rb {
 
@@ -52,13 +53,15 @@ struct MemoryOrder {
                });
     }
 
-    // The element of the highest address, counted from `first_element`.
-    int64_t reach() const {
-        int64_t elements = 0;
+    // The elements of the lowest and the highest address, counted from `first_element`. The lowest
+    // is not 0 if indices rise along a reversed axis.
+    std::pair<int64_t, int64_t> reach() const {
+        int64_t lowest = 0;
+        int64_t highest = 0;
         for (int k = 0; k < rank; k++) {
-            elements += (axes[k].extent - 1) * std::max<int64_t>(axes[k].stride, 0);
+            (axes[k].stride < 0 ? lowest : highest) += (axes[k].extent - 1) * axes[k].stride;
         }
-        return elements;
+        return {lowest, highest};
     }
 
   private:

@@ -72,6 +72,26 @@ void check(int seed, const rb::Gpu &gpu) {
     }
 }
 
+// Whichever axes are reversed, copies may load all of a dense tensor's memory, and no more.
+template <class Op>
+void check_reach(int seed, const rb::Gpu &gpu) {
+    std::mt19937 random(seed);
+    rb::Tensor tensor = random_tensor(random);
+    int64_t origin = 0;
+    for (int k = 0; k < tensor.rank; k++) {
+        if (random() % 2 == 0) {
+            origin += (tensor.extents[k] - 1) * tensor.strides[k];
+            tensor.strides[k] = -tensor.strides[k];
+        }
+    }
+    const rb::MemoryOrder order(tensor, !rb::ignores_index<Op>);
+    constexpr boxes::Work work = boxes::work_of<Op>;
+    const int64_t input = (origin + order.first_element) * work.element_bytes;
+    const boxes::Plan plan = boxes::make_plan(boxes::Schedule(order, work, gpu), gpu, input, 0);
+    EXPECT(input + plan.input_begin == 0);
+    EXPECT(input + plan.input_end == order.outputs * order.length * work.element_bytes);
+}
+
 } // namespace
 
 int main() {
@@ -83,5 +103,7 @@ int main() {
             check<rb::MeanVar<double>>(seed, gpu);
             check<rb::Dot<int>>(seed, gpu);
         }
+        check_reach<rb::Sum<float>>(seed, hopper);
+        check_reach<rb::ArgMax<__half>>(seed, hopper);
     }
 }

@@ -47,10 +47,11 @@ __device__ __forceinline__ void request_box(const Plan &plan, const Copier &copi
                                             int stage, uintptr_t source, uintptr_t input,
                                             uintptr_t second) {
     const unsigned to = memory + stage * plan.stage_bytes + source % tile_slack;
-    const uintptr_t end = input + plan.input_bytes;
-    copier.request(to, source, {input, end}, stage);
+    const uintptr_t begin = input + plan.input_begin;
+    const uintptr_t end = input + plan.input_end;
+    copier.request(to, source, {begin, end}, stage);
     if constexpr (has_two_inputs<Op>) {
-        copier.request(to + plan.second_at, source + second, {input + second, end + second}, stage);
+        copier.request(to + plan.second_at, source + second, {begin + second, end + second}, stage);
     }
 }
 

@@ -50,7 +50,7 @@ struct Plan {
     uint32_t jobs, pieces;
     int64_t outputs, first_result;
 
-    int64_t input_bytes; // from the first box's start to the end of the input
+    int64_t input_begin, input_end; // bytes from the first box's start
     int run_bytes;
     uint32_t run_count;
     int copiers_log;       // of the threads that share a run

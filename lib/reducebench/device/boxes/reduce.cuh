@@ -95,14 +95,15 @@ inline void place_short(Plan &plan, const Cut &cut, const Arrangement &shared) {
 
 // `second` is how many bytes a second input lies after the first.
 inline Plan make_plan(const Schedule &schedule, const Gpu &gpu, uintptr_t input, uintptr_t second) {
-
     const bool is_aligned = (input | second) % vector_bytes == 0;
     const Cut cut = is_aligned ? schedule.cut : schedule.cut.misaligned();
     const Arrangement shared(cut, is_aligned);
     Plan plan = {};
     plan.outputs = cut.order.outputs;
     plan.first_result = cut.order.first_result;
-    plan.input_bytes = (cut.order.reach() + 1) * cut.work.element_bytes;
+    const auto [lowest, highest] = cut.order.reach();
+    plan.input_begin = lowest * cut.work.element_bytes;
+    plan.input_end = (highest + 1) * cut.work.element_bytes;
     plan.second_at = static_cast<int>(shared.room() + second % vector_bytes);
     plan.stage_bytes = static_cast<int>(shared.room() * cut.work.inputs);
     share_box(plan, cut);
