@@ -5,6 +5,7 @@
 #include "sweep/shapes.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +136,15 @@ static const char *cell_of(const reader *in, int column) {
     return in->places[column] < in->cells.count ? in->cells.items[in->places[column]] : "";
 }
 
+/* pandas and spreadsheets may write a lone axis as 1.0. strtod() would also take 0x1 for one. */
+static const char *axes_of(const reader *in) {
+    const char *cell = cell_of(in, AXES);
+    char *end = NULL;
+    const double lone = strtod(cell, &end);
+    const bool is_lone = !*end && !strchr(cell, 'x') && lone == trunc(lone);
+    return is_lone ? rb_keep(rb_format("%.0f", lone)) : cell;
+}
+
 static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
     if (in->cells.count > in->width) {
         return rb_error_set(error, "it has more cells than the header; put spaces between axes");
@@ -154,8 +164,7 @@ static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
     line->type = rb_keep(rb_format("%s", rb_plain_name(cell_of(in, TYPE)).text));
     rb_axis_numbers axes;
     return rb_parse_shape(shape, &line->tensor, error) &&
-           rb_parse_axes(cell_of(in, AXES), &axes, error) &&
-           rb_choose_axes(&line->tensor, &axes, error);
+           rb_parse_axes(axes_of(in), &axes, error) && rb_choose_axes(&line->tensor, &axes, error);
 }
 
 rb_case_lines rb_read_case_file(const char *path) {

@@ -78,6 +78,7 @@ class CaseFiles(ProgramTest):
     def test_each_line_is_one_case_however_it_was_saved(self):
         for text in (
             HEADER + "sum,f32,4x5x6,0 2\nargmax,i8,7,0\ncumsum,f32,3x2,-2\n",
+            HEADER + "sum,f32,4x5x6,0+2\nargmax,i8,7.0,0.00E+00\ncumsum,f32,3x2,-2.0\n",
             "\ufeffMy cases;;\r\nAxes;Shape ;note;Type;Op\r\n"
             '"0,2";4 \u00d7 5 \u00d7 6;"a;""\nb";F32;Sum\r\n'
             ";;;;\r\nall;7;;i8;argmax;\r\n0;3X2;;f32;cumsum",
@@ -102,6 +103,8 @@ class CaseFiles(ProgramTest):
             ("median,f32,4x5,0", "line 2: there is no operator 'median'"),
             ("sum,f128,4x5,0", "line 2: there is no type 'f128'"),
             ("sum,f32,4x5,2", "line 2: the shape 4x5 has no axis 2"),
+            ("sum,f32,4x5,0.1", "line 2: '0.1' is not a set of"),
+            ("sum,f32,4x5,0x1", "line 2: '0x1' is not a set of"),
             ("sum,f32,4x5,0,1", "line 2: it has more cells"),
             ("\nsum,f32,4x5", "line 3: it has no axes"),
             ("sum,f32,6.71E+07,0", "line 2: a spreadsheet has rounded"),
