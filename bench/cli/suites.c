@@ -7,10 +7,11 @@
 static const rb_suite suites[] = {
     {"default", {"*", "f32", "sum", "2^10..2^28:4", "0", "auto,64..1024"}, "cold,steady", 3, 0.025},
     {"quick", {"*", "f32", "sum", "2^10,2^16,2^22", "0", "auto"}, "cold,steady", 2, 0.1},
-    /* Only strategies whose rounding repeats, so that a status never changes by chance. */
+    /* Only strategies whose rounding repeats, so that a status never changes by chance. The
+     * largest size is odd, so that whichever path a large input takes has a tail. */
     {"ci",
      {"onepass,exact,cub,shared-tree,cpu-simd,cpu-exact,read-ceiling,launch-floor", "f32,i32",
-      "sum,argmax", "2^14,2^20,2^24", "0", "auto"},
+      "sum,argmax", "2^14,2^20,2^24,19999999", "0", "auto"},
      "steady",
      5,
      0.1,

@@ -71,12 +71,13 @@ static void add_operations(rb_axes *axes, const rb_strategy *own) {
     }
 }
 
-/* A case of each form at each of the suite's sizes, which are multiples of the row's length. */
+/* A case of each form at each of the suite's sizes. An odd size has rows of an odd length. */
 static void add_shapes(rb_listed_shapes *listed, rb_listed_shapes sizes, rb_listed_shape line,
                        uint32_t forms) {
     for (size_t i = 0; i < sizes.count; i++) {
         const rb_tensor flat = sizes.items[i].tensor;
-        const int64_t extents[] = {rb_tensor_elements(&flat) / ROW_LENGTH, ROW_LENGTH};
+        const int64_t n = rb_tensor_elements(&flat), length = ROW_LENGTH + n % 2;
+        const int64_t extents[] = {n / length, length};
         const rb_tensor matrix = rb_dense_tensor(2, extents, false);
         const struct {
             uint32_t forms, axes;

@@ -5,7 +5,7 @@ import math
 import subprocess
 import sys
 
-from harness import ROOT, ProgramTest, main, read_rows
+from harness import ROOT, ProgramTest, answers, main, read_rows
 
 BYTES = {"u8": 1, "f16": 2, "bf16": 2, "f32": 4, "i32": 4, "f64": 8}
 DECLINER = """
@@ -14,6 +14,19 @@ static const char *plan(const rb_case *problem, rb_plan *chosen) { return "decli
 static const char *run(const rb_call *call) { return "not reached"; }
 RB_STRATEGY = {RB_STRATEGY_HEADER, .name = "mine", .backend = RB_CPU, FIELDS
                      .plan = plan, .run = run};
+"""
+LOSES_LARGE_TAILS = """
+#include <reducebench/strategy.h>
+static const char *plan(const rb_case *problem, rb_plan *chosen) { return NULL; }
+static const char *run(const rb_call *call) {
+    const int64_t n = call->what->n < 1 << 24 ? call->what->n : call->what->n / 2 * 2;
+    uint32_t total = 0;
+    for (int64_t i = 0; i < n; i++) total += ((const uint32_t *)call->input)[i];
+    *(uint32_t *)call->output = total;
+    return NULL;
+}
+RB_STRATEGY = {RB_STRATEGY_HEADER, .name = "mine", .backend = RB_CPU, .types = RB_BIT(RB_I32),
+               .ops = RB_BIT(RB_SUM), .plan = plan, .run = run};
 """
 
 
@@ -58,16 +71,24 @@ class Suites(ProgramTest):
         shapes = "RB_BIT(RB_ROWS) | RB_BIT(RB_RAGGED) | RB_BIT(RB_AXES)"
         found = self.gated(types="RB_BIT(RB_U8)", ops="RB_BIT(RB_SUM)", shapes=shapes)
         expected = set()
-        for n in 2**14, 2**20, 2**24:
-            expected.add(("sum", "u8", str(n), f"{n // 256}x256", "1", ""))
+        for n, length in (2**14, 256), (2**20, 256), (2**24, 256), (19999999, 257):
+            matrix = str(n - n % length), f"{n // length}x{length}"
+            expected |= {("sum", "u8", *matrix, axis, "") for axis in "01"}
             expected.add(("sum", "u8", str(n), "", "", "ragged-256"))
-            expected.add(("sum", "u8", str(n), f"{n // 256}x256", "0", ""))
         self.assertEqual(found, expected)
         self.assertLessEqual(self.others, {"read-ceiling", "copy-ceiling", "launch-floor"})
         found = self.gated(
             "--sizes=9", types="RB_BIT(RB_F64)", ops="RB_BIT(RB_SUM)", shapes="RB_ALL_SCANS"
         )
         self.assertEqual(found, {("cumsum", "f64", "9", "", "", "")})
+
+    def test_the_gate_sees_a_tail_that_only_large_inputs_lose(self):
+        (self.folder / "mine.c").write_text(LOSES_LARGE_TAILS)
+        brief = ["--backend=cpu", "--rounds=1", "--budget=0.0001", "--no-verify"]
+        self.reducebench("run", "--suite=ci", "--plugin=mine.c", *brief, "-o", "out.csv", status=1)
+        found = {row["n"]: row["status"] for row in answers(read_rows(self.folder / "out.csv"))}
+        self.assertEqual(found.pop("19999999"), "wrong")
+        self.assertEqual(list(found.values()), ["ok"] * 3)
 
     def test_random_cases_are_seeded_and_of_the_promised_sizes(self):
         text = random_cases()
