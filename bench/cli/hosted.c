@@ -1,6 +1,7 @@
 /* What the driver exports as a shared library, to python/reducebench/_worker/driver.py. */
 #include "check/names.h"
 #include "support/paths.h"
+#include "sweep/library.h"
 #include "sweep/python.h"
 #include "sweep/supervisor.h"
 
@@ -34,6 +35,14 @@ RB_EXPORT rb_type rb_hosted_result_type(rb_type type, rb_op op) {
 
 RB_EXPORT void rb_hosted_allow(int timeouts) {
     rb_worker_allow_timeouts(timeouts);
+}
+
+RB_EXPORT void rb_hosted_add_to_build(const char *text, bool is_file) {
+    rb_add_to_build(text, is_file);
+}
+
+RB_EXPORT void rb_hosted_require_unchanged(void) {
+    rb_require_unchanged();
 }
 
 RB_EXPORT void rb_hosted_fail(rb_exit status, const char *message) {

@@ -62,11 +62,7 @@ size_t rb_run_jobs(const rb_jobs *jobs) {
             }
             programs[job] = 0;
             running--;
-            if (status != 0) {
-                failed = jobs->forgives && jobs->forgives(jobs->context, job) ? failed : job;
-            } else if (jobs->succeeded) {
-                jobs->succeeded(jobs->context, job);
-            }
+            failed = jobs->ended(jobs->context, job, status) ? failed : job;
         }
     }
 }

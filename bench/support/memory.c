@@ -53,6 +53,12 @@ void *rb_keep(void *memory) {
     return memory;
 }
 
+void rb_add_list(rb_strings *list, rb_strings more) {
+    for (size_t i = 0; i < more.count; i++) {
+        RB_APPEND(list, more.items[i]);
+    }
+}
+
 bool rb_is_listed(rb_strings names, const char *name) {
     for (size_t i = 0; i < names.count; i++) {
         if (strcmp(names.items[i], name) == 0) {

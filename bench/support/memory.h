@@ -47,6 +47,8 @@ typedef struct rb_strings {
 void rb_add_strings(rb_strings *list, const char *const *strings);
 #define RB_ADD_STRINGS(list, ...) rb_add_strings(list, (const char *const[]){__VA_ARGS__, NULL})
 
+void rb_add_list(rb_strings *list, rb_strings more);
+
 bool rb_is_listed(rb_strings names, const char *name);
 
 /* Adds a name that is neither empty nor listed. */

@@ -4,6 +4,8 @@
 #include "support/paths.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -174,11 +176,62 @@ void rb_output_commit_dropping_kept(rb_output_file *file) {
     free(target);
 }
 
+static const char *lock_path;
+static pid_t lock_owner;
+
+static void remove_lock(void) {
+    if (getpid() == lock_owner) {
+        unlink(lock_path);
+    }
+}
+
+static void remove_lock_and_end(int signal_number) {
+    remove_lock();
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+/* The target itself can't bear the lock, as each save replaces it. A file system that has no locks
+ * does without. */
+static void claim(const rb_output_file *file) {
+    const char *target = rb_keep(realpath(file->path, NULL));
+    const char *path = rb_keep(rb_format("%s.running", target ? target : file->path));
+    struct stat locked = {0};
+    struct stat named = {0};
+    do { /* again if its last holder removed it meanwhile */
+        const int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        if (lock < 0 || fstat(lock, &locked) != 0) {
+            fail_to_write(file);
+        }
+        if (fcntl(lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+            (errno == EAGAIN || errno == EACCES)) {
+            rb_fail(RB_EXIT_USAGE,
+                    "another run is writing %s: give each its own -o, and join them with `merge`",
+                    file->path);
+        }
+    } while (stat(path, &named) != 0 || named.st_ino != locked.st_ino);
+    if (locked.st_size > 0) {
+        return; /* a file of the user's by that name */
+    }
+    lock_path = path;
+    lock_owner = getpid();
+    atexit(remove_lock);
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < RB_COUNT(endings); i++) {
+        if (signal(endings[i], remove_lock_and_end) == SIG_IGN) {
+            signal(endings[i], SIG_IGN);
+        }
+    }
+}
+
 void rb_output_try(const char *path) {
     struct stat existing;
     rb_refuse_if_input(path);
     if (strcmp(path, "-") == 0 || (stat(path, &existing) == 0 && S_ISFIFO(existing.st_mode))) {
         return; /* closing a pipe would end its reader */
+    }
+    if (rb_output_is_replaceable(path)) {
+        claim(&(rb_output_file){.path = path});
     }
     rb_output_file file = rb_output_open(path);
     /* A device that is full refuses even a write of nothing. */

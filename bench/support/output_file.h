@@ -31,7 +31,8 @@ char *rb_output_commit_keeping_old(rb_output_file *file);
  */
 void rb_output_commit_dropping_kept(rb_output_file *file);
 
-/* Fails now if a commit would, on a full disk too, but leaves the path as it was. */
+/* Fails now if a commit would, on a full disk too, but leaves the path as it was. Until this
+ * process ends, the same call in any other fails, as one would replace the other's work. */
 void rb_output_try(const char *path);
 
 /* False for "-", a pipe or a device, which can be written only once. */

@@ -53,6 +53,11 @@ void rb_make_folder(const char *path) {
     free(prefix);
 }
 
+bool rb_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 const char *rb_file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdbool.h>
+
 /* The program's file. Inside Python that is not the process's own, so it has to be set. */
 const char *rb_program_path(void);
 void rb_set_program_path(const char *path);
@@ -10,6 +12,9 @@ char *rb_resource_path(const char *relative);
 
 /* Makes a folder and its parents, or ends the program. */
 void rb_make_folder(const char *path);
+
+/* A regular one, or a link to one. */
+bool rb_is_file(const char *path);
 
 /* What follows the last slash. */
 const char *rb_file_name(const char *path);

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char *absolute(const char *option, const char *path) {
     char *resolved = realpath(path, NULL);
@@ -19,13 +18,8 @@ static const char *absolute(const char *option, const char *path) {
     return rb_keep(resolved);
 }
 
-static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static void hash_if_file(rb_build_options *self, const char *path) {
-    if (is_file(path)) {
+    if (rb_is_file(path)) {
         rb_protect_input(path);
         rb_hash_file(&self->identity, path);
     }
@@ -55,7 +49,7 @@ static void add_links(rb_build_options *self, rb_strings words) {
         } else if (*word == '-' || (i > 0 && (strcmp(words.items[i - 1], "-l") == 0 ||
                                               strcmp(words.items[i - 1], "-Xlinker") == 0))) {
             add_flag(self, &self->links, word);
-        } else if (strchr(word, '/') || is_file(word)) {
+        } else if (strchr(word, '/') || rb_is_file(word)) {
             /* By folder and name, as nvcc takes no path that ends in .so.1. */
             const char *path = absolute("link", word);
             const char *name = rb_file_name(path);
@@ -63,21 +57,6 @@ static void add_links(rb_build_options *self, rb_strings words) {
             add_flag(self, &self->links, rb_keep(rb_format("-l:%s", name)));
         } else {
             add_flag(self, &self->links, rb_keep(rb_format("-l%s", word)));
-        }
-    }
-}
-
-/* A library of the user's may be rebuilt between two runs. */
-static void hash_libraries_in(rb_build_options *self, const char *folder) {
-    for (size_t i = 0; i < self->links.count; i++) {
-        const char *word = self->links.items[i];
-        if (strncmp(word, "-l:", 3) == 0) {
-            hash_if_file(self, rb_keep(rb_format("%s/%s", folder, word + 3)));
-        } else if (strncmp(word, "-l", 2) == 0) {
-            const char *name =
-                word[2] || i + 1 == self->links.count ? word + 2 : self->links.items[i + 1];
-            hash_if_file(self, rb_keep(rb_format("%s/lib%s.a", folder, name)));
-            hash_if_file(self, rb_keep(rb_format("%s/lib%s.so", folder, name)));
         }
     }
 }
@@ -97,7 +76,7 @@ const rb_build_options *rb_read_build_options(const rb_build_texts *given) {
     }
     for (size_t i = 0; i < given->includes.count; i++) {
         const char *path = absolute("include", given->includes.items[i]);
-        RB_ADD_STRINGS(&self->includes, is_file(path) ? "-include" : "-I", path);
+        RB_ADD_STRINGS(&self->includes, rb_is_file(path) ? "-include" : "-I", path);
     }
     for (size_t i = 0; i < given->flags.count; i++) {
         const rb_strings words = rb_split_quoted("compile-flags", given->flags.items[i]);
@@ -107,10 +86,7 @@ const rb_build_options *rb_read_build_options(const rb_build_texts *given) {
     }
     for (size_t i = 0; i < given->links.count; i++) {
         const char *text = given->links.items[i];
-        add_links(self, is_file(text) ? (rb_strings){&text, 1} : rb_split_quoted("link", text));
-    }
-    for (size_t i = 0; i < self->library_folders.count; i++) {
-        hash_libraries_in(self, self->library_folders.items[i]);
+        add_links(self, rb_is_file(text) ? (rb_strings){&text, 1} : rb_split_quoted("link", text));
     }
     rb_keep((void *)self->library_folders.items);
     rb_keep(self->macros.items);

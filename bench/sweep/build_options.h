@@ -12,7 +12,7 @@ typedef struct rb_build_options {
     rb_settings macros;
     rb_strings includes, flags, links; /* the compiler's arguments */
     rb_strings library_folders;
-    uint64_t identity; /* of the flags and libraries; headers count by their contents instead */
+    uint64_t identity; /* of the flags; headers and libraries count by their contents instead */
     bool is_given, has_flags;
 } rb_build_options;
 

@@ -73,9 +73,11 @@ static const char *link_parts(const char *const *paths) {
         rb_hash_text(&key, paths[i]);
     }
     const char *folder = rb_keep(rb_format("%s/cccl-%016" PRIx64, rb_cache_folder(), key));
+    rb_cache_hold(folder);
     rb_make_folder(folder);
     for (size_t i = 0; i < RB_COUNT(parts); i++) {
         const char *link = rb_keep(rb_format("%s/%s", folder, parts[i].name));
+        rb_cache_hold(link);
         if (symlink(paths[i], link) != 0 && errno != EEXIST) {
             rb_fail(RB_EXIT_MACHINE, "can't make %s: %s", link, strerror(errno));
         }

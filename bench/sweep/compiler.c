@@ -2,6 +2,7 @@
 
 #include "support/jobs.h"
 #include "support/memory.h"
+#include "support/output_file.h"
 #include "support/paths.h"
 #include "support/program.h"
 #include "support/units.h"
@@ -9,12 +10,14 @@
 #include "sweep/cache.h"
 #include "sweep/depfile.h"
 #include "sweep/hash.h"
+#include "sweep/linker.h"
 #include "sweep/messages.h"
 #include "sweep/toolchain.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -26,10 +29,13 @@ typedef struct job {
     const rb_toolchain *toolchain;
     rb_strings command;
     uint64_t build;
-    const char *depfile, *log, *new_library; /* private, as other runs share the cache */
+    rb_strings headers, linked; /* what a user's code is made of */
+    const char *new_library;    /* private, as other runs share the cache */
     const char *library;
-    const char *messages; /* of a compiler whose output went to the log */
-    bool is_cuda, has_failed;
+    int output, errors; /* of the compiler, while it runs */
+    const char *messages;
+    const char *machine_error; /* why it failed, if the source is not to blame */
+    bool is_cuda, is_cached, has_failed;
     rb_build_arguments added;
 } job;
 
@@ -127,18 +133,13 @@ static job plan_job(rb_compilation *compilation, const rb_target *target) {
     job self = {.compilation = compilation,
                 .toolchain = has_users_code(compilation) ? rb_plugin_toolchain(is_cuda, target)
                                                          : rb_core_toolchain(target),
-                .depfile = rb_keep(rb_format("%s.d", rb_private_cache_path())),
-                .log = rb_keep(rb_format("%s.log", rb_private_cache_path())),
+                .messages = "",
                 .is_cuda = is_cuda,
                 .added = rb_arguments_for(compilation->options, compilation->macros, is_cuda),
-                .new_library = rb_keep(rb_format("%s.so", rb_private_cache_path()))};
+                .new_library = rb_private_cache_path(".so")};
     rb_strings *command = &self.command;
-    for (size_t i = 0; i < self.toolchain->command.count; i++) {
-        RB_APPEND(command, self.toolchain->command.items[i]);
-    }
-    for (size_t i = 0; i < self.added.before.count; i++) {
-        RB_APPEND(command, self.added.before.items[i]);
-    }
+    rb_add_list(command, self.toolchain->command);
+    rb_add_list(command, self.added.before);
     const size_t first_path = command->count;
     const rb_strings folders = header_folders(is_cuda, compilation->cccl);
     for (size_t i = 0; i < folders.count; i++) {
@@ -150,7 +151,6 @@ static job plan_job(rb_compilation *compilation, const rb_target *target) {
     }
     if (!has_users_code(compilation)) {
         const char *folder = instance_folder(compilation->source, compilation->cccl, target);
-        rb_make_folder(folder);
         self.library =
             rb_keep(rb_format("%s/%x-%x.so", folder, compilation->types, compilation->ops));
         RB_ADD_STRINGS(command, rb_keep(rb_format("-DRB_ONLY_TYPES=%uU", compilation->types)),
@@ -164,78 +164,105 @@ static job plan_job(rb_compilation *compilation, const rb_target *target) {
     return self;
 }
 
-/* Its messages are read before they are shown. */
-static bool is_logged(const job *self) {
+static bool has_macros(const job *self) {
     return self->compilation->macros && *self->compilation->macros;
 }
 
 /* It runs in the cache folder, so that path stays out of its arguments; but a user's flags may
  * have paths that start from the current one. */
-static pid_t start(const job *self, bool links) {
-    const bool stays = self->compilation->options && self->compilation->options->has_flags;
-    const char *output = links ? self->new_library : self->depfile;
-    if (stays && self->is_cuda) {
-        rb_require_safe_for_nvcc(output);
+static const char *folder_for(const job *self) {
+    const rb_build_options *options = self->compilation->options;
+    return options && options->has_flags ? NULL : rb_cache_folder();
+}
+
+static pid_t start(job *self, bool links) {
+    const char *folder = folder_for(self);
+    if (!folder && self->is_cuda) {
+        rb_require_safe_for_nvcc(self->new_library);
     }
     rb_strings command = {0};
-    for (size_t i = 0; i < self->command.count; i++) {
-        RB_APPEND(&command, self->command.items[i]);
+    RB_ADD_STRINGS(&command, "env", "LANGUAGE=C"); /* as its messages are read */
+    rb_add_list(&command, self->command);
+    if (links) {
+        RB_ADD_STRINGS(&command, "-shared", "-o",
+                       folder ? rb_file_name(self->new_library) : self->new_library);
+        rb_add_list(&command, self->added.after);
+        RB_APPEND(&command, "-lm");
+    } else {
+        RB_ADD_STRINGS(&command, "-M", self->is_cuda ? NULL : "-MF", "-");
     }
-    RB_ADD_STRINGS(&command, links ? "-shared" : "-M", links ? "-o" : "-MF",
-                   stays ? output : rb_file_name(output));
-    for (size_t i = 0; links && i < self->added.after.count; i++) {
-        RB_APPEND(&command, self->added.after.items[i]);
-    }
-    RB_ADD_STRINGS(&command, links ? "-lm" : NULL);
     RB_APPEND(&command, NULL);
-    const char *folder = stays ? NULL : rb_cache_folder();
-    const pid_t compiler = is_logged(self)
-                               ? rb_program_start_logged(command.items, folder, self->log)
-                               : rb_program_start(command.items, folder);
+    self->output = rb_capture_open();
+    self->errors = rb_capture_open();
+    const pid_t compiler = rb_program_start_into(command.items, folder, self->output, self->errors);
     if (compiler < 0) {
-        rb_fail(RB_EXIT_MACHINE, "can't run %s to compile %s: %s", command.items[0],
+        rb_fail(RB_EXIT_MACHINE, "can't run %s to compile %s: %s", self->command.items[0],
                 self->compilation->source, strerror(errno));
     }
     free((void *)command.items);
     return compiler;
 }
 
+/* Returns whether the other jobs should go on. */
+static bool note_ending(job *self, int status) {
+    self->messages = rb_keep(rb_capture_read(self->errors));
+    self->has_failed = status != 0;
+    if (self->has_failed) {
+        self->machine_error = (status > 128 && status < 128 + NSIG) || !*self->messages
+                                  ? rb_keep(rb_format("the compiler ended with status %d", status))
+                                  : rb_machine_error(self->messages);
+    }
+    return !self->has_failed || (self->compilation->may_fail && !self->machine_error);
+}
+
 static pid_t list_headers(void *jobs, size_t number) {
-    const job *self = (job *)jobs + number;
+    job *self = (job *)jobs + number;
     return has_users_code(self->compilation) ? start(self, false) : 0;
 }
 
-static bool note_failure(void *jobs, size_t number) {
+static bool take_headers(void *jobs, size_t number, int status) {
     job *self = (job *)jobs + number;
-    self->has_failed = true;
-    self->messages = rb_keep(rb_read_text(self->log));
-    return self->compilation->may_fail;
-}
-
-static void remove_private_files(const job *self) {
-    unlink(self->depfile);
-    unlink(self->log);
-    unlink(self->new_library);
+    char *rules = rb_capture_read(self->output);
+    self->headers = rb_list_dependencies(status == 0 ? rules : "");
+    free(rules);
+    return note_ending(self, status);
 }
 
 rb_strings rb_files_of(rb_compilation *compilation, const rb_target *target) {
     job self = plan_job(compilation, target);
-    const bool is_listed = rb_program_wait(start(&self, false)) == 0;
-    const rb_strings files = is_listed ? rb_list_dependencies(self.depfile) : (rb_strings){0};
-    remove_private_files(&self);
-    return files;
+    take_headers(&self, 0, rb_program_wait(start(&self, false)));
+    return self.headers;
+}
+
+static void hash_files(uint64_t *hash, rb_strings files, const job *self) {
+    /* What is made of unknown files is like no other build. */
+    rb_hash_text(hash, files.count ? "" : self->new_library);
+    for (size_t i = 0; i < files.count; i++) {
+        if (!rb_hash_file(hash, files.items[i])) {
+            rb_fail(RB_EXIT_MACHINE, "can't read %s, which %s is made of: %s", files.items[i],
+                    self->compilation->source, strerror(errno));
+        }
+    }
 }
 
 static uint64_t hash_build(const job *self) {
     uint64_t build = self->toolchain->identity ^ self->added.identity;
-    if (!rb_hash_dependencies(self->depfile, &build)) {
-        rb_fail(RB_EXIT_MACHINE, "can't read the files that %s is made of: %s",
-                self->compilation->source, strerror(errno));
-    }
+    hash_files(&build, self->headers, self);
+    hash_files(&build, self->linked, self);
     return build;
 }
 
+static void protect(rb_strings files) {
+    for (size_t i = 0; i < files.count; i++) {
+        rb_protect_input(files.items[i]);
+    }
+}
+
 static void name_users_library(job *self) {
+    self->linked = rb_linker_inputs(self->toolchain, self->is_cuda, self->compilation->options,
+                                    &self->added, folder_for(self));
+    protect(self->headers);
+    protect(self->linked);
     self->build = hash_build(self);
     uint64_t key = self->build; /* and the paths, which __FILE__ puts into the binary */
     rb_hash_text(&key, self->toolchain->description);
@@ -251,7 +278,7 @@ static void announce(const job *jobs, size_t count) {
     size_t variants = 0;
     for (const job *self = jobs; self < jobs + count; self++) {
         const rb_compilation *compilation = self->compilation;
-        if (!has_users_code(compilation) || self->has_failed || access(self->library, R_OK) == 0) {
+        if (!has_users_code(compilation) || self->has_failed || self->is_cached) {
             continue;
         }
         if (compilation->may_fail) {
@@ -269,14 +296,14 @@ static void announce(const job *jobs, size_t count) {
 }
 
 static pid_t compile_unless_cached(void *jobs, size_t number) {
-    const job *self = (job *)jobs + number;
-    return self->has_failed || access(self->library, R_OK) == 0 ? 0 : start(self, true);
+    job *self = (job *)jobs + number;
+    return self->has_failed || self->is_cached ? 0 : start(self, true);
 }
 
 /* Its rows would name a value that it was not compiled with. */
 static const char *overridden_macro(const job *self) {
     const rb_build_options *options = self->compilation->options;
-    for (size_t i = 0; is_logged(self) && self->messages && i < options->macros.count; i++) {
+    for (size_t i = 0; has_macros(self) && i < options->macros.count; i++) {
         if (rb_says_redefined(self->messages, options->macros.items[i].name)) {
             return options->macros.items[i].name;
         }
@@ -285,21 +312,24 @@ static const char *overridden_macro(const job *self) {
 }
 
 /* Each as it ends, so that an interrupted run's work isn't lost. */
-static void keep_library(void *jobs, size_t number) {
+static bool keep_library(void *jobs, size_t number, int status) {
     job *self = (job *)jobs + number;
-    if (has_users_code(self->compilation) && hash_build(self) != self->build) {
-        rb_fail(RB_EXIT_USAGE, "%s or a header changed while it was being compiled",
-                origin_of(self->compilation));
-    }
-    self->messages = rb_keep(rb_read_text(self->log));
-    if (!overridden_macro(self)) {
+    fputs(rb_keep(rb_capture_read(self->output)), stderr);
+    const bool goes_on = note_ending(self, status);
+    const bool is_mixed = has_users_code(self->compilation) && hash_build(self) != self->build;
+    if (!self->has_failed && !is_mixed && !overridden_macro(self)) {
         rb_keep_in_cache(self->new_library, self->library);
     }
-    remove_private_files(self);
+    unlink(self->new_library);
+    if (is_mixed) {
+        rb_fail(RB_EXIT_USAGE, "%s, a header or a library changed while it was being compiled",
+                origin_of(self->compilation));
+    }
+    return goes_on;
 }
 
 /* With no user's code in it, a library's rows are like those of the program's own strategies. */
-static const rb_library *library_of(const job *self) {
+static rb_library *library_of(const job *self) {
     const rb_compilation *compilation = self->compilation;
     rb_library *library = NULL;
     if (self->has_failed) {
@@ -324,6 +354,10 @@ static const rb_library *library_of(const job *self) {
 static _Noreturn void refuse(const job *self) {
     const rb_compilation *compilation = self->compilation;
     fputs(self->messages, stderr);
+    if (self->machine_error) {
+        rb_fail(RB_EXIT_MACHINE, "this machine can't compile %s into %s: %s", compilation->source,
+                rb_cache_folder(), self->machine_error);
+    }
     if (compilation->cccl) {
         rb_fail(RB_EXIT_USAGE, "%s does not compile with CCCL %s, from %s", compilation->source,
                 compilation->cccl->version, compilation->cccl->given);
@@ -331,9 +365,9 @@ static _Noreturn void refuse(const job *self) {
     rb_fail(has_users_code(compilation) ? RB_EXIT_USAGE : RB_EXIT_MACHINE,
             "%s does not compile%s%s", compilation->source,
             compilation->may_fail ? " in any variant, such as "
-            : is_logged(self)     ? " with "
+            : has_macros(self)    ? " with "
                                   : "",
-            is_logged(self) ? compilation->macros : "");
+            has_macros(self) ? compilation->macros : "");
 }
 
 /* Variants mostly get the same warnings, so only one's are shown. */
@@ -347,7 +381,7 @@ static void review_messages(const job *jobs, size_t count) {
             rb_fail(RB_EXIT_USAGE, "--define: %s sets %s itself; put that line inside #ifndef %s",
                     origin_of(self->compilation), macro, macro);
         }
-        if (!self->has_failed && self->messages && *self->messages && !has_warned) {
+        if (!self->has_failed && *self->messages && !has_warned) {
             fputs(self->messages, stderr);
             has_warned = true;
         }
@@ -362,19 +396,23 @@ void rb_compile(rb_compilation *compilations, size_t count, const rb_target *tar
     for (size_t i = 0; i < count; i++) {
         jobs[i] = plan_job(&compilations[i], target);
     }
-    size_t failed = rb_run_jobs(&(rb_jobs){count, list_headers, NULL, jobs, NULL, note_failure});
+    size_t failed = rb_run_jobs(&(rb_jobs){count, list_headers, take_headers, jobs});
     if (failed == count) {
+        bool grows = false;
         for (job *self = jobs; self < jobs + count; self++) {
             if (has_users_code(self->compilation) && !self->has_failed) {
                 name_users_library(self);
             }
+            self->messages = self->has_failed ? self->messages : "";
+            self->is_cached = !self->has_failed && rb_cache_has(self->library);
+            grows |= !self->has_failed && !self->is_cached;
         }
         announce(jobs, count);
         failed = rb_run_jobs(&(rb_jobs){count, compile_unless_cached, keep_library, jobs,
-                                        count > 1 ? "compiling" : NULL, note_failure});
-    }
-    for (size_t i = 0; i < count; i++) {
-        remove_private_files(&jobs[i]);
+                                        count > 1 ? "compiling" : NULL});
+        if (grows) {
+            rb_shrink_cache();
+        }
     }
     if (failed < count) {
         refuse(&jobs[failed]);

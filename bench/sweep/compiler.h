@@ -9,15 +9,16 @@ typedef struct rb_compilation {
     const char *source;              /* .c or .cu */
     const char *operator_file;       /* compiled in ahead of the source, or NULL */
     uint32_t types, ops;             /* a built-in's instances, with no user's code; otherwise 0 */
-    const rb_library *library;       /* the result */
+    rb_library *library;             /* the result */
     const rb_cccl *cccl;             /* in place of the program's own, or NULL */
     const rb_build_options *options; /* for a user's code, or NULL */
     const char *macros;              /* with those options: one of their combinations */
     bool may_fail;                   /* as a variant may; its library then has a `failure` */
 } rb_compilation;
 
-/* Compiles, side by side, those that are not in the cache with these sources, headers, compiler and
- * flags. Exits after the compiler's own messages if one fails that may not, or if all do. */
+/* Compiles, side by side, those that are not in the cache with these sources, headers, libraries,
+ * compiler and flags. Exits after the compiler's own messages if one fails that may not, or if all
+ * do. */
 void rb_compile(rb_compilation *compilations, size_t count, const rb_target *target);
 
 /* The source and its headers, which last as long as the process. None if they can't be listed. */

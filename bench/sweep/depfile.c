@@ -1,11 +1,10 @@
 #include "sweep/depfile.h"
 
-#include "support/output_file.h"
 #include "support/paths.h"
-#include "sweep/hash.h"
 
 #include <ctype.h>
 #include <limits.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,41 +35,38 @@ static bool read_word(FILE *rule, char *word, size_t size) {
     return length > 0;
 }
 
-/* False if the depfile can't be read, or as soon as `visit` is. */
-static bool visit_files(const char *depfile, bool (*visit)(void *context, const char *path),
-                        void *context) {
-    FILE *rule = fopen(depfile, "re");
-    if (!rule) {
-        return false;
+static int by_text(const void *left, const void *right) {
+    return strcmp(left, right);
+}
+
+/* Thousands of variants have the same thousand headers. */
+static const char *shared_copy(const char *path) {
+    static void *known;
+    const char **found = (const char **)tfind(path, &known, by_text);
+    if (found) {
+        return *found;
     }
+    const char *copy = rb_keep(rb_format("%s", path));
+    tsearch(copy, &known, by_text);
+    return copy;
+}
+
+rb_strings rb_list_dependencies(const char *rules) {
+    rb_strings files = {0};
+    FILE *stream = fmemopen((void *)rules, strlen(rules), "r");
     char word[PATH_MAX];
     bool past_target = false;
-    bool readable = true;
-    while (readable && !feof(rule) && !ferror(rule) && read_word(rule, word, sizeof word)) {
-        readable = !past_target || visit(context, word);
-        past_target |= word[strlen(word) - 1] == ':';
+    while (stream && !feof(stream) && !ferror(stream) && read_word(stream, word, sizeof word)) {
+        if (word[strlen(word) - 1] == ':') {
+            files.count -= files.count && !word[1]; /* nvcc writes "a.o : a.cu" */
+            past_target = true;
+        } else if (past_target) {
+            RB_APPEND(&files, shared_copy(word));
+        }
     }
-    fclose(rule);
-    return readable;
-}
-
-static bool hash_file(void *hash, const char *path) {
-    rb_protect_input(path);
-    return rb_hash_file(hash, path);
-}
-
-bool rb_hash_dependencies(const char *depfile, uint64_t *hash) {
-    return visit_files(depfile, hash_file, hash);
-}
-
-static bool list_file(void *files, const char *path) {
-    RB_APPEND((rb_strings *)files, rb_keep(rb_format("%s", path)));
-    return true;
-}
-
-rb_strings rb_list_dependencies(const char *depfile) {
-    rb_strings files = {0};
-    visit_files(depfile, list_file, &files);
+    if (stream) {
+        fclose(stream);
+    }
     rb_keep((void *)files.items);
     return files;
 }

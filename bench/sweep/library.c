@@ -2,6 +2,8 @@
 
 #include "support/float_state.h"
 #include "support/memory.h"
+#include "support/output_file.h"
+#include "support/paths.h"
 #include "sweep/descriptor.h"
 #include "sweep/hash.h"
 #include "sweep/python.h"
@@ -10,9 +12,15 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
+#include <link.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 /* Any may be NULL. */
 typedef struct exports {
@@ -21,23 +29,60 @@ typedef struct exports {
     const rb_operator *user_op;
 } exports;
 
+/* A plug-in may change the current folder. */
+static const char *absolute(const char *path) {
+    return rb_keep(*path == '/' ? rb_format("%s", path)
+                                : rb_format("%s/%s", (char *)rb_keep(getcwd(NULL, 0)), path));
+}
+
+/* A sum, so that the order of loading doesn't count. */
+static void add_identity(rb_library *library, uint64_t hash) {
+    library->identity += hash;
+    /* The letter keeps a spreadsheet from taking it for a number. */
+    library->build = rb_keep(rb_format("b%016" PRIx64, library->identity));
+}
+
 rb_library *rb_find_library(const char *path, const char *origin, const uint64_t *sources) {
     rb_library *library = rb_keep(rb_allocate(1, sizeof *library));
     /* A name without a slash would be looked for among the system's libraries. */
     library->path = rb_keep(rb_format("%s%s", strchr(path, '/') ? "" : "./", path));
     library->origin = origin;
-    if (!rb_hash_file(&library->hash, path)) {
+    rb_library_part own = {absolute(path)};
+    if (!rb_hash_file(&own.hash, path)) {
         rb_fail(RB_EXIT_USAGE, "can't read %s: %s", path, strerror(errno));
     }
-    /* The letter keeps a spreadsheet from taking it for a number. */
-    library->build = rb_keep(rb_format("b%016" PRIx64, sources ? *sources : library->hash));
+    RB_APPEND(&library->parts, own);
+    add_identity(library, sources ? *sources : own.hash);
     library->compile_flags = library->macros = "";
     return library;
 }
 
+static bool is_describing; /* in the process of rb_read_declarations() */
+static struct {
+    const rb_library **items;
+    size_t count;
+} opened;
+
+static void require_unchanged(const rb_library *library) {
+    for (size_t i = 0; i < library->parts.count; i++) {
+        const rb_library_part *part = &library->parts.items[i];
+        uint64_t hash = 0;
+        if (!rb_hash_file(&hash, part->path) || hash != part->hash) {
+            rb_worker_enter("", 0); /* it is no case's fault */
+            rb_fail(RB_EXIT_USAGE, "%s has changed or gone since the run began", part->path);
+        }
+    }
+}
+
+void rb_require_unchanged(void) {
+    for (size_t i = 0; i < opened.count; i++) {
+        require_unchanged(opened.items[i]);
+    }
+}
+
 static exports exports_of(const rb_library *library) {
     if (rb_is_python(library->path)) {
-        return (exports){rb_import_python(library->origin)};
+        return (exports){rb_import_python(library->origin, is_describing)};
     }
     void *handle = dlopen(library->path, RTLD_NOW | RTLD_LOCAL);
     if (!handle) {
@@ -49,10 +94,8 @@ static exports exports_of(const rb_library *library) {
 }
 
 static exports open_library(const rb_library *library, bool keeps_floats) {
-    uint64_t hash = 0;
-    if (!rb_hash_file(&hash, library->path) || hash != library->hash) {
-        rb_fail(RB_EXIT_USAGE, "%s has changed or gone since the run began", library->path);
-    }
+    RB_APPEND(&opened, library);
+    require_unchanged(library);
     rb_worker_enter("", 0);
     rb_use_strategy_floats();
     const exports found = exports_of(library);
@@ -60,6 +103,7 @@ static exports open_library(const rb_library *library, bool keeps_floats) {
         rb_reset_thread_floats();
     }
     rb_use_driver_floats();
+    require_unchanged(library);
     rb_worker_leave();
     return found;
 }
@@ -99,9 +143,16 @@ const rb_operator *rb_load_operator(const rb_library *library) {
     return open_library(library, false).user_op;
 }
 
+typedef enum kind { STRATEGY, OPERATOR, PART, TEXT } kind;
+
+typedef struct addition {
+    kind kind;
+    char text[RB_MAX_MESSAGE - sizeof(kind)];
+} addition;
+
 /* A descriptor's pointers mean nothing in another process, so its text travels beside it. */
 typedef struct description {
-    bool is_operator;
+    kind kind;
     rb_strategy strategy;
     rb_operator user_op;
     char name[64], summary[768], parameters[512];
@@ -111,7 +162,8 @@ typedef struct description {
 _Static_assert(sizeof(description) <= RB_MAX_MESSAGE, "a description is one message");
 
 typedef struct reader {
-    const rb_library *library;
+    rb_library *library;
+    struct timespec start;
     rb_declarations declared;
 } reader;
 
@@ -134,7 +186,7 @@ static void send_operator(const rb_operator *user_op, const char *origin) {
         rb_fail(RB_EXIT_USAGE, "%s: give an operator as source, with this program's headers",
                 origin);
     }
-    description sent = {.is_operator = true,
+    description sent = {.kind = OPERATOR,
                         .user_op = {.element_size = user_op->element_size,
                                     .value_size = user_op->value_size,
                                     .result_size = user_op->result_size,
@@ -146,9 +198,43 @@ static void send_operator(const rb_operator *user_op, const char *origin) {
     rb_worker_send(&sent, sizeof sent);
 }
 
+void rb_add_to_build(const char *text, bool is_file) {
+    addition sent = {is_file ? PART : TEXT};
+    COPY_TEXT(sent.text, is_file ? absolute(text) : text);
+    rb_worker_send(&sent, sizeof sent);
+}
+
+static int list_loaded(struct dl_phdr_info *library, size_t size, void *paths) {
+    (void)size;
+    RB_APPEND((rb_strings *)paths, library->dlpi_name);
+    return 0;
+}
+
+/* The system's libraries are the machine's, and a Python package goes by its own list of hashes. */
+static void add_loaded_libraries(const rb_library *library, rb_strings before) {
+    rb_strings after = {0};
+    dl_iterate_phdr(list_loaded, &after);
+    for (size_t i = 0; i < after.count; i++) {
+        const char *path = after.items[i];
+        const bool is_systems = fnmatch("/lib/*", path, 0) == 0 ||
+                                fnmatch("/lib64/*", path, 0) == 0 ||
+                                fnmatch("/usr/lib*", path, 0) == 0;
+        if (!rb_is_listed(before, path) && strcmp(path, library->path) != 0 && !is_systems &&
+            !(rb_is_python(library->path) && strstr(path, "-packages/"))) {
+            rb_add_to_build(path, true);
+        }
+    }
+    free((void *)after.items);
+}
+
 static void describe(void *context) {
     const rb_library *library = ((const reader *)context)->library;
+    is_describing = true;
+    rb_strings loaded = {0};
+    dl_iterate_phdr(list_loaded, &loaded);
     const exports found = open_library(library, false);
+    add_loaded_libraries(library, loaded);
+    free((void *)loaded.items);
     if (strategy_at(found, 0)) {
         for (size_t place = 0; strategy_at(found, place); place++) {
             send_strategy(strategy_at(found, place), library->origin);
@@ -160,11 +246,39 @@ static void describe(void *context) {
     }
 }
 
+static void receive_part(const reader *self, const char *path) {
+    rb_library_part part = {rb_keep(rb_format("%s", path))};
+    struct stat file;
+    if (stat(path, &file) != 0 || !rb_hash_file(&part.hash, path)) {
+        return; /* a temporary file */
+    }
+    uint64_t named = part.hash;
+    rb_hash_text(&named, rb_file_name(path));
+    add_identity(self->library, named);
+    rb_protect_input(path);
+    /* What the plug-in writes as it loads, it may write again in each worker. */
+    if (file.st_ctim.tv_sec != self->start.tv_sec ? file.st_ctim.tv_sec < self->start.tv_sec
+                                                  : file.st_ctim.tv_nsec < self->start.tv_nsec) {
+        RB_APPEND(&self->library->parts, part);
+    }
+}
+
 static void receive_description(void *context, const void *message) {
+    const addition *added = message;
+    if (added->kind == PART) {
+        receive_part(context, added->text);
+        return;
+    }
+    if (added->kind == TEXT) {
+        uint64_t hash = 0;
+        rb_hash_text(&hash, added->text);
+        add_identity(((reader *)context)->library, hash);
+        return;
+    }
     rb_declarations *declared = &((reader *)context)->declared;
     description *kept = rb_keep(rb_allocate(1, sizeof *kept));
     *kept = *(const description *)message;
-    if (kept->is_operator) {
+    if (kept->kind == OPERATOR) {
         declared->user_op = kept->user_op;
         declared->user_op.name = kept->name;
         declared->user_op.element_fields = kept->element_fields;
@@ -178,8 +292,9 @@ static void receive_description(void *context, const void *message) {
     }
 }
 
-rb_declarations rb_read_declarations(const rb_library *library, double timeout_s) {
+rb_declarations rb_read_declarations(rb_library *library, double timeout_s) {
     reader self = {library};
+    clock_gettime(CLOCK_REALTIME_COARSE, &self.start); /* the clock of files' times */
     const rb_worker_end end = rb_supervise(&(rb_supervision){.work = describe,
                                                              .receive = receive_description,
                                                              .context = &self,

@@ -6,10 +6,20 @@
 #include <reducebench/operator.h>
 #include <stdbool.h>
 
+/* A file that must stay as it was when the run began. */
+typedef struct rb_library_part {
+    const char *path;
+    uint64_t hash;
+} rb_library_part;
+
 typedef struct rb_library {
     const char *path;
-    const char *origin;                /* the file to name in a message */
-    uint64_t hash;                     /* of the library, when the run began */
+    const char *origin; /* the file to name in a message */
+    struct {
+        rb_library_part *items; /* the file itself, and what it loads */
+        size_t count;
+    } parts;
+    uint64_t identity;                 /* `build`, as a number */
     const char *build, *compile_flags; /* for the columns */
     const rb_build_options *options;   /* that it was compiled with, or NULL */
     const char *macros;                /* their values here, such as "TILE=128 UNROLL=4" */
@@ -29,8 +39,15 @@ typedef struct rb_declarations {
     rb_operator user_op;
 } rb_declarations;
 
-/* Asks in a process of its own. Exits with the cause if the library is unfit, crashes or hangs. */
-rb_declarations rb_read_declarations(const rb_library *library, double timeout_s);
+/* Asks in a process of its own, and adds what the library loads there to its build. Exits with the
+ * cause if it is unfit, crashes or hangs. */
+rb_declarations rb_read_declarations(rb_library *library, double timeout_s);
+
+/* In that process: adds a file, or else text such as a version, to the build. */
+void rb_add_to_build(const char *text, bool is_file);
+
+/* In a worker: fails if a part of a library that it has opened has changed. */
+void rb_require_unchanged(void);
 
 /* In a worker, for the strategy of that name. Both fail if the library has changed. Only the
  * worker's one plug-in strategy `keeps_floats`: the floating-point state that its constructors

@@ -22,7 +22,7 @@ static void register_variants(rb_registry *registry, rb_compilations variants, d
     rb_declarations *declared = rb_keep(rb_allocate(variants.count, sizeof *declared));
     const rb_declarations *fullest = declared;
     for (size_t i = 0; i < variants.count; i++) {
-        const rb_library *library = variants.items[i].library;
+        rb_library *library = variants.items[i].library;
         if (library->failure) {
             continue;
         }
@@ -48,7 +48,7 @@ static void register_variants(rb_registry *registry, rb_compilations variants, d
     }
 }
 
-static void register_library(rb_registry *registry, const rb_library *library, double timeout_s) {
+static void register_library(rb_registry *registry, rb_library *library, double timeout_s) {
     const rb_declarations declared = rb_read_declarations(library, timeout_s);
     if (declared.strategies.count) {
         for (size_t i = 0; i < declared.strategies.count; i++) {
@@ -119,7 +119,7 @@ void rb_load_baselines(rb_registry *registry, const char *strategies, double tim
     const rb_baselines asked = rb_find_baselines(strategies);
     for (const rb_baseline *one = asked.items; one < asked.items + asked.count; one++) {
         if (!has_name(registry, one->name)) {
-            const rb_library *library = rb_find_library(one->path, one->path, NULL);
+            rb_library *library = rb_find_library(one->path, one->path, NULL);
             rb_register(registry, rb_read_declarations(library, timeout_s).strategies.items,
                         library);
             registry->items[registry->count - 1].is_baseline = true;

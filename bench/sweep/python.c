@@ -17,8 +17,8 @@ void rb_set_python_loader(rb_python_loader *load) {
     loader = load;
 }
 
-const rb_strategy *const *rb_import_python(const char *path) {
-    return loader(path);
+const rb_strategy *const *rb_import_python(const char *path, bool lists_parts) {
+    return loader(path, lists_parts);
 }
 
 bool rb_is_python(const char *path) {

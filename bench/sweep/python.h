@@ -14,7 +14,8 @@ bool rb_is_python(const char *path);
 void rb_move_into_python(const char *python, const rb_strings *plugins, const char *strategies,
                          int argc, char **argv);
 
-/* Imports a file, and returns its strategies up to a NULL, or exits with the cause. */
-typedef const rb_strategy *const *rb_python_loader(const char *path);
+/* Imports a file, and returns its strategies up to a NULL, or exits with the cause. With
+ * `lists_parts`, it also gives rb_add_to_build() all that they depend on. */
+typedef const rb_strategy *const *rb_python_loader(const char *path, bool lists_parts);
 void rb_set_python_loader(rb_python_loader *load);
 rb_python_loader rb_import_python;

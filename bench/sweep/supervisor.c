@@ -1,6 +1,7 @@
 #include "sweep/supervisor.h"
 
 #include "support/clock.h"
+#include "support/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,6 +24,7 @@ typedef struct frame {
 } frame;
 
 static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
+static struct sigaction usual[NSIG];
 static volatile sig_atomic_t interrupted_by;
 static int to_supervisor = -1;
 static double worker_timeout_s;
@@ -84,10 +86,9 @@ static void note_interruption(int signal_number) {
 void rb_defer_interruption(void) {
     const struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < sizeof interruptions / sizeof *interruptions; i++) {
-        struct sigaction before;
-        sigaction(interruptions[i], &action, &before);
-        if (interruptions[i] == SIGHUP && before.sa_handler == SIG_IGN) {
-            sigaction(SIGHUP, &before, NULL); /* started under nohup */
+        sigaction(interruptions[i], &action, &usual[interruptions[i]]);
+        if (interruptions[i] == SIGHUP && usual[SIGHUP].sa_handler == SIG_IGN) {
+            sigaction(SIGHUP, &usual[SIGHUP], NULL); /* started under nohup */
         }
     }
 }
@@ -95,7 +96,8 @@ void rb_defer_interruption(void) {
 void rb_finish_interruption(void) {
     if (interrupted_by) {
         fflush(NULL);
-        signal(interrupted_by, SIG_DFL);
+        const sighandler_t handler = usual[interrupted_by].sa_handler;
+        signal(interrupted_by, handler == SIG_IGN ? SIG_DFL : handler);
         raise(interrupted_by);
     }
 }
@@ -151,12 +153,16 @@ static void listen_to_worker(const rb_supervision *supervision, int socket, rb_w
 rb_worker_end rb_supervise(const rb_supervision *supervision) {
     int sockets[2];
     fflush(NULL); /* or both processes would write what is buffered */
+    /* A plug-in may start compilers too. At a terminal it stays in the foreground, where a debugger
+     * can read and Ctrl-C reaches them all. */
+    const pid_t group = isatty(STDIN_FILENO) ? getpgrp() : rb_program_group();
     const bool connected = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) == 0;
     const pid_t worker = connected ? fork() : -1;
     if (worker < 0) {
         rb_fail(RB_EXIT_MACHINE, "can't start a worker process: %s", strerror(errno));
     }
     if (worker == 0) {
+        setpgid(0, group);
         close(sockets[0]);
         be_worker(supervision, sockets[1]);
     }

@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* What gcc, clang, the linker and nvcc read. Headers count by their contents, not their place. */
@@ -42,17 +41,12 @@ static const char *tool(const char *variable, const char *built_with, const char
     return access(built_with, X_OK) == 0 ? built_with : name;
 }
 
-static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* The file that a shell would run, or else the name as it came. */
 static const char *on_path(const char *name, const char *folders) {
     for (const char *at = folders; at && !strchr(name, '/');) {
         const char *end = strchrnul(at, ':');
         char *path = rb_format("%.*s%s%s", (int)(end - at), at, end > at ? "/" : "", name);
-        if (is_file(path) && access(path, X_OK) == 0) {
+        if (rb_is_file(path) && access(path, X_OK) == 0) {
             return rb_keep(path);
         }
         free(path);
@@ -84,7 +78,7 @@ static void hash_once(uint64_t *hash, const char *path, rb_strings *seen) {
         }
     }
     RB_APPEND(seen, path);
-    if (*path == '/' && is_file(path)) {
+    if (*path == '/' && rb_is_file(path)) {
         rb_hash_file(hash, path);
     }
 }

@@ -44,7 +44,7 @@ def run(
         if results.exists() and not results.is_file():
             raise _program.UsageError(f"output: {results} is not a regular file")
         before = results.exists() and results.stat()
-        arguments = _arguments(functions, framework, options, Path(folder))
+        arguments = _arguments("run", functions, framework, options, Path(folder))
         _, text = _program.call(["run", *arguments, f"--output={results}"], echo=not quiet)
         # A plug-in that fails as it loads is a finding too, but comes before any row.
         if not results.exists() or (before and os.path.samestat(before, results.stat())):
@@ -61,7 +61,7 @@ def verify(
     """
     __tracebackhide__ = True  # pytest then points at the test's own line
     with tempfile.TemporaryDirectory(prefix="reducebench-") as folder:
-        arguments = _arguments(functions, framework, options, Path(folder))
+        arguments = _arguments("verify", functions, framework, options, Path(folder))
         failed, report = _program.call(["verify", *arguments], echo=False)
     if not failed:
         return
@@ -96,11 +96,13 @@ def _keywords(command: str, own_folder: str) -> dict[str, Any]:
 
 
 def _arguments(
+    command: str,
     functions: Sequence[Callable[..., Any]],
     framework: _Framework | None,
     options: dict[str, Any],
     folder: Path,
 ) -> list[str]:
+    _options.refuse_unknown(command, options)
     if hasattr(options.get("input"), "__array__"):
         import numpy
 

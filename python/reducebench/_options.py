@@ -1,16 +1,43 @@
-"""Spells keyword arguments as the command's options. The program checks them."""
+"""Spells keyword arguments as the command's options. The program checks their values."""
 
 from __future__ import annotations
 
+import difflib
+import functools
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from . import _program
 from ._dtypes import spelled
 
 # What joins the numbers of a tuple that is one item: (8192, 8192), or the axes (0, 2, 3).
 _JOINTS = {"shapes": "x", "axes": "+"}
 REPEATED = ("plugin", "param", "define", "include", "compile_flags", "link", "cccl")
+
+
+class UnknownKeyword(_program.UsageError, TypeError):
+    """Bad usage, as the command has it, and what Python raises for any other function."""
+
+
+@functools.cache
+def _keywords_of(command: str) -> list[str]:
+    _, usage = _program.call([command, "--help"], echo=False)
+    names = re.findall(r"^ +(?:-\w, )?--([\w-]+)", usage, re.MULTILINE)
+    return [name.replace("-", "_") for name in names if name != "help"]
+
+
+def refuse_unknown(command: str, keywords: Iterable[str]) -> None:
+    """The program would take the start of any option's name for that option."""
+    known = _keywords_of(command)
+    for keyword in keywords:
+        if keyword.replace("-", "_") not in known:
+            near = difflib.get_close_matches(keyword, known, n=1)
+            hint = f". Did you mean '{near[0]}'?" if near else ""
+            raise UnknownKeyword(
+                f"{command}() got an unexpected keyword argument '{keyword}'{hint}"
+            )
 
 
 def spell(options: Mapping[str, Any]) -> list[str]:

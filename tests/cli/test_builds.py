@@ -3,6 +3,8 @@
 import os
 import shutil
 import subprocess
+import sys
+import textwrap
 
 from harness import ROOT, ProgramTest, main
 
@@ -12,10 +14,13 @@ NAMED = f"""#include "name.h"
 {TEMPLATE.replace('"my-cpu-sum"', "NAME")}"""
 
 
-class Builds(ProgramTest):
+PADDED = "unsigned pad(void);\n" + TEMPLATE.replace("bytes = 0", "bytes = pad()")
+
+
+class BuildTest(ProgramTest):
     def write(self, name, text):
         path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
         return path
 
@@ -24,14 +29,17 @@ class Builds(ProgramTest):
         path.chmod(0o755)
         return path
 
-    def row(self, plugin, **env):
-        (row,) = self.sweep("--plugin", plugin, "--strategies=my-*", "--sizes=10", env=env)
+    def row(self, plugin, *options, **env):
+        few = ["--strategies=my-*", "--sizes=10", "--no-verify"]
+        (row,) = self.sweep("--plugin", plugin, *few, *options, env=env)
         return row
 
     def listing(self, plugin, **env):
         said = self.reducebench("list", "--plugin", plugin, env=env)
         return said.stderr + said.stdout
 
+
+class Builds(BuildTest):
     def test_the_build_follows_the_source_and_not_its_folder(self):
         here = self.row(self.write("here/mine.c", TEMPLATE))
         there = self.row(self.write("there/mine.c", TEMPLATE), XDG_CACHE_HOME=str(self.folder))
@@ -112,6 +120,130 @@ class Builds(ProgramTest):
             self.assertIn("compiling", self.listing(source, **env, **{name: "other"}))
         self.write("host c++", "second version")
         self.assertIn("compiling", self.listing(source, **env))
+
+
+class Libraries(BuildTest):
+    def make_pad(self, value):
+        source = self.write("lib/pad.c", f"unsigned pad(void) {{ return {value}; }}\n")
+        subprocess.run([CC, "-c", "-fPIC", source], cwd=source.parent, check=True)
+
+    def shell(self, command):
+        subprocess.run(command, shell=True, cwd=self.folder, check=True)
+
+    def test_a_changed_library_counts_however_the_linker_finds_it(self):
+        self.write("mine.c", PADDED)
+        self.write("flags.txt", "-Llib -lpad")
+        self.write("pad.ld", "INPUT(lib/pad.o)")
+        for options, env in [
+            (["--compile-flags=-Llib", "--link=pad"], {}),
+            (["--link=pad"], {"LIBRARY_PATH": str(self.folder / "lib")}),
+            (["--link=-Wl,-Llib,-lpad"], {}),
+            (["--link=-Wl,lib/libpad.a"], {}),
+            (["--link=-Wl,@flags.txt"], {}),
+            (["--link=-Wl,pad.ld"], {}),
+            (["--link=lib/libthin.a"], {}),
+        ]:
+            with self.subTest(options):
+                rows = []
+                for value in 1, 2:
+                    self.make_pad(value)
+                    self.shell("rm -f lib/*.a; ar rcs lib/libpad.a lib/pad.o")
+                    self.shell("ar rcsT lib/libthin.a lib/pad.o")
+                    rows.append(self.row("mine.c", *options, **env))
+                self.assertEqual([row["scratch_bytes"] for row in rows], ["1", "2"])
+                self.assertNotEqual(rows[0]["build"], rows[1]["build"])
+                again = self.reducebench("list", "--plugin=mine.c", *options, env=env)
+                self.assertNotIn("compiling", again.stderr)
+
+    def test_a_library_that_newly_shadows_another_is_used(self):
+        self.write("mine.c", PADDED)
+        for value, folder in enumerate(["far", "near"]):
+            self.make_pad(value)
+            self.shell(f"mkdir {folder} && ar rcs {folder}/libpad.a lib/pad.o")
+            row = self.row("mine.c", "--compile-flags=-Lnear -Lfar", "--link=pad")
+            self.assertEqual(row["scratch_bytes"], str(value))
+
+    def test_the_headers_of_a_second_source_count(self):
+        self.write("mine.c", PADDED)
+        self.write("pad.c", '#include "pad.h"\nunsigned pad(void) { return PAD; }\n')
+        for value in "1", "2":
+            self.write("pad.h", f"#define PAD {value}\n")
+            self.assertEqual(self.row("mine.c", "--compile-flags=pad.c")["scratch_bytes"], value)
+
+    def test_what_a_shared_library_loads_counts(self):
+        self.write("mine.c", PADDED)
+        builds = []
+        for value in 1, 2, 1:
+            self.make_pad(value)
+            self.shell(f"{CC} -shared lib/pad.o -o lib/libpad.so")
+            if not builds:
+                self.shell(f"{CC} -shared -fPIC -I{ROOT}/bench/include mine.c -Llib -lpad -o m.so")
+            builds.append(self.row("m.so", LD_LIBRARY_PATH="lib")["build"])
+        self.assertEqual([build == builds[0] for build in builds], [True, False, True])
+
+
+class PythonModules(BuildTest):
+    def plugin(self, top="", body="pass"):
+        text = f"""
+            import os, pathlib, importlib, reducebench
+            {top}
+            @reducebench.strategy(name="my-sum", framework="numpy")
+            def mine(x, axes):
+                {body}
+                return x.sum(axes)
+            """
+        return self.write("mine.py", textwrap.dedent(text))
+
+    def build(self, **env):
+        return self.row("mine.py", "--python", sys.executable, **env)["build"]
+
+    def test_each_file_that_it_uses_counts(self):
+        self.write("pack/__init__.py", "")
+        self.write("pack/outer.py", "def later():\n    from . import inner\n")
+        self.plugin(
+            'import first; pathlib.Path("settings.json").read_text()',
+            'import pack.outer, second; source = "kernel.cu"',
+        )
+        used = ["first.py", "second.py", "pack/inner.py", "settings.json", "kernel.cu"]
+        for name in used:
+            self.write(name, "1")
+        builds = [self.build()]
+        self.write("unused.py", "1")
+        self.assertEqual(self.build(), builds[0])
+        for name in used:
+            self.write(name, "2")
+            builds.append(self.build())
+        self.assertEqual(len(set(builds)), 1 + len(used))
+
+    def test_a_package_that_is_installed_again_counts(self):
+        self.plugin(body="import theirs")
+        self.write("site-packages/theirs/__init__.py", "")
+        self.write("site-packages/theirs-1.dist-info/METADATA", "Name: theirs\nVersion: 1\n")
+        builds = set()
+        for digest in "ab":
+            self.write("site-packages/theirs-1.dist-info/RECORD", f"theirs/k.so,sha256={digest},1")
+            builds.add(self.build(PYTHONPATH=str(self.folder / "site-packages")))
+        self.assertEqual(len(builds), 2)
+
+    def test_stale_bytecode_is_not_run(self):
+        self.plugin("import helper", "x = x * helper.SCALE")
+        helper = self.write("helper.py", "SCALE = 1\n")
+        subprocess.run([sys.executable, "-m", "compileall", "-q", helper], check=True)
+        before = helper.stat()
+        helper.write_text("SCALE = 2\n")
+        os.utime(helper, ns=(before.st_atime_ns, before.st_mtime_ns))
+        options = ["--plugin=mine.py", "--python", sys.executable, "--strategies=my-*"]
+        (row,) = self.sweep(*options, "--sizes=10", "--no-verify", status=1)
+        self.assertEqual(row["status"], "wrong")
+
+    def test_a_module_that_is_edited_in_mid_run_stops_it(self):
+        edit = 'pathlib.Path("helper.py").write_text("2")'
+        for top, body, rounds in ("import helper", edit, 2), ("", f"{edit}; import helper", 1):
+            self.write("helper.py", "1")
+            run = ["run", "--backend=cpu", "--sizes=10", "--budget=0.005", f"--rounds={rounds}"]
+            run += ["--plugin", self.plugin(top, body), "--python", sys.executable, "--no-verify"]
+            said = self.reducebench(*run, "--strategies=my-*", status=2).stderr
+            self.assertIn("helper.py has changed or gone since the run began", said)
 
 
 if __name__ == "__main__":

@@ -110,6 +110,32 @@ def test_a_notebooks_function_takes_its_source_along():
     reducebench.verify(scope["reads_itself"], framework="numpy", sizes=5, data="ones")
 
 
+def test_the_build_follows_what_a_function_closes_over_and_imports(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def build(zero, helper):
+        (tmp_path / "late_helper.py").write_text(helper)
+
+        def mine(x, axes):
+            import late_helper
+
+            return x.sum(axes) + zero * late_helper.ONE
+
+        rows = reducebench.run(mine, framework="numpy", strategies="mine", sizes=9, **BRIEF)
+        return rows[0]["build"]
+
+    first = build(0, "ONE = 1")
+    assert build(0, "ONE = 1") == first
+    assert first not in (build(False, "ONE = 1"), build(0, "ONE = +1"))
+
+
+def test_an_unknown_keyword_is_refused():
+    for call in reducebench.verify, reducebench.run:
+        for keyword in {"shape": (4, 5)}, {"size": 9}, {"op": None}, {"quick": False}, {"help": 1}:
+            with pytest.raises(TypeError, match=f"unexpected keyword argument '{min(keyword)}'"):
+                call(lambda x, axes: x.sum(axes), framework="numpy", **keyword)
+
+
 def test_a_script_needs_no_main_guard_and_keeps_its_neighbours(tmp_path):
     (tmp_path / "neighbour.py").write_text("def total(x, axes): return x.sum(axes)")
     (tmp_path / "script.py").write_text(
@@ -138,7 +164,7 @@ def test_bad_input_names_its_cause():
     lock = threading.Lock()
     for function, keywords, kind, cause in (
         (plain_sum, {"types": "f33"}, reducebench.UsageError, "'f33' is not one of"),
-        (plain_sum, {"colour": "red"}, reducebench.UsageError, "unknown option --colour"),
+        (plain_sum, {"colour": "red"}, reducebench.UsageError, "keyword argument 'colour'"),
         (plain_sum, {"backend": "cuda"}, reducebench.MachineError, "no CUDA back end"),
         (lambda x, axes: x, {}, TypeError, "framework="),
         ("mine.py", {}, TypeError, "plugin="),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Callable, NoReturn
 
 USAGE, MACHINE = 2, 3
-_Loader = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)
+_Loader = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_bool)
 
 
 class Driver:
@@ -22,10 +22,10 @@ class Driver:
         name_of.restype = ctypes.c_char_p
         return {number: name_of(number).decode() for number in range(32) if name_of(number)}
 
-    def main(self, arguments: Sequence[str], load: Callable[[str], int]) -> int:
+    def main(self, arguments: Sequence[str], load: Callable[[str, bool], int]) -> int:
         """Runs a command. `load` gives the address of a file's descriptors, up to a NULL."""
         argv = (ctypes.c_char_p * (len(arguments) + 1))(*map(os.fsencode, arguments))
-        loader = _Loader(lambda path: load(os.fsdecode(path)))
+        loader = _Loader(lambda path, lists_parts: load(os.fsdecode(path), lists_parts))
         return int(self._library.rb_hosted_main(len(arguments), argv, loader))
 
     def plain_name(self, name: str) -> str:
@@ -39,6 +39,13 @@ class Driver:
     def allow(self, timeouts: int) -> None:
         """Restarts the clock that finds hangs, with this many more timeouts to run."""
         self._library.rb_hosted_allow(timeouts)
+
+    def add_to_build(self, text: str, *, is_file: bool) -> None:
+        self._library.rb_hosted_add_to_build(os.fsencode(text), is_file)
+
+    def require_unchanged(self) -> None:
+        """Ends the command if a file of the plug-in's build has changed."""
+        self._library.rb_hosted_require_unchanged()
 
     def fail(self, status: int, message: str) -> NoReturn:
         """Ends the whole command, for a cause that is no finding."""

@@ -18,6 +18,7 @@ from .errors import fail_for_lack_of, fail_if_package_is_missing, last_line, pri
 from .hooks import Hooks
 from .patience import patience
 from .signature import Signature, Unfit
+from .sources import Sources, import_own_modules_from_source
 
 _kept: list[object] = []  # the driver points into these
 
@@ -113,9 +114,14 @@ def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
     )
 
 
-def _descriptors(driver: Driver, path: str) -> list[abi.Strategy]:
+def _descriptors(driver: Driver, path: str, lists_parts: bool) -> list[abi.Strategy]:
+    file = Path(path).absolute()
+    import_own_modules_from_source(driver)
     with patience(driver):
-        strategies = _strategies_in(_import(Path(path).absolute()))
+        sources = Sources() if lists_parts else None
+        strategies = _strategies_in(_import(file))
+        if sources:
+            sources.add_to_build(driver, str(file), {one.framework for one in strategies})
     if not strategies:
         driver.fail(USAGE, f"{path} has no function under @reducebench.strategy(...)")
     descriptors = []
@@ -129,11 +135,11 @@ def _descriptors(driver: Driver, path: str) -> list[abi.Strategy]:
     return descriptors
 
 
-def load(driver: Driver, path: str) -> int:
+def load(driver: Driver, path: str, lists_parts: bool) -> int:
     """In a worker. Returns the address of the descriptors' addresses, or ends the command."""
     faulthandler.enable()  # a crash in compiled code then shows the line that called it
     try:
-        descriptors = _descriptors(driver, path)
+        descriptors = _descriptors(driver, path, lists_parts)
     except BaseException as error:
         fail_if_package_is_missing(driver, error, path)
         print_traceback(error)
