@@ -1,10 +1,10 @@
 #include "check/edit_values.h"
 
-/* A term may outweigh this many others. One near 2^24 of them would stall an f32 accumulator. */
-static const double heaviest_term = 0x1p21;
+/* A term may outweigh this many others. Nearer 2^24, it would stall an f32 accumulator. */
+static const double heaviest_term = 0x1p16;
 static const double share_of_sum = 0x1p-4;
 
-enum { MOST_RANKS = 60 };
+enum { MOST_RANKS = 60, ELEMENTS_TO_ONE_MOVED = 1024 };
 /* Of the rows of `any` or `all` that are timed, at most one in this many can be cut short. */
 enum { ROWS_TO_ONE_SETTLED = 32 };
 
@@ -17,19 +17,60 @@ static double largest_finite(rb_type type) {
     return rb_real_of(type, rb_highest_bits(type));
 }
 
-static double heavy_term(const rb_fold *row, uint64_t random) {
+int64_t rb_moving_count(const rb_problem *problem, int edit) {
+    if (problem->op == RB_USER_OP || !rb_may_round(problem)) {
+        return 1;
+    }
+    const int64_t count = problem->shape.n / ELEMENTS_TO_ONE_MOVED + 1;
+    const int64_t most = RB_FEW_OUTPUTS >> 2 * (edit % 5);
+    return count < most ? count : most;
+}
+
+/* The size of a new term. */
+typedef struct weight {
+    double terms;    /* in the edit */
+    double most;     /* in mean terms of its row */
+    double fraction; /* of that, or of whatever else limits it */
+} weight;
+
+/* An edit's fractions are alike, or all edits of many terms would have about the same sum. */
+static weight weigh(const rb_fold *row, int edit, uint64_t random) {
+    const double terms = (double)rb_moving_count(row->problem, edit);
+    const double others = fmin((double)row->problem->shape.n / terms, (double)row->count);
+    return (weight){terms, fmin(fmax(share_of_sum * others, 1), heaviest_term),
+                    fraction((uint64_t)edit * 0x9e3779b97f4a7c15U) * (3 + fraction(random)) / 4};
+}
+
+static double heavy_term(const rb_fold *row, weight heavy) {
     const rb_problem *problem = row->problem;
     const rb_type result = rb_result_type(problem->recipe.type, problem->op);
     const double sum = row->magnitudes > 0 ? row->magnitudes : 1;
     const double exact_counts = ldexp(1, rb_precision(result));
-    double room =
-        sum * fmin(fmax(share_of_sum, 1 / (double)row->count), heaviest_term / (double)row->count);
-    room = fmin(room, fmax(largest_finite(result) / 2 - sum, 0));
     /* A count that even one accumulator gets right must stay such a count. */
     const bool is_count = rb_adds(problem->op) && !row->has_fraction && sum <= exact_counts;
-    const double term = (is_count ? fmin(room, exact_counts - sum) : room) * fraction(random);
-    const double element = rb_multiplies(problem->op) ? sqrt(term) : term;
-    return fmin(is_count ? floor(element) : element, largest_finite(problem->recipe.type));
+    const double most = is_count ? exact_counts : largest_finite(result) / 2;
+    const double room =
+        fmin(sum / (double)row->count * heavy.most, fmax(most - sum, 0) / heavy.terms);
+    const double largest = largest_finite(problem->recipe.type);
+    const double element = rb_multiplies(problem->op)
+                               ? sqrt(fmin(room, largest * largest) * heavy.fraction)
+                               : fmin(room, largest) * heavy.fraction;
+    return is_count ? floor(element) : element;
+}
+
+/* The terms of a variance are squared deviations. Constant data gets some as large as its mean. */
+static double heavy_deviation(const rb_fold *row, weight heavy) {
+    const long double count = (long double)row->count;
+    const long double mean = rb_exact_value(&row->sum) / count;
+    if (!isfinite(mean)) {
+        return 0;
+    }
+    const long double spread =
+        sqrtl(rb_exact_scatter(&row->sum, &row->squares, row->count)) / count;
+    const long double unit = spread > 0 ? spread : fabsl(mean);
+    const long double room =
+        fminl(unit * sqrt(heavy.most), largest_finite(row->problem->recipe.type) - mean);
+    return (double)(mean + room * sqrt(heavy.fraction));
 }
 
 /* An extreme to beat. */
@@ -66,12 +107,15 @@ static uint64_t better(record old, uint64_t random) {
                                  : better_integer(old, random);
 }
 
-/* One whose exponential is about as large as all the others'. */
-static uint64_t heavy_exponent(const rb_fold *row, uint64_t random) {
+/* Its exponential is a heavy term. A narrow type's steps may be too coarse for that, and then it
+ * beats the largest element by a few of them. */
+static double heavy_exponent(const rb_fold *row, weight heavy) {
     const rb_type type = row->problem->recipe.type;
-    const double whole = row->top + log1p((double)row->rest);
-    const double step = fmax(2, ldexp(fabs(whole), 2 - rb_precision(type)));
-    return rb_bits_of(type, fmin(whole + step * fraction(random), largest_finite(type)));
+    const double of_mean = row->top + log((1 + (double)row->rest) / (double)row->count);
+    const double step = ldexp(fabs(row->top), 2 - rb_precision(type));
+    const double element =
+        step > 1 ? row->top + step * heavy.fraction : of_mean + log1p(heavy.most * heavy.fraction);
+    return fmin(element, largest_finite(type));
 }
 
 static uint64_t other_truth(const rb_problem *problem, int edit, uint64_t old) {
@@ -84,24 +128,28 @@ static uint64_t other_truth(const rb_problem *problem, int edit, uint64_t old) {
                                : rb_bits_of(type, rb_op_variant_of(problem->op) == RB_VARIANT_ANY);
 }
 
-bool rb_moving_element(const rb_fold *row, int edit, uint64_t old, uint64_t random,
+bool rb_moving_element(const rb_fold *row, uint32_t holds, int edit, uint64_t old, uint64_t random,
                        uint64_t *bits) {
     const rb_problem *problem = row->problem;
     const rb_type type = problem->recipe.type;
-    const uint32_t holds = rb_problem_holds(problem);
     record best = {type, row->bits, !rb_seeks_smallest(problem->op), holds & RB_HOLDS_NEGATIVE};
+    const weight heavy = weigh(row, edit, random);
     switch (rb_op_kind_of(problem->op)) {
     case RB_KIND_USER: return false;
     case RB_KIND_ADDITION:
     case RB_KIND_DOT:
     case RB_KIND_MEAN:
-    case RB_KIND_MOMENTS:
     case RB_KIND_NORM:
-        *bits = rb_is_float(type) ? rb_bits_of(type, heavy_term(row, random))
+        *bits = rb_is_float(type) ? rb_bits_of(type, heavy_term(row, heavy))
+                                  : rb_uniform_bits(type, random);
+        break;
+    case RB_KIND_MOMENTS:
+        *bits = rb_is_float(type) ? rb_bits_of(type, heavy_deviation(row, heavy))
                                   : rb_uniform_bits(type, random);
         break;
     case RB_KIND_LOG_SUM:
-        *bits = rb_is_float(type) ? heavy_exponent(row, random) : better(best, random);
+        *bits =
+            rb_is_float(type) ? rb_bits_of(type, heavy_exponent(row, heavy)) : better(best, random);
         break;
     case RB_KIND_EXTREME:
     case RB_KIND_ARG_EXTREME: *bits = better(best, random); break;

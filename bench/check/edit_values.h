@@ -3,10 +3,15 @@
 
 #include "check/fold.h"
 
-/* One that moves the answer of the folded row by far more than rounding does, in place of `old`.
- * It suits both of two inputs. False where the input can't hold such a one: nothing is below the 0
- * in data that has no negatives. */
-bool rb_moving_element(const rb_fold *row, int edit, uint64_t old, uint64_t random, uint64_t *bits);
+/* How many elements an edit of timed data replaces. Where results round it goes from one to
+ * all the places, so that an estimate from a sample misses some. */
+int64_t rb_moving_count(const rb_problem *problem, int edit);
+
+/* One of those, in place of `old`. Together they move the answer of the folded row by far more than
+ * rounding does. It suits both of two inputs. False where the input `holds` no such value: nothing
+ * is below the 0 in data that has no negatives. */
+bool rb_moving_element(const rb_fold *row, uint32_t holds, int edit, uint64_t old, uint64_t random,
+                       uint64_t *bits);
 
 /* The same shape and operator on one value, which any proof element changes the answer of. */
 rb_problem rb_blank_problem(const rb_problem *problem);

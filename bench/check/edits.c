@@ -187,22 +187,32 @@ static int64_t main_place(const rb_edits *edits, int edit, uint64_t seed) {
     return (int64_t)(fraction * (uint64_t)edits->place_count >> 32);
 }
 
+static void move_element(const rb_fold *row, uint32_t holds, int edit, char *element,
+                         uint64_t draw) {
+    const rb_problem *problem = row->problem;
+    const uint64_t old = rb_load_bits(problem->recipe.type, element, 0);
+    /* Another of its own elements is the only value that is sure to suit a user's operator. */
+    rb_read_element(problem, (int64_t)(draw % (uint64_t)problem->shape.n), element);
+    uint64_t bits = 0;
+    const bool moves = rb_moving_element(row, holds, edit, old, draw, &bits);
+    for (int input = 0; moves && input < rb_input_count(problem); input++) {
+        rb_store_bits(problem->recipe.type, element, input, bits);
+    }
+}
+
 void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed) {
     uint64_t random = seed;
     stretches all = start_plan(edits, problem, &random);
-    rb_fold *rows = rb_allocate((size_t)edits->place_count, sizeof *rows);
+    const int64_t places = edits->place_count;
+    const uint32_t holds = rb_problem_holds(problem);
+    rb_fold *rows = rb_allocate((size_t)places, sizeof *rows);
     answer_edit(edits, &all, 0, rows);
-    for (int edit = 1; edit <= RB_EDITS && problem->shape.n > 0; edit++) {
-        const int64_t place = main_place(edits, edit, seed);
-        char *element = element_at(edits, edit, place);
-        const uint64_t draw = rb_random_next(&random);
-        const uint64_t old = rb_load_bits(problem->recipe.type, element, 0);
-        /* Another of its own elements is the only value that is sure to suit a user's operator. */
-        rb_read_element(problem, (int64_t)(draw % (uint64_t)problem->shape.n), element);
-        uint64_t bits = 0;
-        const bool moves = rb_moving_element(&rows[place], edit, old, draw, &bits);
-        for (int input = 0; moves && input < rb_input_count(problem); input++) {
-            rb_store_bits(problem->recipe.type, element, input, bits);
+    for (int edit = 1; edit <= RB_EDITS && places > 0; edit++) {
+        const int64_t moved = rb_moving_count(problem, edit);
+        for (int64_t k = 0; k < moved; k++) {
+            const int64_t place = (main_place(edits, edit, seed) + k * places / moved) % places;
+            move_element(&rows[place], holds, edit, element_at(edits, edit, place),
+                         rb_random_next(&random));
         }
     }
     free(rows);

@@ -22,8 +22,8 @@ typedef struct rb_edits {
     double *scales;   /* one for each field: see rb_fold_result() */
 } rb_edits;
 
-/* For data that is being timed, and must stay nearly as it is: each edit replaces one element, with
- * one that moves the answer if the type and the input's RB_HOLDS_ bits leave room for that. */
+/* For data that is being timed, and must stay nearly as it is: each edit replaces a few elements,
+ * with some that move the answer if the type and the input's RB_HOLDS_ bits leave room for that. */
 void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed);
 
 /* Not for RB_USER_OP. These are edits of a blank input of the problem's shape, which

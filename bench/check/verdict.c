@@ -5,13 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Errors are relative to the sum of the terms' magnitudes, in units of one rounding. A tree stays
- * far inside the tolerance at any size, and a long chain of additions does not. */
-enum { TOLERATED_ROUNDINGS = 256 };
-/* A chain that is just inside the tolerance on the input may be outside it on one of thousands of
- * edits. Those look for stale answers, and must not make a status depend on chance. */
-enum { EDITED_ROUNDINGS = 64 * TOLERATED_ROUNDINGS };
-
 /* Places a value on a line where neighbours are 1 apart and the zeros coincide. */
 static long double ordinal(rb_type type, uint64_t bits) {
     if (!rb_is_float(type)) {
@@ -44,9 +37,9 @@ static bool is_variance(const rb_problem *problem, int field) {
 static double most_roundings(const rb_problem *problem, int field) {
     const double n = (double)rb_shape_longest_row(&problem->shape);
     if (is_variance(problem, field)) {
-        return 64 * n + n * n + TOLERATED_ROUNDINGS;
+        return 64 * n + n * n + RB_TOLERATED_ROUNDINGS;
     }
-    return (rb_is_statistic(problem->op) ? 4 : 2) * n + TOLERATED_ROUNDINGS;
+    return (rb_is_statistic(problem->op) ? 4 : 2) * n + RB_TOLERATED_ROUNDINGS;
 }
 
 /* A mean is a sum before it is divided, and a variance may be multiplied by two counts. */
@@ -77,8 +70,7 @@ static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *ve
     if (problem->is_proof) {
         return error <= 1 ? RB_NO_FAULT : RB_WRONG_VALUE;
     }
-    const double tolerated = standard->is_edited ? EDITED_ROUNDINGS : TOLERATED_ROUNDINGS;
-    const bool is_tolerated = isfinite(scale) && error <= rounding * tolerated;
+    const bool is_tolerated = isfinite(scale) && error <= rounding * RB_TOLERATED_ROUNDINGS;
     if (!is_tolerated && may_overflow(problem, verdict, scale)) {
         return RB_TOO_MUCH_ROUNDING; /* some orders overflow on the way */
     }
@@ -87,11 +79,22 @@ static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *ve
         error > rounding * most_roundings(problem, verdict->field)) {
         return RB_WRONG_VALUE;
     }
-    return error > rounding * tolerated || standard->is_count ? RB_TOO_MUCH_ROUNDING : RB_NO_FAULT;
+    return error > rounding * RB_TOLERATED_ROUNDINGS || standard->is_count ? RB_TOO_MUCH_ROUNDING
+                                                                           : RB_NO_FAULT;
+}
+
+static double roundings_of(const rb_problem *problem, const rb_verdict *verdict, double scale) {
+    if (verdict->ulp_error == 0 || problem->op == RB_USER_OP || problem->is_proof ||
+        !rb_may_round(problem) || may_overflow(problem, verdict, scale)) {
+        return 0;
+    }
+    return ldexp(rb_scaled_error(verdict->type, verdict->value, verdict->expected, scale),
+                 rb_precision(verdict->type));
 }
 
 void rb_judge_value(const rb_standard *standard, double scale, rb_verdict *verdict) {
     measure_errors(verdict);
+    verdict->roundings = roundings_of(standard->problem, verdict, scale);
     if (verdict->ulp_error == 0) {
         verdict->fault = verdict->index == verdict->expected_index ? RB_NO_FAULT : RB_WRONG_INDEX;
     } else if (!standard->claims_exact &&
@@ -177,10 +180,16 @@ static void show_instead(const rb_trial *trial, int64_t position, rb_verdict *ve
     verdict->fault = worst.fault;
     verdict->rel_error = worst.rel_error;
     verdict->ulp_error = worst.ulp_error;
+    verdict->roundings = worst.roundings;
 }
 
 rb_verdict rb_no_fault(void) {
     return (rb_verdict){.output = -1, .index = RB_ABSENT, .expected_index = RB_ABSENT};
+}
+
+bool rb_is_worse(const rb_verdict *verdict, const rb_verdict *than) {
+    return verdict->fault != than->fault ? verdict->fault > than->fault
+                                         : verdict->roundings > than->roundings;
 }
 
 rb_verdict rb_judge_damage(rb_stage *stage) {
@@ -230,6 +239,8 @@ rb_status rb_verdict_status(const rb_verdict *verdict) {
 static const char *fault_text(rb_fault fault) {
     switch (fault) {
     case RB_TOO_MUCH_ROUNDING: return "rounding is past the tolerance";
+    case RB_WORSE_WHEN_TIMED: return "far worse than its untimed calls";
+    case RB_KEEPS_WORK: return "keeps work from one call for the next";
     case RB_NOT_EXACT: return "claims to round correctly";
     case RB_NOT_DETERMINISTIC: return "claims to be deterministic, but its bits change";
     case RB_CHANGED_INPUT: return "wrote to or beside its input";

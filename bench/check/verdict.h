@@ -7,6 +7,8 @@
 typedef enum rb_fault {
     RB_NO_FAULT,
     RB_TOO_MUCH_ROUNDING,
+    RB_WORSE_WHEN_TIMED,
+    RB_KEEPS_WORK,
     RB_WRONG_VALUE,
     RB_WRONG_INDEX,
     RB_NOT_EXACT,
@@ -26,17 +28,24 @@ typedef struct rb_verdict {
     uint64_t value, expected;
     int64_t index, expected_index; /* RB_ABSENT where the operator gives none */
     double rel_error, ulp_error;
+    double roundings; /* the error that the tolerance bounds; 0 where it has no such measure */
 } rb_verdict;
 
+/* Errors are relative to the sum of the terms' magnitudes, in units of one rounding. A tree stays
+ * far inside the tolerance at any size, and a long chain of additions does not. */
+enum { RB_TOLERATED_ROUNDINGS = 256 };
+
 rb_verdict rb_no_fault(void);
+
+/* By its fault, and then by its rounding. */
+bool rb_is_worse(const rb_verdict *verdict, const rb_verdict *than);
 
 /* What a result is held to. */
 typedef struct rb_standard {
     const rb_problem *problem;
     bool claims_exact;
     rb_own_precision own_precision;
-    bool is_count;  /* see rb_answers */
-    bool is_edited; /* see edits.h */
+    bool is_count; /* see rb_answers */
 } rb_standard;
 
 /* Fills in the errors and the fault of a verdict that has its values and indices. */

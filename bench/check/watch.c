@@ -132,7 +132,7 @@ static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, i
             verdict.expected_index = edits->indices[right];
         }
         rb_judge_value(standard, edits->scales[right * layout.fields + field], &verdict);
-        *worst = verdict.fault > worst->fault ? verdict : *worst;
+        *worst = rb_is_worse(&verdict, worst) ? verdict : *worst;
         digest = rb_random_at(digest, verdict.value);
     }
     return digest | 1;
@@ -151,8 +151,7 @@ rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls,
     }
     const rb_standard standard = {.problem = problem,
                                   .claims_exact = trial->strategy->flags & RB_EXACT,
-                                  .own_precision = rb_own_precision_of(problem, &trial->returned),
-                                  .is_edited = true};
+                                  .own_precision = rb_own_precision_of(problem, &trial->returned)};
     rb_verdict worst = rb_no_fault();
     for (int64_t call = 0; call < calls; call++) {
         uint64_t *first_seen = &watch->digests[edits[call]];

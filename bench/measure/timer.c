@@ -32,9 +32,9 @@ void rb_record_batch(rb_timer *self) {
     self->holds = self->graph != NULL;
 }
 
-static void run_calls(rb_timer *self) {
-    if (self->graph) {
-        self->device->replay(self->graph);
+static void run_calls(rb_timer *self, void *graph) {
+    if (graph) {
+        self->device->replay(graph);
     } else {
         rb_must_succeed(enqueue_calls(self));
     }
@@ -42,7 +42,7 @@ static void run_calls(rb_timer *self) {
 
 void rb_run_untimed(rb_timer *self) {
     rb_use_strategy_floats();
-    run_calls(self);
+    run_calls(self, self->graph);
     rb_use_driver_floats();
 }
 
@@ -98,7 +98,7 @@ static void judge_last(rb_timer *self, int64_t calls) {
     if (!(self->trial->strategy->flags & RB_YARDSTICK)) {
         const rb_verdict verdict =
             rb_judge_log(self->watch, self->trial, calls, self->edits + self->calls - calls);
-        self->worst = verdict.fault > self->worst.fault ? verdict : self->worst;
+        self->worst = rb_is_worse(&verdict, &self->worst) ? verdict : self->worst;
     }
 }
 
@@ -116,7 +116,7 @@ double rb_time_on_device(rb_timer *self) {
         set_scene(self);
         rb_use_strategy_floats();
         device->start_timer();
-        run_calls(self);
+        run_calls(self, self->graph);
         device->stop_timer();
         logged = log_calls(self);
         rb_use_driver_floats();
@@ -134,7 +134,7 @@ double rb_time_on_host(rb_timer *self) {
     device->wait();
     rb_use_strategy_floats();
     const double start = device->host_seconds();
-    run_calls(self);
+    run_calls(self, self->graph);
     rb_download_results(stage, &self->returned[0]);
     const double end = device->host_seconds();
     log_calls(self);
@@ -179,27 +179,34 @@ void rb_record_chain(rb_timer *self) {
     }
 }
 
-static double time_graph(const rb_timer *self, void *graph) {
+static double time_calls(rb_timer *self, void *graph) {
     const rb_device *device = self->device;
     double time_us = NAN;
     for (int attempt = 0; isnan(time_us); attempt++) {
-        if (attempt < 2) {
+        if (self->holds && attempt < 2) {
             device->hold();
         }
         device->start_timer();
-        device->replay(graph);
+        run_calls(self, graph);
         device->stop_timer();
         time_us = device->read_timer();
     }
     return time_us;
 }
 
+double rb_time_unchecked(rb_timer *self) {
+    rb_use_strategy_floats();
+    const double time_us = time_calls(self, self->graph);
+    rb_use_driver_floats();
+    return time_us / (double)self->calls;
+}
+
 double rb_time_in_chain(rb_timer *self) {
     if (!self->graph) {
         return rb_time_on_device(self);
     }
-    const double bare_us = time_graph(self, self->bare_graph);
-    const double whole_us = time_graph(self, self->graph);
+    const double bare_us = time_calls(self, self->bare_graph);
+    const double whole_us = time_calls(self, self->graph);
     judge_last(self, self->calls);
     return fmax((whole_us - bare_us) / (double)self->calls, least_time_us);
 }

@@ -29,6 +29,8 @@ void rb_run_untimed(rb_timer *self);
 double rb_time_on_device(rb_timer *self);
 double rb_time_on_host(rb_timer *self);
 double rb_time_in_chain(rb_timer *self);
+/* With the input and the cache as they are. It needs no watch. */
+double rb_time_unchecked(rb_timer *self);
 
 /* Puts the input back as it was. With `repeats`, the calls then run once more, untimed, and leave
  * their results in the stage. */

@@ -3,6 +3,7 @@
 #include "check/audit.h"
 #include "support/float_state.h"
 #include "sweep/instances.h"
+#include "sweep/shortcuts.h"
 #include "sweep/supervisor.h"
 #include "sweep/titles.h"
 
@@ -17,6 +18,20 @@ enum { ONE_SHAPE_ONLY = 4 };
 enum { LEAST_AUDITED_CALLS = 12, BRIEF_AUDIT_CALLS = 2 };
 /* A small budget or a busy machine must not excuse a plug-in. */
 static const double slowest_audited_call_s = 0.1;
+
+/* The row shows the first verdict with the worst fault, and the largest errors of any call. */
+static void keep_worst(rb_outcome *outcome, const rb_verdict *verdict, const rb_trial *trial,
+                       const char *context) {
+    const rb_verdict other = outcome->judged ? outcome->worst : *verdict;
+    if (!outcome->judged || verdict->fault > other.fault) {
+        rb_record_verdict(outcome, verdict, &trial->stage->problem, context);
+    }
+    if (outcome->status != RB_WRONG) {
+        outcome->worst.rel_error = fmax(verdict->rel_error, other.rel_error);
+        outcome->worst.ulp_error = fmax(verdict->ulp_error, other.ulp_error);
+        outcome->worst.roundings = fmax(verdict->roundings, other.roundings);
+    }
+}
 
 /* Checks the results in place, and keeps the worst seen. False if they are wrong. */
 static bool check(rb_worker *self, size_t number, rb_trial *trial, const char *context) {
@@ -36,19 +51,16 @@ static bool check(rb_worker *self, size_t number, rb_trial *trial, const char *c
         rb_verdict_status(&verdict) != RB_WRONG) {
         verdict.fault = RB_NOT_DETERMINISTIC;
     }
-    if (!outcome->judged || verdict.fault > outcome->worst.fault ||
-        (verdict.fault == outcome->worst.fault && verdict.ulp_error > outcome->worst.ulp_error)) {
-        rb_record_verdict(outcome, &verdict, &trial->stage->problem, context);
-    }
+    keep_worst(outcome, &verdict, trial, context);
     return outcome->status != RB_WRONG;
 }
 
 /* For a verdict on something other than the stage's results. False if it is `wrong`. */
 static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial,
                  const char *context) {
-    if (outcome->status != RB_LIMIT && verdict.fault > outcome->worst.fault) {
+    if (outcome->status != RB_LIMIT) {
         verdict.digest = outcome->worst.digest;
-        rb_record_verdict(outcome, &verdict, &trial->stage->problem, context);
+        keep_worst(outcome, &verdict, trial, context);
     }
     return outcome->status != RB_WRONG;
 }
@@ -103,7 +115,13 @@ static void note_plan(rb_outcome *outcome, const rb_trial *trial) {
                                                     : rb_traffic_bytes(&trial->stage->problem);
 }
 
-static bool time_modes(rb_worker *self, rb_trial *trial, rb_case_news *news) {
+/* The worst of the timed calls, and what a note says of where it was. */
+typedef struct timed_call {
+    rb_verdict verdict;
+    char context[48];
+} timed_call;
+
+static bool time_modes(rb_worker *self, rb_trial *trial, rb_case_news *news, timed_call *worst) {
     static const char after[] = "after the timed calls: ";
     const rb_sweep *sweep = self->sweep;
     rb_outcome *outcome = rb_outcome_of(self, news->number);
@@ -112,8 +130,8 @@ static bool time_modes(rb_worker *self, rb_trial *trial, rb_case_news *news) {
     bool right = true;
     for (size_t i = 0; i < sweep->modes.count && right; i++) {
         const rb_mode mode = (rb_mode)sweep->modes.items[i];
-        char context[48];
-        snprintf(context, sizeof context, "in a timed call (%s): ", rb_mode_names[mode]);
+        timed_call call;
+        snprintf(call.context, sizeof call.context, "in a timed call (%s): ", rb_mode_names[mode]);
         rb_enter_case(news->number);
         trial->stage->device->mark(rb_mode_names[mode]);
         const rb_measurement measured =
@@ -127,10 +145,27 @@ static bool time_modes(rb_worker *self, rb_trial *trial, rb_case_news *news) {
                          : "it waits for the GPU, or leaves work on another stream");
         }
         outcome->repeatable &= watch->repeats;
-        right = heed(outcome, measured.verdict, trial, context) &&
+        call.verdict = measured.verdict;
+        *worst = rb_is_worse(&call.verdict, &worst->verdict) ? call : *worst;
+        right = heed(outcome, call.verdict, trial, call.context) &&
                 (!measured.left_results || check(self, news->number, trial, after));
     }
     return heed(outcome, rb_judge_damage(trial->stage), trial, after);
+}
+
+/* Which edits are timed depends on the clock. A strategy that repeats itself and comes near the
+ * tolerance is given them all, so that its status is the same in every run. */
+static bool try_every_edit(rb_worker *self, size_t number, rb_trial *trial) {
+    rb_outcome *outcome = rb_outcome_of(self, number);
+    if (outcome->status != RB_OK || !outcome->repeatable || outcome->has_own_precision ||
+        4 * outcome->worst.roundings < RB_TOLERATED_ROUNDINGS ||
+        outcome->call_s > slowest_audited_call_s) {
+        return true;
+    }
+    rb_enter_case(number);
+    rb_worker_allow(rb_audit_seconds(RB_EDITS, outcome->call_s));
+    return heed(outcome, rb_audit(trial, &self->timed, RB_EDITS, false), trial,
+                "on the data of a timed call: ");
 }
 
 static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
@@ -149,8 +184,41 @@ static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
     rb_watch *watch = planned(self, &self->audited, &self->has_audited_edits, rb_plan_proof_edits);
     rb_enter_case(number);
     rb_worker_allow(rb_audit_seconds(calls, outcome->call_s));
-    return heed(outcome, rb_audit(trial, watch, (int64_t)calls, !(is_ours && is_hopeless)), trial,
-                "on data that changes between calls and can't round: ");
+    const rb_verdict verdict = rb_audit(trial, watch, (int64_t)calls, !(is_ours && is_hopeless));
+    if (verdict.fault != RB_NO_FAULT) {
+        return heed(outcome, verdict, trial,
+                    "on data that changes between calls and can't round: ");
+    }
+    const double gain =
+        is_brief || outcome->rounds ? 0 : rb_gain_from_kept_work(self, number, trial);
+    if (gain > 0) {
+        char context[80];
+        snprintf(context, sizeof context, "%.3g times as fast on data that it has seen: ", gain);
+        rb_verdict kept = rb_no_fault();
+        kept.fault = RB_KEEPS_WORK;
+        return heed(outcome, kept, trial, context);
+    }
+    return true;
+}
+
+/* False if the strategy is `wrong`. The trial is of no more use. */
+static bool time_and_check(rb_worker *self, rb_trial *trial, rb_case_news *news) {
+    const size_t number = news->number;
+    rb_outcome *outcome = rb_outcome_of(self, number);
+    if (!call_and_check(self, number, trial)) {
+        return false;
+    }
+    const double usual_roundings = outcome->worst.roundings;
+    timed_call worst = {.verdict = rb_no_fault()};
+    if (!time_modes(self, trial, news, &worst) || !try_every_edit(self, number, trial) ||
+        !audit(self, number, trial)) {
+        return false;
+    }
+    if (rb_is_worse_when_timed(self, number, trial, &worst.verdict, usual_roundings)) {
+        worst.verdict.fault = RB_WORSE_WHEN_TIMED;
+        return heed(outcome, worst.verdict, trial, worst.context);
+    }
+    return true;
 }
 
 static void measure_case(rb_worker *self, size_t number, const char *input_title) {
@@ -189,8 +257,7 @@ static void measure_case(rb_worker *self, size_t number, const char *input_title
         call_and_check(self, number, &trial);
     } else {
         self->stage.device->mark(range);
-        news.has_timings = call_and_check(self, number, &trial) &&
-                           time_modes(self, &trial, &news) && audit(self, number, &trial);
+        news.has_timings = time_and_check(self, &trial, &news);
         self->stage.device->mark(NULL);
     }
     free(range);

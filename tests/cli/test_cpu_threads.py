@@ -19,7 +19,8 @@ SHAPES = (
 
 class Threads(ProgramTest):
     def on_threads(self, threads, *arguments):
-        arguments = ("--data=signed", "--budget=0.0001", *arguments)
+        # One timed call of each case, so that every run's errors are of the same calls.
+        arguments = ("--data=signed", "--modes=cold", "--budget=0.0001", *arguments)
         rows = answers(self.sweep(*arguments, env={"OMP_NUM_THREADS": str(threads)}))
         self.assertEqual({row["status"] for row in rows}, {"ok"})
         return [(row["value"], row["rel_error"], row["ulp_error"]) for row in rows]

@@ -117,7 +117,7 @@ TEST(nearly_every_edit_moves_the_answer) {
         make_flat(&problem, 1 << 12);
         rb_choose_data(&problem, RB_NORMAL);
         (is_light ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, 1);
-        /* Past what an edited call's rounding is allowed. A proof's scale is all that it allows. */
+        /* Far past the tolerance. A proof's scale is all that it allows. */
         const int precision = rb_precision(rb_output_layout(&problem).type[0]);
         const double share = is_light ? ldexp(1, 14 - precision) : 1;
         int moved = 0;
