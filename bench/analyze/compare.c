@@ -189,7 +189,7 @@ static bool lacks_rounds(const rb_row *row, bool looks_slower) {
 
 static void weigh_evidence(rb_comparison *result, const rb_timed_pair *pairs, size_t count) {
     size_t open = 0;
-    bool thin = false, any_looks_slower = false;
+    bool thin = false, any_looks_slower = false, gross = false;
     for (size_t i = 0; i < count; i++) {
         const rb_compared_case *item = pairs[i].item;
         if (item->verdict == RB_VERDICT_INCONCLUSIVE) {
@@ -197,6 +197,7 @@ static void weigh_evidence(rb_comparison *result, const rb_timed_pair *pairs, si
             open++;
             thin |= lacks_rounds(item->base_row, slower) || lacks_rounds(item->new_row, slower);
             any_looks_slower |= slower;
+            gross |= item->looks_much_slower;
         }
     }
     const bool partial = result->partial[0] || result->partial[1];
@@ -204,13 +205,42 @@ static void weigh_evidence(rb_comparison *result, const rb_timed_pair *pairs, si
     const bool noisy = 10 * open > 9 * count;
     result->undecided = partial ? "a partial run can't pass; let it finish"
                         : thin  ? "too few rounds to decide; use --rounds 3 or more on both sides"
+                        : gross ? "a case looks much slower, and is too noisy to confirm or clear"
                         : noisy ? "too noisy to decide even one case in ten"
                                 : NULL;
-    result->undecided_fails =
-        !result->options.allow_undecided && (partial || thin || (noisy && any_looks_slower));
+    result->undecided_fails = !result->options.allow_undecided &&
+                              (partial || thin || gross || (noisy && any_looks_slower));
+}
+
+static bool is_timed_in(const rb_compared_case *item, const char *mode) {
+    return rb_row_is_result(item->base_row) && rb_row_is_result(item->new_row) &&
+           strcmp(item->new_row->mode, mode) == 0;
+}
+
+/* A `chained` time is a difference of two, and moves between runs by more than its rounds show. */
+static void leave_out_chained(rb_comparison *result) {
+    bool has_steady = false;
+    for (size_t i = 0; i < result->count; i++) {
+        has_steady |= is_timed_in(&result->items[i], "steady");
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        rb_compared_case item = result->items[i];
+        item.verdict = RB_VERDICT_SAME;
+        if (has_steady && is_timed_in(&item, "chained") &&
+            !fails(verdict_of(&item), result->options)) {
+            result->chained_left_out++;
+        } else {
+            result->items[kept++] = result->items[i];
+        }
+    }
+    result->count = kept;
 }
 
 static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *error) {
+    if (!result->options.judges_chained) {
+        leave_out_chained(result);
+    }
     rb_timed_pair *pairs = rb_allocate(result->count, sizeof *pairs);
     size_t timed = 0;
     for (size_t i = 0; i < result->count; i++) {

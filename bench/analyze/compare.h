@@ -29,6 +29,7 @@ extern const char *const rb_verdict_names[RB_VERDICT_COUNT];
 typedef struct rb_compare_options {
     double threshold; /* the smallest change that matters, as a fraction */
     bool strict, allow_missing, allow_undecided, allow_other_device, normalize;
+    bool judges_chained; /* its times, even where `steady` is there to go by */
 } rb_compare_options;
 
 typedef struct rb_compared_case {
@@ -37,8 +38,10 @@ typedef struct rb_compared_case {
     size_t position;                  /* in the order of cases */
     rb_gate_verdict verdict;
     bool fails;
-    bool is_widened;   /* the interval is the one that allows for the size of the suite */
-    int rounds_needed; /* a side, to settle an inconclusive case; 0 if no sane number would */
+    bool is_widened; /* the interval is the one that allows for the size of the suite */
+    bool has_spread; /* slower by the baseline's noise; the new run's own would have hidden that */
+    bool looks_much_slower; /* inconclusive, but too far off to pass */
+    int rounds_needed;      /* a side, to settle an inconclusive case; 0 if no sane number would */
 } rb_compared_case;
 
 static inline const rb_row *rb_compared_row(const rb_compared_case *item) {
@@ -57,6 +60,7 @@ typedef struct rb_comparison {
     size_t verdicts[RB_VERDICT_COUNT]; /* how many of each */
     size_t failures;
     size_t built_in_left_out; /* the baseline's, where the new run has only plug-ins */
+    size_t chained_left_out;  /* cases whose times were not judged */
     const char *undecided;    /* why the runs can't earn a pass, or NULL */
     bool undecided_fails;
     bool partial[2]; /* the baseline, and the new run */

@@ -35,6 +35,9 @@ static char *explain_states(const rb_compared_case *item) {
 }
 
 static char *explain_inconclusive(const rb_compared_case *item) {
+    if (item->looks_much_slower) {
+        return rb_format("too many of its rounds are much slower for a pass; try more --rounds");
+    }
     const char *widened = item->is_widened ? "interval widened for many cases or few rounds; " : "";
     return item->rounds_needed
                ? rb_format("%s--rounds %d on both sides should settle it", widened,
@@ -49,7 +52,10 @@ char *rb_explain_verdict(const rb_compared_case *item) {
     case RB_VERDICT_SAME:
     case RB_VERDICT_FASTER: return rb_format("%s", "");
     case RB_VERDICT_SLOWER:
-        return rb_row_doubt(item->base_row) ? explain_states(item) : rb_format("%s", "");
+        return rb_row_doubt(item->base_row)
+                   ? explain_states(item)
+                   : rb_format("%s",
+                               item->has_spread ? "its rounds also spread more than before" : "");
     case RB_VERDICT_MISSING: return rb_format("not in the new run");
     case RB_VERDICT_NON_REPEATABLE: return rb_format("the result's bits now differ between calls");
     case RB_VERDICT_INCONCLUSIVE: return explain_inconclusive(item);
@@ -91,6 +97,10 @@ static void write_setup(FILE *stream, const rb_comparison *comparison, const cha
         fprintf(stream,
                 "%sThe new run has only plug-ins, so it is not asked for %s of the baseline\n",
                 bullet, rb_plural_text(comparison->built_in_left_out, "built-in case").text);
+    }
+    if (comparison->chained_left_out) {
+        fprintf(stream, "%sThe gate goes by steady, and leaves out the times of %s (see --modes)\n",
+                bullet, rb_plural_text(comparison->chained_left_out, "chained case").text);
     }
     const double moved = comparison->yardstick_ratio;
     if (comparison->options.normalize && !isnan(moved)) {

@@ -37,10 +37,10 @@ static double typical_distance(const side sides[2], double *room) {
     return count ? fmax(room[(count - 1) * 7 / 10], RB_LEAST_NOISE) : RB_LEAST_NOISE;
 }
 
-/* One round in five may go. One that sits at the other side's level stays: it shows that the case
+/* A round that sits at the other side's level stays: it shows that the case
  * has two speeds, and that the medians may differ by luck. */
 static void drop_strays(side *own, double other_median, double typical) {
-    for (size_t allowed = (own->count + 2) / 5; allowed > 0; allowed--) {
+    for (size_t allowed = rb_most_strays(own->count); allowed > 0; allowed--) {
         const double first = own->logs[0];
         const double last = own->logs[own->count - 1];
         const bool low = own->median - first > last - own->median;
@@ -79,6 +79,14 @@ rb_noise rb_noise_of(rb_times a, rb_times b) {
     }
     free(room);
     return (rb_noise){freedom ? fmax(sqrt(squares / freedom), RB_LEAST_NOISE) : 0, freedom};
+}
+
+double rb_spread_of(rb_times times) {
+    double *room = rb_allocate(times.count, sizeof *room);
+    const side all = side_of(times, room);
+    const double squares = sum_of_squares(&all);
+    free(room);
+    return times.count > 1 ? sqrt(squares / (double)(times.count - 1)) : 0;
 }
 
 double rb_median_error(size_t rounds) {

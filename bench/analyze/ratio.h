@@ -23,6 +23,14 @@ rb_ratio rb_ratio_of(rb_times top, rb_times bottom);
 /* Pooled over both sides, without stray rounds. Either side may be empty. */
 rb_noise rb_noise_of(rb_times a, rb_times b);
 
+/* The deviation of one side's rounds, with its strays; 0 for one round. */
+double rb_spread_of(rb_times times);
+
+/* About one round in five may be a stray. */
+static inline size_t rb_most_strays(size_t rounds) {
+    return (rounds + 2) / 5;
+}
+
 /* The standard error of the median of some rounds, for a noise of 1. */
 double rb_median_error(size_t rounds);
 

@@ -14,6 +14,8 @@ static const double suite_false_alarms = 0.01;
 /* A case whose own interval lies wholly past this change counts as changed in a suite of any size.
  */
 static const double gross_change = 0.25;
+/* The share of those false alarms that the test against the baseline's noise may add. */
+static const double second_test_share = 0.1;
 static const double noise_of_few_rounds = 0.03;
 static const double noise_when_unknown = 0.1;
 
@@ -27,7 +29,8 @@ typedef struct evidence {
 rb_timed_pair rb_timed_pair_of(rb_compared_case *item) {
     const rb_row *base = item->base_row;
     const rb_noise noise = rb_noise_of(base->round_us, item->new_row->round_us);
-    return (rb_timed_pair){item, noise, 1, 0, base->backend, base->mode, base->time_us};
+    return (rb_timed_pair){
+        item, noise, rb_spread_of(base->round_us), 1, 0, base->backend, base->mode, base->time_us};
 }
 
 static int kind_order(const rb_timed_pair *a, const rb_timed_pair *b) {
@@ -46,19 +49,26 @@ static int by_kind_and_time(const void *left, const void *right) {
     return (a->item > b->item) - (a->item < b->item);
 }
 
-/* The median noise of the cases nearest in time; NaN if none has any to show. */
-static double noise_nearby(const rb_timed_pair *pairs, size_t count, size_t own) {
+/* Of the cases nearest in time. Both are NaN if none has any to show. */
+typedef struct neighbourhood {
+    double noise;       /* their median */
+    double base_spread; /* their upper quartile, which shows whether some have two speeds */
+} neighbourhood;
+
+static neighbourhood noise_nearby(const rb_timed_pair *pairs, size_t count, size_t own) {
     const size_t width = count < NEIGHBOURS + 1 ? count : NEIGHBOURS + 1;
     size_t first = own > NEIGHBOURS / 2 ? own - NEIGHBOURS / 2 : 0;
     first = first + width > count ? count - width : first;
-    double noises[NEIGHBOURS];
+    double noises[NEIGHBOURS], spreads[NEIGHBOURS];
     size_t found = 0;
     for (size_t i = first; i < first + width; i++) {
         if (i != own && pairs[i].noise.freedom) {
+            spreads[found] = pairs[i].base_spread;
             noises[found++] = pairs[i].noise.deviation;
         }
     }
-    return rb_median(noises, found);
+    rb_sort(spreads, found);
+    return (neighbourhood){rb_median(noises, found), found ? spreads[found * 3 / 4] : NAN};
 }
 
 /* The noise of cases with similar times can raise a case's own, never lower it. It adds degrees of
@@ -121,17 +131,60 @@ static int rounds_to_settle(evidence facts, double limit, rb_student *suite) {
     return 0;
 }
 
-static void judge_kind(rb_timed_pair *pairs, size_t count, double limit, rb_student *suite) {
+/* Had nothing changed, the new run would be as steady as the baseline: its own spread is no excuse.
+ */
+static bool is_past_baseline(const rb_timed_pair *pair, evidence facts, double nearby_spread,
+                             size_t neighbours, rb_student *test) {
+    const rb_compared_case *item = pair->item;
+    if (facts.base_rounds < RB_STURDY_ROUNDS || facts.new_rounds < RB_STURDY_ROUNDS) {
+        return false;
+    }
+    /* The new median tells a stray round of the baseline's from its second speed. */
+    const rb_noise own =
+        rb_noise_of(item->base_row->round_us, (rb_times){&item->new_row->time_us, 1});
+    const rb_noise noise = combine(own, nearby_spread, neighbours);
+    return facts.change >
+           rb_student_critical(test, noise.freedom) * error_of(&facts, noise.deviation);
+}
+
+/* Its median does, or more of its rounds than can be strays are that far past all the baseline's.
+ */
+static bool looks_much_slower(const rb_timed_pair *pair, double ratio, double limit) {
+    const double gross = exp(fmax(limit, log1p(gross_change)));
+    const rb_times before = pair->item->base_row->round_us, after = pair->item->new_row->round_us;
+    double slowest = 0;
+    for (size_t i = 0; i < before.count; i++) {
+        slowest = fmax(slowest, before.items[i]);
+    }
+    size_t past = 0;
+    for (size_t i = 0; i < after.count; i++) {
+        past += after.items[i] / pair->scale > gross * slowest;
+    }
+    return ratio > gross || past > rb_most_strays(after.count);
+}
+
+static void judge_kind(rb_timed_pair *pairs, size_t count, double limit, rb_student *suite,
+                       rb_student *second) {
     for (size_t i = 0; i < count; i++) {
         rb_compared_case *item = pairs[i].item;
         const rb_times before = item->base_row->round_us;
         const rb_times after = item->new_row->round_us;
         const double ratio = rb_median(after.items, after.count) /
                              rb_median(before.items, before.count) / pairs[i].scale;
-        const rb_noise noise = combine(pairs[i].noise, noise_nearby(pairs, count, i), count - 1);
+        const neighbourhood near = noise_nearby(pairs, count, i);
+        const rb_noise noise = combine(pairs[i].noise, near.noise, count - 1);
         const evidence facts = {log(ratio), pairs[i].scale_error, noise, before.count, after.count};
         item->ratio = rb_ratio_with_error(ratio, error_of(&facts, noise.deviation), noise.freedom);
         item->verdict = decide(&facts, limit, suite);
+        item->has_spread = item->verdict == RB_VERDICT_INCONCLUSIVE && facts.change > limit &&
+                           is_past_baseline(&pairs[i], facts, near.base_spread, count - 1, second);
+        if (item->has_spread) {
+            item->verdict = RB_VERDICT_SLOWER;
+        } else if (item->verdict != RB_VERDICT_SLOWER &&
+                   looks_much_slower(&pairs[i], ratio, limit)) {
+            item->verdict = RB_VERDICT_INCONCLUSIVE;
+            item->looks_much_slower = true;
+        }
         if (item->verdict == RB_VERDICT_INCONCLUSIVE) {
             item->rounds_needed = rounds_to_settle(facts, limit, suite);
             /* Show the suite-wide interval, since the case's own would contradict the verdict. */
@@ -149,11 +202,12 @@ void rb_judge_times(rb_timed_pair *pairs, size_t count, double threshold) {
         return;
     }
     rb_student suite = {.tail = suite_false_alarms / (double)count};
+    rb_student second = {.tail = second_test_share * suite.tail};
     qsort(pairs, count, sizeof *pairs, by_kind_and_time);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && kind_order(&pairs[first], &pairs[end]) == 0) {
             end++;
         }
-        judge_kind(pairs + first, end - first, log1p(threshold), &suite);
+        judge_kind(pairs + first, end - first, log1p(threshold), &suite, &second);
     }
 }

@@ -55,6 +55,38 @@ class Gate(AnalysisTest):
         self.assertEqual(case["verdict"], "slower")
         self.assertGreater(case["high"] / case["low"], 4)
 
+    def test_the_new_runs_own_spread_hides_no_slowdown(self):
+        for factors, outcome in (
+            ((2, 2, 2, 8, 8), "FAIL"),
+            ((1, 1.2, 1.2, 1.2, 1.2), "FAIL"),
+            ((1, 1, 1.05, 1.05, 1.05), "FAIL"),
+            ((0.5, 1.1, 1.1, 3, 9), "FAIL"),
+            ((1, 1.2, 1.2), "FAIL"),
+            ((1, 1, 1, 8, 8), "UNDECIDED"),
+            ((1, 1, 1, 1, 8), "PASS"),
+            ((1, 1, 1, 1, 1.2), "PASS"),
+            ((1, 1, 1, 1, 0.5), "PASS"),
+            ((1, 1, 8), "PASS"),
+        ):
+            spread = [1000 * (factor - 1) for factor in factors]
+            for slowed in 1, 20:  # alone, or with the neighbours that it takes its noise from
+                with self.subTest(factors=factors, slowed=slowed):
+                    new = [row(n=n, spread=spread) for n in range(slowed)] + QUIET_SUITE[slowed:]
+                    found = self.compare(QUIET_SUITE, new, status=int(outcome != "PASS"))
+                    self.assertEqual(found["summary"]["outcome"], outcome)
+
+    def test_nor_does_the_baselines_hide_a_gross_one(self):
+        base = [*QUIET_SUITE, row("x", spread=(0, 0, 0, 7000, 7000))]
+        found = self.compare(base, [*QUIET_SUITE, row("x", 20)], status=1)
+        self.assertIn("looks much slower", found["summary"]["undecided"])
+
+    def test_chained_times_count_only_without_steady_or_when_named(self):
+        base, slow = row(mode="chained"), row(mode="chained", time=11)
+        self.assertEqual(len(self.compare([row(), base], [row(), slow])["cases"]), 1)
+        self.compare([row(), base], [row(), slow], "--modes=steady,chained", status=1)
+        self.compare([base], [slow], status=1)
+        self.compare([row(), base], [row(), row(mode="chained", status="wrong")], status=1)
+
     def test_the_interval_and_the_verdict_agree(self):
         verdicts = set()
         for spread in (NOISY, (0, 300, -300, 500, -400), (0, 20), (0,)):

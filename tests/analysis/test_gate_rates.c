@@ -24,9 +24,11 @@ typedef struct machine {
 
 typedef struct rates {
     double failed_pairs, undecided_pairs, inconclusive_cases;
+    double stopped_pairs; /* with exit status 1 */
 } rates;
 
 static const machine steady = {50, 0.001, 0.005, 0.02};
+static const machine two_speeds = {50, 0.002, 0.01, 0.02, 0.6};
 
 static double uniform(uint64_t *random) {
     return ((double)(rb_random_next(random) >> 11) + 0.5) / 0x1p53;
@@ -37,13 +39,13 @@ static double normal(uint64_t *random) {
     return radius * cos(2 * M_PI * uniform(random));
 }
 
-static rb_row measure(machine model, size_t index, double noise, double slowdown, double *rounds,
-                      uint64_t *random) {
-    const bool two_speeds = (double)index < model.two_speed_share * (double)model.cases;
+static rb_row measure(machine model, size_t index, double noise, const double *factors,
+                      double *rounds, uint64_t *random) {
+    const bool has_two_speeds = (double)index < model.two_speed_share * (double)model.cases;
     for (int i = 0; i < ROUNDS; i++) {
-        double time = (1 + slowdown) * exp(noise * normal(random));
+        double time = factors[i] * exp(noise * normal(random));
         time *= uniform(random) < model.stray_chance ? 1.01 + 0.09 * uniform(random) : 1;
-        time *= two_speeds && uniform(random) < 0.5 ? 1.1 : 1;
+        time *= has_two_speeds && uniform(random) < 0.5 ? 1.1 : 1;
         rounds[i] =
             (double)(index + 1) * (model.tick ? round(time / model.tick) * model.tick : time);
     }
@@ -54,8 +56,9 @@ static rb_row measure(machine model, size_t index, double noise, double slowdown
     return row;
 }
 
-/* One case of each new run is slower by `slowdown`. */
-static rates simulate(machine model, double slowdown, int pairs) {
+/* One case of each new run has its rounds multiplied by the factors. */
+static rates simulate_rounds(machine model, const double *factors, int pairs) {
+    static const double ones[ROUNDS] = {1, 1, 1, 1, 1};
     static rb_row rows[2][MOST_CASES];
     static double rounds[2][MOST_CASES][ROUNDS];
     uint64_t random = 2026;
@@ -65,15 +68,16 @@ static rates simulate(machine model, double slowdown, int pairs) {
         for (size_t i = 0; i < model.cases; i++) {
             const double noise =
                 model.least_noise + (model.most_noise - model.least_noise) * uniform(&random);
-            rows[0][i] = measure(model, i, noise, 0, rounds[0][i], &random);
+            rows[0][i] = measure(model, i, noise, ones, rounds[0][i], &random);
             rows[1][i] =
-                measure(model, i, noise, i == slowed ? slowdown : 0, rounds[1][i], &random);
+                measure(model, i, noise, i == slowed ? factors : ones, rounds[1][i], &random);
         }
         rb_comparison result;
         rb_error error;
         assert_true(rb_compare(rows[0], model.cases, rows[1], model.cases,
                                (rb_compare_options){RB_DEFAULT_THRESHOLD}, &result, &error));
         seen.failed_pairs += result.failures > 0;
+        seen.stopped_pairs += (result.failures || result.undecided_fails) / (double)pairs;
         seen.undecided_pairs += (!result.failures && result.undecided) / (double)pairs;
         for (size_t i = 0; i < result.count; i++) {
             assert_true(result.items[i].fails ||
@@ -85,6 +89,11 @@ static rates simulate(machine model, double slowdown, int pairs) {
     }
     seen.failed_pairs /= pairs;
     return seen;
+}
+
+static rates simulate(machine model, double slowdown, int pairs) {
+    const double factor = 1 + slowdown;
+    return simulate_rounds(model, (double[ROUNDS]){factor, factor, factor, factor, factor}, pairs);
 }
 
 static void assert_in_manual(const char *line) {
@@ -159,9 +168,26 @@ TEST(wild_noise_is_seldom_an_alarm_and_never_a_pass) {
 }
 
 TEST(two_speeds_are_no_alarm) {
-    const machine cold = {50, 0.002, 0.01, 0.02, 0.6};
     const char *name = "0.2% to 1%, and 30 cases with two speeds 10% apart";
-    assert_true(published(name, cold).unchanged.failed_pairs <= 0.01);
+    assert_true(published(name, two_speeds).unchanged.failed_pairs <= 0.01);
+}
+
+/* A line of the manual's second table. Returns the share on the steady machine. */
+static double published_rounds(const double f[ROUNDS]) {
+    const double stopped = simulate_rounds(steady, f, 500).stopped_pairs;
+    char line[200];
+    snprintf(line, sizeof line, "| %g, %g, %g, %g, %g | %.1f%% | %.1f%% |\n", f[0], f[1], f[2],
+             f[3], f[4], 100 * stopped, 100 * simulate_rounds(two_speeds, f, 500).stopped_pairs);
+    assert_in_manual(line);
+    return stopped;
+}
+
+TEST(spread_hides_no_slowdown_and_a_stray_is_none) {
+    assert_true(published_rounds((double[]){2, 2, 2, 8, 8}) >= 0.999);
+    assert_true(published_rounds((double[]){1, 1, 1, 8, 8}) >= 0.999);
+    assert_true(published_rounds((double[]){1, 1.2, 1.2, 1.2, 1.2}) >= 0.99);
+    assert_true(published_rounds((double[]){1, 1.05, 1.05, 1.05, 1.05}) >= 0.75);
+    assert_true(published_rounds((double[]){1, 1, 1, 1, 8}) <= 0.01);
 }
 
 TEST(critical_values_match_the_tables) {
@@ -211,6 +237,7 @@ int main(void) {
         cmocka_unit_test(noise_is_no_alarm_however_many_cases_there_are),
         cmocka_unit_test(wild_noise_is_seldom_an_alarm_and_never_a_pass),
         cmocka_unit_test(two_speeds_are_no_alarm),
+        cmocka_unit_test(spread_hides_no_slowdown_and_a_stray_is_none),
         cmocka_unit_test(critical_values_match_the_tables),
         cmocka_unit_test(history_finds_steps_and_drift_and_nothing_else),
     };

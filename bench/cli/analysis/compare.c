@@ -70,6 +70,7 @@ rb_exit rb_compare_command(int argc, char **argv) {
         rb_fail(RB_EXIT_USAGE, "compare takes two files, BASE.csv and NEW.csv, or one with --pair");
     }
     settings.threshold = rb_threshold_option(threshold);
+    settings.judges_chained = filter.modes != NULL;
     rb_comparison_writer *write =
         writers[rb_format_option(format, format_names, RB_COUNT(format_names))];
 
