@@ -4,6 +4,7 @@
 #include "support/memory.h"
 #include "sweep/shapes.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
@@ -14,13 +15,27 @@ enum { MOST_BYTES = 1 << 20 };
 enum { OP, TYPE, SHAPE, AXES, COLUMNS };
 static const char *const column_names[COLUMNS] = {"op", "type", "shape", "axes"};
 
+/* Columns that would make it another case, and what a cell may say all the same. */
+static const struct {
+    const char *name, *usual[3], *advice;
+} unread_columns[] = {
+    {"order", {"c"}, "give another layout with --input"},
+    {"layout", {"c", "contiguous"}, "give another layout with --input"},
+    {"offset", {"0", "0.0", "0,0"}, "use --offsets"},
+    {"segment", {0}, "use --segments"},
+    {"data", {"uniform"}, "use --data"},
+    {"key", {0}, "there are no keyed reductions"},
+    {"attr", {0}, "no operator takes attributes"},
+};
+
 typedef struct reader {
     const char *path, *at;
     int line, next_line;
     char separator;
     rb_strings cells; /* of the current record; they point into `text` */
     char *text;
-    size_t places[COLUMNS], width;
+    size_t places[COLUMNS];
+    rb_strings header;
 } reader;
 
 static char *read_text(const char *path) {
@@ -98,6 +113,7 @@ static void read_record(reader *in) {
 
 static bool is_header(reader *in) {
     unsigned found = 0;
+    size_t places[COLUMNS];
     for (size_t place = 0; place < in->cells.count; place++) {
         for (int column = 0; column < COLUMNS; column++) {
             if (strcmp(in->cells.items[place], column_names[column]) != 0) {
@@ -108,11 +124,18 @@ static bool is_header(reader *in) {
                         in->line, column_names[column]);
             }
             found |= RB_BIT(column);
-            in->places[column] = place;
+            places[column] = place;
         }
     }
-    in->width = in->cells.count;
-    return found == RB_BIT(COLUMNS) - 1;
+    if (found != RB_BIT(COLUMNS) - 1) {
+        return false;
+    }
+    memcpy(in->places, places, sizeof places);
+    in->header.count = 0;
+    for (size_t place = 0; place < in->cells.count; place++) {
+        RB_APPEND(&in->header, rb_keep(rb_format("%s", in->cells.items[place])));
+    }
+    return true;
 }
 
 /* Lines above the header are a title. The header shows which separator the file has. */
@@ -145,8 +168,93 @@ static const char *axes_of(const reader *in) {
     return is_lone ? rb_keep(rb_format("%.0f", lone)) : cell;
 }
 
+static bool is_read(const char *name) {
+    return rb_find_name(column_names, COLUMNS, name) >= 0;
+}
+
+/* In the singular or the plural. */
+static bool is_named(const char *column, const char *name) {
+    const size_t length = strlen(name);
+    return strncmp(column, name, length) == 0 && (!column[length] || !strcmp(column + length, "s"));
+}
+
+/* In elements, between any marks. The stride of an extent of 1 is never used. */
+static bool is_c_order(const char *cell, const rb_tensor *tensor) {
+    static const char marks[] = " ,x()[]";
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        cell += strspn(cell, marks);
+        char *end = NULL;
+        const int64_t stride = strtoll(cell, &end, 10);
+        if (end == cell || (stride != tensor->strides[axis] && tensor->extents[axis] != 1)) {
+            return false;
+        }
+        cell = end;
+    }
+    return !cell[strspn(cell, marks)] || !strcmp(cell, ".0") || !strcmp(cell, ",0");
+}
+
+/* NULL if the case is the same without the cell. */
+static const char *advice_on(const char *column, const char *cell, const rb_tensor *tensor) {
+    if (!*cell || strcmp(cell, "na") == 0) { /* as R writes an empty cell */
+        return NULL;
+    }
+    if (is_named(column, "stride")) {
+        return is_c_order(cell, tensor) ? NULL
+                                        : "its cases are in C order, with strides in elements";
+    }
+    for (size_t i = 0; i < RB_COUNT(unread_columns); i++) {
+        bool is_usual = false;
+        for (size_t k = 0; k < RB_COUNT(unread_columns[i].usual); k++) {
+            is_usual |= unread_columns[i].usual[k] && !strcmp(cell, unread_columns[i].usual[k]);
+        }
+        if (is_named(column, unread_columns[i].name) && !is_usual) {
+            return unread_columns[i].advice;
+        }
+    }
+    return NULL;
+}
+
+static bool check_other_cells(const reader *in, const rb_tensor *tensor, rb_error *error) {
+    for (size_t place = 0; place < in->cells.count; place++) {
+        const char *column = in->header.items[place], *cell = in->cells.items[place];
+        const char *advice = advice_on(column, cell, tensor);
+        if (advice) {
+            return rb_error_set(error, "a file of cases can't give %s '%.80s': %s", column, cell,
+                                advice);
+        }
+    }
+    return true;
+}
+
+/* A first cell may also be a case's number or name, or a spreadsheet's #N/A or #REF!. */
+static bool is_comment(const reader *in) {
+    const char *first = in->cells.items[0];
+    if (*first != '#') {
+        return strcmp(first, "```") == 0;
+    }
+    const bool is_number = first[1] && !first[1 + strspn(first + 1, "0123456789")];
+    const bool is_error = !strchr(first, ' ') && (strpbrk(first, "!?") || !strcmp(first, "#n/a"));
+    const bool is_name = !is_read(in->header.items[0]) && isdigit((uint8_t)*cell_of(in, SHAPE));
+    return in->cells.count == 1 || !(is_number || is_error || is_name);
+}
+
+/* Any of them might have been meant to change the cases. */
+static void name_other_columns(const reader *in) {
+    const char *names = "";
+    for (size_t place = 0; place < in->header.count; place++) {
+        const char *name = in->header.items[place];
+        if (*name && !is_read(name)) {
+            names = rb_keep(rb_format("%s%s%s", names, *names ? ", " : "", name));
+        }
+    }
+    if (*names) {
+        rb_notice("%s: only op, type, shape and axes make the cases, and not %.200s", in->path,
+                  names);
+    }
+}
+
 static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
-    if (in->cells.count > in->width) {
+    if (in->cells.count > in->header.count) {
         return rb_error_set(error, "it has more cells than the header; put spaces between axes");
     }
     for (int column = 0; column < COLUMNS; column++) {
@@ -164,7 +272,9 @@ static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
     line->type = rb_keep(rb_format("%s", rb_plain_name(cell_of(in, TYPE)).text));
     rb_axis_numbers axes;
     return rb_parse_shape(shape, &line->tensor, error) &&
-           rb_parse_axes(axes_of(in), &axes, error) && rb_choose_axes(&line->tensor, &axes, error);
+           rb_parse_axes(axes_of(in), &axes, error) &&
+           rb_choose_axes(&line->tensor, &axes, error) &&
+           check_other_cells(in, &line->tensor, error);
 }
 
 rb_case_lines rb_read_case_file(const char *path) {
@@ -175,9 +285,7 @@ rb_case_lines rb_read_case_file(const char *path) {
     while (*in.at) {
         read_record(&in);
         /* Files that were joined repeat the header. */
-        if (in.cells.count == 0 || *in.cells.items[0] == '#' ||
-            strcmp(in.cells.items[0], "```") == 0 ||
-            strcmp(cell_of(&in, SHAPE), column_names[SHAPE]) == 0) {
+        if (in.cells.count == 0 || is_header(&in) || is_comment(&in)) {
             continue;
         }
         rb_case_line line = {.number = in.line};
@@ -191,6 +299,8 @@ rb_case_lines rb_read_case_file(const char *path) {
     if (lines.count == 0) {
         rb_fail(RB_EXIT_USAGE, "%s has no cases", path);
     }
+    name_other_columns(&in);
+    free((void *)in.header.items);
     rb_keep(lines.items);
     return lines;
 }

@@ -66,6 +66,14 @@ class Numbers(SavedFiles):
         ):
             self.assert_refused("best", self.save("a.csv", rows), naming=naming)
 
+    def test_pandas_with_decimal_commas_leaves_the_points_in_a_column_of_rounds(self):
+        times = {"119.392": "119.3 119.392 119.5", "47000.5": "47000.5", "153.027": "153.027"}
+        rows = [row(f"s{i}", time_us=time, round_us=times[time]) for i, time in enumerate(times)]
+        commas = [{**each, "time_us": each["time_us"].replace(".", ",")} for each in rows]
+        files = self.save("a.csv", rows), self.save("b.csv", as_csv(commas, delimiter=";"))
+        clean, saved = (self.json_from("export", file)["benchmarks"] for file in files)
+        self.assertEqual(saved, clean)
+
     def test_a_time_that_was_rounded_comes_from_the_rounds(self):
         self.assert_reads(row(time=0.0034, time_us="0.003"), time_us="0.0034")
         self.assert_reads(row(time=0.0004, time_us="0.000"), time_us="0.0004")

@@ -102,7 +102,8 @@ static const char *read_decimal(rb_cell_reader *reader, const char *text, const 
     return fault;
 }
 
-static const char *read_times(rb_cell_reader *reader, const char *text, rb_times *cell) {
+static const char *read_times(rb_cell_reader *reader, const char *text, double time_us,
+                              rb_times *cell) {
     size_t most = 1;
     for (const char *c = text; *c; c++) {
         most += *c == ' ';
@@ -114,9 +115,12 @@ static const char *read_times(rb_cell_reader *reader, const char *text, rb_times
         const size_t length = strcspn(at, " ");
         memcpy(word, at, length < sizeof word ? length : 0);
         rb_real real;
-        /* To other programs one round is a number, and several are text that they leave alone. */
-        const char *fault = most == 1 ? rb_read_marked_real(&reader->marks, word, &real.value)
-                                      : rb_read_real(word, &real);
+        const char *fault = rb_read_real(word, &real);
+        /* Several rounds are text, which other programs leave alone. One is a number to a
+         * spreadsheet, but still text to pandas if other rows have several. */
+        if (!fault && most == 1 && real.reads_two_ways && real.value != time_us) {
+            fault = rb_read_marked_real(&reader->marks, word, &real.value);
+        }
         if (fault || !rb_is_time(real.value)) {
             return "is not a list of positive times, separated by spaces";
         }
@@ -179,7 +183,7 @@ const char *rb_read_cell(rb_cell_reader *reader, const rb_column *column, const 
     case RB_CELL_DECIMAL: return read_decimal(reader, text, cell);
     case RB_CELL_INTEGER: return rb_read_marked_integer(&reader->marks, text, cell);
     case RB_CELL_REAL: return rb_read_marked_real(&reader->marks, text, cell);
-    case RB_CELL_TIMES: return read_times(reader, text, cell);
+    case RB_CELL_TIMES: return read_times(reader, text, row->time_us, cell);
     case RB_CELL_STATUS: return read_status(text, cell);
     case RB_CELL_ANSWER: return read_answer(text, cell);
     }
