@@ -64,7 +64,10 @@ static bool lock_path(int held, const char *path, int command, short type) {
 
 void rb_cache_hold(const char *path) {
     static int held = -1;
-    held = held < 0 ? open_lock("held") : held;
+    if (held < 0) { /* only for reading, as a cache that has all may be read-only */
+        held = open(rb_keep(rb_format("%s/held", rb_cache_folder())),
+                    O_RDONLY | O_CREAT | O_CLOEXEC, 0666);
+    }
     lock_path(held, path, F_OFD_SETLKW, F_RDLCK);
 }
 

@@ -75,6 +75,13 @@ class FirstUse(ShellTest):
         printed = self.call(*self.command("--types=f64", "--ops=max,min"))
         self.assertIn("compiling 1 instance ", printed)
 
+    def test_a_damaged_instance_is_compiled_again(self):
+        self.call(*self.command("--types=f16"))
+        (library,) = self.folder.glob("reducebench/*/*.so")
+        library.write_bytes(library.read_bytes()[:4096])
+        self.assertIn("is damaged", self.call(*self.command("--types=f16")))
+        self.assertEqual([row["status"] for row in read_rows(self.folder / "out.csv")], ["ok"])
+
     def test_verify_compiles_what_it_examines(self):
         verify = [self.build / "reducebench", "verify", "--suite=quick", "--types=i8", "--ops=max"]
         self.assertRegex(self.call(*verify), r"passed +cpu-serial +\d+ cases right\n")
