@@ -5,7 +5,7 @@ import subprocess
 
 from harness import PROGRAM, ROOT, main
 from shell import ShellTest, needs_nvcc
-from skips import NO_GPU
+from skips import NO_GPU, NO_TOOLCHAIN
 
 SOURCES = ROOT / "tests/project/library"
 NVCC = ["nvcc", "-std=c++17", "-Werror=all-warnings", "-I", PROGRAM.parent / "include"]
@@ -46,6 +46,18 @@ class Library(ShellTest):
     def test_every_scan(self):
         source = ROOT / "tests/gpu/library_scans.cu"
         self.assertEqual(self.build_and_run(source, *PYTORCH), "")
+
+    def test_any_byte_of_a_bool_but_0_is_true(self):
+        self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_bools.cu"), "")
+
+    def test_no_kernel_for_sm_120_calls_into_the_driver(self):
+        """A bulk copy that does so costs gigabytes of the GPU's memory."""
+        if "sm_120" not in self.call("nvcc", "--list-gpu-code"):
+            self.skipTest(NO_TOOLCHAIN + "needs CUDA 12.8")
+        self.call(*NVCC, "-arch=sm_120", "-cubin", SOURCES / "bulk_copies.cu", "-o", "code")
+        symbols = self.call("readelf", "--wide", "--symbols", "code")
+        self.assertRegex(symbols, r"FUNC .*boxes")
+        self.assertEqual(re.findall(r"FUNC .* UND (\S+)", symbols), [])
 
     def test_every_kernel_past_two_to_the_32(self):
         passed = self.build_and_run(ROOT / "tests/gpu/library_giants.cu")

@@ -45,8 +45,8 @@ template <class Op>
 struct alignas(load_bytes<Op>) Row {
     unsigned words[load_bytes<Op> / 4];
 
-    __device__ __forceinline__ typename Op::Input operator[](int column) const {
-        typename Op::Input element;
+    __device__ __forceinline__ Stored<typename Op::Input> operator[](int column) const {
+        Stored<typename Op::Input> element;
         memcpy(&element, reinterpret_cast<const char *>(words) + column * sizeof element,
                sizeof element);
         return element;

@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(block)
         }
     }
     for (int64_t i = vectors * width + thread_in_grid(); i < n; i += threads_in_grid()) {
-        state = Op::combine(state, Op::lift(x[i], y[i], i));
+        state = Op::combine(state, Op::lift(stored(x)[i], stored(y)[i], i));
     }
     if (grid.finish(state)) {
         store_result<Op>(results, 0, state);

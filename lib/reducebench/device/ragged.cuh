@@ -88,12 +88,13 @@ struct Tile {
         for (int i = from; i < to; i++) {
             if constexpr (is_arg_extreme<Op>) {
                 // Indices only rise, so they need no comparing.
-                const auto next = Op::lift(elements[i], index + i);
+                const auto next = Op::lift(stored(elements)[i], index + i);
                 state = i == from || Op::Values::beats(next.value, state.value) ? next : state;
             } else if constexpr (has_two_inputs<Op>) {
-                state = Op::combine(state, Op::lift(elements[i], seconds[i], index + i));
+                state = Op::combine(state,
+                                    Op::lift(stored(elements)[i], stored(seconds)[i], index + i));
             } else {
-                state = Op::combine(state, Op::lift(elements[i], index + i));
+                state = Op::combine(state, Op::lift(stored(elements)[i], index + i));
             }
         }
         return state;

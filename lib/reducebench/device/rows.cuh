@@ -41,11 +41,11 @@ __device__ __forceinline__ void tiny_rows(const typename Op::Input *tile, int co
     for (int row = static_cast<int>(threadIdx.x); row * length < count;
          row += static_cast<int>(blockDim.x)) {
         const int size = min(length, count - row * length);
-        auto state = Op::lift(tile[row * length], 0);
+        auto state = Op::lift(stored(tile)[row * length], 0);
 #pragma unroll
         for (int i = 1; i < longest_tiny_row; i++) {
             if (i < size) {
-                state = Op::combine(state, Op::lift(tile[row * length + i], i));
+                state = Op::combine(state, Op::lift(stored(tile)[row * length + i], i));
             }
         }
         store_result<Op>(to, first_row + row, state);
@@ -84,14 +84,15 @@ __global__ void __launch_bounds__(max_block)
                 Batch<typename Op::Input, width> batch;
 #pragma unroll
                 for (int k = 0; k < width; k++) {
-                    batch.elements[k] = tile[row * length + wrapped(step + k * team)];
+                    batch.elements[k] = stored(tile)[row * length + wrapped(step + k * team)];
                 }
                 state = fold<Op>(state, batch, 0);
             }
         }
 #pragma unroll(ignores_index<Op> ? 1 : 4)
         for (; step < size + turn; step += team) {
-            state = Op::combine(state, Op::lift(tile[row * length + wrapped(step)], wrapped(step)));
+            state = Op::combine(
+                state, Op::lift(stored(tile)[row * length + wrapped(step)], wrapped(step)));
         }
         state = team_reduce<Op>(state, team);
         if (member == 0 && size > 0) {
@@ -116,7 +117,7 @@ __device__ __forceinline__ typename Op::State fold_piece(const typename Op::Inpu
     const int loose = head + count - tail;
     const auto loose_index = [&](int i) { return i < head ? i : i - head + tail; };
     // Loaded first and used last, so that it costs no second trip to memory.
-    T element = thread < loose ? piece[loose_index(thread)] : T{};
+    T element = thread < loose ? stored(piece)[loose_index(thread)] : T{};
 
     Running<Op> running;
     const int stride = block * width;
@@ -140,7 +141,7 @@ __device__ __forceinline__ typename Op::State fold_piece(const typename Op::Inpu
 #pragma unroll 1
     for (int i = thread; i < loose; i += block) {
         if (i != thread) {
-            element = piece[loose_index(i)];
+            element = stored(piece)[loose_index(i)];
         }
         state = Op::combine(state, Op::lift(element, first + loose_index(i)));
     }

@@ -15,7 +15,7 @@ __device__ __forceinline__ void walk(const unsigned char *at, int pitch, int cou
         T loaded[Batch];
 #pragma unroll
         for (T &element : loaded) {
-            element = *reinterpret_cast<const T *>(at);
+            element = *reinterpret_cast<const Stored<T> *>(at);
             at += pitch;
         }
 #pragma unroll
@@ -25,7 +25,7 @@ __device__ __forceinline__ void walk(const unsigned char *at, int pitch, int cou
     }
 #pragma unroll 1
     for (; count > 0; count--, at += pitch) {
-        visit(*reinterpret_cast<const T *>(at));
+        visit(*reinterpret_cast<const Stored<T> *>(at));
     }
 }
 

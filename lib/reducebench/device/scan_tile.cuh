@@ -97,7 +97,7 @@ __device__ __forceinline__ void gather(unsigned char *memory, const T *input, co
                 if constexpr (is_words) {
                     __pipeline_memcpy_async(memory + at, from, sizeof(T));
                 } else {
-                    loaded[k] = *from;
+                    loaded[k] = *reinterpret_cast<const Stored<T> *>(from);
                     place[k] = at;
                 }
             }

@@ -123,7 +123,7 @@ struct Tiles {
             reader.take(element, head + loose_place(thread));
 #pragma unroll 1
             for (int i = thread + threads; i < loose; i += threads) {
-                reader.take(body[loose_place(i)], head + loose_place(i));
+                reader.take(stored(body)[loose_place(i)], head + loose_place(i));
             }
         }
     }
@@ -163,7 +163,7 @@ struct Tiles {
 
     // Loaded first and used last, so that it costs no second trip to memory.
     __device__ __forceinline__ T load_loose() const {
-        return has_loose() ? body[loose_place(static_cast<int>(threadIdx.x))] : T{};
+        return has_loose() ? stored(body)[loose_place(static_cast<int>(threadIdx.x))] : T{};
     }
 
     // The block has `left` vectors to go, of which this thread's first is at `from`.

@@ -13,7 +13,7 @@ namespace rb {
 template <class T, int Width>
 struct Batch {
     static constexpr int width = Width;
-    T elements[Width];
+    Stored<T> elements[Width];
 
     __device__ __forceinline__ T operator[](int i) const { return elements[i]; }
 };
@@ -37,13 +37,32 @@ constexpr bool is_vector = false;
 template <class T>
 inline constexpr bool is_vector<Vector<T>> = true;
 
+// The bytes of bools. Their extreme needs comparing with 0 only once.
+template <class Elements>
+__device__ __forceinline__ auto bytes_of(const Elements &x) {
+    if constexpr (is_vector<Elements>) {
+        return Vector<uint8_t>{{x.words[0], x.words[1], x.words[2], x.words[3]}};
+    } else {
+        Batch<uint8_t, Elements::width> bytes;
+#pragma unroll
+        for (int i = 0; i < Elements::width; i++) {
+            bytes.elements[i] = x.elements[i].byte;
+        }
+        return bytes;
+    }
+}
+
 // reduce_batch(Op{}, x, index, step) is the State of x, whose element i has index + i * step.
 template <class Op, class Elements>
 __device__ __forceinline__ typename Op::State reduce_batch(Op /*op*/, const Elements &x,
                                                            int64_t index, int64_t step) {
     using T = typename Op::Input;
     constexpr bool packs_bytes = is_vector<Elements> && is_byte<T>;
-    if constexpr (is_addition<Op> && packs_bytes && std::is_signed_v<T>) {
+    if constexpr (is_addition<Op> && packs_bytes && std::is_same_v<T, bool>) {
+        return count_nonzero_bytes(x);
+    } else if constexpr (is_extreme<Op> && std::is_same_v<T, bool>) {
+        return reduce_batch(Extreme<uint8_t, Op::largest>{}, bytes_of(x), 0, 0) != 0 ? 1 : 0;
+    } else if constexpr (is_addition<Op> && packs_bytes && std::is_signed_v<T>) {
         return add_signed_bytes<Op::term>(x);
     } else if constexpr (is_addition<Op> && packs_bytes) {
         return add_unsigned_bytes<Op::term>(x);
@@ -82,7 +101,15 @@ reduce_batch(ArgExtreme<T, Largest> /*op*/, const Elements &x, int64_t index, in
     using Values = Extreme<T, Largest>;
     Comparable<T> best;
     unsigned place = Elements::width - 1;
-    if constexpr (std::is_integral_v<T> && sizeof(T) <= 2) {
+    if constexpr (std::is_same_v<T, bool>) {
+        place = Elements::width;
+#pragma unroll
+        for (int i = Elements::width - 1; i >= 0; i--) {
+            place = x[i] == Largest ? i : place;
+        }
+        best = (place < Elements::width) == Largest ? 1 : 0;
+        place %= Elements::width;
+    } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 2) {
         const int key = extreme_and_place<T, Largest>(x);
         best = key >> 8;
         place = (key & 0xff) ^ place_mask<Largest>;
@@ -128,8 +155,12 @@ __device__ __forceinline__ int reduce_batch(Count<T> /*op*/, const Elements &x, 
 template <class T, bool Every, class Elements>
 __device__ __forceinline__ int reduce_batch(Logical<T, Every> /*op*/, const Elements &x,
                                             int64_t /*index*/, int64_t /*step*/) {
-    const int count = reduce_batch(Count<T>{}, x, 0, 0);
-    return count >= (Every ? Elements::width : 1) ? 1 : 0;
+    if constexpr (std::is_same_v<T, bool>) {
+        return reduce_batch(Extreme<bool, !Every>{}, x, 0, 0);
+    } else {
+        const int count = reduce_batch(Count<T>{}, x, 0, 0);
+        return count >= (Every ? Elements::width : 1) ? 1 : 0;
+    }
 }
 
 template <class T, class Elements>

@@ -1,9 +1,10 @@
-// The 16 bytes that a thread loads at once.
+// How a thread loads elements: one by one, or 16 bytes at once.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
 #include <cuda_runtime.h>
+#include <type_traits>
 
 namespace rb {
 
@@ -16,6 +17,25 @@ constexpr int loads_in_flight = 4;
 template <class T>
 constexpr bool fills_vectors = sizeof(T) == alignof(T) && sizeof(T) <= vector_bytes;
 
+// Any byte but 0 is true, as in PyTorch and NumPy, but a C++ bool may only hold 0 or 1. So kernels
+// read every element of their input as a Stored<T>.
+struct StoredBool {
+    unsigned char byte;
+    __host__ __device__ __forceinline__ operator bool() const { return byte != 0; }
+    __host__ __device__ __forceinline__ StoredBool &operator=(bool value) {
+        byte = value ? 1 : 0;
+        return *this;
+    }
+};
+
+template <class T>
+using Stored = std::conditional_t<std::is_same_v<T, bool>, StoredBool, T>;
+
+template <class T>
+__host__ __device__ __forceinline__ const Stored<T> *stored(const T *elements) {
+    return reinterpret_cast<const Stored<T> *>(elements);
+}
+
 template <class T>
 struct Vector {
     static constexpr int width = fills_vectors<T> ? vector_bytes / sizeof(T) : 1;
@@ -23,7 +43,7 @@ struct Vector {
     unsigned words[word_count];
 
     __device__ __forceinline__ T operator[](int i) const {
-        T element;
+        Stored<T> element;
         memcpy(&element, reinterpret_cast<const char *>(words) + i * sizeof(T), sizeof(T));
         return element;
     }

@@ -60,6 +60,15 @@ void sums() {
     EXPECT(repeated<rb::Sum<__nv_fp8_e4m3>>(__nv_fp8_e4m3(1.5F), 1000) == 1500);
 }
 
+void any_byte_but_0_is_true() {
+    const unsigned char bytes[] = {0, 1, 2, 128, 255};
+    int64_t total = 0;
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        total += rb::Sum<bool>::lift(rb::stored(reinterpret_cast<const bool *>(bytes))[i]);
+    }
+    EXPECT(total == 4);
+}
+
 struct Norm : rb::SumSq<float> {
     static RB_INLINE float finish(float squares) { return sqrtf(squares); }
 };
@@ -106,6 +115,7 @@ int main() {
     agrees_with_the_driver<T>(constant);
     RB_TYPE_TABLE(CHECK_TYPE, )
     sums();
+    any_byte_but_0_is_true();
     ways_to_finish();
     no_long_step_without_a_vector();
 }

@@ -15,6 +15,14 @@ constexpr bool has_bulk_copies = true;
 constexpr bool has_bulk_copies = false;
 #endif
 
+// On sm_120 a bulk copy to the cluster's shared memory calls into the driver, which then sets
+// gigabytes aside. Toolkits that can't name the block's own are too old for sm_120.
+#if CUDART_VERSION >= 12080
+#define RB_OWN_SHARED "shared::cta"
+#else
+#define RB_OWN_SHARED "shared::cluster"
+#endif
+
 // The addresses of an input.
 struct Span {
     uintptr_t begin, end;
@@ -163,7 +171,7 @@ class Copier {
         if (in_bulk()) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
             asm volatile("mbarrier.expect_tx.shared.b64 [%3], %2;\n"
-                         "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes "
+                         "cp.async.bulk." RB_OWN_SHARED ".global.mbarrier::complete_tx::bytes "
                          "[%0], [%1], %2, [%3];" ::"r"(to),
                          "l"(from), "r"(whole), "r"(barrier(stage))
                          : "memory");
@@ -176,5 +184,7 @@ class Copier {
         }
     }
 };
+
+#undef RB_OWN_SHARED
 
 } // namespace rb::onepass::boxes

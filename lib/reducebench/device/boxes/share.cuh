@@ -15,10 +15,10 @@ fold_places(typename Op::State state, Place at, int second, int64_t index, int64
     Batch<T, Width> batch;
 #pragma unroll
     for (int i = 0; i < Width; i++) {
-        batch.elements[i] = *reinterpret_cast<const T *>(at(i));
+        batch.elements[i] = *reinterpret_cast<const Stored<T> *>(at(i));
     }
     if constexpr (has_two_inputs<Op>) {
-        using U = typename Op::SecondInput;
+        using U = Stored<typename Op::SecondInput>;
         return Op::combine(state, rb::detail::tree<Op, Width>([&](int i) {
                                return Op::lift(batch[i],
                                                *reinterpret_cast<const U *>(at(i) + second),
