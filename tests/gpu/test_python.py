@@ -68,6 +68,12 @@ class WithPyTorch(GpuChecks, ProgramTest):
         rows, _ = self.enter("joins-a-side-stream", "--sizes=2^18", "--modes=all")
         self.assert_statuses(rows, "ok")
 
+    def test_every_mode_runs_under_the_asynchronous_allocator(self):
+        env = {"PYTORCH_CUDA_ALLOC_CONF": "backend:cudaMallocAsync"}
+        axes = ["--shapes=4096x768", "--axes=0", "--modes=all"]
+        rows = self.sweep("--strategies=torch", *PYTHON, *axes, env=env)
+        self.assertEqual([row["status"] for row in rows if row["strategy"] == "torch"], ["ok"] * 6)
+
     def test_torch_compile_is_no_hang(self):
         axes = ["--shapes=300x999", "--axes=0", "--modes=all", "--timeout=0.5"]
         env = {"TORCHINDUCTOR_CACHE_DIR": str(self.folder)}

@@ -15,7 +15,7 @@ sys.path.insert(0, str(BUILD / "share/reducebench/python"))
 from reducebench import ops  # noqa: E402
 from reducebench._dtypes import DTYPES  # noqa: E402
 from reducebench._worker.dlpack import DeviceBytes  # noqa: E402
-from reducebench.ops import _dlpack, _kernels, _layout  # noqa: E402
+from reducebench.ops import _call, _dlpack, _frameworks, _kernels, _layout  # noqa: E402
 
 
 def random_view(rng):
@@ -72,6 +72,19 @@ class Layouts(unittest.TestCase):
         self.assertEqual([axis.extent for axis in layout.axes], [32, 2, 64])
 
 
+class NoAxes(unittest.TestCase):
+    def test_they_are_all_axes_to_pytorch_but_in_any_and_all(self):
+        pytorch, other = mock.Mock(is_pytorch=True), _frameworks.AnyDLPack()
+        for op, framework, axis, dim, due in (
+            ("sum", pytorch, (), None, None),
+            ("max", pytorch, None, [], None),
+            ("any", pytorch, None, (), ()),
+            ("sum", other, (), None, ()),
+            ("sum", other, None, (), None),
+        ):
+            self.assertEqual(_call._either(op, framework, axis, dim), due)
+
+
 class Errors(unittest.TestCase):
     """All come before any call of CUDA, so memory that is not there will do."""
 
@@ -85,6 +98,8 @@ class Errors(unittest.TestCase):
             (ValueError, "names an axis twice", lambda: ops.mean(x, [0, -1])),
             (TypeError, "not 0.0", lambda: ops.sum(x, 0.0)),
             (TypeError, "not True", lambda: ops.sum(x, True)),
+            (TypeError, r"not \(0, None\)", lambda: ops.sum(x, (0, None))),
+            (TypeError, "argument 'out'", lambda: ops.sum(x, out=x)),
             (TypeError, "not both", lambda: ops.sum(x, 0, dim=0)),
             (TypeError, "along one axis", lambda: ops.cumsum(x, (0,))),
             (ValueError, "argmax of no elements", lambda: ops.argmax(empty)),
@@ -111,6 +126,8 @@ class Kernels(ProgramTest):
     def test_a_kernel_compiles_once_and_says_what_it_gives(self):
         with mock.patch.dict("os.environ", self.environment):
             library = _kernels.load("argmax", "bf16", 90)
+            widened = _kernels.load("cumsum", "i32", 90)
+        self.assertEqual(_kernels.output_types(widened), ["i64"])
         self.assertEqual(_kernels.output_types(library), ["i64"])
         again = self.reducebench("compile", "--ops=argmax", "--types=bf16", "--capability=90")
         self.assertEqual(again.stdout, f"argmax bf16 {library._name}\n")

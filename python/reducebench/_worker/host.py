@@ -8,6 +8,7 @@ import signal
 import sys
 from functools import partial
 
+from .allocator import NativeAllocator
 from .driver import MACHINE, Driver
 from .loader import load
 
@@ -19,6 +20,7 @@ def main(library: str, arguments: list[str]) -> int:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(line_buffering=True)  # a worker ends without flushing
+    sys.meta_path.insert(0, NativeAllocator())
     try:
         driver = Driver(library)
     except OSError as error:

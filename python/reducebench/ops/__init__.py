@@ -1,7 +1,7 @@
 """The library's kernels, for tensors on a GPU: `reducebench.ops.sum(x, 0)`. See docs/library.md.
 
-`axis` and `keepdims` are NumPy's, and `dim` and `keepdim` are other names for them. A result is
-of the input's framework, and has no gradient.
+`dim` and `keepdim` are other names for `axis` and `keepdims`. A result is of the input's framework.
+A call raises where PyTorch would want a gradient of it, or is tracing.
 """
 
 from __future__ import annotations
@@ -40,14 +40,6 @@ class _TwoResults(Protocol):
     ) -> tuple[_Tensor, _Tensor]: ...
 
 
-def _either(axis: _Axes, dim: _Axes) -> _Axes:
-    if dim is None:
-        return axis
-    if axis is not None:
-        raise TypeError("give axis or dim, and not both")
-    return dim
-
-
 def _reduction(op: str, gives: str) -> Any:
     def reduce(
         x: Any,
@@ -57,7 +49,7 @@ def _reduction(op: str, gives: str) -> Any:
         dim: _Axes = None,
         keepdim: bool = False,
     ) -> Any:
-        return call(op, x, None, _either(axis, dim), keepdims or keepdim)
+        return call(op, x, None, axis, dim, keepdims or keepdim)
 
     reduce.__name__ = reduce.__qualname__ = op
     reduce.__doc__ = f"{gives}, along `axis`: one, several, or with None all."
@@ -94,7 +86,7 @@ def dot(
     """The sum of `x * y` along `axis`, for two tensors of one type and shape."""
     if y is None:
         raise TypeError("dot needs two tensors")
-    result: _Tensor = call("dot", x, y, _either(axis, dim), keepdims or keepdim)
+    result: _Tensor = call("dot", x, y, axis, dim, keepdims or keepdim)
     return result
 
 
@@ -102,5 +94,5 @@ def cumsum(
     x: _Tensor, axis: SupportsIndex | None = None, *, dim: SupportsIndex | None = None
 ) -> _Tensor:
     """The running totals along `axis`, or with None those of the flattened tensor."""
-    result: _Tensor = call("cumsum", x, None, _either(axis, dim), False)
+    result: _Tensor = call("cumsum", x, None, axis, dim, False)
     return result

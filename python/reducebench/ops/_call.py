@@ -6,6 +6,7 @@ import ctypes
 import functools
 import math
 import re
+import sys
 from typing import Any
 
 from .._dtypes import DTYPES, TYPES
@@ -39,7 +40,9 @@ class _Prepared:
         self.address = ctypes.addressof(self.plan)
 
         self.library = _kernels.load(op, TYPES[name], _kernels.capability_of(self.device))
-        self.dtypes = [framework.dtype(DTYPES[t]) for t in _kernels.output_types(self.library)]
+        self.dtypes = [
+            framework.result_dtype(op, DTYPES[t]) for t in _kernels.output_types(self.library)
+        ]
         self.byte = framework.dtype("uint8")
 
     def check_address(self, address: int) -> None:
@@ -49,7 +52,7 @@ class _Prepared:
             raise ValueError("the tensor has no memory of its own")
 
 
-_prepared = functools.lru_cache(maxsize=4096, typed=True)(_Prepared)
+_prepared = functools.lru_cache(maxsize=4096)(_Prepared)
 
 
 def _walk_alike(first: View, second: View) -> bool:
@@ -66,18 +69,47 @@ def _walk_alike(first: View, second: View) -> bool:
     return 0 in shape or all(n == 1 or a == b for n, a, b in zip(shape, strides, other_strides))
 
 
-def call(op: str, x: Any, y: Any, axis: Any, keepdims: bool, may_copy: bool = True) -> Any:
-    """`y` is None unless the operator has two inputs."""
+def _either(op: str, framework: Framework, axis: Any, dim: Any) -> Any:
+    if dim is not None and axis is not None:
+        raise TypeError("give axis or dim, and not both")
+    given = axis if dim is None else dim
+    if given is None or type(given) is int:
+        return given
+    given = _layout.plain_axis(given)
+    # NumPy reduces nothing along no axes. PyTorch reduces everything, except in any and all.
+    as_pytorch = framework.is_pytorch or dim is not None
+    return None if given == () and as_pytorch and op not in ("any", "all", "cumsum") else given
+
+
+def _call(op: str, x: Any, y: Any, axis: Any, dim: Any, keepdims: bool) -> Any:
     framework = _frameworks.of(type(x))  # type: ignore[arg-type]
-    x, address, view = framework.open(x)
+    return _launch(op, framework, x, y, _either(op, framework, axis, dim), bool(keepdims), True)
+
+
+_hidden_from_dynamo: Any = None
+
+
+def call(op: str, x: Any, y: Any, axis: Any, dim: Any, keepdims: bool) -> Any:
+    """`y` is None unless the operator has two inputs."""
+    global _hidden_from_dynamo
+    if "torch._dynamo" not in sys.modules:  # which takes seconds to import
+        return _call(op, x, y, axis, dim, keepdims)
+    # Or torch.compile would compile the pieces of a call, and manage their memory as its own.
+    if _hidden_from_dynamo is None:
+        _hidden_from_dynamo = sys.modules["torch"].compiler.disable(_call)
+    return _hidden_from_dynamo(op, x, y, axis, dim, keepdims)
+
+
+def _launch(
+    op: str, framework: Framework, x: Any, y: Any, axis: Any, keepdims: bool, may_copy: bool
+) -> Any:
+    x, address, view = framework.open(op, x)
     second_address = None
-    if isinstance(axis, list):
-        axis = tuple(axis)
     try:
         if y is not None:
             if _frameworks.of(type(y)).__class__ is not framework.__class__:  # type: ignore[arg-type]
                 raise TypeError(f"the second tensor, a {type(y).__name__}, is another framework's")
-            y, second_address, second_view = framework.open(y)
+            y, second_address, second_view = framework.open(op, y)
             if second_view != view and not _walk_alike(view, second_view):
                 raise _layout.NeedsDenseCopy("the two tensors have different strides")
         prepared = _prepared(op, framework, view, axis, keepdims)
@@ -85,7 +117,8 @@ def call(op: str, x: Any, y: Any, axis: Any, keepdims: bool, may_copy: bool = Tr
         copy = framework.dense(x) if may_copy else None
         if copy is None:
             raise
-        return call(op, copy, y if y is None else framework.dense(y), axis, keepdims, False)
+        y = y if y is None else framework.dense(y)
+        return _launch(op, framework, copy, y, axis, keepdims, False)
     prepared.check_address(address)
     if second_address is not None:
         prepared.check_address(second_address)
@@ -115,5 +148,5 @@ def call(op: str, x: Any, y: Any, axis: Any, keepdims: bool, may_copy: bool = Tr
             stream,
         )
     _kernels.check(failure)
-    results = framework.finish(x, results, (x, y, scratch), library)
+    results = framework.finish(op, x, results, (x, y, scratch), library)
     return tuple(results) if len(results) > 1 else results[0]

@@ -7,7 +7,7 @@ import math
 import weakref
 from typing import Any
 
-from .._worker.dlpack import CAPSULE_NAME, CUDA, ManagedTensor, new_capsule
+from .._worker.dlpack import CAPSULE_NAME, CUDA, ManagedTensor
 from . import _kernels
 from ._layout import Extents
 
@@ -29,6 +29,7 @@ _CODES = {dtype: code for code, dtype in _DTYPES.items()}
 _open_capsule = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
+_CapsuleMaker = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p)
 
 
 def _dense_strides(shape: Extents) -> Extents:
@@ -74,8 +75,10 @@ class Array:
     def __dlpack_device__(self) -> tuple[int, int]:
         return CUDA, self._tensor.device_id
 
-    def __dlpack__(self, *, copy: bool | None = None, **request: object) -> object:
+    def __dlpack__(
+        self, *, copy: bool | None = None, dl_device: Any = None, **request: object
+    ) -> object:
         """The kernel has ended, so no stream needs to wait."""
-        if copy:
-            raise BufferError("copy the result after from_dlpack has taken it")
-        return new_capsule(self._library.rb_ops_share(self._share), CAPSULE_NAME, None)
+        if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
+            raise BufferError("copy or move the result after from_dlpack has taken it")
+        return _CapsuleMaker(("rb_ops_capsule", self._library))(self._share)

@@ -1,7 +1,7 @@
 """Each framework's tensors, allocator and current stream.
 
 PyTorch and CuPy are asked directly, which takes a fraction of the time of DLPack's export. Their
-allocators know about streams and graphs, so results and scratch come from them.
+allocators know about streams, so results and scratch come from them.
 """
 
 from __future__ import annotations
@@ -9,12 +9,11 @@ from __future__ import annotations
 import ctypes
 import functools
 import sys
-import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from typing import Any
 
-from . import _dlpack, _kernels
+from . import _dlpack, _graphs, _guards, _kernels
 from ._layout import Extents
 
 # The dtype, shape, strides and device, as the framework gives them.
@@ -23,13 +22,18 @@ View = tuple[Hashable, Extents, Extents, int]
 
 class Framework(ABC):
     strides_are_bytes = False
+    is_pytorch = False
 
     @abstractmethod
-    def open(self, x: Any) -> tuple[Any, int, View]:
+    def open(self, op: str, x: Any) -> tuple[Any, int, View]:
         """The tensor as the other methods take it, its address, and its view."""
 
     @abstractmethod
     def dtype(self, name: str) -> Any: ...
+
+    def result_dtype(self, op: str, name: str) -> Any:
+        """For a kernel that writes this type."""
+        return self.dtype(name)
 
     @abstractmethod
     def empty(self, x: Any, shape: Extents, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
@@ -42,26 +46,36 @@ class Framework(ABC):
         """`x` in C order, or None if the framework has no way to copy it."""
         return None
 
-    def finish(self, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL) -> list[Any]:
+    def finish(
+        self, op: str, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL
+    ) -> list[Any]:
         """The results for the caller, once the kernel is launched."""
         return results
 
 
 class PyTorch(Framework):
+    """It has almost no kernels for unsigned types of over 8 bits, so no result newly gets one."""
+
+    is_pytorch = True
+
     def __init__(self, torch: Any) -> None:
         self._torch = torch
+        self._guards = _guards.Guards(torch)
 
-    def open(self, x: Any) -> tuple[Any, int, View]:
-        if not x.is_cuda:
-            raise ValueError(f"the tensor is on {x.device}, and must be on a CUDA device")
-        if x.layout is not self._torch.strided:
-            raise ValueError(f"the tensor's layout is {x.layout}, and must be torch.strided")
+    def open(self, op: str, x: Any) -> tuple[Any, int, View]:
+        self._guards.check(op, x)
+        shape, strides = x.shape, x.stride()
+        _guards.check_storage(x, shape, strides)
         if x.is_neg():  # such as z.conj().imag, whose memory has the other sign
-            x = x.resolve_neg()
-        return x, x.data_ptr(), (x.dtype, x.shape, x.stride(), x.get_device())
+            return self.open(op, x.resolve_neg())
+        return x, x.data_ptr(), (x.dtype, shape, strides, x.get_device())
 
     def dtype(self, name: str) -> Any:
         return getattr(self._torch, name)
+
+    def result_dtype(self, op: str, name: str) -> Any:
+        adds = op in ("sum", "asum", "sumsq", "dot", "cumsum")
+        return self.dtype("int64" if adds and name == "uint64" else name)
 
     def empty(self, x: Any, shape: Extents, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
         made = x.new_empty(shape, dtype=dtype)
@@ -75,6 +89,13 @@ class PyTorch(Framework):
     def dense(self, x: Any) -> Any:
         return x.contiguous()
 
+    def finish(
+        self, op: str, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL
+    ) -> list[Any]:
+        if op == "absmax" and results[0].dtype != x.dtype and x.element_size() > 1:
+            return [results[0].long()]
+        return results
+
 
 class CuPy(Framework):
     strides_are_bytes = True
@@ -82,7 +103,7 @@ class CuPy(Framework):
     def __init__(self, cupy: Any) -> None:
         self._cupy = cupy
 
-    def open(self, x: Any) -> tuple[Any, int, View]:
+    def open(self, op: str, x: Any) -> tuple[Any, int, View]:
         memory = x.data
         return x, memory.ptr, (x.dtype, x.shape, x.strides, memory.device_id)
 
@@ -102,19 +123,22 @@ class CuPy(Framework):
         with x.device:
             return self._cupy.ascontiguousarray(x)
 
-    def finish(self, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL) -> list[Any]:
-        # CuPy's pool would hand scratch and copies out again while a graph still uses them.
-        stream = self._cupy.cuda.get_current_stream(x.data.device_id)
+    def finish(
+        self, op: str, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL
+    ) -> list[Any]:
+        # CuPy's pool would hand this memory out again while a graph still uses it.
+        _graphs.release_ended()
+        device = x.data.device_id
+        stream = self._cupy.cuda.get_current_stream(device)
         if stream.ptr and stream.is_capturing():
-            for result in results:
-                weakref.finalize(result, id, in_use)
+            _graphs.keep((results, in_use), library, device, stream.ptr)
         return results
 
 
 class AnyDLPack(Framework):
     """DLPack names no current stream, so a call uses the default one, and waits for it."""
 
-    def open(self, x: Any) -> tuple[Any, int, View]:
+    def open(self, op: str, x: Any) -> tuple[Any, int, View]:
         tensor = _dlpack.Borrowed(x)
         return tensor, tensor.address, (tensor.dtype, tensor.shape, tensor.strides, tensor.device)
 
@@ -128,7 +152,9 @@ class AnyDLPack(Framework):
     def stream(self, device: int) -> int:
         return _dlpack.LEGACY_STREAM
 
-    def finish(self, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL) -> list[Any]:
+    def finish(
+        self, op: str, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL
+    ) -> list[Any]:
         _kernels.check(library.rb_ops_wait(x.device))
         if not hasattr(x.owner, "__array_namespace__"):
             return results
@@ -139,6 +165,7 @@ class AnyDLPack(Framework):
 def of(kind: type) -> Framework:
     torch, cupy, jax = map(sys.modules.get, ("torch", "cupy", "jax"))
     if torch and issubclass(kind, torch.Tensor):
+        _guards.check_class(torch, kind)
         return PyTorch(torch)
     if cupy and issubclass(kind, cupy.ndarray):
         return CuPy(cupy)

@@ -52,7 +52,8 @@ def load(op: str, type_name: str, capability: int) -> ctypes.CDLL:
         ("call", c_char_p, [*[c_void_p] * 6, c_size_t, c_void_p]),
         ("wait", c_char_p, [c_int]),
         ("allocate", c_char_p, [c_int, c_size_t, c_int, c_void_p]),
-        ("share", c_void_p, [c_void_p]),
+        ("find_capture", c_char_p, [c_int, c_void_p, c_void_p]),
+        ("watch_graph", c_char_p, [c_int, c_void_p, c_void_p]),
         ("release", None, [c_void_p]),
     ):
         function = getattr(library, f"rb_ops_{name}")

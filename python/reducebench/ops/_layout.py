@@ -31,18 +31,25 @@ class Layout(NamedTuple):
     result_shape: Extents
 
 
+def plain_axis(axis: Any) -> int | tuple[int, ...]:
+    """In Python's own integers, which a cache can't mistake for each other or see change."""
+    is_several = isinstance(axis, (tuple, list))
+    for number in axis if is_several else (axis,):
+        if isinstance(number, bool) or not hasattr(number, "__index__"):
+            raise TypeError(f"axis must be None, an integer or a tuple of them, not {axis!r}")
+    return tuple(map(operator.index, axis)) if is_several else operator.index(axis)
+
+
 def _chosen_axes(axis: Any, rank: int) -> set[int]:
     if axis is None:
         return set(range(rank))
     given = axis if isinstance(axis, tuple) else (axis,)
     chosen = set()
     for number in given:
-        if isinstance(number, bool) or not hasattr(number, "__index__"):
-            raise TypeError(f"axis must be None, an integer or a tuple of them, not {axis!r}")
         # NumPy and PyTorch let 0 and -1 name the whole of a scalar.
-        if not -max(rank, 1) <= operator.index(number) < max(rank, 1):
+        if not -max(rank, 1) <= number < max(rank, 1):
             raise AxisError(f"axis {number} is out of bounds for a tensor of {rank} axes")
-        chosen.add(operator.index(number) % max(rank, 1))
+        chosen.add(number % max(rank, 1))
     if len(chosen) < len(given):
         raise ValueError(f"axis {axis} names an axis twice")
     return chosen

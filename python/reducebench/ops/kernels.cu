@@ -1,6 +1,8 @@
 // The library's calls on tensors, behind the C functions that _kernels.py loads. `reducebench
 // compile` makes a shared library of this file for one type and one operator.
-#include <memory>
+#include "dlpack.cuh"
+#include "runtime.cuh"
+
 #include <reducebench/dispatch.cuh>
 #include <reducebench/onepass.cuh>
 
@@ -14,6 +16,47 @@ constexpr bool is_scan = (RB_ONLY_OPS & RB_BIT(RB_OP_END)) != 0;
 // As in NumPy, argmin and argmax give only the index. Their values go to the start of the scratch.
 bool drops_values() {
     return rb_op_kind_of(op) == RB_KIND_ARG_EXTREME;
+}
+
+// PyTorch and NumPy add all integers in 64 bits. The library's 32-bit ones keep their type.
+constexpr bool is_32_bit_integer = type == RB_I32 || type == RB_U32;
+using Wide = std::conditional_t<type == RB_I32, int64_t, uint64_t>;
+
+template <class T, rb::Term Kind>
+struct WideAddition : rb::Addition<Wide, Kind> {
+    using Unindexed = WideAddition;
+    using Input = T;
+};
+
+template <class T>
+struct WideDot : rb::Dot<Wide> {
+    using Unindexed = WideDot;
+    using Input = T;
+    using SecondInput = T;
+};
+
+template <class Op>
+struct Widening {
+    using Wider = Op;
+};
+template <class T, rb::Term Kind>
+struct Widening<rb::Addition<T, Kind>> {
+    using Wider = WideAddition<T, Kind>;
+};
+template <class T>
+struct Widening<rb::Dot<T>> {
+    using Wider = WideDot<T>;
+};
+
+template <class Op>
+auto widened(const rb::Job<Op> &job) {
+    using Wider = typename Widening<Op>::Wider;
+    if constexpr (is_32_bit_integer && !std::is_same_v<Wider, Op>) {
+        auto *totals = reinterpret_cast<Wide *>(job.results.value);
+        return rb::Job<Wider>{job.input, job.n, {totals}, job.scratch, job.stream, job.second};
+    } else {
+        return job;
+    }
 }
 
 template <class Op>
@@ -30,23 +73,6 @@ cudaError_t launch(const rb::Job<Op> &job, size_t &bytes, const rb::Tensor &shap
     }
 }
 
-template <class Work>
-cudaError_t on_device(int device, Work work) {
-    int previous = 0;
-    if (const cudaError_t error = cudaGetDevice(&previous)) {
-        return error;
-    }
-    if (previous == device) {
-        return work();
-    }
-    if (const cudaError_t error = cudaSetDevice(device)) {
-        return error;
-    }
-    const cudaError_t error = work();
-    const cudaError_t restoring = cudaSetDevice(previous);
-    return error != cudaSuccess ? error : restoring;
-}
-
 } // namespace
 
 // The name of the type of output 0 or 1, or null if there is no such output.
@@ -54,11 +80,11 @@ RB_EXPORT const char *rb_ops_output_type(int output) {
 #define TYPE_NAME(_, constant, name, ...) #name,
     static const char *const names[] = {RB_TYPE_TABLE(TYPE_NAME, )};
     output += drops_values() ? 1 : 0;
+    if (is_32_bit_integer && rb_op_info_of(op).result == RB_GIVES_TOTAL) {
+        return output == 0 ? names[type == RB_I32 ? RB_I64 : RB_U64] : nullptr;
+    }
     return output < rb_op_info_of(op).outputs ? names[rb_output_type(type, op, output)] : nullptr;
 }
-
-// Null for success, as the other functions give it.
-using Failure = const char *;
 
 struct Plan {
     rb::Tensor shape;
@@ -92,7 +118,8 @@ RB_EXPORT Failure rb_ops_call(Plan *plan, const void *input, const void *second_
     size_t bytes = 0;
     const auto call_library = [&] {
         return rb::dispatch<RB_BIT(type), RB_BIT(op)>(&call, [&](auto job) {
-            return on_device(plan->device, [&] { return launch(job, bytes, plan->shape); });
+            return on_device(plan->device,
+                             [&] { return launch(widened(job), bytes, plan->shape); });
         });
     };
     // Asking for the size takes as long as planning a launch, so it comes only after a refusal.
@@ -118,55 +145,4 @@ RB_EXPORT Failure rb_ops_call(Plan *plan, const void *input, const void *second_
     }
     plan->scratch_bytes = needed;
     return "";
-}
-
-// The rest is for frameworks that lend no allocator and no stream.
-
-RB_EXPORT Failure rb_ops_wait(int device) {
-    return rb::reason(on_device(device, [] { return cudaStreamSynchronize(cudaStreamLegacy); }));
-}
-
-// DLPack's DLManagedTensor, and then a share in its memory. A framework may call the deleter from
-// any thread, even after Python has ended, so it can't be Python's.
-struct Share {
-    void *data;
-    int32_t device_type, device, rank;
-    uint32_t dtype;
-    int64_t *extents, *strides;
-    uint64_t byte_offset;
-    void *context;
-    void (*deleter)(Share *self);
-
-    std::shared_ptr<void> memory;
-    std::shared_ptr<int64_t[]> layout;
-};
-
-RB_EXPORT Share *rb_ops_share(const Share *other) {
-    return new Share(*other);
-}
-
-RB_EXPORT void rb_ops_release(Share *share) {
-    delete share;
-}
-
-// Gives a share in new memory, whose layout has room for `rank` extents and strides.
-RB_EXPORT Failure rb_ops_allocate(int device, size_t bytes, int rank, Share **made) {
-    void *data = nullptr;
-    if (const cudaError_t error = on_device(device, [&] { return cudaMalloc(&data, bytes); })) {
-        return rb::reason(error);
-    }
-    Share share{};
-    share.data = data;
-    share.device = device;
-    share.rank = rank;
-    share.deleter = rb_ops_release;
-    // cudaFree waits for the device. It fails only where the context has gone, with the memory.
-    share.memory.reset(data, [device](void *memory) {
-        static_cast<void>(on_device(device, [&] { return cudaFree(memory); }));
-    });
-    share.layout.reset(new int64_t[size_t{2} * rank]);
-    share.extents = share.layout.get();
-    share.strides = share.extents + rank;
-    *made = new Share(share);
-    return nullptr;
 }
