@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from reducebench.entrant import Case, Decline
+from reducebench.entrant import Case, Decline, Function
 
 Axes = tuple[int, ...]
 
@@ -37,3 +37,29 @@ def merged(x: Any, axes: Axes) -> tuple[Any, int]:
     length = math.prod([x.shape[axis] for axis in axes])
     shape = [x.shape[axis] for axis in before] + [length] + [x.shape[axis] for axis in after]
     return moved.reshape(shape), len(before)
+
+
+def reduced_length(case: Case) -> int:
+    return math.prod(case.shape[axis] for axis in case.axes)
+
+
+def result_count(case: Case) -> int:
+    return math.prod(n for axis, n in enumerate(case.shape) if axis not in case.axes)
+
+
+def in_parts(
+    reduce: Function, then: Function, join: Function, parts: int, axes: Axes, *arrays: Any
+) -> Any:
+    """`reduce(*arrays, axes)`, with the longest axis cut into parts whose results `then` reduces.
+    `join` brings in the result of what is left over."""
+    shape = arrays[0].shape
+    cut = max(axes, key=lambda axis: shape[axis])
+    parts = min(parts, shape[cut])
+    end, before = shape[cut] // parts * parts, (slice(None),) * cut
+    cut_shape = (*shape[:cut], parts, end // parts, *shape[cut + 1 :])
+    views = [x[(*before, slice(end))].reshape(cut_shape) for x in arrays]
+    partial = reduce(*views, tuple(axis + (axis >= cut) for axis in axes))
+    result = then(partial, cut - axes.index(cut))
+    if end == shape[cut]:
+        return result
+    return join(result, reduce(*(x[(*before, slice(end, None))] for x in arrays), axes))

@@ -1,4 +1,4 @@
-"""The call that a well-informed user of PyTorch would make for each case.
+"""The fastest call that we know in PyTorch for each case: see also torch_shortcuts.py.
 
 Called eagerly, a conversion is a copy. So where a reduction of f16 or bf16 takes no `dtype`, the
 result keeps the input's type. Under torch.compile a conversion is free, and the result has ours.
@@ -14,16 +14,22 @@ from typing import Any
 import torch
 from contracts import Axes, are_neighbours, decline_where_contracts_differ, is_float, merged
 from reducebench.entrant import Case, Decline, Function
+from torch_shortcuts import shortcut_for
 
 warnings.filterwarnings("ignore", "var_mean.*degrees of freedom")  # about an empty row
 
 # A sum wraps to the same bits in these, for which PyTorch has kernels.
 _SIGNED = {torch.uint32: torch.int32, torch.uint64: torch.int64}
 _HALVES = (torch.float16, torch.bfloat16)
+_FLOATS = (*_HALVES, torch.float32, torch.float64)
 
 
 def _as(x: Any, dtype: Any) -> Any:
     return x.view(dtype) if _SIGNED.get(x.dtype) == dtype else x.to(dtype)
+
+
+def _length(x: Any, axes: Axes) -> int:
+    return int(math.prod([x.shape[axis] for axis in axes]))
 
 
 def _sum(x: Any, axes: Axes, dtype: Any) -> Any:
@@ -72,14 +78,40 @@ def _call(op: str, axes: Axes, dtype: Any, fuses: bool) -> Function:
             return torch.dot(x, y)
         return (x * y).sum(axes, dtype=x.dtype)
 
+    def total(x: Any) -> Any:
+        """Integers are copied to the sum's type, so the narrowest that holds it is the fastest."""
+        is_narrow = not x.is_floating_point() and x.itemsize <= 2 and not fuses
+        fits = is_narrow and _length(x, axes) < 1 << (31 - 8 * x.itemsize)
+        return _sum(x, axes, torch.int32 if fits else dtype)
+
+    def sumsq(x: Any) -> Any:
+        takes_one_pass = fuses or (x.ndim == 1 and x.dtype not in _HALVES)
+        if x.dtype in _FLOATS and not takes_one_pass and hasattr(torch.linalg, "_powsum"):  # 2.11
+            return torch.linalg._powsum(x, 2, axes, dtype=dtype)
+        return dot(x, x)
+
+    def count(x: Any) -> Any:
+        """count_nonzero makes a copy of 8 bytes an element. A float counts up to 2^24."""
+        if fuses or _length(x, axes) >= 1 << 31:
+            return torch.count_nonzero(x, axes)
+        if x.dtype in _FLOATS and _length(x, axes) <= 1 << 24:
+            wide = torch.float32 if x.dtype in _HALVES else None
+            return torch.linalg.vector_norm(x, 0, axes, dtype=wide).long()
+        return (x != 0).sum(axes, dtype=torch.int32)
+
+    def extreme_index(name: str, x: Any) -> Any:
+        if x.dtype in _HALVES and not fuses:
+            return _along(name, x, axes).indices
+        return _along(f"arg{name}", x, axes)
+
     calls: dict[str, Function] = {
-        "sum": lambda x: _sum(x, axes, dtype),
+        "sum": total,
         "asum": lambda x: _asum(widened(x) if x.is_floating_point() else x, axes, dtype),
-        "sumsq": lambda x: dot(x, x),
+        "sumsq": sumsq,
         "min": lambda x: x.amin(axes),
         "max": lambda x: x.amax(axes),
-        "argmin": lambda x: _along("argmin", x, axes),
-        "argmax": lambda x: _along("argmax", x, axes),
+        "argmin": lambda x: extreme_index("min", x),
+        "argmax": lambda x: extreme_index("max", x),
         "mean": lambda x: x.mean(axes, dtype=dtype),
         "meanvar": lambda x: torch.var_mean(widened(x), axes, correction=0)[::-1],
         "norm": lambda x: torch.linalg.vector_norm(widened(x), 2, axes, dtype=dtype),
@@ -89,7 +121,7 @@ def _call(op: str, axes: Axes, dtype: Any, fuses: bool) -> Function:
         "dot": lambda x, y: dot(x, y),
         "any": lambda x: x.any(axes),
         "all": lambda x: x.all(axes),
-        "count": lambda x: torch.count_nonzero(x, axes),
+        "count": count,
         "cumsum": lambda x: _along("cumsum", x, axes, dtype=dtype),
     }
     return calls[op]
@@ -122,20 +154,27 @@ def eager_call_for(case: Case) -> Function:
     decline_where_contracts_differ(case)
     if case.is_ragged:
         return _ragged(case)
-    return _declining(_call(case.op, case.axes, case.result_dtype, False), case.op == "dot")
+
+    def own(op: str, axes: Axes) -> Function:
+        return _call(op, axes, case.result_dtype, False)
+
+    return _declining(shortcut_for(case, own) or own(case.op, case.axes), case.op == "dot")
 
 
 @lru_cache(maxsize=1)  # the proofs come back to a case with other data
-def _compiled(op: str, axes: Axes, dtype: Any, key: object) -> Function:
+def _compiled(op: str, axes: Axes, dtype: Any, tuned: bool, key: object) -> Function:
     torch.compiler.reset()  # all cases share their code, which Dynamo compiles only a few times
     # A case has few kernels, so a pool of compilers would only disturb the first samples.
-    options = {"compile_threads": 1}
+    options: dict[str, Any] = {"compile_threads": 1}
+    if tuned:  # the mode max-autotune-no-cudagraphs, which can't be given beside options
+        options |= {"max_autotune": True, "coordinate_descent_tuning": True}
     function = _call(op, axes, dtype, True)
     compiled: Function = torch.compile(function, dynamic=False, fullgraph=True, options=options)
     return compiled
 
 
-def compiled_call_for(case: Case) -> Function:
+def compiled_call_for(case: Case, tuned: bool = False) -> Function:
     decline_where_contracts_differ(case)
     key = case.type, case.shape, case.strides, case.offset
-    return _declining(_compiled(case.op, case.axes, case.result_dtype, key), case.op == "dot")
+    function = _compiled(case.op, case.axes, case.result_dtype, tuned, key)
+    return _declining(function, case.op == "dot")

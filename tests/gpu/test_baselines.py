@@ -1,0 +1,54 @@
+"""PyTorch's and CuPy's baselines, on the shapes that have calls of their own."""
+
+import importlib.util
+import sys
+
+import skips
+from baseline_checks import BaselineChecks
+from harness import ProgramTest, main_on_gpu
+
+EVERY_OP = "sum asum sumsq min max mean meanvar norm logsumexp absmax minmax dot any all count"
+
+
+class GpuChecks(BaselineChecks):
+    backend = "cuda"
+
+    def setUp(self):
+        if not importlib.util.find_spec(self.framework):
+            self.skipTest(f"{skips.NO_TOOLCHAIN}{sys.executable} has no {self.framework}")
+        super().setUp()
+
+
+class WithPyTorch(GpuChecks, ProgramTest):
+    framework = "torch"
+    types = "f32 bf16 u8"
+    cases = (
+        ("64x32x32x32", "0 2 3", EVERY_OP),
+        ("256x256x6x6", "0 2 3", "sum count meanvar"),
+        ("32768x64", "0", f"{EVERY_OP} cumsum"),
+        ("300x999", "1", "sum mean logsumexp argmin argmax"),
+        ("3x70001", "1", "cumsum"),
+    )
+
+    def test_the_tuned_compiler_is_right_and_no_hang(self):
+        axes = ["--shapes=300x999", "--axes=0", "--modes=chained", "--timeout=2"]
+        env = {"TORCHINDUCTOR_CACHE_DIR": str(self.folder)}
+        python = ["--python", sys.executable]
+        (row,) = self.sweep("--strategies=torch-compile-tuned", *python, *axes, env=env)
+        self.assertEqual(row["status"], "ok")
+        tuned = [path.read_text() for path in self.folder.rglob("*.best_config")]
+        self.assertIn('"found_by_coordesc": true', "".join(tuned))
+
+
+class WithCuPy(GpuChecks, ProgramTest):
+    framework = "cupy"
+    cases = (
+        ("100003", "0", "dot meanvar logsumexp cumsum"),
+        ("20011x5", "0", f"{EVERY_OP} argmax"),
+        ("31x3x33x35", "0 2 3", "sum meanvar dot"),
+        ("2x1048577", "1", "cumsum"),
+    )
+
+
+if __name__ == "__main__":
+    main_on_gpu()
