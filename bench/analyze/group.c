@@ -25,7 +25,7 @@ static int by_number(int64_t a, int64_t b) {
 int rb_name_order(const char *a, const char *b) {
 #define TYPE_NAME(_, constant, name, ...) #name,
 #define OP_NAME(_, constant, number, name, ...) #name,
-#define MODE_NAMES "cold", "chained", "steady", "hot", "dirty", "host"
+#define MODE_NAMES "chained", "steady", "cold", "hot", "dirty", "host"
     static const char *const names[] = {RB_TYPE_TABLE(TYPE_NAME, ) RB_OP_TABLE(OP_NAME, )
                                             MODE_NAMES};
     const int order = by_text(a, b);

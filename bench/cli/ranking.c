@@ -6,6 +6,7 @@
 #include "sweep/results.h"
 #include "sweep/titles.h"
 #include "table/matches.h"
+#include "table/modes.h"
 
 #include <stdlib.h>
 
@@ -17,14 +18,15 @@ typedef struct line {
     const char *doubt; /* why it can't win, or NULL */
 } line;
 
-/* The quietest of the modes that ran. */
 static rb_mode ranking_mode(const rb_sweep *sweep) {
-    for (size_t i = 0; i < sweep->modes.count; i++) {
-        if (sweep->modes.items[i] == RB_STEADY) {
-            return RB_STEADY;
+    rb_mode chosen = (rb_mode)sweep->modes.items[0];
+    for (size_t i = 1; i < sweep->modes.count; i++) {
+        const rb_mode mode = (rb_mode)sweep->modes.items[i];
+        if (rb_mode_preference(rb_mode_names[mode]) > rb_mode_preference(rb_mode_names[chosen])) {
+            chosen = mode;
         }
     }
-    return (rb_mode)sweep->modes.items[0];
+    return chosen;
 }
 
 typedef enum standing { RIGHT, INACCURATE, DOUBTED, YARDSTICK, FAILED, SKIPPED } standing;
@@ -46,9 +48,13 @@ static int ranks_before(const void *left, const void *right) {
     return by_standing ? by_standing : (a->time_us > b->time_us) - (a->time_us < b->time_us);
 }
 
+static double time_in(const rb_sweep_case *one, rb_mode mode, const rb_ceiling *ceilings) {
+    return rb_case_time_us(rb_timed_as(one, &ceilings[mode]), mode);
+}
+
 /* A line shows every mode's time, so a doubt in any of them marks it. */
 static line line_for(const rb_sweep *sweep, const rb_sweep_case *one, const rb_ceiling *ceilings) {
-    return (line){one, rb_case_time_us(one, ranking_mode(sweep)),
+    return (line){one, time_in(one, ranking_mode(sweep), ceilings),
                   rb_case_doubt_in_any_mode(sweep, one, ceilings)};
 }
 
@@ -104,7 +110,7 @@ static void print_time(FILE *stream, double time_us) {
 }
 
 static void print_line(FILE *stream, const rb_sweep *sweep, const line *self,
-                       const rb_ceiling *ceiling, const line *baseline) {
+                       const rb_ceiling *ceilings, const line *baseline) {
     const rb_sweep_case *best = self->best;
     const rb_outcome *outcome = &best->outcome;
     const char *parameters = best->entry->strategy.parameters;
@@ -115,10 +121,10 @@ static void print_line(FILE *stream, const rb_sweep *sweep, const line *self,
         return;
     }
     for (size_t i = 0; i < sweep->modes.count; i++) {
-        print_time(stream, rb_case_time_us(best, (rb_mode)sweep->modes.items[i]));
+        print_time(stream, time_in(best, (rb_mode)sweep->modes.items[i], ceilings));
     }
     print_number(stream, 8, gb_per_s(self), 1, "");
-    print_number(stream, 8, 100 * gb_per_s(self) / ceiling->gb_per_s, 0, "%");
+    print_number(stream, 8, 100 * gb_per_s(self) / ceilings[ranking_mode(sweep)].gb_per_s, 0, "%");
     const bool comparable = baseline && outcome->bytes > 0;
     print_number(stream, 9, comparable ? baseline->time_us / self->time_us : NAN, 2, "x");
     if (!(best->entry->strategy.flags & RB_TAKES_BLOCK)) {
@@ -169,7 +175,7 @@ typedef struct tally {
 } tally;
 
 /* Of a strategy with many variants, the first few of each standing. */
-static void print_lines(FILE *stream, const rb_sweep *sweep, const rb_ceiling *ceiling,
+static void print_lines(FILE *stream, const rb_sweep *sweep, const rb_ceiling *ceilings,
                         const line *lines, size_t count) {
     const rb_row row = {.backend = rb_backend_names[sweep->axes->target.backend]};
     const line *baseline = find(lines, count, rb_baseline_name(&row));
@@ -179,7 +185,7 @@ static void print_lines(FILE *stream, const rb_sweep *sweep, const rb_ceiling *c
         tally *own = &tallies[find(lines, count, name) - lines];
         own->name = name;
         if (own->shown[standing_of(&lines[i])]++ < MOST_VARIANTS_SHOWN) {
-            print_line(stream, sweep, &lines[i], ceiling, baseline);
+            print_line(stream, sweep, &lines[i], ceilings, baseline);
         } else {
             own->left_out++;
         }
@@ -204,7 +210,7 @@ static void print_input(FILE *stream, const rb_sweep *sweep, const rb_sweep_inpu
     }
     fprintf(stream, " %8s %8s %9s %6s  %s\n", "GB/s", "ceiling",
             sweep->axes->target.backend == RB_CUDA ? "vs CUB" : "vs serial", "block", "error");
-    print_lines(stream, sweep, &ceilings[ranking_mode(sweep)], lines, count);
+    print_lines(stream, sweep, ceilings, lines, count);
     print_missing_winner(stream, lines, count);
     print_disturbances(stream, sweep, ceilings);
 }

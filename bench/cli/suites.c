@@ -4,9 +4,11 @@
 
 #include <strings.h>
 
+static const char usual_modes[] = "chained,cold,steady";
+
 static const rb_suite suites[] = {
-    {"default", {"*", "f32", "sum", "2^10..2^28:4", "0", "auto,64..1024"}, "cold,steady", 3, 0.025},
-    {"quick", {"*", "f32", "sum", "2^10,2^16,2^22", "0", "auto"}, "cold,steady", 2, 0.1},
+    {"default", {"*", "f32", "sum", "2^10..2^28:4", "0", "auto,64..1024"}, usual_modes, 3, 0.018},
+    {"quick", {"*", "f32", "sum", "2^10,2^16,2^22", "0", "auto"}, usual_modes, 2, 0.1},
     /* Only strategies whose rounding repeats, so that a status never changes by chance. The
      * largest size is odd, so that whichever path a large input takes has a tail. */
     {"ci",
@@ -18,9 +20,10 @@ static const rb_suite suites[] = {
      .fits_plug_ins = true},
     {"full", {"*", "all", "all", "2^10..2^28:4", "0", "auto,64..1024"}, "all", 5, 0.1},
     {"tensor",
-     {"onepass,cub,cub-fixed-rows,cublas-*,cudnn,thread-per-column,cpu-simd,*-ceiling", "f32",
-      "sum", NULL, "0", "auto"},
-     "steady",
+     {"onepass,cub,cub-fixed-rows,cub-not-guaranteed,cublas-*,cudnn,thread-per-column,cpu-simd,*-"
+      "ceiling",
+      "f32", "sum", NULL, "0", "auto"},
+     "chained,steady",
      3,
      0.025,
      "share/reducebench/suites/tensor.csv"},

@@ -9,6 +9,8 @@ const char *const rb_mode_names[RB_MODE_COUNT] = {"cold",  "steady", "hot",
 
 /* Starting and stopping a batch costs about 4 µs, which the calls in it share. */
 enum { LEAST_CALLS = 2 };
+/* In a difference that cost cancels, and each call brings several kernels to record. */
+enum { MOST_CHAINED_CALLS = 32 };
 static const double batch_bytes = 2e9;
 /* Slow calls make a batch long enough with fewer. */
 static const double slow_call_s = 50e-6;
@@ -83,6 +85,7 @@ static int64_t calls_in_sample(const rb_trial *trial, const struct mode *mode, d
     const bool is_empty = (trial->strategy->flags & RB_YARDSTICK) && trial->plan.bytes_moved == 0;
     int64_t calls =
         is_empty && !mode->rewrites ? RB_MOST_CALLS : calls_for_size(&trial->stage->problem);
+    calls = mode->rewrites && calls > MOST_CHAINED_CALLS ? MOST_CHAINED_CALLS : calls;
     while (calls > 1 && call_s > slow_call_s && (double)calls * call_s > longest_batch_s) {
         calls /= 2;
     }

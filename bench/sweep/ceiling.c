@@ -12,35 +12,26 @@ const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_operation *operat
     rb_fail(RB_EXIT_MACHINE, "this program was built without %s", name);
 }
 
-/* For reductions, and for scans. */
-static const rb_strategy *threaded[2];
-static rb_entry unthreaded[2];
+/* The yardsticks say what these mean. On a busy machine, threads only wait for cores. */
+enum { MOST_OTHER_WAYS = 3 };
+static const char *const other_ways[][MOST_OTHER_WAYS + 1] = {
+    [RB_CPU] = {"FALLING=1", "ALONE=1", "ALONE=1 FALLING=1"},
+    [RB_CUDA] = {"FALLING=1", "FALLING=1 STREAMING=1", "SHORT=1"}};
 
-static bool are_scans(uint32_t shapes) {
-    return (shapes & RB_ALL_SCANS) != 0;
+static bool is_alone(const char *parameters) {
+    return rb_parameter(parameters, "ALONE") > 0;
 }
 
-static const char *plan_alone(const rb_case *what, rb_plan *plan) {
-    rb_case alone = *what;
-    alone.processors = 1;
-    return threaded[are_scans(RB_BIT(what->shape))]->plan(&alone, plan);
-}
-
-static const char *run_alone(const rb_call *call) {
-    rb_case alone = *call->what;
-    alone.processors = 1;
-    rb_call copy = *call;
-    copy.what = &alone;
-    return threaded[are_scans(RB_BIT(alone.shape))]->run(&copy);
-}
-
-const rb_entry *rb_on_one_thread(const rb_entry *ceiling) {
-    const bool is_scan = are_scans(ceiling->strategy.shapes);
-    threaded[is_scan] = &ceiling->strategy;
-    unthreaded[is_scan] = *ceiling;
-    unthreaded[is_scan].strategy.plan = plan_alone;
-    unthreaded[is_scan].strategy.run = run_alone;
-    return &unthreaded[is_scan];
+const rb_entry *rb_other_way(const rb_axes *axes, const rb_entry *ceiling, size_t number) {
+    static rb_entry entries[2][MOST_OTHER_WAYS]; /* for reductions, and for scans */
+    const char *parameters = other_ways[axes->target.backend][number];
+    if (!parameters || (is_alone(parameters) && axes->target.info.processors == 1)) {
+        return NULL;
+    }
+    rb_entry *way = &entries[(ceiling->strategy.shapes & RB_ALL_SCANS) != 0][number];
+    *way = *ceiling;
+    way->strategy.parameters = parameters;
+    return way;
 }
 
 /* NaN for a case without a time. */
@@ -64,26 +55,43 @@ static bool is_honestly_beaten(const rb_sweep *sweep, const rb_sweep_input *inpu
 }
 
 static rb_ceiling judge(const rb_sweep *sweep, const rb_sweep_input *input, rb_mode mode,
-                        const rb_sweep_case *yardstick, const rb_sweep_case *alone) {
-    rb_ceiling ceiling = {NAN, NAN, yardstick, ""};
-    const double own_us = quickest_round_us(yardstick, mode);
-    const double alone_us = quickest_round_us(alone, mode);
-    if (!yardstick || isnan(own_us)) {
+                        const rb_entry *entry) {
+    rb_ceiling ceiling = {NAN, NAN, .disturbance = ""};
+    double threaded_us = NAN, alone_us = NAN; /* their quickest rounds */
+    double threaded_median_us = NAN, median_us = NAN;
+    for (size_t number = input->first_case; number < input->end_case; number++) {
+        const rb_sweep_case *one = &sweep->cases.items[number];
+        if (one->entry->strategy.run != entry->strategy.run) {
+            continue;
+        }
+        ceiling.yardstick = one->entry == entry ? one : ceiling.yardstick; /* it comes first */
+        const double time_us = rb_case_time_us(one, mode);
+        if (one == ceiling.yardstick || time_us < median_us) {
+            ceiling.fastest = one;
+            median_us = time_us;
+        }
+        if (is_alone(one->entry->strategy.parameters)) {
+            alone_us = fmin(alone_us, quickest_round_us(one, mode));
+        } else {
+            threaded_us = fmin(threaded_us, quickest_round_us(one, mode));
+            threaded_median_us = fmin(threaded_median_us, time_us);
+        }
+    }
+    if (!ceiling.yardstick || isnan(median_us)) {
         return ceiling;
     }
-    const double least_us = fmin(own_us, alone_us);
-    const int idle_threads = alone_us < own_us ? sweep->axes->target.info.processors - 1 : 0;
-    if (is_honestly_beaten(sweep, input, mode, least_us,
-                           rb_is_far_beyond(alone_us, own_us) ? idle_threads : 0)) {
+    const double least_us = fmin(threaded_us, alone_us);
+    const int idle_threads =
+        rb_is_far_beyond(alone_us, threaded_us) ? sweep->axes->target.info.processors - 1 : 0;
+    if (is_honestly_beaten(sweep, input, mode, least_us, idle_threads)) {
         ceiling.disturbance = "disturbed: a strategy was far quicker, so there is no ceiling";
-    } else if (rb_is_far_beyond(least_us,
-                                rb_case_time_us(alone_us < own_us ? alone : yardstick, mode))) {
+    } else if (rb_is_far_beyond(least_us, median_us)) {
         ceiling.disturbance = "disturbed: its rounds disagree widely, so there is no ceiling";
     } else {
+        const int64_t bytes = ceiling.yardstick->outcome.bytes;
         ceiling.time_us = least_us;
-        ceiling.gb_per_s =
-            yardstick->outcome.bytes > 0 ? (double)yardstick->outcome.bytes / least_us / 1e3 : NAN;
-        if (rb_is_far_beyond(least_us, rb_case_time_us(yardstick, mode))) {
+        ceiling.gb_per_s = bytes > 0 ? (double)bytes / median_us / 1e3 : NAN;
+        if (rb_is_far_beyond(least_us, threaded_median_us)) {
             ceiling.disturbance = "disturbed: its threads waited, so the ceiling is one thread's";
         }
     }
@@ -93,14 +101,7 @@ static rb_ceiling judge(const rb_sweep *sweep, const rb_sweep_input *input, rb_m
 void rb_find_ceilings(const rb_sweep *sweep, const rb_sweep_input *input,
                       rb_ceiling ceilings[RB_MODE_COUNT]) {
     const rb_entry *entry = rb_ceiling_entry(sweep->axes, input->operation);
-    const rb_sweep_case *yardstick = NULL;
-    const rb_sweep_case *alone = NULL;
-    for (size_t number = input->first_case; number < input->end_case; number++) {
-        const rb_sweep_case *one = &sweep->cases.items[number];
-        yardstick = one->entry == entry ? one : yardstick;
-        alone = one->entry->strategy.run == run_alone ? one : alone;
-    }
     for (int mode = 0; mode < RB_MODE_COUNT; mode++) {
-        ceilings[mode] = judge(sweep, input, (rb_mode)mode, yardstick, alone);
+        ceilings[mode] = judge(sweep, input, (rb_mode)mode, entry);
     }
 }

@@ -16,7 +16,7 @@ static void fill_standing(rb_row *row, const rb_sweep_case *one, rb_mode mode,
     row->status = skips_mode ? RB_SKIPPED : one->outcome.status;
     row->battery = one->entry->battery ? one->entry->battery : "";
     row->bytes = one->outcome.bytes;
-    row->time_us = rb_case_time_us(one, mode);
+    row->time_us = rb_case_time_us(rb_timed_as(one, ceiling), mode);
     row->ceiling_us = ceiling->time_us;
 }
 
@@ -47,7 +47,7 @@ static int64_t if_known(int64_t count) {
 
 static void write_mode(FILE *stream, const rb_sweep *sweep, const rb_sweep_case *one, rb_mode mode,
                        const rb_ceiling *ceiling, rb_row row) {
-    const rb_series *series = &one->series[mode];
+    const rb_series *series = &rb_timed_as(one, ceiling)->series[mode];
     fill_standing(&row, one, mode, ceiling);
     const bool timed = rb_status_is_timed(row.status);
     const char *const notes[] = {

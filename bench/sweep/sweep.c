@@ -60,8 +60,9 @@ static void add_ceilings(rb_sweep *sweep, const rb_sweep_input *input) {
     if (!ceiling->chosen) {
         add_hidden_case(sweep, ceiling);
     }
-    if (axes->target.backend == RB_CPU && axes->target.info.processors > 1) {
-        add_hidden_case(sweep, rb_on_one_thread(ceiling));
+    const rb_entry *way;
+    for (size_t i = 0; (way = rb_other_way(axes, ceiling, i)); i++) {
+        add_hidden_case(sweep, way);
     }
 }
 

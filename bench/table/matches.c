@@ -1,5 +1,6 @@
 #include "table/matches.h"
 
+#include "support/median.h"
 #include "support/memory.h"
 #include "support/text.h"
 #include "support/units.h"
@@ -47,15 +48,25 @@ bool rb_has_news(const rb_standing *standing) {
     return false;
 }
 
+char *rb_speeds_text(const double *speeds, size_t count, const char *rival) {
+    double log_sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        log_sum += log(speeds[i]);
+    }
+    const rb_short_text mean = rb_unit_text(exp(log_sum / (double)count), "×");
+    return count > 1 ? rb_format("%s the speed of %s (geometric mean; median %s)", mean.text, rival,
+                                 rb_unit_text(rb_median(speeds, count), "×").text)
+                     : rb_format("%s the speed of %s", mean.text, rival);
+}
+
 char *rb_tally_text(const rb_standing *standing) {
     size_t counts[RB_RESULT_COUNT] = {0}, kinds = 0, opposed = 0, size = 0;
-    double log_sum = 0;
+    double *speeds = rb_allocate(standing->count, sizeof *speeds);
     for (const rb_match *match = standing->items; match < standing->items + standing->count;
          match++) {
         kinds += counts[match->result]++ == 0;
         if (match->result <= RB_LOSES) {
-            log_sum += log(rb_match_speed(match));
-            opposed++;
+            speeds[opposed++] = rb_match_speed(match);
         }
     }
     char *text = NULL;
@@ -72,10 +83,11 @@ char *rb_tally_text(const rb_standing *standing) {
     }
     fputs(rb_plural_text(standing->count, "case").text, stream);
     if (opposed) {
-        fprintf(stream, ", at %s the speed of the fastest rival%s",
-                rb_unit_text(exp(log_sum / (double)opposed), "×").text,
-                opposed > 1 ? " (geometric mean)" : "");
+        char *speed = rb_speeds_text(speeds, opposed, "the fastest rival");
+        fprintf(stream, ", at %s", speed);
+        free(speed);
     }
+    free(speeds);
     fclose(stream);
     return text;
 }

@@ -56,6 +56,10 @@ static inline double rb_match_speed(const rb_match *match) {
 /* Whether it met a rival, or failed. */
 bool rb_has_news(const rb_standing *standing);
 
+/* "1.35× the speed of RIVAL (geometric mean; median 1.03×)", as a few cases can carry a mean. To be
+ * freed. */
+char *rb_speeds_text(const double *speeds, size_t count, const char *rival);
+
 /* What follows the strategy's name: "wins 3 and loses 7 of 10 cases, at 0.91× ...". To be freed. */
 char *rb_tally_text(const rb_standing *standing);
 

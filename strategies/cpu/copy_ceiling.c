@@ -1,17 +1,18 @@
 /* A yardstick for scans, which write as much as they read: every thread copies its share, and
  * fills what wider results add to that. */
-#include <reducebench/cpu/parallel.h>
-#include <reducebench/traffic.h>
+#include <reducebench/cpu/ceiling.h>
 #include <string.h>
 
 static void copy_share(void *context, int64_t thread) {
-    const rb_call *call = context;
-    const rb_share share = rb_share_of(call->what, thread);
-    memcpy((char *)call->output + share.start, (const char *)call->input + share.start,
-           share.bytes);
-    const rb_traffic bytes = rb_traffic_of(call->what);
-    for (int64_t done = bytes.input; done < bytes.values; done += bytes.input) {
-        memset((char *)call->output + done + share.start, 0, share.bytes);
+    const rb_pass *pass = context;
+    const rb_traffic bytes = pass->bytes;
+    for (rb_share left = rb_share_of(pass, bytes.input, thread); left.bytes > 0;) {
+        const rb_share piece = rb_next_piece(pass, &left);
+        char *to = (char *)pass->call->output + piece.start;
+        memcpy(to, (const char *)pass->call->input + piece.start, piece.bytes);
+        for (int64_t done = bytes.input; done < bytes.values; done += bytes.input) {
+            memset(to + done, 0, piece.bytes);
+        }
     }
 }
 
@@ -22,8 +23,7 @@ static const char *plan(const rb_case *what, rb_plan *chosen) {
 }
 
 static const char *run(const rb_call *call) {
-    const int threads = rb_threads_for(call->what);
-    rb_parallel_for(threads, threads, copy_share, (void *)call);
+    rb_run_pass(call, copy_share);
     return NULL;
 }
 

@@ -1,12 +1,15 @@
 /* A yardstick: every thread reads its share of the input with vector loads, and does no more with
  * it than keeps the compiler from dropping them. It also fills its share of a tensor's results. */
-#include <reducebench/cpu/parallel.h>
-#include <reducebench/traffic.h>
+#include <reducebench/cpu/ceiling.h>
 #include <string.h>
 
 enum { WORDS_A_STEP = 16 };
 
-RB_VECTORISED static uint64_t fold_bytes(const unsigned char *bytes, size_t count) {
+/* A library may have wider loads than our own strategies. */
+#if defined(__x86_64__) && defined(__GLIBC__)
+__attribute__((target_clones("avx512f", "avx2", "default")))
+#endif
+static uint64_t fold_bytes(const unsigned char *bytes, size_t count) {
     uint64_t lanes[WORDS_A_STEP] = {0};
     size_t i = 0;
     const size_t step = sizeof lanes;
@@ -27,22 +30,24 @@ RB_VECTORISED static uint64_t fold_bytes(const unsigned char *bytes, size_t coun
     return folded;
 }
 
-static void fill_share(void *memory, int64_t bytes, int64_t thread, int64_t threads) {
+static void fill_share(const rb_pass *pass, void *memory, int64_t bytes, int64_t thread) {
     if (bytes > 0) {
-        const int64_t start = bytes * thread / threads;
-        memset((char *)memory + start, 0, (size_t)(bytes * (thread + 1) / threads - start));
+        const rb_share share = rb_share_of(pass, bytes, thread);
+        memset((char *)memory + share.start, 0, share.bytes);
     }
 }
 
 static void read_share(void *context, int64_t thread) {
-    const rb_call *call = context;
-    const rb_share share = rb_share_of(call->what, thread);
-    uint64_t *folds = call->scratch;
-    folds[thread] = fold_bytes((const unsigned char *)call->input + share.start, share.bytes);
-    const rb_traffic bytes = rb_traffic_of(call->what);
-    fill_share(call->output, bytes.values, thread, rb_threads_for(call->what));
-    fill_share(call->outputs[call->output_count - 1], bytes.second, thread,
-               rb_threads_for(call->what));
+    const rb_pass *pass = context;
+    const rb_call *call = pass->call;
+    uint64_t folded = 0;
+    for (rb_share left = rb_share_of(pass, pass->bytes.input, thread); left.bytes > 0;) {
+        const rb_share piece = rb_next_piece(pass, &left);
+        folded ^= fold_bytes((const unsigned char *)call->input + piece.start, piece.bytes);
+    }
+    ((uint64_t *)call->scratch)[thread] = folded;
+    fill_share(pass, call->output, pass->bytes.values, thread);
+    fill_share(pass, call->outputs[call->output_count - 1], pass->bytes.second, thread);
 }
 
 static const char *plan(const rb_case *what, rb_plan *chosen) {
@@ -53,8 +58,7 @@ static const char *plan(const rb_case *what, rb_plan *chosen) {
 }
 
 static const char *run(const rb_call *call) {
-    const int threads = rb_threads_for(call->what);
-    rb_parallel_for(threads, threads, read_share, (void *)call);
+    rb_run_pass(call, read_share);
     return NULL;
 }
 

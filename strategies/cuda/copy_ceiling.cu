@@ -1,4 +1,6 @@
-// Copies the input to the output, which is the least traffic that a scan can have.
+// Copies the input to the output, which is the least traffic that a scan can have. With FALLING=1
+// it starts at the end, which a writer has left in L2. With STREAMING=1 the lines that it stores
+// are the first to be evicted, so the writer's stay.
 #include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
@@ -11,15 +13,22 @@ constexpr int block = 256;
 // and the loose bytes after them. Their order is of no account in a yardstick. Results that
 // are wider than the elements get that many copies.
 template <int Copies>
-__global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose, uint8_t *output) {
+__global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose, uint8_t *output,
+                     bool falling, bool streaming) {
     rb::follow_stream();
-    const int64_t i = rb::thread_in_grid();
+    const int64_t i =
+        int64_t{falling ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * block + threadIdx.x;
     const int64_t body = vectors * rb::vector_bytes;
     const uint8_t byte = i < loose ? input[i < head ? i : i + body] : 0;
     if (i < vectors) {
         const uint4 vector = reinterpret_cast<const uint4 *>(input + head)[i];
         for (int k = 0; k < Copies; k++) {
-            reinterpret_cast<uint4 *>(output)[k * vectors + i] = vector;
+            uint4 *to = reinterpret_cast<uint4 *>(output) + k * vectors + i;
+            if (streaming) {
+                __stcs(to, vector);
+            } else {
+                *to = vector;
+            }
         }
     }
     if (i < loose) {
@@ -30,6 +39,9 @@ __global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose,
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
+    if (rb_parameter(what->parameters, "SHORT") > 0) {
+        return "a thread has one load anyway";
+    }
     const rb_traffic bytes = rb_traffic_of(what);
     const int64_t blocks = rb::divide_up(bytes.input, int64_t{block} * rb::vector_bytes);
     plan->bytes_moved = bytes.input + bytes.values;
@@ -46,7 +58,8 @@ const char *launch(const rb_call *call, int64_t bytes) {
     return rb::reason(rb::launch_overlapped<copy<Copies>>(
         call->plan->launch.grid, block, 0, static_cast<cudaStream_t>(call->stream),
         from.body - from.head, from.head, from.vectors, from.loose,
-        static_cast<uint8_t *>(call->output)));
+        static_cast<uint8_t *>(call->output), rb_parameter(call->what->parameters, "FALLING") > 0,
+        rb_parameter(call->what->parameters, "STREAMING") > 0));
 }
 
 const char *run(const rb_call *call) {

@@ -1,5 +1,7 @@
-// Reads the input with the loads of `onepass`, and reduces nothing: no result crosses a thread.
-// It also fills a tensor's results.
+// Reads the input, and reduces nothing: no result crosses a thread. It also fills a tensor's
+// results. With FALLING=1 it starts at the end, which a writer has left in L2. With STREAMING=1 the
+// lines that it loads are the first to be evicted, so the writer's stay. With SHORT=1 a thread
+// has one load.
 #include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
@@ -26,10 +28,15 @@ struct Fill {
         : start(static_cast<uint8_t *>(memory)), vectors(bytes / rb::vector_bytes),
           share(rb::divide_up(vectors, grid)), loose(bytes % rb::vector_bytes) {}
 
-    __device__ void write() const {
+    __device__ void write(bool streaming) const {
         const int64_t first = blockIdx.x * share;
         for (int64_t i = first + threadIdx.x; i < first + share && i < vectors; i += blockDim.x) {
-            reinterpret_cast<uint4 *>(start)[i] = {};
+            uint4 *to = reinterpret_cast<uint4 *>(start) + i;
+            if (streaming) {
+                __stcs(to, uint4{});
+            } else {
+                *to = {};
+            }
         }
         if (blockIdx.x == 0 && threadIdx.x < loose) {
             start[vectors * rb::vector_bytes + threadIdx.x] = 0;
@@ -52,7 +59,35 @@ __global__ void __launch_bounds__(rb::max_block)
     if (seen.bits == 1 && sink != nullptr) {
         *sink = seen.bits;
     }
-    (fills.write(), ...);
+    (fills.write(false), ...);
+}
+
+// A block for each tile, of up to `loads_in_flight` vectors a thread.
+template <class... Fills>
+__global__ void __launch_bounds__(rb::max_block)
+    read_tile(rb::Tiles<uint8_t> tiles, bool falling, bool streaming, unsigned *sink,
+              Fills... fills) {
+    rb::follow_stream();
+    const int64_t first = int64_t{falling ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * tiles.tile;
+    const auto left = static_cast<int>(min(tiles.vectors - first, int64_t{tiles.tile}));
+    const uint4 *from = reinterpret_cast<const uint4 *>(tiles.body) + first;
+    uint4 loaded[rb::loads_in_flight] = {};
+#pragma unroll
+    for (int k = 0; k < rb::loads_in_flight; k++) {
+        const auto i = static_cast<int>(k * blockDim.x + threadIdx.x);
+        if (i < left) {
+            loaded[k] = streaming ? __ldcs(from + i) : from[i];
+        }
+    }
+    const auto thread = static_cast<int>(threadIdx.x);
+    unsigned bits = first == 0 && thread < tiles.loose ? tiles.body[tiles.loose_place(thread)] : 0;
+    for (const uint4 &vector : loaded) {
+        bits ^= vector.x ^ vector.y ^ vector.z ^ vector.w;
+    }
+    if (bits == 1 && sink != nullptr) {
+        *sink = bits;
+    }
+    (fills.write(true), ...);
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
@@ -63,7 +98,8 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     // Shorter tiles keep a large input's loads nearer to each other, which DRAM likes.
     rb_launch &shape = plan->launch;
     shape.block = 256;
-    shape.items = rb::vector_bytes * (bytes.input > rb::max_prefetched_bytes ? 2 : 4);
+    const int loads = bytes.input > rb::max_prefetched_bytes ? 2 : 4;
+    shape.items = rb::vector_bytes * (rb_parameter(what->parameters, "SHORT") > 0 ? 1 : loads);
     const int64_t tiles = rb::divide_up(bytes.input, shape.block * shape.items);
     shape.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
     shape.items /= size;
@@ -71,8 +107,15 @@ const char *plan(const rb_case *what, rb_plan *plan) {
 }
 
 template <class... Fills>
-cudaError_t launch(const rb::Tiles<uint8_t> &tiles, rb_launch shape, cudaStream_t stream,
+cudaError_t launch(const rb_call *call, const rb::Tiles<uint8_t> &tiles, rb_launch shape,
                    Fills... fills) {
+    auto *stream = static_cast<cudaStream_t>(call->stream);
+    const bool falling = rb_parameter(call->what->parameters, "FALLING") > 0;
+    const bool streaming = rb_parameter(call->what->parameters, "STREAMING") > 0;
+    if (*call->what->parameters != '\0') {
+        return rb::launch_overlapped<read_tile<Fills...>>(shape.grid, shape.block, 0, stream, tiles,
+                                                          falling, streaming, nullptr, fills...);
+    }
     return tiles.is_one_step(shape)
                ? rb::launch_overlapped<read_all<true, Fills...>>(shape.grid, shape.block, 0, stream,
                                                                  tiles, nullptr, fills...)
@@ -85,12 +128,11 @@ const char *run(const rb_call *call) {
     rb_launch shape = call->plan->launch;
     shape.items *= static_cast<int>(rb_type_size(call->what->type));
     const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), bytes.input, shape);
-    auto *stream = static_cast<cudaStream_t>(call->stream);
     if (bytes.values == 0) {
-        return rb::reason(launch(tiles, shape, stream));
+        return rb::reason(launch(call, tiles, shape));
     }
     return rb::reason(
-        launch(tiles, shape, stream, Fill(call->output, bytes.values, shape.grid),
+        launch(call, tiles, shape, Fill(call->output, bytes.values, shape.grid),
                Fill(call->outputs[call->output_count - 1], bytes.second, shape.grid)));
 }
 

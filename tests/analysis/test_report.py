@@ -19,7 +19,8 @@ class Report(ReportTest):
         text = self.report(rows)
         self.assertEqual(self.result.stdout, "out/index.html\n")
         expected = [
-            "use onepass. That gives 2.20× the speed of CUB",
+            "use onepass. That gives 2.20× the speed of the fastest other strategy",
+            "(geometric mean; median 2.60×)",
             "At 512 Mi elements onepass takes 1.00 ms and moves 2147 GB/s, 99.0% of",
             "Driver 580.1 Toolkit CUDA 13.0",
             "1 Ki to 512 Mi onepass 1.21× to 4.00× 99.0%",
@@ -35,15 +36,42 @@ class Report(ReportTest):
         panels = {name: self.labels("bandwidth").count(name) for name in times}
         self.assertEqual(panels, {"a": 2, "cub@3.5.0": 2, "cub-other": 1, "cub": 2})
 
-    def test_chained_mode_has_its_place_and_can_lead(self):
+    def test_chained_mode_leads_where_it_was_measured(self):
         modes = ["steady", "hot", "chained", "cold"]
         rows = [row(name, n, 30, mode=mode) for name in PAIR for n in SIZES[:2] for mode in modes]
         self.assertIn("chained: what one call adds", self.report(rows))
         shown = [label for label in self.labels("modes") if label in modes]
-        self.assertEqual(shown, ["cold", "chained", "steady", "hot"])
-        self.assertIn("speedup-chained", self.figures())
-        self.assertIn("in chained mode, use", self.report(rows, options=["--mode", "chained"]))
+        self.assertEqual(shown, ["chained", "steady", "cold", "hot"])
+        self.assertLessEqual({"speedup-steady", "speedup-cold"}, set(self.figures()))
         self.assertIn("chained mode", " ".join(self.labels("bandwidth")))
+        self.assertIn(
+            "in steady mode, use", self.report([r for r in rows if r["mode"] != "chained"])
+        )
+
+    def test_the_headline_is_in_chained_mode_against_the_fastest_rival_of_all(self):
+        times = {
+            "onepass": (1000, 1000, 1000),
+            "cub": (9000, 9000, 9000),
+            "torch-compile-tuned": (1100, 1200, 4800),
+        }
+        for cells in ({}, {}, {}), [{"shape": f"{n // 8}x8", "axes": "0"} for n in SIZES]:
+            rows = [
+                row(
+                    name,
+                    n,
+                    time * (1 if mode == "chained" or name != "cub" else 0.1),
+                    mode=mode,
+                    **own,
+                )
+                for name in times
+                for n, time, own in zip(SIZES, times[name], cells)
+                for mode in ("cold", "steady", "chained")
+            ]
+            self.assertRegex(
+                self.report(rows),
+                r"in chained mode(, use onepass|: onepass is fastest on 3)\. That gives 1\.85× the "
+                r"speed of the fastest other strategy \(geometric mean; median 1\.20×\)",
+            )
 
     def test_a_pick_has_one_line_with_its_ties(self):
         rows = [row("onepass", n, 200) for n in SIZES]

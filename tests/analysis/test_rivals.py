@@ -47,6 +47,32 @@ class Standing(AnalysisTest):
         self.assertEqual(cells_of(self.standing(rows(), "--losses"))[1:], expected[2:])
         self.assertTrue(self.reducebench("best", "in.csv").stdout.startswith(printed))
 
+    def test_the_median_stands_beside_the_mean(self):
+        printed = self.standing(rows(), "--against", "cub")
+        self.assertIn(
+            "1.59× the speed of the fastest rival (geometric mean; median 2.00×)", printed
+        )
+
+    def test_chained_ranks_where_it_was_measured_and_else_steady(self):
+        def made(*modes):
+            cub = {"cold": 40, "steady": 20, "chained": 5}
+            mine = [row("mine", 10, plugin="yes", mode=mode) for mode in modes]
+            return mine + [row("cub", cub[mode], mode=mode) for mode in modes]
+
+        for modes, leader, speed in (
+            (("cold", "steady", "chained"), "chained", "0.500×"),
+            (("cold", "steady"), "steady", "2.00×"),
+            (("cold",), "cold", "4.00×"),
+        ):
+            self.assertEqual(self.figure(made(*modes), "mean-speed"), speed)
+            printed = self.standing(made(*modes))
+            self.assertRegex(printed, f"^.*{leader}: mine .* at {speed}")
+            best = self.reducebench("best", "in.csv").stdout
+            self.assertTrue(best.startswith(printed), best)
+            self.assertEqual(re.search(r"data, (\w+)\n +elements", best)[1], leader)
+        chosen = self.figure(made("cold", "steady", "chained"), "mean-speed", "--modes=steady")
+        self.assertEqual(chosen, "2.00×")
+
     def test_figures(self):
         expected = {
             ("mean-speed", "--against", "t*"): "2.00×",

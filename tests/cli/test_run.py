@@ -51,9 +51,11 @@ class Rows(ProgramTest):
         yardsticks = {row["strategy"] for row in rows if row["status"] == "limit"}
         self.assertEqual(yardsticks, {"read-ceiling", "launch-floor"})
 
-    def test_the_default_modes_are_cold_and_steady(self):
+    def test_the_default_modes_are_chained_cold_and_steady(self):
         self.reducebench("run", "--backend=cpu", "--sizes=10", "--strategies=cpu-simd", "-o", "o")
-        self.assertEqual(column(read_rows(self.folder / "o"), "mode"), ["cold", "steady"])
+        self.assertEqual(
+            column(read_rows(self.folder / "o"), "mode"), ["chained", "cold", "steady"]
+        )
 
     def test_axes_are_crossed(self):
         axes = ["--types=i8, f64", "--ops=min,sum", "--data=ones,wide", "--offsets=0,3"]

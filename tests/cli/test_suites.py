@@ -49,7 +49,7 @@ class Suites(ProgramTest):
         rows = self.tensor_suite("--ops=argmax", "--types=bf16", "--strategies=read-ceiling")
         shapes = ("1024x128256", "8x128256")
         self.assertEqual(cases(rows), {("argmax", "bf16", shape, "1") for shape in shapes})
-        self.assertEqual({row["mode"] for row in rows}, {"steady"})
+        self.assertEqual({row["mode"] for row in rows}, {"chained", "steady"})
 
     def test_given_shapes_replace_them(self):
         rows = self.tensor_suite("--shapes=3x4", "--axes=1")

@@ -46,6 +46,25 @@ static void note_absent_rivals(const rb_table *table, rb_strings patterns) {
     }
 }
 
+/* Keeps those in the mode that ranks: a mean over several modes would describe no program. */
+static void keep_ranking_mode(rb_inputs *inputs) {
+    const char *mode = inputs->items->first->mode;
+    for (size_t i = 1; i < inputs->count; i++) {
+        const char *other = inputs->items[i].first->mode;
+        mode = rb_name_order(other, mode) < 0 ? other : mode;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (strcmp(inputs->items[i].first->mode, mode) == 0) {
+            inputs->items[kept++] = inputs->items[i];
+        }
+    }
+    if (kept < inputs->count) {
+        rb_notice("this is for %s mode; --modes chooses others", mode);
+    }
+    inputs->count = kept;
+}
+
 static void write_cases(FILE *stream, const rb_standing *standing, bool only_losses,
                         size_t format) {
     rb_standing listed = {0};
@@ -107,7 +126,10 @@ rb_exit rb_standing_command(int argc, char **argv) {
         rb_fail(RB_EXIT_USAGE, "--of: no row is of '%s'", strategy);
     }
     note_absent_rivals(&table, rivals.patterns);
-    const rb_inputs inputs = rb_list_inputs(groups.items, groups.count);
+    rb_inputs inputs = rb_list_inputs(groups.items, groups.count);
+    if (!filter.modes) {
+        keep_ranking_mode(&inputs);
+    }
     rb_standing standing = rb_standing_of(inputs, strategy, rivals);
     rb_output_file file = rb_output_open(output);
     if (figure) {

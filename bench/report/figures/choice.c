@@ -1,11 +1,13 @@
 #include "report/figures/choice.h"
 
+#include "table/modes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { FEW_ENOUGH = 7, LEADERS = 2, MOST_PLUG_INS = 8, MOST_TUNED = 64 };
 
-const char *const rb_side_modes[RB_SIDE_MODE_COUNT] = {"chained", "cold"};
+const char *const rb_side_modes[RB_SIDE_MODE_COUNT] = {"chained", "steady", "cold"};
 
 rb_best_options rb_report_rules(void) {
     rb_best_options options = RB_BEST_DEFAULTS;
@@ -36,7 +38,7 @@ static double weight(const rb_group *group) {
     }
     const rb_row *first = group->first;
     const int usual = !strcmp(first->type, "f32") + !strcmp(first->op, "sum") +
-                      !strcmp(first->data, "uniform") + !strcmp(first->mode, "steady") +
+                      !strcmp(first->data, "uniform") + rb_mode_preference(first->mode) +
                       (first->offset == 0) + 4 * is_whole_array(group);
     return ldexp(results, usual);
 }

@@ -6,14 +6,14 @@
 typedef bool rb_group_test(const rb_group *group);
 
 /* Of those that pass the test (NULL passes all): the one with the most results, leaning to f32 sums
- * of uniform data in steady mode. NULL if none passes. */
+ * of uniform data in the mode that ranks. NULL if none passes. */
 const rb_group *rb_main_group(const rb_device_results *device, rb_group_test *test);
 
 /* The group that differs from `like` only in having this mode, or NULL. */
 const rb_group *rb_in_mode(const rb_device_results *device, const rb_group *like, const char *mode);
 
 /* Shown beside the main group's mode wherever they were measured. */
-enum { RB_SIDE_MODE_COUNT = 2 };
+enum { RB_SIDE_MODE_COUNT = 3 };
 extern const char *const rb_side_modes[RB_SIDE_MODE_COUNT];
 
 /* The same group among those of another device or run; NULL if they lack it. */

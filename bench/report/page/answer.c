@@ -101,18 +101,31 @@ static void write_ranges(FILE *body, const rb_group *group) {
     rb_best_free(&best);
 }
 
-/* The geometric mean of the picks' speed-ups; NaN without a baseline. */
-static double mean_speedup(const rb_group *group, const rb_best *best) {
-    double sum = 0, count = 0;
+void rb_add_lead(rb_leads *leads, const rb_input *input, const rb_row *pick) {
+    const rb_row *next = rb_runner_up(input, pick);
+    if (next) {
+        RB_APPEND(leads, next->time_us / pick->time_us);
+    }
+}
+
+void rb_write_leads(FILE *body, rb_leads leads) {
+    if (leads.count > 0) {
+        char *text = rb_speeds_text(leads.items, leads.count, "the fastest other strategy");
+        RB_HTML(body, " That gives {}.", text);
+        free(text);
+    }
+    free(leads.items);
+}
+
+static rb_leads leads_of(const rb_group *group, const rb_best *best) {
+    rb_leads leads = {0};
     for (const rb_best_range *range = best->items; range < best->items + best->count; range++) {
         for (size_t i = 0; i < range->picks.count; i++) {
             const rb_row *pick = range->picks.items[i];
-            const double speedup = rb_speedup(group, pick);
-            sum += isnan(speedup) ? 0 : log(speedup);
-            count += !isnan(speedup);
+            rb_add_lead(&leads, &(rb_input){group, rb_rows_of_size(group, pick->n), pick}, pick);
         }
     }
-    return count > 0 ? exp(sum / count) : NAN;
+    return leads;
 }
 
 static void write_headline(FILE *body, const rb_group *group) {
@@ -144,12 +157,7 @@ static void write_headline(FILE *body, const rb_group *group) {
             rb_write_names(body, winners, "<b>{}</b>", " or ");
             fputs(winners.count > 1 || gaps ? ", by size as below." : ".", body);
         }
-        const double speedup = mean_speedup(group, &best);
-        if (winners.count > 0 && !isnan(speedup)) {
-            RB_HTML(body,
-                    " That gives <b>{}</b> the speed of {}, as a geometric mean over the sizes.",
-                    rb_ratio_text(speedup).text, rb_baseline_title(group->first));
-        }
+        rb_write_leads(body, leads_of(group, &best));
         const rb_row *largest = last->picks.items[last->picks.count - 1];
         RB_HTML(body, " At {} elements {} takes {}", rb_count_text(largest->n).text,
                 largest->strategy, rb_time_text(largest->time_us).text);

@@ -15,6 +15,17 @@ void rb_write_setup(FILE *body, const rb_device_results *device);
  * or without that over the baseline. */
 void rb_write_pick(FILE *body, const rb_best_range *ranges, size_t count, const rb_row *next);
 
+/* Each pick's speed against the fastest other strategy on its input. */
+typedef struct rb_leads {
+    double *items;
+    size_t count;
+} rb_leads;
+
+void rb_add_lead(rb_leads *leads, const rb_input *input, const rb_row *pick);
+
+/* As a sentence, if there are any. Frees them. */
+void rb_write_leads(FILE *body, rb_leads leads);
+
 /* Who wins on how many tensors, in one paragraph. */
 void rb_write_tensor_headline(FILE *body, const rb_device_results *device);
 

@@ -24,10 +24,11 @@ typedef struct summary {
     score *items;
     size_t count;
     size_t unopposed, unusable;
+    rb_leads leads;
     double least_share, most_share, log_sum, shares; /* of the ceiling, over the picks */
 } summary;
 
-static void add_range(summary *total, const rb_best_range *range) {
+static void add_range(summary *total, const rb_input *input, const rb_best_range *range) {
     if (range->picks.count == 0) {
         total->unusable++;
         return;
@@ -42,6 +43,7 @@ static void add_range(summary *total, const rb_best_range *range) {
         total->unopposed++;
         return;
     }
+    rb_add_lead(&total->leads, input, range->picks.items[0]);
     const char *winner = range->picks.items[0]->strategy;
     for (size_t i = 0; i < total->count; i++) {
         if (strcmp(total->items[i].strategy, winner) == 0) {
@@ -84,6 +86,7 @@ static void write_summary(FILE *body, const summary *total) {
         }
     }
     fputc('.', body);
+    rb_write_leads(body, total->leads);
     if (total->shares > 0) {
         RB_HTML(body,
                 total->shares > 1 ? " The fastest reaches <b>{}</b> of the measured ceiling as a "
@@ -101,7 +104,7 @@ void rb_write_tensor_headline(FILE *body, const rb_device_results *device) {
         summary total = {.least_share = INFINITY};
         for (size_t i = 0; i < inputs.count; i++) {
             rb_best best = best_for(&inputs.items[i]);
-            add_range(&total, best.items);
+            add_range(&total, &inputs.items[i], best.items);
             rb_best_free(&best);
         }
         if (total.count > 1) {

@@ -34,16 +34,3 @@ static inline void rb_parallel_for(int threads, int64_t count, void (*visit)(voi
         visit(context, i);
     }
 }
-
-/* The input's bytes, cut at cache lines into one share a thread. */
-typedef struct rb_share {
-    size_t start, bytes;
-} rb_share;
-
-static inline rb_share rb_share_of(const rb_case *what, int64_t thread) {
-    const size_t all = (size_t)rb_traffic_of(what).input;
-    const int threads = rb_threads_for(what);
-    const size_t each = all / (size_t)threads / 64 * 64;
-    const size_t start = each * (size_t)thread;
-    return (rb_share){start, thread + 1 < threads ? each : all - start};
-}
