@@ -39,8 +39,9 @@ __global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose,
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
-    if (rb_parameter(what->parameters, "SHORT") > 0) {
-        return "a thread has one load anyway";
+    if (rb_parameter(what->parameters, "SHORT") > 0 ||
+        rb_parameter(what->parameters, "WAVES") > 0) {
+        return "that way is only for reading";
     }
     const rb_traffic bytes = rb_traffic_of(what);
     const int64_t blocks = rb::divide_up(bytes.input, int64_t{block} * rb::vector_bytes);

@@ -1,8 +1,8 @@
 // Reads the input, and reduces nothing: no result crosses a thread. It also fills a tensor's
 // results. With FALLING=1 it starts at the end, which a writer has left in L2. With STREAMING=1 the
 // lines that it loads are the first to be evicted, so the writer's stay. With SHORT=1 a thread
-// has one load.
-#include <reducebench/device/tiles.cuh>
+// has one load. With WAVES=1 it reads as `onepass` does a long array.
+#include <reducebench/device/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
 
@@ -62,6 +62,23 @@ __global__ void __launch_bounds__(rb::max_block)
     (fills.write(false), ...);
 }
 
+template <class... Fills>
+__global__ void __launch_bounds__(rb::max_block, 1)
+    read_in_waves(rb::Tiles<uint8_t> tiles, unsigned *sink, Fills... fills) {
+    tiles.prefetch<rb::Order::falling>();
+    rb::follow_stream();
+    Checksum seen;
+    tiles.read<rb::onepass::tuning.loads, rb::Order::falling>(seen);
+    if (seen.bits == 1 && sink != nullptr) {
+        *sink = seen.bits;
+    }
+    (fills.write(true), ...);
+}
+
+bool has(const rb_case *what, const char *way) {
+    return rb_parameter(what->parameters, way) > 0;
+}
+
 // A block for each tile, of up to `loads_in_flight` vectors a thread.
 template <class... Fills>
 __global__ void __launch_bounds__(rb::max_block)
@@ -99,9 +116,12 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     rb_launch &shape = plan->launch;
     shape.block = 256;
     const int loads = bytes.input > rb::max_prefetched_bytes ? 2 : 4;
-    shape.items = rb::vector_bytes * (rb_parameter(what->parameters, "SHORT") > 0 ? 1 : loads);
+    shape.items = rb::vector_bytes * (has(what, "SHORT") ? 1 : loads);
     const int64_t tiles = rb::divide_up(bytes.input, shape.block * shape.items);
     shape.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
+    if (has(what, "WAVES")) {
+        shape = rb::choose_shape<uint8_t>(bytes.input, what->processors, {}, rb::onepass::tuning);
+    }
     shape.items /= size;
     return nullptr;
 }
@@ -110,11 +130,14 @@ template <class... Fills>
 cudaError_t launch(const rb_call *call, const rb::Tiles<uint8_t> &tiles, rb_launch shape,
                    Fills... fills) {
     auto *stream = static_cast<cudaStream_t>(call->stream);
-    const bool falling = rb_parameter(call->what->parameters, "FALLING") > 0;
-    const bool streaming = rb_parameter(call->what->parameters, "STREAMING") > 0;
+    if (has(call->what, "WAVES")) {
+        return rb::launch_overlapped<read_in_waves<Fills...>>(shape.grid, shape.block, 0, stream,
+                                                              tiles, nullptr, fills...);
+    }
     if (*call->what->parameters != '\0') {
-        return rb::launch_overlapped<read_tile<Fills...>>(shape.grid, shape.block, 0, stream, tiles,
-                                                          falling, streaming, nullptr, fills...);
+        return rb::launch_overlapped<read_tile<Fills...>>(
+            shape.grid, shape.block, 0, stream, tiles, has(call->what, "FALLING"),
+            has(call->what, "STREAMING"), nullptr, fills...);
     }
     return tiles.is_one_step(shape)
                ? rb::launch_overlapped<read_all<true, Fills...>>(shape.grid, shape.block, 0, stream,
@@ -127,7 +150,9 @@ const char *run(const rb_call *call) {
     const rb_traffic bytes = rb_traffic_of(call->what);
     rb_launch shape = call->plan->launch;
     shape.items *= static_cast<int>(rb_type_size(call->what->type));
-    const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), bytes.input, shape);
+    const int wave =
+        has(call->what, "WAVES") ? rb::wave_blocks(call->what->processors, shape.block) : 0;
+    const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), bytes.input, shape, wave);
     if (bytes.values == 0) {
         return rb::reason(launch(call, tiles, shape));
     }

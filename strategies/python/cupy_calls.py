@@ -51,11 +51,18 @@ def _has_few_blocks(case: Case) -> bool:
     return 0 < result_count(case) < enough and reduced_length(case) >= 16 * _PARTS
 
 
+def _has_few_lines(x: Any, axis: int, least_length: int) -> bool:
+    """Then a call for each, which goes to CUB, is faster."""
+    return bool(x.ndim == 2 and 0 < x.shape[1 - axis] <= 8 and x.shape[axis] >= least_length)
+
+
 def _extreme_index(name: str, case: Case) -> Function:
     moves = _has_few_blocks(case) and not _reduces_inner_axis(case)
 
     def call(x: Any) -> Any:
         x, axis = merged(x, case.axes)
+        if _has_few_lines(x, axis, 1 << 16):
+            return cupy.stack([getattr(line, name)() for line in (x if axis else x.T)])
         if moves:
             x, axis = cupy.ascontiguousarray(cupy.moveaxis(x, axis, -1)), -1
         return getattr(x, name)(axis)
@@ -68,7 +75,7 @@ def _cumsum(x: Any, axes: Axes, dtype: Any) -> Any:
     x, axis = merged(x, axes)
     if x.size == x.shape[axis]:
         return x.cumsum(None, dtype).reshape(x.shape)
-    if x.ndim == 2 and 0 < x.shape[1 - axis] <= 8 and x.shape[axis] >= 1 << 20:
+    if _has_few_lines(x, axis, 1 << 20):
         lines = x if axis else x.T
         return cupy.stack([line.cumsum(None, dtype) for line in lines], 1 - axis)
     return x.cumsum(axis, dtype)
@@ -98,7 +105,8 @@ def call_for(case: Case) -> Function:
         """In `term`, R is the type of the result. In `finish`, a is the sum."""
         term = term.replace("R(", f"({_C_TYPES[case.result_type]})(")
         if len(arrays) == 2 and arrays[0].shape != arrays[1].shape:
-            if is_inner:  # a broadcast input would make the kernel read across the rows
+            # A broadcast input makes the kernel read across the rows.
+            if is_inner and length > 256:
                 terms = _term_kernel(inputs, term, dtype)(*arrays)
                 return finished(plain("sum", cupy.add, terms), finish)
             arrays = tuple(cupy.broadcast_arrays(*arrays))

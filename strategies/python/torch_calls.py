@@ -100,7 +100,7 @@ def _call(op: str, axes: Axes, dtype: Any, fuses: bool) -> Function:
         return (x != 0).sum(axes, dtype=torch.int32)
 
     def extreme_index(name: str, x: Any) -> Any:
-        if x.dtype in _HALVES and not fuses:
+        if x.dtype in _HALVES and axes == (x.ndim - 1,) and not fuses:
             return _along(name, x, axes).indices
         return _along(f"arg{name}", x, axes)
 

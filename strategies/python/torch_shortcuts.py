@@ -38,7 +38,11 @@ def _viewed(x: Any, *shape: int) -> Any:
 
 
 def _by_cublas(case: Case, n: int, c: int, length: int) -> Function | None:
-    if case.type not in ("f32", "f64") or min(n, length) > 1 or min(c, n * length) < 16:
+    """Of bf16 it gives bf16, and may round the partial sums of a long row to that."""
+    has_short_rows = case.type == "bf16" and case.op == "sum" and n == 1 and length <= 256
+    if case.type not in ("f32", "f64") and not has_short_rows:
+        return None
+    if min(n, length) > 1 or c < (8 if n == 1 else 16) or n * length < 16:
         return None
     ones: list[Any] = []
 

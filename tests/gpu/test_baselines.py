@@ -27,6 +27,7 @@ class WithPyTorch(GpuChecks, ProgramTest):
         ("256x256x6x6", "0 2 3", "sum count meanvar"),
         ("32768x64", "0", f"{EVERY_OP} cumsum"),
         ("300x999", "1", "sum mean logsumexp argmin argmax"),
+        ("300x99", "1", "sum"),
         ("3x70001", "1", "cumsum"),
     )
 
@@ -46,7 +47,9 @@ class WithCuPy(GpuChecks, ProgramTest):
         ("100003", "0", "dot meanvar logsumexp cumsum"),
         ("20011x5", "0", f"{EVERY_OP} argmax"),
         ("31x3x33x35", "0 2 3", "sum meanvar dot"),
-        ("2x1048577", "1", "cumsum"),
+        ("2x1048577", "1", "cumsum argmin"),
+        ("70001x3", "0", "argmax"),
+        ("300x99", "1", "meanvar"),
     )
 
 
