@@ -224,7 +224,7 @@ static void take_comb(rb_fold *fold, rb_run run) {
 static void take_run(rb_fold *fold, reader *from, rb_run run) {
     const rb_problem *problem = fold->problem;
     const rb_recipe *recipe = &problem->recipe;
-    const bool may_skip = !problem->file && run.count >= SHORT_RUN;
+    const bool may_skip = !problem->file && run.count >= SHORT_RUN && run.stride > 0;
     if (!fold->meaning) {
         fold_user_elements(fold, run);
     } else if (may_skip && rb_is_nearly_constant(problem)) {
@@ -255,7 +255,7 @@ void rb_fold_short_rows(const rb_problem *problem, int64_t first, int64_t count,
     const int length = (int)shape->length;
     int64_t within[RB_SHORT_ROW];
     for (int j = 0; j < length; j++) {
-        within[j] = rb_shape_element(shape, (rb_position){0, j});
+        within[j] = rb_shape_element(shape, (rb_position){0, j}) - shape->origin;
     }
     reader elements;
     open_reader(&elements, problem);

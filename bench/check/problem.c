@@ -95,6 +95,12 @@ bool rb_may_round(const rb_problem *problem) {
     return has_float;
 }
 
+bool rb_may_come_back_narrow(const rb_problem *problem) {
+    const rb_type type = problem->recipe.type;
+    const rb_type result = rb_result_type(type, problem->op);
+    return !problem->user && rb_is_float(type) && rb_is_float(result) && result != type;
+}
+
 int64_t rb_traffic_bytes(const rb_problem *problem) {
     const rb_geometry *shape = &problem->shape;
     const int64_t outputs = rb_shape_is_whole(shape) ? 0 : rb_shape_outputs(shape);

@@ -105,6 +105,9 @@ int64_t rb_output_bytes(const rb_problem *problem, int array);
 /* True when results may differ from the exact ones by rounding. */
 bool rb_may_round(const rb_problem *problem);
 
+/* Its float results are wider than its input, in whose type a framework may return them. */
+bool rb_may_come_back_narrow(const rb_problem *problem);
+
 /* What one call must read and write. A single result is too small to count. */
 int64_t rb_traffic_bytes(const rb_problem *problem);
 

@@ -1,5 +1,7 @@
 #include "check/proof.h"
 
+#include <stdlib.h>
+
 enum { MOST_LEVELS = 15, NEEDLE_PASSES = 3 };
 /* A statistic's comb has far fewer teeth than a sum's, so on long rows its passes are a sample. */
 enum { MOST_STATISTIC_PASSES = 5 };
@@ -9,8 +11,8 @@ void rb_plant(rb_problem *problem, int64_t before, uint64_t bits) {
     rb_recipe *recipe = &problem->recipe;
     if (before >= 0 && before < shape->n && recipe->planted < RB_MAX_PLANTED) {
         recipe->planted_at[recipe->planted] =
-            shape->span > shape->n ? rb_shape_element(shape, rb_shape_position(shape, before))
-                                   : before;
+            shape->span != shape->n ? rb_shape_element(shape, rb_shape_position(shape, before))
+                                    : before;
         recipe->planted_bits[recipe->planted++] = bits;
     }
 }
@@ -28,7 +30,7 @@ static int64_t comb_spacing(const rb_geometry *shape, int64_t most_teeth) {
     const int64_t runs = length / longest.count;
     int64_t spacing = (length / most_teeth + 1) | 1;
     spacing = spacing < 3 ? 3 : spacing;
-    while (rb_common_factor(spacing, longest.stride) > 1 ||
+    while (rb_common_factor(spacing, llabs(longest.stride)) > 1 ||
            (spacing < longest.count && runs * ((longest.count - 1) / spacing + 1) > most_teeth)) {
         spacing += 2;
     }
@@ -51,7 +53,8 @@ static int64_t steps_of_term(rb_op op, int64_t level) {
 
 /* A row too long for the capacity is covered by a comb in several passes, with an odd stride so
  * that each meets every lane. */
-static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
+static void fit_comb(rb_problem *problem) {
+    rb_recipe *recipe = &problem->recipe;
     const rb_op op = problem->op;
     const rb_type result = rb_result_type(recipe->type, op);
     const int64_t length = rb_shape_longest_row(&problem->shape);
@@ -78,6 +81,8 @@ static void fit_comb(const rb_problem *problem, rb_recipe *recipe) {
     }
     if (op == RB_SUM && problem->shape.scans && rb_shape_is_contiguous(&problem->shape)) {
         recipe->kind = RB_TELESCOPE; /* every prefix is checked, so one pass shows any slip */
+    } else if (rb_shape_is_broadcast(&problem->shape)) {
+        problem->is_proof = false; /* a row may repeat one tooth without end */
     } else {
         recipe->stride = comb_spacing(&problem->shape, capacity - 4 * RB_COMB_EDGE);
     }
@@ -145,7 +150,7 @@ rb_problem rb_proof_problem(const rb_problem *problem, int64_t pass) {
         if (rb_is_logical(problem->op)) {
             hide_truth(&proof, pass);
         } else {
-            fit_comb(problem, &proof.recipe);
+            fit_comb(&proof);
         }
     }
     return proof;

@@ -35,7 +35,8 @@ void rb_collect(const rb_stage *stage, const rb_returned *returned, const int64_
         .count = count};
     if (rb_gives_index(problem) && !returned->views[0].data) {
         collection.input = returned->input;
-        collection.span = problem->recipe.count;
+        collection.span =
+            problem->shape.span > problem->shape.n ? problem->shape.span : problem->shape.n;
         collection.tensor = tensor_of(&problem->shape);
         collection.row_offsets =
             problem->shape.ragged ? (const int64_t *)stage->row_offsets.start : NULL;
@@ -83,9 +84,8 @@ void rb_download_results(const rb_stage *stage, const rb_returned *returned) {
 
 rb_own_precision rb_own_precision_of(const rb_problem *problem, const rb_returned *returned) {
     const rb_type type = problem->recipe.type;
-    const rb_type result = rb_result_type(type, problem->op);
-    if (!returned->views[0].data || returned->views[0].type != type || !rb_is_float(type) ||
-        !rb_is_float(result) || result == type) {
+    if (!returned->views[0].data || returned->views[0].type != type ||
+        !rb_may_come_back_narrow(problem)) {
         return (rb_own_precision){0};
     }
     /* The largest element may cancel the logarithm, which was rounded first. */

@@ -14,17 +14,25 @@ static void end_row_at(rb_ragged_rows *rows, int64_t end) {
     rows->offsets[rows->count] = end;
 }
 
-rb_ragged_rows rb_skewed_rows(int64_t n, int64_t mean, uint64_t seed) {
+rb_ragged_rows rb_skewed_rows(int64_t n, int64_t mean, rb_empty_rows empty, uint64_t seed) {
     const double spread = 1.5;
     const double median = (double)mean * 8 / 7 / exp(spread * spread / 2);
+    const int at_each_end = empty == RB_ENDS_EMPTY ? 2 : 0;
     rb_ragged_rows rows = {.offsets = rb_allocate(1, sizeof *rows.offsets)};
+    for (int i = 0; i < at_each_end; i++) {
+        end_row_at(&rows, 0);
+    }
     int64_t end = 0;
     do {
         const uint64_t random = rb_random_next(&seed);
         const double deviations = rb_real_of(RB_F64, rb_normal_bits(RB_F64, rb_random_next(&seed)));
-        end += random % 8 == 0 ? 0 : llround(median * exp(spread * deviations));
+        const int64_t length = random % 8 == 0 ? 0 : llround(median * exp(spread * deviations));
+        end += length == 0 && empty == RB_NONE_EMPTY ? 1 : length;
         end_row_at(&rows, end < n ? end : n);
     } while (end < n);
+    for (int i = 0; i < at_each_end; i++) {
+        end_row_at(&rows, n);
+    }
     return rows;
 }
 

@@ -21,7 +21,9 @@ static void heed(rb_trial *trial, const char *failure) {
 
 static void aim_call(rb_trial *trial, int64_t copy, rb_outputs outputs) {
     const rb_problem *problem = &trial->stage->problem;
-    const char *first = rb_stage_input(trial->stage, copy);
+    const int64_t size = rb_element_bytes(problem) / rb_input_count(problem);
+    const char *first =
+        (const char *)rb_stage_input(trial->stage, copy) + problem->shape.origin * size;
     for (int32_t k = 0; k < trial->call.input_count; k++) {
         trial->inputs[k] =
             first + k * rb_input_distance(problem) * (int64_t)rb_type_size(problem->recipe.type);
@@ -30,6 +32,37 @@ static void aim_call(rb_trial *trial, int64_t copy, rb_outputs outputs) {
     trial->outputs[0] = trial->call.output = outputs.values;
     trial->outputs[1] = outputs.second;
     trial->call.index = rb_gives_index(problem) ? (int64_t *)outputs.second : NULL;
+}
+
+const char *rb_ruled_out(const rb_strategy *strategy, const rb_geometry *shape) {
+    if ((strategy->flags & RB_EQUAL_ROWS) && rb_shape_has_short_last_row(shape)) {
+        return "the last row is shorter, so the rows are no tensor";
+    }
+    if ((strategy->flags & RB_NO_NEGATIVE_STRIDES) && rb_shape_is_reversed(shape)) {
+        return "it takes no negative strides";
+    }
+    return NULL;
+}
+
+/* The first call is the one that compiles and autotunes, and a program uses its results too. */
+static const char *accept(rb_trial *trial) {
+    const rb_strategy *strategy = trial->strategy;
+    if (strategy->flags & RB_CALLS_IN_ACCEPT) {
+        rb_poison_output(trial->stage);
+    }
+    rb_use_strategy_floats();
+    const char *declined = strategy->accept ? strategy->accept(&trial->call) : NULL;
+    if (!declined && strategy->prepare) {
+        heed(trial, strategy->prepare(&trial->call));
+        declined = trial->refusal;
+    }
+    rb_use_driver_floats();
+    trial->stage->own_precision = rb_own_precision_of(&trial->stage->problem, &trial->returned);
+    trial->has_called = !declined && (strategy->flags & RB_CALLS_IN_ACCEPT);
+    if (trial->has_called) {
+        rb_trial_collect(trial, &trial->returned);
+    }
+    return declined;
 }
 
 const char *rb_trial_open(rb_trial *trial, rb_stage *stage, const rb_strategy *strategy,
@@ -49,22 +82,27 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
         !(strategy->flags & (RB_KEEPS_ORDER | RB_YARDSTICK))) {
         return "the operator is not commutative, and this strategy reorders elements";
     }
-    trial->what = (rb_case){.type = problem->recipe.type,
-                            .op = problem->user ? RB_USER_OP : problem->op,
-                            .shape = shape->form,
-                            .holds = stage->holds,
-                            .n = shape->n,
-                            .outputs = rb_shape_outputs(shape),
-                            .row_length = rb_shape_fixed_row_length(shape),
-                            .offset = problem->offset,
-                            .launch = launch,
-                            .processors = stage->info->processors,
-                            .compute_capability = stage->info->compute_capability,
-                            .size = sizeof(rb_case),
-                            .tensor = shape->is_cut ? NULL : &shape->tensor,
-                            .rows = shape->rows,
-                            .parameters = strategy->parameters,
-                            .given = shape->is_cut ? NULL : &shape->given};
+    if (rb_ruled_out(strategy, shape)) {
+        return rb_ruled_out(strategy, shape);
+    }
+    const rb_shape form = rb_form_among(shape, strategy->shapes);
+    trial->what =
+        (rb_case){.type = problem->recipe.type,
+                  .op = problem->user ? RB_USER_OP : problem->op,
+                  .shape = form,
+                  .holds = stage->holds,
+                  .n = shape->n,
+                  .outputs = rb_shape_outputs(shape),
+                  .row_length = form == RB_ROWS || form == RB_ROW_SCAN ? shape->length : 0,
+                  .offset = problem->offset + shape->origin,
+                  .launch = launch,
+                  .processors = stage->info->processors,
+                  .compute_capability = stage->info->compute_capability,
+                  .size = sizeof(rb_case),
+                  .tensor = shape->is_cut ? NULL : &shape->tensor,
+                  .rows = shape->rows,
+                  .parameters = strategy->parameters,
+                  .given = shape->is_cut ? NULL : &shape->given};
     if (problem->user && (strategy->flags & RB_YARDSTICK)) {
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
         trial->what.op = RB_MAX;
@@ -102,15 +140,7 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
                   .outputs = trial->outputs,
                   .returned = trial->returned.views};
     aim_call(trial, 0, rb_stage_outputs(stage, 0));
-    rb_use_strategy_floats();
-    declined = strategy->accept ? strategy->accept(&trial->call) : NULL;
-    if (!declined && strategy->prepare) {
-        heed(trial, strategy->prepare(&trial->call));
-        declined = trial->refusal;
-    }
-    rb_use_driver_floats();
-    stage->own_precision = rb_own_precision_of(problem, &trial->returned);
-    return declined;
+    return accept(trial);
 }
 
 const char *rb_trial_enqueue(rb_trial *trial, int64_t copy, rb_outputs outputs) {

@@ -14,9 +14,13 @@ typedef struct rb_trial {
     rb_returned returned;     /* by the last call */
     const char *not_captured; /* what a call last said as it failed in a capture, or NULL */
     const char *range;        /* if set, rb_trial_call() shows profilers the call by this name */
+    bool has_called;          /* as it was opened, and the stage has those results */
     bool may_refuse;
     const char *refusal;
 } rb_trial;
+
+/* Why the strategy's flags exclude the shape, or NULL. */
+const char *rb_ruled_out(const rb_strategy *strategy, const rb_geometry *shape);
 
 /* Opens the strategy if need be, plans, poisons the scratch, and prepares. Returns NULL, or why the
  * case is skipped. The trial points into itself, so it must stay where it is. */

@@ -114,6 +114,27 @@ static uint64_t fetch(const rb_stage *stage, const rb_buffer *buffer, int64_t at
     return rb_load_bits(type, &scalar, 0);
 }
 
+/* A long row allows so many roundings that any variance would pass. But deviations are at most the
+ * range of the data, plus the error of the mean that they are taken from, and that error can only
+ * add to the variance. Only a chain of millions of squared deviations could stall. */
+static bool is_impossible_variance(const rb_stage *stage, const rb_verdict *verdict) {
+    const rb_problem *problem = &stage->problem;
+    const rb_recipe *data = &problem->recipe;
+    const rb_type type = verdict->type;
+    if (!is_variance(problem, verdict->field) || problem->user || problem->file ||
+        data->kind != RB_CLUSTER || data->center == 0 || data->planted ||
+        rb_shape_longest_row(&problem->shape) >> (rb_precision(type) - 1)) {
+        return false;
+    }
+    const uint64_t mean =
+        fetch(stage, &stage->output, verdict->output * (int64_t)rb_type_size(type), type);
+    const double furthest = fabs(rb_real_of(type, mean) - data->center) +
+                            2 * data->levels * data->step +
+                            ldexp(RB_TOLERATED_ROUNDINGS * data->center, -rb_precision(type));
+    const double got = rb_real_of(type, verdict->value);
+    return got < rb_real_of(type, verdict->expected) / 4 || got > 4 * furthest * furthest;
+}
+
 static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *verdict) {
     const rb_stage *stage = trial->stage;
     const rb_layout layout = rb_output_layout(&stage->problem);
@@ -141,6 +162,9 @@ static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *ver
                                   .own_precision = stage->own_precision,
                                   .is_count = stage->is_count};
     rb_judge_value(&standard, rb_real_of(RB_F64, scale), verdict);
+    if (verdict->fault == RB_TOO_MUCH_ROUNDING && is_impossible_variance(stage, verdict)) {
+        verdict->fault = RB_WRONG_VALUE;
+    }
 }
 
 /* Damage outranks any fault in the results. */

@@ -12,7 +12,7 @@
 #include "sweep/results.h"
 #include "sweep/search.h"
 #include "sweep/shards.h"
-#include "verify/verify.h"
+#include "verify/plug_ins.h"
 
 #include <stdlib.h>
 
@@ -143,13 +143,6 @@ static void protect_inputs(const rb_axes *axes) {
     }
 }
 
-/* A suite's sizes are powers of two, on which most wrong kernels look right. */
-static bool plugins_pass_battery(const rb_axes *axes, FILE *stream) {
-    const rb_verification verification = {
-        .axes = axes, .quick = true, .plugins_only = true, .report = stream};
-    return rb_verify(&verification, NULL, NULL).failed == 0;
-}
-
 rb_exit rb_run_command(int argc, char **argv) {
     rb_axis_options given = {0};
     run self = {0};
@@ -210,9 +203,7 @@ rb_exit rb_run_command(int argc, char **argv) {
     char *battery = NULL;
     size_t length = 0;
     FILE *report = open_memstream(&battery, &length);
-    const bool wants_battery =
-        !text.no_verify && !sweep->profile && !rb_shapes_are_given(&given.texts);
-    const bool passed = !wants_battery || plugins_pass_battery(&axes, report);
+    const bool passed = text.no_verify || sweep->profile || rb_plug_ins_pass_battery(&axes, report);
     fclose(report);
     rb_keep(battery);
 

@@ -28,10 +28,12 @@ rb_exit rb_verify_command(int argc, char **argv) {
     rb_verification verification = {.report = stdout};
     const char *suite = NULL;
     const rb_option options[] = {
-        {"suite", "NAME", "default, or quick for nothing past 2^17 elements", .text = &suite},
+        {"suite", "NAME", "default, or quick for fewer large inputs and none past 2^31",
+         .text = &suite},
         RB_AXIS_OPTIONS(given),
         {"data", "LIST", "patterns: those of `run`, proof, nan-last and more", .text = &given.data},
-        {"order", "ORDER", "how --shapes lie in memory: C (default), F, padded or stepped",
+        {"order", "ORDER",
+         "how --shapes lie in memory: C (default), F, channels-last, reversed and more",
          .text = &given.texts.order},
         {"bare", NULL, "no guard zones or poison, for compute-sanitizer",
          .flag = &verification.bare},
@@ -43,6 +45,7 @@ rb_exit rb_verify_command(int argc, char **argv) {
     for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
         patterns[pattern] = rb_pattern_name(pattern);
     }
+    verification.data = given.data;
     verification.patterns = rb_parse_names("data", given.data, patterns, RB_PATTERN_COUNT);
 
     const rb_axis_defaults defaults = {.types = "all", .ops = "all", .blocks = "auto"};
@@ -56,7 +59,11 @@ rb_exit rb_verify_command(int argc, char **argv) {
     if (totals.passed + totals.failed == 0) {
         rb_fail(RB_EXIT_USAGE, "nothing was verified: no chosen strategy took any of these cases");
     }
-    printf("%zu passed and %zu failed on %s, in %.1f s\n", totals.passed, totals.failed,
-           axes.target.info.name, rb_seconds() - progress.start);
+    printf("%zu passed", totals.passed);
+    if (totals.partial) {
+        printf(" (%zu in part)", totals.partial);
+    }
+    printf(" and %zu failed on %s, in %.1f s\n", totals.failed, axes.target.info.name,
+           rb_seconds() - progress.start);
     return totals.failed ? RB_EXIT_FINDING : RB_EXIT_OK;
 }

@@ -13,7 +13,7 @@ typedef struct rb_collection {
 
     /* Set where only indices were returned, to look their values up in. */
     const void *input;
-    int64_t span; /* of the input, with any gaps */
+    int64_t span; /* no index or element is this far from the first */
     rb_tensor tensor;
     const int64_t *row_offsets; /* in place of the tensor, for ragged rows */
     uint64_t of_nothing;        /* the value for an index that is outside the row */

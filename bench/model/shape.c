@@ -1,6 +1,6 @@
 #include "model/shape.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 static bool is_reduced(const rb_tensor *tensor, int axis) {
     return (tensor->axes & RB_BIT(axis)) != 0;
@@ -19,29 +19,6 @@ bool rb_check_extents(int rank, const int64_t *extents, rb_error *error) {
         }
     }
     return true;
-}
-
-const char *const rb_order_names[RB_ORDER_COUNT] = {"C", "F", "padded", "stepped"};
-
-rb_tensor rb_laid_out(rb_tensor tensor, rb_order order) {
-    const int64_t padding = order == RB_PADDED || order == RB_STEPPED ? 3 : 0;
-    int64_t stride = order == RB_STEPPED ? 2 : 1;
-    for (int i = 0; i < tensor.rank; i++) {
-        const int axis = order == RB_F_ORDER ? i : tensor.rank - 1 - i;
-        tensor.strides[axis] = stride;
-        stride = stride * (tensor.extents[axis] ? tensor.extents[axis] : 1) + padding;
-    }
-    return tensor;
-}
-
-rb_order rb_order_of(const rb_tensor *tensor) {
-    for (rb_order order = 0; order < RB_ORDER_COUNT; order++) {
-        const rb_tensor laid_out = rb_laid_out(*tensor, order);
-        if (memcmp(laid_out.strides, tensor->strides, sizeof tensor->strides) == 0) {
-            return order;
-        }
-    }
-    return RB_C_ORDER;
 }
 
 rb_tensor rb_dense_tensor(int rank, const int64_t *extents, bool fortran_order) {
@@ -66,10 +43,6 @@ static int64_t extent_product(const rb_tensor *tensor, uint32_t axes) {
 
 int64_t rb_tensor_elements(const rb_tensor *tensor) {
     return extent_product(tensor, ~0U);
-}
-
-bool rb_is_fortran_order(const rb_tensor *tensor) {
-    return tensor->rank > 1 && tensor->strides[0] < tensor->strides[tensor->rank - 1];
 }
 
 bool rb_axes_are_neighbours(uint32_t axes) {
@@ -97,7 +70,7 @@ static void append_axis(rb_tensor *tensor, int64_t extent, int64_t stride, bool 
 static void sort_reduced_axes(rb_tensor *tensor) {
     for (int a = 0; a < tensor->rank; a++) {
         for (int b = a + 1; b < tensor->rank && is_reduced(tensor, a); b++) {
-            if (is_reduced(tensor, b) && tensor->strides[b] > tensor->strides[a]) {
+            if (is_reduced(tensor, b) && llabs(tensor->strides[b]) > llabs(tensor->strides[a])) {
                 const rb_tensor old = *tensor;
                 tensor->extents[a] = old.extents[b];
                 tensor->strides[a] = old.strides[b];
@@ -152,24 +125,36 @@ static rb_shape classify(const rb_geometry *shape) {
     return shape->scans ? RB_AXIS_SCAN : RB_AXES;
 }
 
-static int64_t span_of(const rb_tensor *tensor) {
-    int64_t last = 0;
-    for (int axis = 0; axis < tensor->rank; axis++) {
-        last += (tensor->extents[axis] - 1) * tensor->strides[axis];
+/* How far the tensor reaches from its first element, in one direction of memory. */
+static int64_t reach_of(const rb_tensor *tensor, int direction) {
+    int64_t reach = 0;
+    for (int axis = 0; axis < tensor->rank && rb_tensor_elements(tensor); axis++) {
+        const int64_t step = tensor->strides[axis] * direction;
+        reach += step > 0 ? (tensor->extents[axis] - 1) * step : 0;
     }
-    return rb_tensor_elements(tensor) ? last + 1 : 0;
+    return reach;
 }
 
 rb_geometry rb_tensor_geometry(const rb_tensor *tensor, bool any_order) {
     rb_geometry shape = {.scans = tensor->scans,
                          .n = rb_tensor_elements(tensor),
-                         .span = span_of(tensor),
+                         .origin = reach_of(tensor, -1),
                          .rows = extent_product(tensor, ~tensor->axes),
                          .length = extent_product(tensor, tensor->axes),
                          .given = *tensor,
                          .tensor = simplified(*tensor, any_order && !tensor->scans)};
+    shape.span = shape.n ? shape.origin + 1 + reach_of(tensor, 1) : 0;
     shape.form = classify(&shape);
     return shape;
+}
+
+rb_shape rb_form_among(const rb_geometry *shape, uint32_t forms) {
+    const bool is_one_row = (shape->form == RB_WHOLE || shape->form == RB_SCAN) && shape->n > 0 &&
+                            shape->given.axes != RB_BIT(shape->given.rank) - 1;
+    if (is_one_row && !(forms & RB_BIT(shape->form))) {
+        return shape->scans ? RB_ROW_SCAN : RB_ROWS;
+    }
+    return shape->form;
 }
 
 rb_geometry rb_segment_geometry(int64_t n, int64_t length, bool scans) {
@@ -222,8 +207,20 @@ int64_t rb_shape_longest_row(const rb_geometry *shape) {
     return shape->ragged ? shape->ragged->longest : rb_shape_row_length(shape, 0);
 }
 
-int64_t rb_shape_fixed_row_length(const rb_geometry *shape) {
-    return shape->form == RB_ROWS || shape->form == RB_ROW_SCAN ? shape->length : 0;
+bool rb_shape_has_short_last_row(const rb_geometry *shape) {
+    return shape->is_cut && !shape->ragged && shape->n % shape->length != 0;
+}
+
+bool rb_shape_is_reversed(const rb_geometry *shape) {
+    bool is_reversed = false;
+    for (int axis = 0; axis < shape->given.rank; axis++) {
+        is_reversed |= shape->given.strides[axis] < 0;
+    }
+    return is_reversed;
+}
+
+bool rb_shape_is_broadcast(const rb_geometry *shape) {
+    return shape->span < shape->n;
 }
 
 bool rb_shape_has_empty_row(const rb_geometry *shape) {
@@ -235,7 +232,7 @@ int64_t rb_shape_element(const rb_geometry *shape, rb_position at) {
         return elements_before(shape, at.row) + at.j;
     }
     const rb_tensor *tensor = &shape->tensor;
-    int64_t element = 0;
+    int64_t element = shape->origin;
     for (int axis = tensor->rank - 1; axis >= 0; axis--) {
         int64_t *rest = is_reduced(tensor, axis) ? &at.j : &at.row;
         const int64_t extent = tensor->extents[axis];
@@ -255,11 +252,12 @@ rb_position rb_shape_prefix_end(const rb_geometry *shape, int64_t output) {
     return (rb_position){row, output - elements_before(shape, row)};
 }
 
-/* The stride that the axis would have if the tensor had no gaps. */
+/* The stride that the axis would have if the tensor were dense and ran forwards. */
 static int64_t packed_stride(const rb_tensor *tensor, int axis) {
     int64_t stride = 1;
     for (int other = 0; other < tensor->rank; other++) {
-        stride *= tensor->strides[other] < tensor->strides[axis] ? tensor->extents[other] : 1;
+        const int64_t longer = llabs(tensor->strides[other]) - llabs(tensor->strides[axis]);
+        stride *= longer < 0 || (longer == 0 && other > axis) ? tensor->extents[other] : 1;
     }
     return stride;
 }
@@ -273,7 +271,8 @@ rb_position rb_shape_position(const rb_geometry *shape, int64_t before) {
     for (int axis = 0; axis < tensor->rank; axis++) {
         int64_t *number = is_reduced(tensor, axis) ? &at.j : &at.row;
         const int64_t extent = tensor->extents[axis];
-        *number = *number * extent + before / packed_stride(tensor, axis) % extent;
+        const int64_t along = before / packed_stride(tensor, axis) % extent;
+        *number = *number * extent + (tensor->strides[axis] < 0 ? extent - 1 - along : along);
     }
     return at;
 }

@@ -3,6 +3,7 @@
  * arithmetic with the strategies' <reducebench/indexing.h>. */
 #pragma once
 
+#include "model/order.h"
 #include "support/error.h"
 
 #include <reducebench/strategy.h>
@@ -20,7 +21,8 @@ typedef struct rb_geometry {
     rb_shape form; /* decides which strategies take it, and nothing else */
     bool scans;
     int64_t n, rows;
-    int64_t span;     /* from the first element to past the last; more than n in a view with gaps */
+    int64_t span;     /* elements in memory: more than n with gaps, and fewer if broadcast */
+    int64_t origin;   /* where the first element lies among those; not 0 if it is reversed */
     int64_t length;   /* of a full row, unless they are ragged */
     rb_tensor given;  /* as it was asked for */
     rb_tensor tensor; /* in its simplest form; unused where `is_cut` */
@@ -33,17 +35,8 @@ bool rb_check_extents(int rank, const int64_t *extents, rb_error *error);
 
 /* Dense, with every axis reduced. */
 rb_tensor rb_dense_tensor(int rank, const int64_t *extents, bool fortran_order);
-/* How a tensor lies in memory. The last two are views of a larger array in C order: with three
- * elements left out after each run along an axis, and with only every second element of that. */
-typedef enum rb_order { RB_C_ORDER, RB_F_ORDER, RB_PADDED, RB_STEPPED, RB_ORDER_COUNT } rb_order;
-extern const char *const rb_order_names[RB_ORDER_COUNT];
-/* With the strides that its extents have in that order. */
-rb_tensor rb_laid_out(rb_tensor tensor, rb_order order);
-/* The first that gives it the strides that it has. */
-rb_order rb_order_of(const rb_tensor *tensor);
 rb_tensor rb_flat_tensor(int64_t n);
 int64_t rb_tensor_elements(const rb_tensor *tensor);
-bool rb_is_fortran_order(const rb_tensor *tensor);
 /* A scan needs that: it runs along one axis, or along neighbouring ones as if they were merged. */
 bool rb_axes_are_neighbours(uint32_t axes);
 
@@ -55,13 +48,17 @@ rb_geometry rb_segment_geometry(int64_t n, int64_t length, bool scans);
 /* While `rows` is NULL, only n and the form are known. */
 rb_geometry rb_ragged_geometry(int64_t n, const rb_ragged_rows *rows, bool scans);
 
+/* As a strategy that claims these forms sees it: a batch of one row is rows too. */
+rb_shape rb_form_among(const rb_geometry *shape, uint32_t forms);
+
 /* One reduction of all the elements. */
 bool rb_shape_is_whole(const rb_geometry *shape);
 int64_t rb_shape_outputs(const rb_geometry *shape);
 int64_t rb_shape_row_length(const rb_geometry *shape, int64_t row);
 int64_t rb_shape_longest_row(const rb_geometry *shape);
-/* For rb_case.row_length. */
-int64_t rb_shape_fixed_row_length(const rb_geometry *shape);
+bool rb_shape_has_short_last_row(const rb_geometry *shape);
+bool rb_shape_is_reversed(const rb_geometry *shape);
+bool rb_shape_is_broadcast(const rb_geometry *shape);
 bool rb_shape_has_empty_row(const rb_geometry *shape);
 
 /* Element `j` of a row. */

@@ -1,6 +1,7 @@
 /* What a command line asks for, checked and turned into lists. */
 #pragma once
 
+#include "check/rows.h"
 #include "sweep/registry.h"
 #include "sweep/target.h"
 
@@ -36,6 +37,7 @@ typedef struct rb_segment {
     int64_t length;       /* the mean, for generated ragged rows */
     bool is_ragged;
     const rb_ragged_rows *listed; /* the rows of a file of offsets */
+    rb_empty_rows empty;          /* among generated ones */
 } rb_segment;
 
 /* A size is a tensor of one axis. */

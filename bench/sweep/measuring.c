@@ -84,6 +84,9 @@ static void note_refusal(rb_outcome *outcome, const rb_trial *trial) {
 /* The first call loads the code, and any call may be interrupted, so the quickest counts. */
 static bool call_and_check(rb_worker *self, size_t number, rb_trial *trial) {
     rb_outcome *outcome = rb_outcome_of(self, number);
+    if (trial->has_called && !check(self, number, trial, "in its first call: ")) {
+        return false;
+    }
     const double first_call_s = rb_trial_call(trial);
     if (trial->refusal) {
         note_refusal(outcome, trial);

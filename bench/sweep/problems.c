@@ -128,7 +128,7 @@ void rb_generate_rows(rb_problem *problem, const rb_segment *segment, rb_ragged_
     if (segment && segment->is_ragged && !segment->listed) {
         const rb_geometry *shape = &problem->shape;
         free(storage->offsets);
-        *storage = rb_skewed_rows(shape->n, segment->length, problem->recipe.seed);
+        *storage = rb_skewed_rows(shape->n, segment->length, segment->empty, problem->recipe.seed);
         rb_problem_reshape(problem, rb_ragged_geometry(shape->n, storage, shape->scans));
     }
 }

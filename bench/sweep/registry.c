@@ -130,7 +130,9 @@ bool rb_same_variant(const rb_entry *a, const rb_entry *b) {
 
 bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem) {
     const rb_strategy *strategy = &entry->strategy;
-    if (!(strategy->shapes & RB_BIT(problem->shape.form))) {
+    /* A built-in strategy may have another file for whole arrays. */
+    const rb_shape form = rb_form_among(&problem->shape, entry->source ? ~0U : strategy->shapes);
+    if (!(strategy->shapes & RB_BIT(form))) {
         return false;
     }
     if (problem->user) {

@@ -29,6 +29,7 @@ typedef struct rb_entry {
     } instances;
     size_t worker;
     const char *battery; /* "passed" or "failed"; NULL until it has been through one */
+    const char *pass_report; /* what it printed, if the entry passed it in this process */
     bool is_baseline;    /* loaded as a plug-in is, but ours: see baselines.h */
     bool has_siblings;   /* other variants, so it may be one that can't be launched */
     bool chosen;

@@ -51,7 +51,7 @@ static void add_listed_rows(rb_axes *axes, const char *path) {
 }
 
 static void parse_segments(rb_axes *axes) {
-    static const char ragged[] = "ragged-";
+    static const char *const kinds[RB_EMPTY_ROWS_COUNT] = {"ragged-", "nonempty-", "empty-ends-"};
     rb_refuse_thousands("segments", axes->given.segments, RB_LARGEST_SIZE);
     const rb_strings words = rb_split_list("segments", axes->given.segments);
     for (size_t i = 0; i < words.count; i++) {
@@ -62,16 +62,23 @@ static void parse_segments(rb_axes *axes) {
             continue;
         }
         word = strcasecmp(word, "ragged") == 0 ? "ragged-256" : word;
-        const bool is_ragged = strncasecmp(word, ragged, strlen(ragged)) == 0;
-        const rb_numbers lengths = rb_parse_counts(
-            "segments", word + (is_ragged ? strlen(ragged) : 0), 0, (int64_t)1 << 40);
+        rb_segment segment = {0};
+        for (rb_empty_rows empty = 0; empty < RB_EMPTY_ROWS_COUNT; empty++) {
+            if (strncasecmp(word, kinds[empty], strlen(kinds[empty])) == 0) {
+                segment = (rb_segment){.is_ragged = true, .empty = empty};
+            }
+        }
+        const char *kind = segment.is_ragged ? kinds[segment.empty] : "";
+        const rb_numbers lengths =
+            rb_parse_counts("segments", word + strlen(kind), 0, (int64_t)1 << 40);
         for (size_t k = 0; k < lengths.count; k++) {
             if (lengths.items[k] == 0) {
                 rb_fail(RB_EXIT_USAGE, "--segments: a row length must be 1 or more");
             }
-            const char *name =
-                rb_keep(rb_format("%s%" PRId64, is_ragged ? ragged : "", lengths.items[k]));
-            add_segment(axes, (rb_segment){name, name, lengths.items[k], is_ragged, NULL});
+            segment.length = lengths.items[k];
+            segment.name = segment.argument =
+                rb_keep(rb_format("%s%" PRId64, kind, segment.length));
+            add_segment(axes, segment);
         }
     }
     rb_keep(axes->segments.items);
@@ -127,18 +134,15 @@ static rb_tensor load_input(rb_axes *axes) {
 }
 
 static rb_order wanted_order(const rb_axis_texts *given) {
-    const char *name = given->order ? given->order : rb_order_names[RB_C_ORDER];
-    rb_order order = 0;
-    while (order < RB_ORDER_COUNT && strcasecmp(name, rb_order_names[order]) != 0) {
-        order++;
-    }
-    if (order == RB_ORDER_COUNT) {
-        rb_fail(RB_EXIT_USAGE, "--order: '%s' is not C or F, or padded or stepped", name);
-    }
+    const rb_numbers orders =
+        rb_parse_names("order", given->order ? given->order : "C", rb_order_names, RB_ORDER_COUNT);
     if (given->order && !given->shapes) {
         rb_fail(RB_EXIT_USAGE, "--order needs --shapes");
     }
-    return order;
+    if (orders.count != 1) {
+        rb_fail(RB_EXIT_USAGE, "--order takes one order, not '%s'", given->order);
+    }
+    return (rb_order)orders.items[0];
 }
 
 /* With every axis reduced. */

@@ -14,13 +14,12 @@ char *rb_input_title(const rb_sweep_input *input) {
     }
     const rb_tensor *tensor = &input->problem.shape.given;
     const char *type = rb_type_names[input->problem.recipe.type];
-    static const char *const orders[RB_ORDER_COUNT] = {"", ", Fortran order", ", padded",
-                                                       ", stepped"};
     const rb_order order = rb_order_of(tensor);
     if (tensor->rank > 1 || order != RB_C_ORDER) {
-        return rb_format("%s %s of %s %s, axes %s%s%s", type, input->operation->name,
+        const char *name = order == RB_F_ORDER ? "Fortran order" : rb_order_names[order];
+        return rb_format("%s %s of %s %s, axes %s%s%s%s", type, input->operation->name,
                          rb_shape_text(tensor).text, input->data, rb_axes_text(tensor, "+").text,
-                         orders[order], offset);
+                         order == RB_C_ORDER ? "" : ", ", order == RB_C_ORDER ? "" : name, offset);
     }
     return rb_format("%s %s of %s %s%s%s%s", type, input->operation->name,
                      rb_count_text(rb_tensor_elements(tensor)).text, input->data,

@@ -1,4 +1,4 @@
-/* Which shapes, patterns, offsets, rows and launch shapes a verification tries. */
+/* The inputs that a verification tries: its shapes, crossed with its patterns. */
 #pragma once
 
 #include "verify/verify.h"
@@ -9,27 +9,23 @@ typedef struct rb_verify_input {
     int pattern;
     rb_segment segment; /* without a name for none */
     rb_launch launch;   /* tried besides the strategy's own */
-    bool is_giant;      /* past 2^31 elements */
     bool is_essential;  /* never thinned out */
+    size_t number;      /* in the order that it was made */
 } rb_verify_input;
 
 static inline int64_t rb_input_size(const rb_verify_input *input) {
     return rb_tensor_elements(&input->shape.tensor);
 }
 
-/* Shapes that are given go into the first, or the second if segments cut them. */
-typedef enum rb_battery_kind {
-    RB_UNCUT_BATTERY,
-    RB_SEGMENT_BATTERY,
-    RB_TENSOR_BATTERY,
-    RB_BATTERY_KINDS
-} rb_battery_kind;
+static inline bool rb_is_giant(const rb_verify_input *input) {
+    return rb_input_size(input) > INT32_MAX;
+}
 
 typedef struct rb_battery {
     rb_verify_input *items;
     size_t count;
 } rb_battery;
 
-/* Smallest first. An axis that was given is crossed with the rest; one that was not takes turns
- * among awkward values. The caller frees `items`. */
-rb_battery rb_make_battery(const rb_verification *verification, rb_battery_kind kind);
+/* Smallest first. An axis that was given replaces the battery's own choices. The caller frees
+ * `items`. */
+rb_battery rb_make_battery(const rb_verification *verification);

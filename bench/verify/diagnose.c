@@ -1,62 +1,28 @@
 #include "verify/diagnose.h"
 
 #include "check/reference.h"
+#include "verify/probes.h"
 
 #include <signal.h>
-
-enum { LONGEST_SEARCH = 1 << 20 };
 
 static const char assumes_alignment[] = "it assumes that the input is aligned";
 static const char narrow_index[] = "a count or an index has only 32 bits";
 static const char flushes[] = "subnormals are flushed to zero, as float atomics and fast-math do";
 
-static bool fold_gives(const rb_fold *fold, const rb_verdict *verdict) {
-    rb_value value;
-    double scales[RB_MAX_FIELDS];
-    rb_fold_result(fold, &value, scales);
-    const uint64_t bits = rb_load_bits(verdict->type, &value, verdict->field);
-    return rb_scaled_error(verdict->type, verdict->value, bits, 0) == 0;
-}
-
-/* The fewest leading elements for which the value is the right answer under `op`, or -1. */
-static int64_t matching_prefix(rb_problem problem, rb_op op, const rb_verdict *verdict) {
-    if (op == RB_USER_OP || !rb_shape_is_whole(&problem.shape) ||
-        problem.shape.n > LONGEST_SEARCH) {
-        return -1;
-    }
-    problem.op = op;
+static bool is_sum_of_magnitudes(rb_problem problem, const rb_verdict *verdict) {
+    problem.op = RB_ASUM;
+    const rb_position end = rb_shape_output_end(&problem.shape, verdict->output);
     rb_fold fold;
     rb_fold_start(&fold, &problem);
-    for (int64_t taken = 0; !fold_gives(&fold, verdict); taken++) {
-        if (taken == problem.shape.n) {
-            return -1;
-        }
-        rb_fold_elements(&fold, (rb_position){0, taken}, taken + 1);
-    }
-    return fold.count;
+    rb_fold_stretch(&fold, (rb_position){end.row, 0}, end.j, true);
+    rb_value value;
+    double scale = 0;
+    rb_fold_result(&fold, &value, &scale);
+    return rb_scaled_error(verdict->type, verdict->value, rb_load_bits(verdict->type, &value, 0), scale) < 1e-5;
 }
 
 static uint64_t bits_in_row(const rb_problem *problem, int64_t row, int64_t j) {
     return rb_problem_scalar(problem, rb_shape_element(&problem->shape, (rb_position){row, j}));
-}
-
-static double element_at(const rb_problem *problem, int64_t i) {
-    return rb_real_of(problem->recipe.type, rb_problem_scalar(problem, i));
-}
-
-/* Whether the sum has room for at least one element, and falls short by at least one. */
-static bool lacks_elements(const rb_stage *stage, const rb_verdict *verdict) {
-    const rb_problem *problem = &stage->problem;
-    if (problem->op != RB_SUM || (stage->holds & RB_HOLDS_NEGATIVE)) {
-        return false;
-    }
-    double least = INFINITY;
-    for (int64_t i = 0; i < problem->shape.n && i < LONGEST_SEARCH; i++) {
-        const double element = element_at(problem, i);
-        least = element > 0 ? fmin(least, element) : least;
-    }
-    const double got = rb_real_of(verdict->type, verdict->value);
-    return got >= least && rb_real_of(verdict->type, verdict->expected) - got >= least;
 }
 
 static bool flushes_to_zero(rb_type type, uint64_t bits) {
@@ -147,7 +113,9 @@ static const char *cause_in_formula(const rb_stage *stage, const rb_verdict *ver
     }
 }
 
-static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verdict) {
+/* A strategy that loses plain elements would lose a NaN or a subnormal in their place. */
+static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verdict,
+                                   bool loses_elements) {
     const rb_problem *problem = &stage->problem;
     const rb_type type = verdict->type;
     const double got = rb_real_of(type, verdict->value);
@@ -167,7 +135,7 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
         return cause_in_formula(stage, verdict);
     }
     if (rb_op_kind_of(problem->op) == RB_KIND_TRUTH && problem->shape.n > 0) {
-        return stage->holds & (RB_HOLDS_NAN | RB_HOLDS_SUBNORMAL)
+        return (stage->holds & (RB_HOLDS_NAN | RB_HOLDS_SUBNORMAL)) && !loses_elements
                    ? "NaN and subnormals are not zero: test with x != 0, and don't flush"
                    : NULL;
     }
@@ -184,20 +152,20 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
         return "a wrong identity: no elements give 0 for sums, and the type's limit or infinity "
                "for min and max, and true for all";
     }
-    if ((stage->holds & RB_HOLDS_NAN) && isnan(expected)) {
+    if ((stage->holds & RB_HOLDS_NAN) && isnan(expected) && !loses_elements) {
         return is_sum || verdict->expected == rb_bits_of(type, NAN)
                    ? "NaN is dropped: a comparison, fmin or fmax ignores it"
                    : "NaN is dropped, at least with this sign and payload: test for it with isnan, "
                      "before comparing or narrowing its bits";
     }
-    if ((stage->holds & RB_HOLDS_SUBNORMAL) && got == 0) {
+    if ((stage->holds & RB_HOLDS_SUBNORMAL) && got == 0 && !loses_elements) {
         return flushes;
     }
     if (beats_every_element && (got == 0 || isinf(expected))) {
         return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";
     }
     if (problem->op == RB_SUM && (stage->holds & RB_HOLDS_NEGATIVE) &&
-        matching_prefix(*problem, RB_ASUM, verdict) == problem->shape.n) {
+        is_sum_of_magnitudes(*problem, verdict)) {
         return "it adds absolute values: asum is a sum only for data with no negatives";
     }
     return NULL;
@@ -224,65 +192,89 @@ static bool operator_is_at_fault(const rb_problem *problem, const rb_verdict *ve
     return rb_scaled_error(verdict->type, bits, verdict->expected, expected) > 1e-2;
 }
 
-const char *rb_likely_cause(const rb_stage *stage, const rb_verify_input *input,
-                            const rb_result *result) {
-    const rb_problem *problem = &stage->problem;
-    if (cause_in_memory(result)) {
-        return cause_in_memory(result);
-    }
-    if (result->in_audit) {
-        /* No narrower float is further off than this, and a kept term is nearly always further. */
-        const bool adds_floats = (rb_adds(problem->op) || rb_is_statistic(problem->op)) &&
-                                 rb_is_float(result->verdict.type);
-        return adds_floats && result->verdict.rel_error <= 0x1p-8
-                   ? "terms or partial sums are rounded to a narrower type"
-                   : "the input changed between calls: work is kept from an earlier call or from "
-                     "`prepare`, or is left on another stream or thread";
-    }
-    if (problem->shape.n > INT32_MAX) {
-        return narrow_index;
-    }
-    if (operator_is_at_fault(problem, &result->verdict)) {
-        return "the operator, not the strategy: a plain loop over it is wrong too";
-    }
-    if (result->call > 0) {
-        return "an earlier call was right: state is left over from it, or threads race";
-    }
-    /* Shrinking has shown that it passes when aligned, but a giant keeps its offset untried. */
-    if (input->offset && !input->is_giant) {
-        return assumes_alignment;
-    }
-    if (compares_flushed(stage, &result->verdict)) {
-        return flushes;
-    }
-    if (result->verdict.fault == RB_WRONG_INDEX) {
-        return cause_in_index(problem, &result->verdict);
-    }
-    const char *cause = cause_in_values(stage, &result->verdict);
-    if (cause) {
-        return cause;
-    }
-    const int32_t block = input->launch.block;
-    if (block & (block - 1)) {
-        return "it assumes that a block is a power of two, or made of whole warps";
-    }
-    if (!rb_shape_is_contiguous(&problem->shape)) {
+static const char *cause_in_positions(const rb_problem *problem, const rb_evidence *found) {
+    if (found->takes_other_elements && !rb_shape_is_contiguous(&problem->shape)) {
         return "it takes the wrong elements: look for a stride that is assumed, or is another "
                "axis's";
     }
-    const int64_t prefix = matching_prefix(*problem, problem->op, &result->verdict);
-    if (prefix == 0 && problem->shape.n > 0) {
-        return "no element counts: the head or the tail is dropped, or an old total is stored back";
+    if (found->loses_first && found->loses_last) {
+        return "neither end counts: the head or the tail is dropped, or an old total is stored back";
     }
-    if (prefix == 1 && problem->shape.n == 2) {
+    if (problem->shape.n == 2 && found->loses_elements) {
         return "an update is lost: threads race on the result, or the tail is dropped";
     }
-    if (prefix >= 0 && prefix < problem->shape.n) {
-        return "that is the answer for a leading part: the tail is dropped, or a block's result "
-               "is read before it is written";
+    if (found->loses_last) {
+        return "the last element is lost: the tail is dropped, or a block's result is read before it is written";
     }
-    return lacks_elements(stage, &result->verdict)
-               ? "elements are lost: look for a race between threads or blocks"
+    return found->loses_elements ? "elements are lost: look where the input is split, or for a race"
+                                 : NULL;
+}
+
+static bool has_wrapped(const rb_verdict *verdict) {
+    return !rb_is_float(verdict->type) && rb_width(verdict->type) == 64 &&
+           verdict->value != verdict->expected &&
+           (uint32_t)verdict->value == (uint32_t)verdict->expected;
+}
+
+static const char *cause_in_calls(const rb_result *result, const rb_evidence *found) {
+    if (!found->repeats) {
+        return "it is right when tried again: its first call on a shape differs, as when an "
+               "autotuner's trials add to the output; or threads race";
+    }
+    if (result->call > 0 && !result->in_audit) {
+        return "an earlier call was right: state is left over from it, or threads race";
+    }
+    if (found->needs_size) {
+        return narrow_index;
+    }
+    return found->needs_offset ? assumes_alignment : NULL;
+}
+
+static const char *cause_in_results(const rb_stage *stage, const rb_verdict *verdict,
+                                    const rb_evidence *found) {
+    if (rb_adds(stage->problem.op) && has_wrapped(verdict)) {
+        return "a total has only 32 bits";
+    }
+    if (compares_flushed(stage, verdict) && !found->loses_elements) {
+        return flushes;
+    }
+    return verdict->fault == RB_WRONG_INDEX
+               ? cause_in_index(&stage->problem, verdict)
+               : cause_in_values(stage, verdict, found->loses_elements);
+}
+
+const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,
+                            const rb_result *result) {
+    const rb_stage *stage = &examiner->stage;
+    const rb_verdict *verdict = &result->verdict;
+    if (cause_in_memory(result)) {
+        return cause_in_memory(result);
+    }
+    if (!result->in_audit && operator_is_at_fault(&stage->problem, verdict)) {
+        return "the operator, not the strategy: a plain loop over it is wrong too";
+    }
+    const rb_evidence found = rb_probe(examiner, one);
+    rb_stage_case(examiner, one);
+    const char *cause = cause_in_calls(result, &found);
+    /* An audit's input is no longer there. */
+    cause = cause || result->in_audit ? cause : cause_in_results(stage, verdict, &found);
+    const int32_t block = one->input.launch.block;
+    if (!cause && found.needs_launch && (block & (block - 1))) {
+        return "it assumes that a block is a power of two, or made of whole warps";
+    }
+    cause = cause ? cause : cause_in_positions(&stage->problem, &found);
+    if (cause || found.fails_needles) {
+        return cause;
+    }
+    const bool rounds = rb_adds(stage->problem.op) || rb_is_statistic(stage->problem.op);
+    /* No narrower float is further off than this, and a kept term is nearly always further. */
+    if (found.loses_bits || (result->in_audit && rounds && verdict->rel_error <= 0x1p-8)) {
+        return rounds ? "terms or partial sums are rounded to a narrower type"
+                      : "elements are compared in a narrower type, or by only some of their bits";
+    }
+    return result->in_audit
+               ? "the input changed between calls: work is kept from an earlier call or from "
+                 "`prepare`, or is left on another stream or thread"
                : NULL;
 }
 

@@ -2,8 +2,9 @@
 
 #include "verify/examine.h"
 
-/* The classic mistake that a shrunk failure looks like, or NULL. The failing input is staged. */
-const char *rb_likely_cause(const rb_stage *stage, const rb_verify_input *input,
+/* The classic mistake that the evidence shows, or NULL. It tries the strategy on other inputs of
+ * the failing one's shape. */
+const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,
                             const rb_result *result);
 
 /* The same for a crash or a hang, from the worker's last words. */

@@ -6,8 +6,24 @@
 #include "sweep/supervisor.h"
 #include "verify/patterns.h"
 
+#include <stdlib.h>
+
 enum { USUAL_CALLS = 2, RANDOM_DATA_CALLS = 4, CHANGING_CALLS = 6 };
 enum { AUDITED_CALLS = 16 };
+/* A larger input gets half of those calls. */
+enum { LARGE = 1 << 18 };
+
+void rb_examiner_open(rb_examiner *examiner, const rb_verification *verification) {
+    *examiner = (rb_examiner){verification->axes, rb_open_stage(&verification->axes->target)};
+    examiner->stage.bare = verification->bare;
+}
+
+void rb_examiner_free(rb_examiner *examiner) {
+    rb_watch_free(&examiner->watch);
+    rb_stage_free(&examiner->stage);
+    free(examiner->rows.offsets);
+    free(examiner->elements.data);
+}
 
 rb_problem rb_case_problem(rb_examiner *examiner, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
@@ -16,7 +32,14 @@ rb_problem rb_case_problem(rb_examiner *examiner, const rb_verify_case *one) {
         rb_make_problem(examiner->axes, one->operation, one->type, &input->shape.tensor, segment);
     problem.offset = input->offset;
     rb_generate_rows(&problem, segment, &examiner->rows);
+    examiner->is_staged = false; /* its generated rows may have been replaced */
     return problem;
+}
+
+int64_t rb_case_passes(rb_examiner *examiner, const rb_verify_case *one, bool quick) {
+    rb_worker_leave();
+    const rb_problem problem = rb_case_problem(examiner, one);
+    return rb_pattern_passes(one->input.pattern, &problem, quick);
 }
 
 static bool same_input(const rb_verify_case *a, const rb_verify_case *b) {
@@ -30,7 +53,8 @@ bool rb_stage_case(rb_examiner *examiner, const rb_verify_case *one) {
     if (!examiner->is_staged || !same_input(&examiner->staged, one)) {
         rb_worker_leave();
         const rb_problem plain = rb_case_problem(examiner, one);
-        const rb_problem problem = rb_apply_pattern(one->input.pattern, &plain, one->pass);
+        const rb_problem problem =
+            rb_apply_pattern(one->input.pattern, &plain, &examiner->elements, one->pass);
         examiner->staged = *one;
         examiner->is_staged = rb_stage_problem(&examiner->stage, &problem, 1);
         if (examiner->is_staged) {
@@ -41,14 +65,22 @@ bool rb_stage_case(rb_examiner *examiner, const rb_verify_case *one) {
 }
 
 static int calls_for(const rb_verify_input *input) {
+    const int divisor = rb_input_size(input) > LARGE ? 2 : 1;
     if (input->pattern == RB_PATTERN_CHANGING) {
-        return CHANGING_CALLS;
+        return CHANGING_CALLS / divisor;
     }
-    if (input->is_giant) {
+    if (rb_is_giant(input) || input->pattern == RB_PATTERN_NEEDLE) {
         return 1;
     }
     /* Only data that rounds can show that the order of addition changes. */
-    return input->pattern < RB_DATA_COUNT ? RANDOM_DATA_CALLS : USUAL_CALLS;
+    return (input->pattern < RB_DATA_COUNT ? RANDOM_DATA_CALLS : USUAL_CALLS) / divisor;
+}
+
+/* An edit must change one element, and finds its neighbours further on in memory. */
+static bool can_audit(const rb_stage *stage) {
+    const rb_geometry *shape = &stage->problem.shape;
+    return !stage->bare && stage->problem.op != RB_USER_OP && !rb_shape_is_reversed(shape) &&
+           !rb_shape_is_broadcast(shape);
 }
 
 static void audit(rb_examiner *examiner, const rb_verify_case *one, rb_trial *trial,
@@ -60,7 +92,7 @@ static void audit(rb_examiner *examiner, const rb_verify_case *one, rb_trial *tr
     rb_worker_allow(rb_audit_seconds(AUDITED_CALLS, result->call_s));
     const rb_verdict verdict = rb_audit(trial, &examiner->watch, AUDITED_CALLS, true);
     if (verdict.fault != RB_NO_FAULT) {
-        *result = (rb_result){RB_FAILED, verdict, .call = CHANGING_CALLS - 1, .in_audit = true};
+        *result = (rb_result){RB_FAILED, verdict, .call = result->call - 1, .in_audit = true};
     }
 }
 
@@ -75,9 +107,10 @@ rb_result rb_examine(rb_examiner *examiner, const rb_verify_case *one) {
     /* Scratch that reads as NaN, and scratch that reads as a huge number, trip different bugs. */
     const int poison = rb_input_size(input) % 2 ? 0xff : RB_POISON;
     rb_trial trial;
-    if (rb_trial_open_variant(&trial, &examiner->stage, strategy, input->launch, poison,
-                              entry->has_siblings)) {
-        return (rb_result){trial.refusal ? RB_REFUSED : RB_DECLINED, .refusal = trial.refusal};
+    const char *declined = rb_trial_open_variant(&trial, &examiner->stage, strategy, input->launch,
+                                                 poison, entry->has_siblings);
+    if (declined) {
+        return (rb_result){trial.refusal ? RB_REFUSED : RB_DECLINED, .reason = declined};
     }
     rb_result result = {.kind = RB_PASSED, .call_s = INFINITY};
     for (; result.call < calls_for(input); result.call++) {
@@ -89,9 +122,11 @@ rb_result rb_examine(rb_examiner *examiner, const rb_verify_case *one) {
             rb_worker_enter(one, sizeof *one);
         }
         const uint64_t earlier = result.verdict.digest;
-        result.call_s = fmin(result.call_s, rb_trial_call(&trial));
+        if (result.call > 0 || !trial.has_called) {
+            result.call_s = fmin(result.call_s, rb_trial_call(&trial));
+        }
         if (trial.refusal) {
-            return (rb_result){RB_REFUSED, .refusal = trial.refusal};
+            return (rb_result){RB_REFUSED, .reason = trial.refusal};
         }
         result.verdict = rb_judge(&trial, true);
         if (rb_verdict_status(&result.verdict) != RB_WRONG && result.call > 0 && !changes &&
@@ -109,9 +144,7 @@ rb_result rb_examine(rb_examiner *examiner, const rb_verify_case *one) {
             return result;
         }
     }
-    const rb_stage *staged = &examiner->stage;
-    if (input->pattern == RB_PATTERN_CHANGING && !staged->bare &&
-        staged->problem.op != RB_USER_OP) {
+    if (input->pattern == RB_PATTERN_CHANGING && can_audit(&examiner->stage)) {
         audit(examiner, one, &trial, &result);
     }
     return result;

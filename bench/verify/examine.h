@@ -20,6 +20,7 @@ typedef struct rb_examiner {
     rb_stage stage;
     rb_watch watch;
     rb_ragged_rows rows;
+    rb_array elements; /* of a pattern that is made on the host */
     bool is_staged;
     rb_verify_case staged;
 } rb_examiner;
@@ -30,11 +31,18 @@ typedef struct rb_result {
     int call; /* which call failed, from 0 */
     bool in_audit;
     double call_s;
-    const char *refusal; /* what a variant that did not launch said */
+    const char *reason; /* why it declined, or what a variant that did not launch said */
 } rb_result;
+
+/* Opens the device. */
+void rb_examiner_open(rb_examiner *examiner, const rb_verification *verification);
+void rb_examiner_free(rb_examiner *examiner);
 
 /* Without its pattern. Generated rows go into the examiner's storage. */
 rb_problem rb_case_problem(rb_examiner *examiner, const rb_verify_case *one);
+
+/* How many inputs its pattern makes. */
+int64_t rb_case_passes(rb_examiner *examiner, const rb_verify_case *one, bool quick);
 
 /* Calls the strategy several times on one scratch, and judges each call. */
 rb_result rb_examine(rb_examiner *examiner, const rb_verify_case *one);

@@ -5,7 +5,6 @@
 #include "sweep/problems.h"
 #include "sweep/shapes.h"
 #include "sweep/titles.h"
-#include "verify/diagnose.h"
 #include "verify/patterns.h"
 
 #include <inttypes.h>
@@ -13,12 +12,11 @@
 
 enum { MOST_ELEMENTS_SHOWN = 8 };
 
-rb_failure rb_explain_failure(const rb_stage *stage, const rb_verify_case *one,
-                              const rb_result *result) {
+rb_failure rb_describe_failure(const rb_stage *stage, const rb_verify_case *one,
+                               const rb_result *result) {
     const rb_problem *problem = &stage->problem;
     rb_failure failure = {.failing = *one, .status = RB_WRONG};
     rb_describe_verdict(&result->verdict, problem, failure.what, sizeof failure.what);
-    failure.cause = rb_likely_cause(stage, &one->input, result);
     /* An audit's input is no longer there. */
     const bool shows_input =
         !result->in_audit && problem->recipe.count * rb_input_count(problem) <= MOST_ELEMENTS_SHOWN;
@@ -70,6 +68,12 @@ static void print_each(FILE *stream, const char *name, rb_strings values) {
     }
 }
 
+static void print_given(FILE *stream, const char *name, const char *value) {
+    if (value) {
+        print_option(stream, name, value);
+    }
+}
+
 /* A macro that only another plug-in sweeps gets its first value, so that one still compiles. */
 static void print_settings(FILE *stream, const rb_axes *axes, const rb_strategy *strategy) {
     const rb_settings *macros = &axes->build->macros;
@@ -88,28 +92,35 @@ static void print_settings(FILE *stream, const rb_axes *axes, const rb_strategy 
         }
     }
     print_each(stream, "define", firsts);
-    print_each(stream, "include", axes->given.build.includes);
-    print_each(stream, "compile-flags", axes->given.build.flags);
-    print_each(stream, "link", axes->given.build.links);
 }
 
-static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *failure) {
-    const rb_verify_case *one = &failure->failing;
+static void print_verification(FILE *stream, const rb_verification *verification) {
+    const rb_axis_texts *given = &verification->axes->given;
+    const char *const options[][2] = {{"suite", verification->quick ? "quick" : NULL},
+                                      {"types", given->types},
+                                      {"ops", given->ops},
+                                      {"sizes", given->sizes},
+                                      {"shapes", given->shapes},
+                                      {"axes", given->axes},
+                                      {"order", given->order},
+                                      {"cases", given->cases},
+                                      {"input", given->input},
+                                      {"segments", given->segments},
+                                      {"data", verification->data},
+                                      {"offsets", given->offsets},
+                                      {"blocks", given->blocks},
+                                      {"grids", given->grids},
+                                      {"items", given->items}};
+    print_each(stream, "param", given->parameters);
+    print_each(stream, "define", given->build.defines);
+    for (size_t i = 0; i < RB_COUNT(options); i++) {
+        print_given(stream, options[i][0], options[i][1]);
+    }
+}
+
+static void print_case(FILE *stream, const rb_axes *axes, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
-    fprintf(stream, "reducebench verify --backend %s", rb_backend_names[axes->target.backend]);
-    if (axes->target.index) {
-        fprintf(stream, " --device %d", axes->target.index);
-    }
-    print_each(stream, "plugin", axes->given.plugins);
-    for (size_t i = 0; axes->registry.items[one->entry].cccl && i < axes->given.cccl.count; i++) {
-        print_option(stream, "cccl", axes->given.cccl.items[i]);
-    }
-    if (axes->given.python) {
-        print_option(stream, "python", axes->given.python);
-    }
-    const rb_strategy *strategy = &axes->registry.items[one->entry].strategy;
-    print_option(stream, "strategies", strategy->name);
-    print_settings(stream, axes, strategy);
+    print_settings(stream, axes, &axes->registry.items[one->entry].strategy);
     print_option(stream, "types", rb_type_names[one->type]);
     const char *op = one->operation->name;
     print_option(stream, "ops",
@@ -127,13 +138,37 @@ static void print_command(FILE *stream, const rb_axes *axes, const rb_failure *f
                          values[i] ? rb_scalar_text(RB_I32, (uint64_t)values[i]).text : "auto");
         }
     }
+}
+
+static void print_command(FILE *stream, const rb_verification *verification,
+                          const rb_failure *failure) {
+    const rb_axes *axes = verification->axes;
+    const rb_entry *entry = &axes->registry.items[failure->failing.entry];
+    fprintf(stream, "reducebench verify --backend %s", rb_backend_names[axes->target.backend]);
+    if (axes->target.index) {
+        fprintf(stream, " --device %d", axes->target.index);
+    }
+    print_each(stream, "plugin", axes->given.plugins);
+    print_each(stream, "cccl", entry->cccl ? axes->given.cccl : (rb_strings){0});
+    print_given(stream, "python", axes->given.python);
+    print_option(stream, "strategies", entry->strategy.name);
+    print_each(stream, "include", axes->given.build.includes);
+    print_each(stream, "compile-flags", axes->given.build.flags);
+    print_each(stream, "link", axes->given.build.links);
+    if (failure->fails_alone) {
+        print_case(stream, axes, &failure->failing);
+    } else {
+        print_verification(stream, verification);
+    }
     if (failure->status == RB_TIMEOUT) {
         fprintf(stream, " --timeout %g", axes->given.timeout_s);
     }
     fprintf(stream, " --seed %" PRIu64 "\n", axes->given.seed);
 }
 
-void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failure) {
+void rb_print_failure(const rb_verification *verification, const rb_failure *failure) {
+    FILE *stream = verification->report;
+    const rb_axes *axes = verification->axes;
     const rb_verify_case *one = &failure->failing;
     const rb_verify_input *input = &one->input;
     if (!one->operation) {
@@ -161,5 +196,5 @@ void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failu
         fprintf(stream, "  likely cause: %s\n", failure->cause);
     }
     fputs("  reproduce: ", stream);
-    print_command(stream, axes, failure);
+    print_command(stream, verification, failure);
 }

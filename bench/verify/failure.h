@@ -7,15 +7,18 @@
 
 typedef struct rb_failure {
     rb_verify_case failing; /* without an operation if the plug-in died before its first case */
+    rb_verify_case shrunk;  /* a plainer one that was wrong in the same process */
     rb_status status;
-    bool is_refusal; /* which is no failure in a variant whose settings never launch */
+    bool is_refusal;  /* which is no failure in a variant whose settings never launch */
+    bool fails_alone; /* in a fresh process too, with no case ahead of it */
     char what[256], elements[200];
     const char *cause; /* NULL or a constant, so it means the same on both sides of the fork */
 } rb_failure;
 
-/* In the worker, once the failing input is staged. */
-rb_failure rb_explain_failure(const rb_stage *stage, const rb_verify_case *one,
-                              const rb_result *result);
+/* In the worker, while the failing input is staged. It has no cause yet. */
+rb_failure rb_describe_failure(const rb_stage *stage, const rb_verify_case *one,
+                               const rb_result *result);
 
-/* Ends with the command that reproduces it. */
-void rb_print_failure(FILE *stream, const rb_axes *axes, const rb_failure *failure);
+/* Ends with a command that fails too: that of the one case if it fails alone, and otherwise that of
+ * the whole verification. */
+void rb_print_failure(const rb_verification *verification, const rb_failure *failure);

@@ -3,6 +3,7 @@
 #include "check/edit_values.h"
 #include "check/names.h"
 #include "check/proof.h"
+#include "check/row_data.h"
 #include "support/memory.h"
 
 typedef enum value {
@@ -38,10 +39,11 @@ static const struct special {
     value last;               /* what the last place gets, if not `planted` */
     bool one_at_a_time;       /* a pass for each place, so that none hides another */
     bool (*is_for)(rb_op op); /* NULL for every operator */
+    bool leads;               /* see rb_pattern_leads_its_kind() */
 } specials[] = {
     {"nan-first", MIXED, NOT_A_NUMBER, FIRST},
-    {"nan-inside", MIXED, NOT_A_NUMBER, MIDDLE},
-    {"nan-last", MIXED, NOT_A_NUMBER, LAST},
+    {"nan-inside", MIXED, NOT_A_NUMBER, MIDDLE, .leads = true},
+    {"nan-last", MIXED, NOT_A_NUMBER, LAST, .leads = true},
     {"nan-twice", MIXED, NOT_A_NUMBER, MIDDLE | LAST},
     {"minus-nan", MIXED, MINUS_NAN, MIDDLE | LAST, .one_at_a_time = true},
     {"least-nan", MIXED, LEAST_NAN, MIDDLE | LAST, .one_at_a_time = true},
@@ -52,38 +54,47 @@ static const struct special {
     {"nans-rising", MIXED, LEAST_NAN, MIDDLE | LAST, .last = MINUS_FULL_NAN},
     {"nans-falling", MIXED, MINUS_FULL_NAN, MIDDLE | LAST, .last = LEAST_NAN},
     {"inf-first", MIXED, PLUS_INFINITY, FIRST},
-    {"inf-inside", MIXED, PLUS_INFINITY, MIDDLE},
+    {"inf-inside", MIXED, PLUS_INFINITY, MIDDLE, .leads = true},
     {"inf-last", MIXED, PLUS_INFINITY, LAST},
-    {"minus-inf", MIXED, MINUS_INFINITY, FIRST | LAST},
+    {"minus-inf", MIXED, MINUS_INFINITY, FIRST | LAST, .leads = true},
     {"inf-both", MIXED, PLUS_INFINITY, MIDDLE | LAST, .last = MINUS_INFINITY},
     {"all-inf", PLUS_INFINITY},
-    {"all-minus-inf", MINUS_INFINITY},
+    {"all-minus-inf", MINUS_INFINITY, .leads = true},
     {"zeros-plus", MINUS_ZERO, ZERO, MIDDLE},
     {"zeros-minus", ZERO, MINUS_ZERO, FIRST | LAST},
-    {"subnormals", SUBNORMALS},
+    {"subnormals", SUBNORMALS, .leads = true},
     {"subnormal-first", ZERO, LEAST_POSITIVE, FIRST},
-    {"subnormal-inside", ZERO, LEAST_POSITIVE, MIDDLE},
+    {"subnormal-inside", ZERO, LEAST_POSITIVE, MIDDLE, .leads = true},
     {"subnormal-last", ZERO, LEAST_POSITIVE, LAST},
-    {"ties-high", ZERO, ONE, MIDDLE | LAST, .for_integers_too = true},
-    {"ties-low", ONE, ZERO, MIDDLE | LAST, .for_integers_too = true},
-    {"lowest", LOWEST, .for_integers_too = true},
-    {"highest", HIGHEST, .for_integers_too = true},
+    {"ties-high", ZERO, ONE, MIDDLE | LAST, .for_integers_too = true, .leads = true},
+    {"ties-low", ONE, ZERO, MIDDLE | LAST, .for_integers_too = true, .leads = true},
+    {"lowest", LOWEST, .for_integers_too = true, .leads = true},
+    {"highest", HIGHEST, .for_integers_too = true, .leads = true},
     {"minus-zero-inside", MIXED, MINUS_ZERO, MIDDLE, true, .is_for = rb_is_logical},
-    {"masked", MINUS_INFINITY, ZERO, MIDDLE | LAST, .is_for = rb_is_statistic},
+    {"masked", MINUS_INFINITY, ZERO, MIDDLE | LAST, .is_for = rb_is_statistic, .leads = true},
     {"offset", OFFSET, .for_integers_too = true, .is_for = rb_is_statistic},
-    {"far-offset", FAR_OFFSET, .for_integers_too = true, .is_for = rb_is_statistic},
-    {"huge", HUGE_VALUES, .is_for = rb_is_statistic},
-    {"tiny", TINY_VALUES, .is_for = rb_is_statistic},
+    {"far-offset", FAR_OFFSET, .for_integers_too = true, .is_for = rb_is_statistic, .leads = true},
+    {"huge", HUGE_VALUES, .is_for = rb_is_statistic, .leads = true},
+    {"tiny", TINY_VALUES, .is_for = rb_is_statistic, .leads = true},
 };
 _Static_assert(RB_COUNT(specials) == RB_PATTERN_COUNT - RB_FIRST_SPECIAL_PATTERN, "a name each");
 
 const char *rb_pattern_name(int pattern) {
-    static const char *const names[] = {"proof", "signed-proof", "sparse", "changing"};
+    static const char *const names[] = {"proof",    "signed-proof", "needle", "balanced",
+                                        "last-bit", "large-total",  "sparse", "changing"};
     if (pattern < RB_DATA_COUNT) {
         return rb_data_names[pattern];
     }
     return pattern < RB_FIRST_SPECIAL_PATTERN ? names[pattern - RB_DATA_COUNT]
                                               : specials[pattern - RB_FIRST_SPECIAL_PATTERN].name;
+}
+
+bool rb_pattern_leads_its_kind(int pattern) {
+    if (pattern < RB_DATA_COUNT) {
+        return pattern == RB_SIGNED;
+    }
+    return pattern < RB_FIRST_SPECIAL_PATTERN ? pattern != RB_PATTERN_SPARSE
+                                              : specials[pattern - RB_FIRST_SPECIAL_PATTERN].leads;
 }
 
 static uint64_t bits_of(rb_type type, value which) {
@@ -118,7 +129,7 @@ static rb_problem mixed(rb_problem problem, bool both_signs) {
     problem.op = rb_adds(op) ? op : RB_SUM;
     problem = proof_of(problem, both_signs, 0);
     problem.op = op;
-    problem.is_proof = !rb_is_statistic(op);
+    problem.is_proof &= !rb_is_statistic(op);
     return problem;
 }
 
@@ -130,14 +141,15 @@ static rb_problem constant(rb_problem problem, value fill) {
     return problem;
 }
 
-/* The offsets put the mean 2 10^4 and 10^6 deviations from zero. The squares of the others overflow
- * or underflow, and their sums don't. */
+/* The offsets put the mean 2 10^4 and 10^6 deviations from zero, or 10^12 in 64 bits. The squares
+ * of the others overflow or underflow, and their sums don't. */
 static rb_problem cluster(rb_problem problem, value which) {
     rb_recipe *recipe = &problem.recipe;
     recipe->kind = RB_CLUSTER;
     if (which == OFFSET || which == FAR_OFFSET) {
         const double unit = rb_is_float(recipe->type) ? 1 : 4;
-        recipe->center = unit * (which == OFFSET ? 1e4 : 1e6);
+        const double far = rb_width(recipe->type) == 64 ? 1e12 : 1e6;
+        recipe->center = unit * (which == OFFSET ? 1e4 : far);
         recipe->step = unit / 4;
         recipe->levels = which == OFFSET ? 3 : 6;
     } else {
@@ -177,18 +189,64 @@ static rb_problem background_of(const struct special *special, const rb_problem 
     }
 }
 
+/* The middle differs from row to row. */
+static int64_t special_place(unsigned place, int64_t length, uint64_t turn) {
+    if (place != MIDDLE) {
+        return place == FIRST ? 0 : length - 1;
+    }
+    return turn ? (int64_t)(rb_random_at(0, turn) % (uint64_t)length) : length * 2 / 5;
+}
+
+/* Some rows are left plain, which shows a value that leaks into a neighbour. */
 static rb_problem special_problem(const struct special *special, const rb_problem *plain,
-                                  int64_t pass) {
+                                  rb_array *storage, int64_t pass) {
     rb_problem problem = background_of(special, plain);
-    const int64_t places[] = {0, problem.shape.n * 2 / 5, problem.shape.n - 1};
-    int64_t turn = 0;
-    for (unsigned place = 0; place < RB_COUNT(places); place++) {
-        if ((special->places & RB_BIT(place)) && (!special->one_at_a_time || turn++ == pass)) {
-            const value which =
-                special->last && RB_BIT(place) == LAST ? special->last : special->planted;
-            rb_plant(&problem, places[place], bits_of(problem.recipe.type, which));
+    const rb_geometry *shape = &problem.shape;
+    bool has_room = special->places && shape->n > 0;
+    for (int64_t row = shape->rows - 1; row >= 0 && has_room; row--) {
+        const uint64_t from_end = (uint64_t)(shape->rows - 1 - row);
+        const int64_t length = rb_shape_row_length(shape, row);
+        int64_t turn = 0;
+        for (unsigned place = FIRST; place <= LAST && length > 0 && from_end % 3 != 1; place *= 2) {
+            if ((special->places & place) && (!special->one_at_a_time || turn++ == pass)) {
+                const value which =
+                    special->last && place == LAST ? special->last : special->planted;
+                const rb_position at = {row, special_place(place, length, from_end)};
+                has_room =
+                    rb_set_element(&problem, storage, at, bits_of(problem.recipe.type, which));
+            }
         }
     }
+    return problem;
+}
+
+static bool picks_an_element(rb_op op) {
+    const rb_result_rule result = rb_op_info_of(op).result;
+    return op != RB_USER_OP && (result == RB_GIVES_ELEMENT || result == RB_GIVES_MAGNITUDE);
+}
+
+/* The two values tie in any narrower type, and large integers tie as floats. Odd passes negate
+ * them, and `minmax` seeks its other end in two more. */
+static rb_problem close_winner(const rb_problem *plain, rb_array *storage, int64_t pass) {
+    const rb_type type = plain->recipe.type;
+    const uint64_t near = rb_is_float(type) ? rb_bits_of(type, 1) : rb_highest_bits(type) / 2 + 1;
+    const bool negates = pass % 2 && rb_has_negatives(type);
+    const bool seeks_smallest = rb_seeks_smallest(plain->op) || pass >= 2;
+    const bool further_wins = plain->op == RB_ABSMAX || seeks_smallest == negates;
+    const uint64_t loser = near + !further_wins;
+    const uint64_t winner = near + further_wins;
+    rb_problem problem = constant(*plain, ZERO);
+    problem.recipe.fill = negates ? rb_negated(type, loser) : loser;
+    /* Not at either end, where a tie may go to it. */
+    rb_set_in_each_row(&problem, storage, 3, negates ? rb_negated(type, winner) : winner);
+    return problem;
+}
+
+static rb_problem lone_term(const rb_problem *plain, rb_array *storage) {
+    rb_problem problem = rb_blank_problem(plain);
+    problem.is_proof = !rb_shape_is_broadcast(&problem.shape); /* where rows share their terms */
+    rb_set_in_each_row(&problem, storage, 3,
+                       rb_proof_element(&problem, 1, true, plain->recipe.seed));
     return problem;
 }
 
@@ -238,7 +296,8 @@ static bool moves_a_needle(rb_op op) {
     return op != RB_USER_OP && !rb_adds(op) && !rb_is_statistic(op);
 }
 
-rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, int64_t pass) {
+rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *storage,
+                            int64_t pass) {
     rb_problem made = *problem;
     if (made.file) {
         return made;
@@ -246,6 +305,12 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, int64_t pass
     switch (pattern) {
     case RB_PATTERN_PROOF: return proof_of(made, false, pass);
     case RB_PATTERN_SIGNED_PROOF: return proof_of(made, true, pass);
+    case RB_PATTERN_NEEDLE: return rb_needle_problem(problem, storage, pass);
+    case RB_PATTERN_BALANCED: return rb_balanced_problem(problem, storage, pass);
+    case RB_PATTERN_LAST_BIT:
+        return picks_an_element(made.op) ? close_winner(problem, storage, pass)
+                                         : lone_term(problem, storage);
+    case RB_PATTERN_LARGE_TOTAL: return constant(made, pass ? LOWEST : HIGHEST);
     case RB_PATTERN_SPARSE:
         return rb_is_logical(made.op) || rb_op_kind_of(made.op) == RB_KIND_LOG_SUM
                    ? sparse_blank(problem)
@@ -255,7 +320,8 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, int64_t pass
         return proof_of(made, false, moves_a_needle(made.op) ? pass % rb_proof_passes(&made) : 0);
     default:
         if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
-            return special_problem(&specials[pattern - RB_FIRST_SPECIAL_PATTERN], problem, pass);
+            return special_problem(&specials[pattern - RB_FIRST_SPECIAL_PATTERN], problem, storage,
+                                   pass);
         }
         made.recipe.kind = (rb_data)pattern;
         if (rb_op_kind_of(made.op) == RB_KIND_TRUTH && pattern != RB_ONES && pattern != RB_RAMP) {
@@ -293,7 +359,35 @@ static bool suits_operator(const struct special *special, const rb_problem *prob
            (hay == MIXED || (hay >= ZERO && hay <= ONE));
 }
 
-int64_t rb_pattern_passes(int pattern, const rb_problem *problem) {
+/* The proofs of a wide sum already cover every element. Otherwise a pass costs its elements, and a
+ * call's overhead. */
+static int64_t needle_passes(const rb_problem *problem, bool quick) {
+    const bool is_covered =
+        (rb_adds(problem->op) || problem->op == RB_COUNT) && !rb_may_come_back_narrow(problem);
+    const int64_t affordable = (quick ? 1 << 21 : 1 << 24) / (problem->shape.n + (1 << 13));
+    const int64_t fewest = (quick ? 11 : 32) / problem->shape.rows + 1;
+    const int64_t most = is_covered ? 2 : affordable + fewest;
+    return rb_needle_passes(problem) < most ? rb_needle_passes(problem) : most;
+}
+
+static int64_t last_bit_passes(const rb_problem *problem) {
+    if (rb_is_bool(problem->recipe.type) || rb_op_kind_of(problem->op) == RB_KIND_TRUTH) {
+        return 0;
+    }
+    return picks_an_element(problem->op) ? 2 + 2 * (problem->op == RB_MINMAX) : 1;
+}
+
+/* Wider elements reach 2^32 in the other patterns. */
+static int64_t large_total_passes(const rb_problem *problem) {
+    const rb_type type = problem->recipe.type;
+    if (problem->op == RB_COUNT) {
+        return 1;
+    }
+    const bool totals = rb_adds(problem->op) || rb_averages(problem->op);
+    return totals && rb_width(type) == 8 && !rb_is_float(type) ? 1 + rb_has_negatives(type) : 0;
+}
+
+int64_t rb_pattern_passes(int pattern, const rb_problem *problem, bool quick) {
     const bool is_proof = pattern == RB_PATTERN_PROOF || pattern == RB_PATTERN_SIGNED_PROOF;
     if (problem->file) {
         return pattern == RB_UNIFORM;
@@ -310,5 +404,11 @@ int64_t rb_pattern_passes(int pattern, const rb_problem *problem) {
         return is_proof || pattern == RB_UNIFORM || pattern == RB_SIGNED ||
                pattern == RB_PATTERN_CHANGING;
     }
-    return is_proof ? rb_proof_passes(problem) : 1;
+    switch (pattern) {
+    case RB_PATTERN_NEEDLE: return problem->shape.n > 0 ? needle_passes(problem, quick) : 0;
+    case RB_PATTERN_BALANCED: return rb_balanced_passes(problem);
+    case RB_PATTERN_LAST_BIT: return last_bit_passes(problem);
+    case RB_PATTERN_LARGE_TOTAL: return large_total_passes(problem);
+    default: return is_proof ? rb_proof_passes(problem) : 1;
+    }
 }

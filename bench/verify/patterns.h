@@ -1,4 +1,4 @@
-/* The inputs of the battery. Each has a name for `verify --data`. */
+/* The values of the battery. Each pattern has a name for `verify --data`. */
 #pragma once
 
 #include "check/problem.h"
@@ -7,14 +7,25 @@
 enum {
     RB_PATTERN_PROOF = RB_DATA_COUNT,
     RB_PATTERN_SIGNED_PROOF,
-    RB_PATTERN_SPARSE,   /* its reference costs nothing at any size */
-    RB_PATTERN_CHANGING, /* new data for each call, which shows up stale state */
+    RB_PATTERN_NEEDLE,      /* see row_data.h */
+    RB_PATTERN_BALANCED,    /* the same */
+    RB_PATTERN_LAST_BIT,    /* a winner by one bit, or a lone term that needs all of its own */
+    RB_PATTERN_LARGE_TOTAL, /* bytes, or a count, whose total outgrows 32 bits */
+    RB_PATTERN_SPARSE,      /* its reference costs nothing at any size */
+    RB_PATTERN_CHANGING,    /* new data for each call, which shows up stale state */
     RB_FIRST_SPECIAL_PATTERN,
     RB_PATTERN_COUNT = RB_FIRST_SPECIAL_PATTERN + 34
 };
 
 const char *rb_pattern_name(int pattern);
 
-/* How many inputs the pattern makes of the problem: 0 if it has no meaning for it. */
-int64_t rb_pattern_passes(int pattern, const rb_problem *problem);
-rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, int64_t pass);
+/* It stands for its kind of value where an input is too large for all of them. */
+bool rb_pattern_leads_its_kind(int pattern);
+
+/* How many inputs the pattern makes of the problem: 0 if it has no meaning for it. A pass is the
+ * same input whether or not the battery is `quick`. */
+int64_t rb_pattern_passes(int pattern, const rb_problem *problem, bool quick);
+
+/* The result may point at `storage`, whose `data` the caller frees. */
+rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *storage,
+                            int64_t pass);

@@ -7,22 +7,18 @@ enum { TRIES_FOR_A_RACE = 3 };
 static const double longest_search_s = 1.5;
 
 /* Takes the candidate if it fails too. */
-static bool adopt(rb_examiner *examiner, rb_verify_case *one, rb_result *result,
-                  rb_verify_input candidate) {
+static bool adopt(rb_examiner *examiner, rb_verify_case *one, rb_verify_input candidate) {
     rb_verify_case next = *one;
     next.input = candidate;
     const rb_problem problem = rb_case_problem(examiner, &next);
-    const int64_t passes = rb_pattern_passes(candidate.pattern, &problem);
-    examiner->is_staged = false; /* its generated rows have just been replaced */
-    if (!rb_entry_supports(&examiner->axes->registry.items[one->entry], &problem)) {
+    const int64_t passes = rb_pattern_passes(candidate.pattern, &problem, false);
+    if (passes == 0 || !rb_entry_supports(&examiner->axes->registry.items[one->entry], &problem)) {
         return false;
     }
-    for (int try = 0; try < (candidate.is_giant ? 1 : TRIES_FOR_A_RACE); try++) {
+    for (int try = 0; try < (rb_is_giant(&candidate) ? 1 : TRIES_FOR_A_RACE); try++) {
         next.pass = (one->pass + try) % passes;
-        const rb_result outcome = rb_examine(examiner, &next);
-        if (outcome.kind == RB_FAILED) {
+        if (rb_examine(examiner, &next).kind == RB_FAILED) {
             *one = next;
-            *result = outcome;
             return true;
         }
     }
@@ -35,8 +31,7 @@ static rb_verify_input laid_out(rb_verify_input input, rb_order order) {
     return input;
 }
 
-static bool shrink_extent(rb_examiner *examiner, rb_verify_case *one, rb_result *result, int axis,
-                          double deadline) {
+static bool shrink_extent(rb_examiner *examiner, rb_verify_case *one, int axis, double deadline) {
     const rb_tensor *tensor = &one->input.shape.tensor;
     const int64_t at_first = tensor->extents[axis];
     int64_t passing = -1;
@@ -46,7 +41,7 @@ static bool shrink_extent(rb_examiner *examiner, rb_verify_case *one, rb_result 
             passing < 8 ? passing + 1 : passing + (tensor->extents[axis] - passing) / 2;
         rb_verify_input smaller = one->input;
         smaller.shape.tensor.extents[axis] = extent;
-        if (!adopt(examiner, one, result, laid_out(smaller, rb_order_of(tensor)))) {
+        if (!adopt(examiner, one, laid_out(smaller, rb_order_of(tensor)))) {
             passing = extent;
         }
     }
@@ -63,39 +58,36 @@ static rb_verify_input without_axis(rb_verify_input input, int axis) {
     return laid_out(input, order);
 }
 
-static void shrink_shape(rb_examiner *examiner, rb_verify_case *one, rb_result *result) {
+static void shrink_shape(rb_examiner *examiner, rb_verify_case *one) {
     const double deadline = rb_seconds() + longest_search_s;
     const rb_tensor *tensor = &one->input.shape.tensor;
     /* One extent may let another shrink, so go round until none does. */
     for (int axis = 0, unchanged = 0; unchanged < tensor->rank; axis = (axis + 1) % tensor->rank) {
-        unchanged = shrink_extent(examiner, one, result, axis, deadline) ? 1 : unchanged + 1;
+        unchanged = shrink_extent(examiner, one, axis, deadline) ? 1 : unchanged + 1;
     }
-    if (one->input.is_giant) {
+    if (rb_is_giant(&one->input)) {
         return;
     }
     for (int axis = tensor->rank - 1; axis >= 0; axis--) {
         if (tensor->extents[axis] == 1 && tensor->axes != RB_BIT(axis)) {
-            adopt(examiner, one, result, without_axis(one->input, axis));
+            adopt(examiner, one, without_axis(one->input, axis));
         }
     }
     if (rb_order_of(tensor) != RB_C_ORDER) {
-        adopt(examiner, one, result, laid_out(one->input, RB_C_ORDER));
+        adopt(examiner, one, laid_out(one->input, RB_C_ORDER));
     }
 }
 
-void rb_shrink(rb_examiner *examiner, rb_verify_case *one, rb_result *result) {
-    for (int part = 0; part < 4 && !one->input.is_giant; part++) {
+void rb_shrink(rb_examiner *examiner, rb_verify_case *one) {
+    for (int part = 0; part < 4 && !rb_is_giant(&one->input); part++) {
         rb_verify_input plainer = one->input;
         plainer.offset = part == 0 ? 0 : plainer.offset;
         plainer.launch.items = part == 1 ? 0 : plainer.launch.items;
         plainer.launch.grid = part == 2 ? 0 : plainer.launch.grid;
         plainer.launch.block = part == 3 ? 0 : plainer.launch.block;
-        adopt(examiner, one, result, plainer);
+        adopt(examiner, one, plainer);
     }
     if (!examiner->axes->file && !one->input.segment.listed) {
-        shrink_shape(examiner, one, result);
+        shrink_shape(examiner, one);
     }
-    rb_verify_case failing = *one;
-    failing.pass = one->input.pattern == RB_PATTERN_CHANGING ? result->call : one->pass;
-    rb_stage_case(examiner, &failing);
 }

@@ -3,5 +3,5 @@
 
 #include "verify/examine.h"
 
-/* Simplifies the case while it keeps failing, for a second or two, and leaves it staged. */
-void rb_shrink(rb_examiner *examiner, rb_verify_case *one, rb_result *result);
+/* Simplifies the case while it keeps failing, for a second or two. */
+void rb_shrink(rb_examiner *examiner, rb_verify_case *one);

@@ -9,21 +9,27 @@
 #include <stdlib.h>
 
 /* A strategy with more pairs of type and operator than this shares the battery out among them. */
-enum { FEW_PAIRS = 8, THINNING = 3 };
-enum { TYPES_TO_ONE_TAKEN = 7 };
+enum { FEW_PAIRS = 4 };
+/* How much less of it is for a built-in strategy that was not asked for. */
+enum { UNNAMED_THINNING = 3, TYPES_TO_ONE_TAKEN = 7 };
 static const double slowest_call_s = 0.25;
 static const double slowest_giant_call_s = 5;
+
+typedef struct progress {
+    int64_t pairs;
+    double seconds_per_element[RB_AXIS_SCAN + 1]; /* in this group, for each form */
+} progress;
 
 typedef struct walker {
     rb_verifier *verifier;
     const rb_axes *axes;
     rb_examiner examiner;
-    double *seconds_per_element; /* for each entry, in this group */
+    progress *entries;
 } walker;
 
 bool rb_is_examined(const rb_verifier *verifier, size_t entry) {
     const rb_entry *known = &verifier->verification->axes->registry.items[entry];
-    return known->chosen && !rb_entry_failure(known) && !(known->strategy.flags & RB_YARDSTICK) &&
+    return known->chosen && !known->battery && !rb_entry_failure(known) && !(known->strategy.flags & RB_YARDSTICK) &&
            !(verifier->verification->plugins_only && !rb_entry_is_plug_in(known));
 }
 
@@ -38,6 +44,12 @@ bool rb_is_under_way(const rb_verifier *verifier, size_t entry) {
 bool rb_takes_group(const rb_verifier *verifier, size_t entry, const rb_verify_group *group) {
     const rb_axes *axes = verifier->verification->axes;
     const rb_op op = group->operation->op;
+    const rb_strategy *strategy = &axes->registry.items[entry].strategy;
+    if (!(strategy->shapes & (group->operation->is_scan ? RB_ALL_SCANS : RB_ALL_REDUCTIONS)) ||
+        !(strategy->ops & RB_BIT(op)) ||
+        !(group->operation->user || (strategy->types & RB_BIT(group->type)))) {
+        return false;
+    }
     return !axes->registry.items[entry].source || axes->given.types || axes->given.ops ||
            rb_shapes_are_given(&axes->given) || group->operation->user ||
            (RB_BIT(op) & RB_ALL_OPS) || group->type == RB_F32 ||
@@ -48,95 +60,108 @@ static bool is_lowest(uint32_t set, unsigned member) {
     return (set & (RB_BIT(member) - 1)) == 0;
 }
 
-/* Index arithmetic is the same for every type and operator, and giants are costly. So they are for
- * the narrowest type (and f32 on a GPU), with the first operator and argmax. A giant scan has
- * as many answers to work out, so only a whole array gets one. So does meanvar, for its count. */
-static bool takes_giants(const walker *self, const rb_strategy *strategy,
-                         const rb_verify_group *group) {
+/* Index arithmetic is the same for every type and operator, and giants are costly. So among many
+ * they are for the narrowest type (and f32 on a GPU), with the first operator and argmax. A giant
+ * scan has as many answers to work out, so only a whole array gets one. So do meanvar and count,
+ * for their counters. */
+static bool takes_giant(const walker *self, const rb_verify_case *one, bool is_whole) {
     const rb_axes *axes = self->axes;
-    if (group->operation->is_scan && group->battery != RB_UNCUT_BATTERY) {
+    const rb_strategy *strategy = &axes->registry.items[one->entry].strategy;
+    const rb_op op = one->operation->op;
+    if (one->operation->is_scan && (!is_whole || one->input.pattern != RB_PATTERN_SPARSE)) {
         return false;
     }
     const bool usual_type =
-        group->type == RB_F32 && axes->target.backend == RB_CUDA && !group->operation->is_scan;
-    return (axes->given.types || usual_type || is_lowest(strategy->types, group->type)) &&
-           (axes->given.ops || group->operation->op == RB_ARGMAX ||
-            (group->operation->op == RB_MEANVAR && group->battery == RB_UNCUT_BATTERY) ||
-            is_lowest(strategy->ops, group->operation->op));
+        one->type == RB_F32 && axes->target.backend == RB_CUDA && !one->operation->is_scan;
+    return (axes->given.types || usual_type || is_lowest(strategy->types, one->type)) &&
+           (axes->given.ops || op == RB_ARGMAX || is_lowest(strategy->ops, op) ||
+            (is_whole && (op == RB_MEANVAR || op == RB_COUNT)));
 }
 
-static bool takes_input(const walker *self, const rb_strategy *strategy,
-                        const rb_verify_case *one) {
-    const rb_verify_group *group = &self->verifier->groups.items[one->group];
-    /* To any other strategy, a tensor that it can take is one more whole array or set of rows. */
-    if (group->battery == RB_TENSOR_BATTERY &&
-        !(strategy->shapes & (RB_BIT(RB_AXES) | RB_BIT(RB_AXIS_SCAN)))) {
+/* The pairs share the inputs out, large ones more thinly, but each goes to at least about four.
+ * Whoever takes a small share takes a part of a larger one, so that few inputs are staged. */
+static bool takes_share(const walker *self, const rb_verify_case *one) {
+    const rb_entry *entry = &self->axes->registry.items[one->entry];
+    const int64_t pairs = self->entries[one->entry].pairs;
+    const bool is_main = one->type == RB_F32 && !one->operation->is_scan &&
+                         (one->operation->op == RB_SUM || one->operation->op == RB_ARGMAX);
+    if (one->input.is_essential || pairs <= FEW_PAIRS || is_main) {
+        return true;
+    }
+    const double by_size = 2 + (double)rb_input_size(&one->input) / (1 << 13);
+    const double period = fmin(by_size, (double)pairs / FEW_PAIRS) *
+                          (entry->source && !self->axes->given.strategies ? UNNAMED_THINNING : 1);
+    return ldexp((double)rb_random_at(one->group, one->step), -64) * period < 1;
+}
+
+static bool takes_input(const walker *self, const rb_verify_case *one, const rb_problem *problem) {
+    const rb_verifier *verifier = self->verifier;
+    const rb_entry *entry = &self->axes->registry.items[one->entry];
+    if (!rb_is_under_way(verifier, one->entry) ||
+        verifier->tallies[one->entry].failed_group == one->group + 1 ||
+        !rb_takes_group(verifier, one->entry, &verifier->groups.items[one->group]) ||
+        !rb_entry_supports(entry, problem)) {
         return false;
     }
-    if (!rb_takes_group(self->verifier, one->entry, group)) {
-        return false;
+    if (rb_shapes_are_given(&self->axes->given)) {
+        return true;
     }
-    if (one->input.is_giant) {
-        return takes_giants(self, strategy, group);
-    }
-    const int pairs = __builtin_popcount(strategy->types) * __builtin_popcount(strategy->ops);
-    const bool is_main = group->type == RB_F32 &&
-                         (group->operation->op == RB_SUM || group->operation->op == RB_ARGMAX);
-    return one->input.is_essential || pairs <= FEW_PAIRS || is_main || group->operation->user ||
-           (self->axes->given.types && self->axes->given.ops) ||
-           (one->step + one->group) % THINNING == 0;
+    const bool is_whole = problem->shape.form == RB_WHOLE || problem->shape.form == RB_SCAN;
+    return !rb_ruled_out(&entry->strategy, &problem->shape) &&
+           (rb_is_giant(&one->input) ? takes_giant(self, one, is_whole) : takes_share(self, one));
 }
 
 static void send_tally(const walker *self, size_t entry, const rb_failure *failure) {
+    _Static_assert(sizeof(rb_verify_news) <= RB_MAX_MESSAGE, "it is sent whole");
     rb_verify_news news = {.entry = entry, .tally = self->verifier->tallies[entry]};
-    if (failure) {
-        news.has_failure = true;
-        news.failure = *failure;
-    }
     rb_worker_send(&news, sizeof news);
+    if (failure) {
+        news = (rb_verify_news){.entry = entry, .is_failure = true, .failure = *failure};
+        rb_worker_send(&news, sizeof news);
+    }
 }
 
-static void examine_launch(walker *self, rb_verify_case one) {
+static void examine_launch(walker *self, rb_verify_case one, const rb_problem *plain) {
     rb_tally *tally = &self->verifier->tallies[one.entry];
     if (tally->stopped || tally->failed_group == one.group + 1) {
         return;
     }
-    rb_result result = rb_examine(&self->examiner, &one);
+    const rb_result result = rb_examine(&self->examiner, &one);
+    const rb_stage *stage = &self->examiner.stage;
+    const bool was_tried = result.kind == RB_PASSED || result.kind == RB_FAILED;
     tally->passed += result.kind == RB_PASSED;
     tally->declined += result.kind == RB_DECLINED;
     tally->no_room += result.kind == RB_NO_ROOM;
-    if (result.kind == RB_PASSED && rb_input_size(&one.input) >= 1 << 16 &&
-        !one.input.launch.block) {
-        double *rate = &self->seconds_per_element[one.entry];
-        *rate = fmin(*rate ? *rate : INFINITY, result.call_s / (double)rb_input_size(&one.input));
+    tally->has_launched |= was_tried && plain->shape.n > 0;
+    rb_tally_input(tally, &stage->problem, stage->holds, was_tried);
+    if (result.kind == RB_DECLINED) {
+        rb_tally_declined(tally, result.reason, 1);
     }
-    tally->has_launched |=
-        (result.kind == RB_PASSED || result.kind == RB_FAILED) && rb_input_size(&one.input) > 0;
+    if (result.kind == RB_PASSED && plain->shape.n >= 1 << 16 && !one.input.launch.block &&
+        isfinite(result.call_s)) {
+        double *rate = &self->entries[one.entry].seconds_per_element[plain->shape.form];
+        *rate = fmin(*rate ? *rate : INFINITY, result.call_s / (double)plain->shape.n);
+    }
     if (result.kind == RB_REFUSED && !tally->has_refused) {
-        rb_failure failure = {.failing = one, .status = RB_CRASHED, .is_refusal = true};
-        snprintf(failure.what, sizeof failure.what, "does not launch: %s", result.refusal);
+        rb_failure failure = {
+            .failing = one, .status = RB_CRASHED, .is_refusal = true, .fails_alone = true};
+        snprintf(failure.what, sizeof failure.what, "does not launch: %s", result.reason);
         tally->has_refused = true;
         send_tally(self, one.entry, &failure);
     }
     if (result.kind == RB_FAILED) {
-        rb_shrink(&self->examiner, &one, &result);
-        const rb_failure failure = rb_explain_failure(&self->examiner.stage, &one, &result);
+        rb_failure failure = rb_describe_failure(stage, &one, &result);
+        failure.shrunk = one;
+        rb_shrink(&self->examiner, &failure.shrunk);
         tally->failed_group = one.group + 1;
         tally->stopped = ++tally->failures >= RB_MOST_FAILURES;
         send_tally(self, one.entry, &failure);
     }
 }
 
-static void examine_entry(walker *self, rb_verify_case one) {
+static void examine_entry(walker *self, rb_verify_case one, const rb_problem *plain) {
     const rb_axis_texts *given = &self->axes->given;
     const uint32_t flags = self->axes->registry.items[one.entry].strategy.flags;
-    const double expected_s =
-        self->seconds_per_element[one.entry] * (double)rb_input_size(&one.input);
-    if (!rb_shapes_are_given(given) &&
-        expected_s > (one.input.is_giant ? slowest_giant_call_s : slowest_call_s)) {
-        self->verifier->tallies[one.entry].too_slow++;
-        return;
-    }
     rb_launch *launch = &one.input.launch;
     launch->block = flags & RB_TAKES_BLOCK ? launch->block : 0;
     launch->grid = flags & RB_TAKES_GRID ? launch->grid : 0;
@@ -145,61 +170,83 @@ static void examine_entry(walker *self, rb_verify_case one) {
         !(given->blocks || given->grids || given->items)) {
         rb_verify_case own = one;
         own.input.launch = (rb_launch){0};
-        examine_launch(self, own);
+        examine_launch(self, own, plain);
     }
-    examine_launch(self, one);
+    examine_launch(self, one, plain);
+}
+
+/* Counts an input that the entry takes, but that is too large or would take too long. */
+static bool can_afford(const walker *self, const rb_verify_case *one, const rb_problem *plain) {
+    rb_tally *tally = &self->verifier->tallies[one->entry];
+    const double expected_s =
+        self->entries[one->entry].seconds_per_element[plain->shape.form] * (double)plain->shape.n;
+    if (plain->shape.span > self->axes->target.info.memory_bytes / rb_element_bytes(plain)) {
+        tally->no_room++;
+    } else if (!rb_shapes_are_given(&self->axes->given) &&
+               expected_s > (rb_is_giant(&one->input) ? slowest_giant_call_s : slowest_call_s)) {
+        tally->too_slow++;
+    } else {
+        return true;
+    }
+    rb_tally_input(tally, plain, 0, false);
+    return false;
 }
 
 static void walk_input(walker *self, rb_verify_case one) {
-    const rb_registry *registry = &self->axes->registry;
+    const bool quick =
+        self->verifier->verification->quick && !rb_shapes_are_given(&self->axes->given);
     const rb_segment *segment = &one.input.segment;
     if (!rb_shape_is_for(&one.input.shape, one.operation, one.type)) {
         return;
     }
-    const rb_problem problem =
+    const rb_problem plain =
         rb_make_problem(self->axes, one.operation, one.type, &one.input.shape.tensor,
                         segment->name ? segment : NULL);
-    one.input.shape.tensor = problem.shape.given;
-    const bool fits =
-        problem.shape.n <= self->axes->target.info.memory_bytes / rb_element_bytes(&problem);
-    /* Uncut, it needs no rows to be generated and has at least as many passes. */
+    one.input.shape.tensor = plain.shape.given;
+    /* Uncut, it needs no rows to be generated. */
     const rb_problem uncut =
-        rb_make_problem(self->axes, one.operation, one.type, &problem.shape.given, NULL);
-    const int64_t passes = fits ? rb_pattern_passes(one.input.pattern, &uncut) : 1;
-    for (one.pass = 0; one.pass < passes; one.pass++) {
-        for (one.entry = 0; one.entry < registry->count; one.entry++) {
-            const rb_entry *entry = &registry->items[one.entry];
-            if (!rb_is_under_way(self->verifier, one.entry) ||
-                !rb_entry_supports(entry, &problem) || !takes_input(self, &entry->strategy, &one)) {
-                continue;
-            }
-            if (fits) {
-                examine_entry(self, one);
-            } else {
-                self->verifier->tallies[one.entry].no_room++;
-            }
+        rb_make_problem(self->axes, one.operation, one.type, &plain.shape.given, NULL);
+    if (rb_pattern_passes(one.input.pattern, segment->is_ragged ? &uncut : &plain, quick) == 0) {
+        return;
+    }
+    rb_numbers takers = {0};
+    for (one.entry = 0; one.entry < self->axes->registry.count; one.entry++) {
+        if (takes_input(self, &one, &plain) && can_afford(self, &one, &plain)) {
+            RB_APPEND(&takers, (int64_t)one.entry);
         }
     }
+    const int64_t passes = takers.count ? rb_case_passes(&self->examiner, &one, quick) : 0;
+    for (one.pass = 0; one.pass < passes; one.pass++) {
+        for (size_t i = 0; i < takers.count; i++) {
+            one.entry = (size_t)takers.items[i];
+            examine_entry(self, one, &plain);
+        }
+    }
+    free(takers.items);
 }
 
-void rb_walk_batteries(rb_verifier *verifier) {
+void rb_work_battery(rb_verifier *verifier) {
     const rb_axes *axes = verifier->verification->axes;
     const size_t entries = axes->registry.count;
-    walker self = {.verifier = verifier,
-                   .axes = axes,
-                   .examiner = {.axes = axes, .stage = rb_open_stage(&axes->target)},
-                   .seconds_per_element = rb_allocate(entries, sizeof(double))};
-    self.examiner.stage.bare = verifier->verification->bare;
+    walker self = {verifier, axes, .entries = rb_allocate(entries, sizeof(progress))};
+    rb_examiner_open(&self.examiner, verifier->verification);
+    for (size_t i = 0; i < entries * verifier->groups.count; i++) {
+        self.entries[i % entries].pairs +=
+            rb_takes_group(verifier, i % entries, &verifier->groups.items[i / entries]);
+    }
     for (; verifier->group < verifier->groups.count; verifier->group++, verifier->step = 0) {
         const rb_verify_group *group = &verifier->groups.items[verifier->group];
-        const rb_battery *battery = &verifier->batteries[group->battery];
-        memset(self.seconds_per_element, 0, entries * sizeof(double));
-        for (; verifier->step < battery->count; verifier->step++) {
+        bool is_taken = false;
+        for (size_t entry = 0; entry < entries; entry++) {
+            self.entries[entry] = (progress){self.entries[entry].pairs};
+            is_taken |= rb_is_under_way(verifier, entry) && rb_takes_group(verifier, entry, group);
+        }
+        for (; is_taken && verifier->step < verifier->battery.count; verifier->step++) {
             walk_input(&self, (rb_verify_case){.group = verifier->group,
                                                .step = verifier->step,
                                                .operation = group->operation,
                                                .type = group->type,
-                                               .input = battery->items[verifier->step]});
+                                               .input = verifier->battery.items[verifier->step]});
         }
         for (size_t entry = 0; entry < entries; entry++) {
             send_tally(&self, entry, NULL);
@@ -208,8 +255,6 @@ void rb_walk_batteries(rb_verifier *verifier) {
     rb_worker_resume();
     rb_close_contexts(self.examiner.stage.device);
     rb_worker_leave();
-    rb_watch_free(&self.examiner.watch);
-    rb_stage_free(&self.examiner.stage);
-    free(self.examiner.rows.offsets);
-    free(self.seconds_per_element);
+    rb_examiner_free(&self.examiner);
+    free(self.entries);
 }

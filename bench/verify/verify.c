@@ -1,13 +1,14 @@
 #include "verify/verify.h"
 
+#include "support/text.h"
 #include "sweep/instances.h"
 #include "sweep/isolation.h"
 #include "sweep/problems.h"
 #include "sweep/titles.h"
+#include "verify/confirm.h"
 #include "verify/diagnose.h"
 #include "verify/verifier.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 typedef struct supervisor {
@@ -21,42 +22,23 @@ typedef struct supervisor {
     void *context;
 } supervisor;
 
-/* Shapes on the command line replace the battery's own, and are cut only if that is asked for. */
-static bool wants_battery(const rb_axis_texts *given, rb_battery_kind kind) {
-    if (given->segments) {
-        return kind == RB_SEGMENT_BATTERY;
-    }
-    return kind == RB_UNCUT_BATTERY || !rb_shapes_are_given(given);
-}
-
-static void plan_groups(rb_verifier *verifier) {
+static void plan(rb_verifier *verifier) {
     const rb_axes *axes = verifier->verification->axes;
+    verifier->battery = rb_make_battery(verifier->verification);
+    rb_keep(verifier->battery.items);
     for (size_t i = 0; i < axes->operations.count; i++) {
         const rb_operation *operation = &axes->operations.items[i];
         const rb_numbers types = rb_operation_types(axes, operation);
         for (size_t type = 0; type < types.count; type++) {
-            for (rb_battery_kind kind = 0; kind < RB_BATTERY_KINDS; kind++) {
-                if (wants_battery(&axes->given, kind)) {
-                    RB_APPEND(&verifier->groups,
-                              (rb_verify_group){operation, (rb_type)types.items[type], kind});
-                }
-            }
+            RB_APPEND(&verifier->groups, (rb_verify_group){operation, (rb_type)types.items[type]});
         }
     }
-}
-
-static void plan_batteries(rb_verifier *verifier) {
-    for (rb_battery_kind kind = 0; kind < RB_BATTERY_KINDS; kind++) {
-        verifier->batteries[kind] = rb_make_battery(verifier->verification, kind);
-        rb_keep(verifier->batteries[kind].items);
-    }
-    plan_groups(verifier);
     rb_keep(verifier->groups.items);
 }
 
 static void need_instances(const rb_verifier *verifier, const rb_verify_group *group) {
     const rb_axes *axes = verifier->verification->axes;
-    const rb_battery *battery = &verifier->batteries[group->battery];
+    const rb_battery *battery = &verifier->battery;
     uint32_t shapes_seen = 0;
     for (const rb_verify_input *input = battery->items; input < battery->items + battery->count;
          input++) {
@@ -80,7 +62,7 @@ static void need_instances(const rb_verifier *verifier, const rb_verify_group *g
 
 void rb_compile_for_battery(const rb_verification *verification) {
     rb_verifier verifier = {.verification = verification};
-    plan_batteries(&verifier);
+    plan(&verifier);
     for (size_t i = 0; i < verifier.groups.count; i++) {
         need_instances(&verifier, &verifier.groups.items[i]);
     }
@@ -90,18 +72,21 @@ void rb_compile_for_battery(const rb_verification *verification) {
 static void work(void *context) {
     rb_verifier *verifier = &((supervisor *)context)->verifier;
     rb_load_for_worker(&verifier->verification->axes->registry, verifier->worker);
-    rb_walk_batteries(verifier);
+    rb_work_battery(verifier);
 }
 
 static void receive(void *context, const void *message) {
     supervisor *self = context;
     const rb_verify_news *news = message;
-    self->verifier.tallies[news->entry] = news->tally;
-    if (news->has_failure) {
+    if (news->is_failure) {
         RB_APPEND(&self->failures, news->failure);
-    } else if (news->entry == 0) {
-        self->verifier.group++; /* the worker sends every tally as it ends a group */
+        return;
     }
+    rb_tally *tally = &self->verifier.tallies[news->entry];
+    /* The worker sends every tally as it ends a group, and otherwise only for a failure. */
+    self->verifier.group += news->entry == 0 && news->tally.failures == tally->failures &&
+                            news->tally.has_refused == tally->has_refused;
+    *tally = news->tally;
 }
 
 static double share_done(const rb_verifier *verifier) {
@@ -161,18 +146,25 @@ static bool take_turn(supervisor *self) {
                                         .tick = report_progress,
                                         .context = self,
                                         .timeout_s = axes->given.timeout_s};
+    const size_t earlier_failures = self->failures.count;
     verifier->group = verifier->step = 0;
+    rb_worker_end end = {.ending = RB_DIED};
     for (size_t entry = 0; entry < axes->registry.count; entry++) {
-        while (rb_is_under_way(verifier, entry)) {
-            const rb_worker_end end = rb_supervise(&supervision);
+        while (end.ending != RB_FINISHED && rb_is_under_way(verifier, entry)) {
+            end = rb_supervise(&supervision);
             rb_error cause;
-            if (end.ending == RB_FINISHED || end.ending == RB_INTERRUPTED) {
-                return end.ending == RB_FINISHED;
-            }
-            if (!rb_blames_strategy(&end, verifier->worker, &cause)) {
+            if (rb_blames_strategy(&end, verifier->worker, &cause)) {
+                blame(self, entry, &end, &cause);
+            } else if (end.ending == RB_INTERRUPTED) {
+                return false;
+            } else if (end.ending != RB_FINISHED) {
                 rb_fail(end.status, "%s", end.cause.message);
             }
-            blame(self, entry, &end, &cause);
+        }
+    }
+    for (size_t i = earlier_failures; i < self->failures.count; i++) {
+        if (!rb_confirm_failure(verifier->verification, &self->failures.items[i])) {
+            return false;
         }
     }
     return true;
@@ -182,31 +174,21 @@ static bool take_turn(supervisor *self) {
 static bool total_for_name(const rb_verifier *verifier, size_t entry, rb_tally *total) {
     const rb_registry *registry = &verifier->verification->axes->registry;
     for (size_t i = 0; i < registry->count; i++) {
-        if (rb_is_examined(verifier, i) &&
+        if (registry->items[i].strategy.backend == registry->items[entry].strategy.backend &&
             rb_same_variant(&registry->items[i], &registry->items[entry])) {
             if (i < entry) {
                 return false;
             }
-            total->passed += verifier->tallies[i].passed;
-            total->declined += verifier->tallies[i].declined;
-            total->too_slow += verifier->tallies[i].too_slow;
-            total->no_room += verifier->tallies[i].no_room;
-            total->failures += verifier->tallies[i].failures;
+            rb_add_tally(total, &verifier->tallies[i]);
         }
     }
     return total->passed || total->declined || total->no_room || total->failures;
 }
 
-static void print_count(FILE *stream, int64_t count, const char *what) {
-    if (count) {
-        fprintf(stream, ", %" PRId64 " %s", count, what);
-    }
-}
-
 static bool has_sibling_that_launches(const rb_verifier *verifier, size_t entry) {
     const rb_registry *registry = &verifier->verification->axes->registry;
     for (size_t i = 0; i < registry->count; i++) {
-        if (verifier->tallies[i].has_launched &&
+        if ((verifier->tallies[i].has_launched || registry->items[i].battery) &&
             strcmp(registry->items[i].strategy.name, registry->items[entry].strategy.name) == 0) {
             return true;
         }
@@ -235,43 +217,44 @@ static void settle_refusals(supervisor *self) {
 static void report_failures(const supervisor *self) {
     const rb_verification *verification = self->verifier.verification;
     for (size_t i = 0; i < self->failures.count; i++) {
-        rb_print_failure(verification->report, verification->axes, &self->failures.items[i]);
+        rb_print_failure(verification, &self->failures.items[i]);
     }
     fputs(self->failures.count ? "\n" : "", verification->report);
 }
 
+static const char *tally_text(const rb_verification *verification, const rb_entry *entry, const rb_tally *tally) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = rb_open_in_memory(&text, &size);
+    char *title = rb_launch_title(&entry->strategy, (rb_launch){0});
+    rb_print_tally(stream, title, tally, verification->quick && !rb_shapes_are_given(&verification->axes->given));
+    free(title);
+    fclose(stream);
+    return rb_keep(text);
+}
+
 static rb_verify_totals report_strategies(const supervisor *self) {
-    const rb_registry *registry = &self->verifier.verification->axes->registry;
-    FILE *stream = self->verifier.verification->report;
+    const rb_verification *verification = self->verifier.verification;
+    const rb_registry *registry = &verification->axes->registry;
     rb_verify_totals totals = {0};
     for (size_t entry = 0; entry < registry->count; entry++) {
-        const rb_entry *known = &registry->items[entry];
+        rb_entry *known = &registry->items[entry];
         const char *excuse = self->excuses[entry] ? self->excuses[entry] : rb_entry_failure(known);
+        rb_tally total = {0};
         if (excuse) {
             char *title = rb_launch_title(&known->strategy, (rb_launch){0});
-            fprintf(stream, "%-8s %-28s %s\n", "skipped", title, excuse);
+            fprintf(verification->report, "%-8s %-28s %s\n", "skipped", title, excuse);
             free(title);
-            continue;
+        } else if (total_for_name(&self->verifier, entry, &total)) {
+            const char *text = tally_text(verification, known, &total);
+            const bool passed = !total.failures && total.passed;
+            fputs(text, verification->report);
+            known->battery = total.failures ? "failed" : (passed ? "passed" : NULL);
+            known->pass_report = passed ? text : NULL;
+            totals.failed += total.failures > 0;
+            totals.passed += passed;
+            totals.partial += passed && rb_has_untried_class(&total);
         }
-        rb_tally total = {0};
-        if (!rb_is_examined(&self->verifier, entry) ||
-            !total_for_name(&self->verifier, entry, &total)) {
-            continue;
-        }
-        if (total.failures || total.passed) {
-            registry->items[entry].battery = total.failures ? "failed" : "passed";
-        }
-        totals.failed += total.failures > 0;
-        totals.passed += !total.failures && total.passed;
-        const char *word = total.passed ? "passed" : "untried";
-        char *title = rb_launch_title(&registry->items[entry].strategy, (rb_launch){0});
-        fprintf(stream, "%-8s %-28s %" PRId64 " cases right", total.failures ? "FAILED" : word,
-                title, total.passed);
-        free(title);
-        print_count(stream, total.declined, "declined");
-        print_count(stream, total.too_slow, "too slow to try");
-        print_count(stream, total.no_room, "too large for memory");
-        fputc('\n', stream);
     }
     return totals;
 }
@@ -291,7 +274,7 @@ rb_verify_totals rb_verify(const rb_verification *verification,
     }
     self.excuses = (const char **)rb_keep(rb_allocate(entries, sizeof *self.excuses));
     verifier->tallies = rb_keep(rb_allocate(entries, sizeof(rb_tally)));
-    plan_batteries(verifier);
+    plan(verifier);
     const size_t last_worker = verification->axes->registry.last_worker;
     while (verifier->worker <= last_worker && take_turn(&self)) {
         verifier->worker++;

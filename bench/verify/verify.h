@@ -8,7 +8,8 @@
 typedef struct rb_verification {
     const rb_axes *axes;
     rb_numbers patterns; /* none means all */
-    bool quick;          /* nothing past 2^17 elements */
+    const char *data;    /* those as they were typed, or NULL */
+    bool quick;          /* fewer large inputs, and none past 2^31 elements */
     bool plugins_only;
     bool bare; /* see rb_stage */
     FILE *report;
@@ -16,13 +17,14 @@ typedef struct rb_verification {
 
 typedef struct rb_verify_totals {
     size_t passed, failed; /* strategies; one that declined everything is neither */
+    size_t partial;        /* those that passed with some class of input untried */
 } rb_verify_totals;
 
 /* Gets the instances that it needs of the built-in strategies. */
 void rb_compile_for_battery(const rb_verification *verification);
 
-/* Reports each failure, then a line for each strategy, and sets `battery` in the registry's
- * entries. `tick` may be NULL. Its `done` is the share of the work, and is negative once, just
+/* Reports each failure, then each strategy, and sets `battery` in the registry's entries. Those
+ * that have one are left out. `tick` may be NULL. Its `done` is the share of the work, and is negative once, just
  * before the report is written. */
 rb_verify_totals rb_verify(const rb_verification *verification,
                            void (*tick)(void *context, double done), void *context);

@@ -43,7 +43,10 @@ bool find_product(const rb_case *what, Product &product) {
                is_transposed,
                as_int(leading),
                where.kept.strides[0]};
-    return leading <= INT32_MAX && (is_transposed || where.kept.strides[last] == 1);
+    // BLAS has no matrix whose lines overlap or run backwards.
+    const int64_t line = is_transposed ? where.length : where.kept.extents[last];
+    return leading >= line && leading <= INT32_MAX && where.kept.strides[0] > 0 &&
+           (is_transposed || where.kept.strides[last] == 1);
 }
 
 // What follows the workspace in the scratch.

@@ -30,7 +30,7 @@ class RareValues(ProgramTest):
 
     def test_run_finds_a_lost_nan(self):
         axes = ["--ops=max", "--strategies=cpu-simd"]
-        self.sweep(*BIT_ORDER, *axes, status=1, env={"FAULT": "negative"})
+        self.sweep(*BIT_ORDER, *axes, status=1, env={"FAULT": "negative"}, battery=True)
 
     def test_comparisons_that_flush_are_named(self):
         for op in "min", "max", "argmin", "argmax":

@@ -13,11 +13,13 @@ FAULTS = {
     "modifies-input": (3, "in place"),
     "stale-scratch": (1, "state is left over"),
     "varies": (2, "order of addition"),
-    "drops-nan": (3, "NaN is dropped"),
+    "drops-nan": (2, "NaN is dropped"),
     "last-tie": (2, "lowest index"),
     "assumes-alignment": (1, "aligned"),
     "flushes-subnormals": (1, "subnormals are flushed"),
 }
+
+LOSES_THE_SECOND = "OUT = total - (call->what->n > 2 ? ((const float *)call->input)[1] : 0);"
 
 
 class Mutants(ProgramTest):
@@ -77,7 +79,12 @@ class Causes(ProgramTest):
             self.assertEqual(self.cause(f"OUT = {value};"), "")
 
     def test_a_sum_that_lacks_an_element_says_so(self):
-        self.assertIn("elements are lost", self.on_array([1, 2, 4], "OUT = 5;"))
+        self.assertIn("elements are lost", self.on_array([1, 2, 4], LOSES_THE_SECOND))
+
+    def test_lost_precision_is_not_called_a_lost_element(self):
+        stalls = "OUT = total < 64 ? total : 64;"
+        self.assertEqual(self.on_array([16] * 6, stalls), "")
+        self.assertIn("narrower type", self.cause("OUT = (int)(total * 1024) / 1024.0f;"))
 
     def test_only_a_start_that_wins_is_a_wrong_identity(self):
         self.assertIn("wrong identity", self.on_array([-1, -2], "OUT = 0;", "RB_MAX"))

@@ -27,7 +27,7 @@ class OnCpu(OperatorChecks, ProgramTest):
     def test_the_examples_pass_the_battery(self):
         for example in ("count_even.c", "mean_variance.c", "root_mean_square.c", "affine.c"):
             report = self.verify("--plugin", OPERATORS / example, "--suite=quick")
-            self.assertRegex(report, r"passed +cpu-serial +\d{3,} cases right\n")
+            self.assertRegex(report, r"passed +cpu-serial +\d{3,} cases right \(")
 
     def test_a_file_must_hold_whole_elements_of_the_operators_type(self):
         for array in (np.ones(4, "f4"), np.ones(3, "i4")):

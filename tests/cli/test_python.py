@@ -11,6 +11,15 @@ from harness import PROGRAM, TEST_PLUGINS, ProgramTest, answers, main
 from python_checks import PythonChecks
 
 HEADER = "import numpy as np\nimport reducebench\n"
+VIEWS = [
+    "stepped",
+    "channels-last",
+    "swapped",
+    "reversed",
+    "reversed-last",
+    "broadcast",
+    "broadcast-last",
+]
 PYTHON = ["--python", sys.executable]
 
 
@@ -29,7 +38,7 @@ class WithNumPy(PythonChecks, ProgramTest):
                 return x.max(axes)
             """)
         self.assertIn("mine", self.reducebench("list", *plugin).stdout)
-        rows = self.sweep(*plugin, "--ops=max", "--types=i32", "--strategies=mine")
+        rows = self.sweep(*plugin, "--ops=max", "--types=i32", "--strategies=mine", battery=True)
         self.assertEqual({(row["status"], row["battery"]) for row in rows}, {("ok", "passed")})
 
     def test_a_failure_is_shrunk(self):
@@ -143,17 +152,21 @@ class WithNumPy(PythonChecks, ProgramTest):
                 return np.nanmax(x)
             """)
         report = self.verify(*plugin, "--sizes=9", "--data=signed,nan-last")
-        self.assertIn("1 cases right, 1 declined", report)
+        self.assertRegex(report, "^partial +mine +2 cases right, 2 declined\n")
+        self.assertRegex(report, r"declined 2: ignores NaN\n +not tried: NaN\n1 passed \(1 in part")
 
     def test_the_baseline_is_right_in_every_operator_and_shape(self):
         for axes in (
             ["--shapes=7x5x3", "--axes=1,0+2,all", "--order=F", "--types=f32,i8,u64,bool"],
-            ["--shapes=7x5", "--axes=0,1", "--order=stepped", "--types=f32"],
+            *(
+                ["--shapes=7x5x3", "--axes=0,2", f"--order={order}", "--types=f32"]
+                for order in VIEWS
+            ),
             ["--sizes=0,999", "--types=f16,f64,i32"],
             ["--sizes=900", "--segments=9,ragged-50", "--types=f32"],
         ):
             report = self.verify("--strategies=numpy", *PYTHON, *axes, "--data=proof,signed")
-            self.assertRegex(report, r"passed +numpy +\d\d+ cases right")
+            self.assertRegex(report, r"(passed|partial) +numpy +\d\d+ cases right")
 
     def test_the_baseline_is_no_plug_in_and_runs_only_when_named(self):
         (row,) = self.sweep("--strategies=numpy", *PYTHON, "--sizes=100")

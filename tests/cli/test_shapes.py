@@ -181,7 +181,9 @@ class WrongStrides(ProgramTest):
         self.assert_shrunk({}, "--shapes 3x2 --axes 0 --data")
 
     def test_an_assumed_order_is_caught(self):
-        self.assert_shrunk({"ASSUMES_C_ORDER": "1"}, "--shapes (1x)?2x2 --axes [01] --order F")
+        self.assert_shrunk(
+            {"ASSUMES_C_ORDER": "1"}, "--shapes [12x]+ --axes [01] --order (F|padded)"
+        )
 
     def test_an_ignored_gap_is_caught(self):
         self.assert_shrunk({"ASSUMES_NO_GAPS": "1"}, "--shapes [12x]+ .*--order (padded|stepped)")

@@ -73,7 +73,7 @@ class Macros(VariantTest):
         self.assertEqual(rows[3]["note"], "does not launch: too many resources requested")
 
     def test_skipped_variants_are_no_finding(self):
-        rows = self.sweep(*TUNABLE, "--define=LANES=2,3,6")
+        rows = self.sweep(*TUNABLE, "--define=LANES=2,3,6", battery=True)
         expected = [("ok", "passed"), ("skipped", ""), ("skipped", "")]
         self.assertEqual(cells(rows, "status", "battery"), 3 * expected)
         report = self.verify("--suite=quick", *TUNABLE, "--define=LANES=2,3,6")

@@ -84,10 +84,10 @@ class ProgramTest(unittest.TestCase):
         self.assertNotRegex(result.stderr, "Sanitizer|runtime error:")
         return result
 
-    def sweep(self, *arguments, status=0, env=None):
-        """The rows of a short `run` on this class's back end."""
+    def sweep(self, *arguments, status=0, env=None, battery=False):
+        """The rows of a short `run` on this class's back end, with no battery unless asked."""
         brief = ["--suite", "quick", "--rounds", "1", "--modes", "hot", "--backend", self.backend]
-        brief += ["--budget", "0.005"]
+        brief += ["--budget", "0.005", *([] if battery else ["--no-verify"])]
         self.reducebench("run", *brief, *arguments, "-o", "sweep.csv", status=status, env=env)
         return read_rows(self.folder / "sweep.csv")
 

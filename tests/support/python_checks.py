@@ -17,6 +17,7 @@ class PythonChecks:
         """These entrants' rows, and what the program wrote to standard error."""
         command = ["run", "--suite=quick", "--rounds=1", "--budget=0.01", "--strategies", names]
         command += ["--python", sys.executable, "--plugin", TEST_PLUGINS / "entrants.py"]
+        command += ["--no-verify"]
         env = {"FRAMEWORK": self.framework, "ENTRANTS": names}
         result = self.reducebench(*command, *axes, "-o", "out.csv", status=status, env=env)
         return read_rows(self.folder / "out.csv"), result.stderr

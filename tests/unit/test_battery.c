@@ -1,6 +1,7 @@
-/* What the battery's largest inputs can show, worked out without making them. */
+/* What the battery's inputs can show, worked out without making them. */
 #include "support/unit.h"
 
+#include "check/row_data.h"
 #include "check/rows.h"
 #include "verify/battery.h"
 #include "verify/patterns.h"
@@ -16,58 +17,113 @@ static bool shows_wrapped_index(const rb_verify_input *input) {
     rb_problem plain = {.recipe.type = RB_I8};
     rb_ragged_rows rows = {0};
     if (input->segment.is_ragged) {
-        rows = rb_skewed_rows(n, input->segment.length, 1);
+        rows = rb_skewed_rows(n, input->segment.length, RB_SOME_EMPTY, 1);
         rb_problem_reshape(&plain, rb_ragged_geometry(n, &rows, false));
     } else if (input->segment.name) {
         rb_problem_reshape(&plain, rb_segment_geometry(n, input->segment.length, false));
     } else {
         rb_problem_reshape(&plain, rb_tensor_geometry(&input->shape.tensor, false));
     }
-    const rb_problem problem = rb_apply_pattern(input->pattern, &plain, 0);
+    const rb_problem problem = rb_apply_pattern(input->pattern, &plain, NULL, 0);
     bool shows = false;
     for (int k = 0; k < problem.recipe.planted; k++) {
         const int64_t i = problem.recipe.planted_at[k];
         const rb_position at = rb_shape_position(&problem.shape, i);
-        /* In a segment, the start itself must wrap. */
-        shows |= i - (problem.shape.is_cut ? at.j : 0) >= wrap && at.row < problem.shape.rows - 1 &&
+        /* In a contiguous row, the start itself must wrap. */
+        shows |= i - (rb_shape_is_contiguous(&problem.shape) ? at.j : 0) >= wrap &&
+                 at.row < problem.shape.rows - 1 &&
                  rb_problem_scalar(&problem, i) != rb_problem_scalar(&problem, i - wrap);
     }
     free(rows.offsets);
     return shows;
 }
 
-static rb_battery battery_for(const char *strategies, rb_battery_kind kind) {
+static rb_battery battery_for(const char *strategies, bool quick) {
     const rb_axes axes = {.given.strategies = strategies, .target.info.processors = 1};
-    return rb_make_battery(&(rb_verification){.axes = &axes}, kind);
+    return rb_make_battery(&(rb_verification){.axes = &axes, .quick = quick});
 }
 
-static bool covers(const char *strategies, rb_shape shape, int64_t shortest, int64_t longest) {
-    const rb_battery battery = battery_for(strategies, RB_SEGMENT_BATTERY);
-    bool covered = false;
-    for (size_t i = 0; i < battery.count; i++) {
-        const rb_verify_input *input = &battery.items[i];
-        covered |= rb_input_size(input) > wrap &&
-                   input->segment.is_ragged == (shape == RB_RAGGED) &&
-                   input->segment.length >= shortest && input->segment.length <= longest &&
-                   shows_wrapped_index(input);
+static rb_geometry shape_of(const rb_verify_input *input) {
+    if (input->segment.is_ragged) {
+        rb_geometry shape = rb_ragged_geometry(rb_input_size(input), NULL, false);
+        shape.length = input->segment.length;
+        return shape;
     }
-    free(battery.items);
-    return covered;
+    return input->segment.name
+               ? rb_segment_geometry(rb_input_size(input), input->segment.length, false)
+               : rb_tensor_geometry(&input->shape.tensor, false);
 }
 
-static int giant_tensors(const char *strategies) {
-    const rb_battery battery = battery_for(strategies, RB_TENSOR_BATTERY);
+static int giants(const char *strategies, rb_shape form, int64_t shortest, int64_t longest) {
+    const rb_battery battery = battery_for(strategies, false);
     int count = 0;
-    for (size_t i = 0; i < battery.count; i++) {
-        count += battery.items[i].is_giant && shows_wrapped_index(&battery.items[i]);
+    for (const rb_verify_input *input = battery.items; input < battery.items + battery.count;
+         input++) {
+        const rb_geometry shape = shape_of(input);
+        /* A Python function takes no short last row. */
+        count += shape.n > wrap && shape.form == form && shape.length >= shortest &&
+                 shape.length <= longest && !rb_shape_has_short_last_row(&shape) &&
+                 shows_wrapped_index(input);
     }
     free(battery.items);
     return count;
 }
 
+static bool covers(const char *strategies, rb_shape form, int64_t shortest, int64_t longest) {
+    return giants(strategies, form, shortest, longest) > 0;
+}
+
+/* A bit for each path that the input takes, alone and together with a round or an odd length. */
+static uint64_t paths_of(const rb_verify_input *input) {
+    const rb_geometry shape = shape_of(input);
+    const bool is_outer = shape.form == RB_AXES && rb_order_of(&shape.given) == RB_C_ORDER;
+    const bool forms[] = {shape.form == RB_WHOLE, shape.form == RB_ROWS && !shape.is_cut, is_outer};
+    const bool sizes[] = {shape.length < 64, shape.length > 16384,
+                          shape.n > 1 << 20 || shape.n == 1 << 20,
+                          shape.rows > 65535 || shape.n > 1 << 21};
+    uint64_t paths = (uint64_t)1 << rb_order_of(&shape.given);
+    int bit = RB_ORDER_COUNT;
+    paths |= (uint64_t)(input->offset > 0) << bit++;
+    paths |= (uint64_t)(shape.form == RB_RAGGED) << bit++;
+    for (size_t i = 0; i < RB_COUNT(forms) * RB_COUNT(sizes); i++) {
+        const bool is_on =
+            forms[i % RB_COUNT(forms)] && sizes[i / RB_COUNT(forms)] && !input->offset;
+        paths |= (uint64_t)(is_on && shape.length % 2) << bit++;
+        paths |= (uint64_t)(is_on && shape.length % 2 == 0) << bit++;
+    }
+    return paths;
+}
+
+TEST(every_kind_of_value_meets_every_path_even_in_the_quick_battery) {
+    const rb_battery battery = battery_for(NULL, true);
+    uint64_t met[RB_PATTERN_COUNT] = {0};
+    for (size_t i = 0; i < battery.count; i++) {
+        met[battery.items[i].pattern] |= paths_of(&battery.items[i]);
+    }
+    for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
+        if (rb_pattern_leads_its_kind(pattern)) {
+            assert_int_equal(met[pattern], ((uint64_t)1 << (RB_ORDER_COUNT + 2 + 24)) - 1);
+        }
+    }
+    free(battery.items);
+}
+
+TEST(a_needle_visits_every_place_in_a_row) {
+    static const int64_t lengths[] = {1, 2, 7, 143, 144, 256, 1031, 4096};
+    for (size_t i = 0; i < RB_COUNT(lengths); i++) {
+        bool is_visited[4096] = {0};
+        for (int64_t turn = 0; turn < rb_place_count(lengths[i]); turn++) {
+            const int64_t place = rb_place_in_row(lengths[i], turn);
+            assert_true(place >= 0 && place < lengths[i]);
+            is_visited[place] = true;
+        }
+        assert_null(memchr(is_visited, false, (size_t)lengths[i]));
+    }
+}
+
 TEST(giant_tensors_show_a_32_bit_offset) {
-    assert_int_equal(giant_tensors(NULL), 1);
-    assert_int_equal(giant_tensors("mine"), 3);
+    assert_int_equal(giants(NULL, RB_AXES, 1, wrap), 1);
+    assert_int_equal(giants("mine", RB_AXES, 1, wrap), 3);
 }
 
 TEST(each_regime_of_rows_shows_a_32_bit_offset) {
@@ -86,6 +142,8 @@ TEST(a_named_strategy_gets_the_costly_regimes_too) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kind_of_value_meets_every_path_even_in_the_quick_battery),
+        cmocka_unit_test(a_needle_visits_every_place_in_a_row),
         cmocka_unit_test(giant_tensors_show_a_32_bit_offset),
         cmocka_unit_test(each_regime_of_rows_shows_a_32_bit_offset),
         cmocka_unit_test(a_named_strategy_gets_the_costly_regimes_too)};

@@ -64,7 +64,7 @@ static rb_geometry random_shape(int kind, bool scans, rb_ragged_rows *rows, uint
     static const int64_t sizes[] = {0, 1, 200, 257, 700, 5003};
     const int64_t n = sizes[rb_random_next(random) % RB_COUNT(sizes)];
     const int64_t length = 1 + (int64_t)(rb_random_next(random) % 40);
-    *rows = rb_skewed_rows(n, length, *random);
+    *rows = rb_skewed_rows(n, length, RB_SOME_EMPTY, *random);
     rb_tensor tensor = kind == 2 ? rb_flat_tensor(n) : random_tensor(random, 12, scans);
     tensor.scans = scans;
     switch (kind) {

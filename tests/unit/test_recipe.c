@@ -93,12 +93,13 @@ static void assert_described(const rb_problem *problem) {
 }
 
 TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
+    rb_array storage = {0};
     for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
         rb_problem plain = {.recipe = {.type = type, .seed = 1}};
         make_flat(&plain, COUNT);
         for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
-            if (rb_pattern_passes(pattern, &plain)) {
-                const rb_problem problem = rb_apply_pattern(pattern, &plain, 0);
+            if (rb_pattern_passes(pattern, &plain, true)) {
+                const rb_problem problem = rb_apply_pattern(pattern, &plain, &storage, 0);
                 assert_described(&problem);
             }
         }
@@ -108,10 +109,11 @@ TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
         plain.recipe.phase = 3;
         assert_described(&plain);
     }
+    free(storage.data);
 }
 
 TEST(generated_rows_are_skewed_cover_the_input_and_include_empty_ones) {
-    const rb_ragged_rows rows = rb_skewed_rows(1000000, 100, 1);
+    const rb_ragged_rows rows = rb_skewed_rows(1000000, 100, RB_SOME_EMPTY, 1);
     assert_int_equal(rows.offsets[rows.count], 1000000);
     assert_true(rows.count >= 9000 && rows.count <= 11000);
     assert_true(rows.has_empty && rows.longest > 3000);

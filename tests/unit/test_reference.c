@@ -20,7 +20,7 @@ static void take(const rb_answers *answers, void *context) {
 static answer answer_to(rb_type type, rb_op op, int pattern, int64_t n) {
     rb_problem plain = {.recipe.type = type, .op = op};
     make_flat(&plain, n);
-    const rb_problem problem = rb_apply_pattern(pattern, &plain, 0);
+    const rb_problem problem = rb_apply_pattern(pattern, &plain, NULL, 0);
     answer result = {.type = rb_result_type(type, op)};
     rb_reference(&problem, take, &result);
     return result;

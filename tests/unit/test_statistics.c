@@ -112,17 +112,19 @@ TEST(every_pattern_of_every_type_agrees_with_mpfr) {
     static const rb_op ops[] = {RB_MEAN, RB_MEANVAR, RB_NORM, RB_LOGSUMEXP, RB_DOT};
     static const int64_t sizes[] = {0, 1, 2, 7, 9, 40, 300}; /* the last is more than a batch */
     uint64_t random = 1;
+    rb_array storage = {0};
     for (size_t i = 0; i < RB_COUNT(ops) * RB_TYPE_COUNT * RB_PATTERN_COUNT; i++) {
         const int pattern = (int)(i % RB_PATTERN_COUNT);
         rb_problem plain = {.recipe = {.type = (rb_type)(i / RB_PATTERN_COUNT % RB_TYPE_COUNT),
                                        .seed = rb_random_next(&random)},
                             .op = ops[i / RB_PATTERN_COUNT / RB_TYPE_COUNT]};
         make_flat(&plain, sizes[rb_random_next(&random) % RB_COUNT(sizes)]);
-        if (rb_pattern_passes(pattern, &plain) > 0 && rb_may_round(&plain)) {
-            rb_problem problem = rb_apply_pattern(pattern, &plain, 0);
+        if (rb_pattern_passes(pattern, &plain, true) > 0 && rb_may_round(&plain)) {
+            rb_problem problem = rb_apply_pattern(pattern, &plain, &storage, 0);
             rb_reference(&problem, compare, &problem);
         }
     }
+    free(storage.data);
 }
 
 static void keep(const rb_answers *answers, void *context) {

@@ -49,18 +49,21 @@ enum {
 };
 
 enum {
-    RB_DETERMINISTIC = 1 << 0,   /* the same case gives the same bits on every call; checked */
-    RB_EXACT = 1 << 1,           /* float sums are correctly rounded; checked */
-    RB_KEEPS_ORDER = 1 << 2,     /* right for operators that are not commutative */
-    RB_SYNCHRONOUS = 1 << 3,     /* `run` waits for the stream, so no graph can capture it */
-    RB_TAKES_BLOCK = 1 << 4,     /* honours rb_case.block */
-    RB_TAKES_GRID = 1 << 5,      /* honours rb_case.grid */
-    RB_TAKES_ITEMS = 1 << 6,     /* honours rb_case.items */
-    RB_YARDSTICK = 1 << 7,       /* a limit to compare with; its output is not checked */
-    RB_ONLY_WHEN_NAMED = 1 << 8, /* left out unless --strategies asks for it */
-    RB_FINISHES = 1 << 9,        /* takes a user's operator whose result is not its state */
-    RB_TAKES_PAIRS = 1 << 10,    /* takes a user's operator over two inputs */
-    RB_INTERPRETED = 1 << 11     /* `run` is slow on the host, so a GPU's batches need a graph */
+    RB_DETERMINISTIC = 1 << 0,    /* the same case gives the same bits on every call; checked */
+    RB_EXACT = 1 << 1,            /* float sums are correctly rounded; checked */
+    RB_KEEPS_ORDER = 1 << 2,      /* right for operators that are not commutative */
+    RB_SYNCHRONOUS = 1 << 3,      /* `run` waits for the stream, so no graph can capture it */
+    RB_TAKES_BLOCK = 1 << 4,      /* honours rb_case.block */
+    RB_TAKES_GRID = 1 << 5,       /* honours rb_case.grid */
+    RB_TAKES_ITEMS = 1 << 6,      /* honours rb_case.items */
+    RB_YARDSTICK = 1 << 7,        /* a limit to compare with; its output is not checked */
+    RB_ONLY_WHEN_NAMED = 1 << 8,  /* left out unless --strategies asks for it */
+    RB_FINISHES = 1 << 9,         /* takes a user's operator whose result is not its state */
+    RB_TAKES_PAIRS = 1 << 10,     /* takes a user's operator over two inputs */
+    RB_INTERPRETED = 1 << 11,     /* `run` is slow on the host, so a GPU's batches need a graph */
+    RB_CALLS_IN_ACCEPT = 1 << 12, /* `accept` makes a whole call, whose results are checked */
+    RB_EQUAL_ROWS = 1 << 13,      /* takes no RB_ROWS or RB_ROW_SCAN whose last row is shorter */
+    RB_NO_NEGATIVE_STRIDES = 1 << 14 /* takes no reversed view */
 };
 
 /* In a case, 0 leaves the choice to the strategy. The library defines the same struct. */

@@ -14,7 +14,7 @@ typedef struct rb_tensor {
     uint32_t axes; /* bit k is set if axis k is reduced */
     uint32_t scans;
     int64_t extents[RB_MAX_RANK];
-    int64_t strides[RB_MAX_RANK]; /* in elements */
+    int64_t strides[RB_MAX_RANK]; /* in elements; 0 if broadcast, and negative if reversed */
 } rb_tensor;
 
 #endif

@@ -16,6 +16,7 @@ from ctypes import (
 VERSION = 2
 CUDA, CPU = range(2)
 DETERMINISTIC, EXACT, INTERPRETED = 1 << 0, 1 << 1, 1 << 11
+CALLS_IN_ACCEPT, EQUAL_ROWS, NO_NEGATIVE_STRIDES = 1 << 12, 1 << 13, 1 << 14
 SHAPES = ("whole", "rows", "ragged", "scan", "row-scan", "ragged-scan", "axes", "axis-scan")
 HOLDS = ("negative", "nan", "infinity", "subnormal", "empty-row", "huge-or-tiny")
 MAX_RANK = 8

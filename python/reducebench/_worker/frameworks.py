@@ -26,11 +26,13 @@ def _type_of(dtype: object) -> str:
     return TYPES[name]
 
 
-def _span(shape: Extents, strides: Extents) -> int:
-    """Elements from the first to the last; at least 1, so that an empty array has an address."""
-    if 0 in shape:
-        return 1
-    return 1 + sum((extent - 1) * stride for extent, stride in zip(shape, strides))
+def _reach(shape: Extents, strides: Extents) -> tuple[int, int]:
+    """How far the array reaches below its first element, and its whole span, in elements.
+
+    The span is at least 1, so that an empty array has an address.
+    """
+    steps = [] if 0 in shape else [(n - 1) * stride for n, stride in zip(shape, strides)]
+    return -sum(step for step in steps if step < 0), 1 + sum(map(abs, steps))
 
 
 def _refuse(result: object, due: str) -> TypeError:
@@ -97,12 +99,15 @@ class NumPy(Framework):
     ) -> Any:
         dtype = self.dtype(type_name)
         steps = tuple(stride * dtype.itemsize for stride in strides)
-        return self._over(address, _span(shape, strides) * dtype.itemsize, shape, dtype, steps)
+        below, span = (count * dtype.itemsize for count in _reach(shape, strides))
+        return self._over(address - below, span, below, shape, dtype, steps)
 
-    def _over(self, address: int, size: int, shape: Extents, dtype: Any, steps: Extents) -> Any:
+    def _over(
+        self, address: int, size: int, first: int, shape: Extents, dtype: Any, steps: Extents
+    ) -> Any:
         # NumPy's own import of DLPack would be read-only.
         memory = (ctypes.c_char * size).from_address(address)
-        return self._numpy.ndarray(shape, dtype, memory, strides=steps)
+        return self._numpy.ndarray(shape, dtype, memory, first, steps)
 
     def _number(self, result: Any, due: str) -> Any:
         if type(result) not in (int, float, bool) and not isinstance(result, self._numpy.generic):
@@ -145,9 +150,11 @@ class CuPy(NumPy):
         if case.type in ("f32", "bf16") and "subnormal" in case.holds:
             raise Decline("CuPy compiles every kernel with -ftz=true, which flushes subnormals")
 
-    def _over(self, address: int, size: int, shape: Extents, dtype: Any, steps: Extents) -> Any:
+    def _over(
+        self, address: int, size: int, first: int, shape: Extents, dtype: Any, steps: Extents
+    ) -> Any:
         memory = self._cupy.from_dlpack(DeviceBytes(address, size, self._device))
-        return self._cupy.ndarray(shape, dtype, memory.data, steps)
+        return self._cupy.ndarray(shape, dtype, memory.data + first, steps)
 
     def locate(self, result: Any) -> tuple[Any, int, object]:
         if type(result) is not self._cupy.ndarray:
@@ -177,7 +184,7 @@ class PyTorch(Framework):
     ) -> Any:
         # The offset is the tensor's own, as in a slice, since torch.compile tells alignment by it.
         dtype = self.dtype(type_name)
-        size = (offset + _span(shape, strides)) * dtype.itemsize
+        size = (offset + _reach(shape, strides)[1]) * dtype.itemsize
         memory = DeviceBytes(address - offset * dtype.itemsize, size, self._device)
         flat = self._torch.from_dlpack(memory.__dlpack__()).view(dtype)
         return flat.as_strided(shape, strides, offset).detach()

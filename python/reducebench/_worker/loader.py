@@ -97,6 +97,9 @@ def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
         summary=(inspect.getdoc(strategy.function) or "").partition("\n")[0].encode(),
         backend=abi.CPU if strategy.framework == "numpy" else abi.CUDA,
         flags=abi.INTERPRETED
+        | abi.CALLS_IN_ACCEPT
+        | abi.EQUAL_ROWS
+        | abi.NO_NEGATIVE_STRIDES * (strategy.framework == "torch")
         | abi.DETERMINISTIC * strategy.deterministic
         | abi.EXACT * strategy.exact,
         types=_mask(

@@ -30,8 +30,6 @@ def _input_layout(what: abi.Case, takes_any_axes: bool) -> tuple[Layout, tuple[i
         return layout, tuple(axis for axis in range(given.rank) if given.axes >> axis & 1)
     if form not in ("rows", "row-scan"):
         return _dense(what.n), (0,)
-    if what.rows * what.row_length != what.n:
-        raise Decline("the last row is shorter, so the rows are no tensor")
     return _dense(what.rows, what.row_length), (1,)
 
 

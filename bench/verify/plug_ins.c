@@ -1,0 +1,142 @@
+#include "verify/plug_ins.h"
+
+#include "check/names.h"
+#include "support/paths.h"
+#include "sweep/cache.h"
+#include "sweep/hash.h"
+#include "verify/verify.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *appended(const char *list, const char *name) {
+    return list ? rb_keep(rb_format("%s,%s", list, name)) : name;
+}
+
+/* Those of `verify --suite quick` with these --types and --ops. */
+static rb_axes battery_axes(rb_axes axes) {
+    rb_axis_texts *given = &axes.given;
+    given->sizes = given->shapes = given->axes = given->cases = given->input = NULL;
+    given->segments = given->offsets = given->types = given->ops = NULL;
+    axes.file = NULL;
+    for (size_t i = 0; i < axes.types.count; i++) {
+        given->types = appended(given->types, rb_type_names[axes.types.items[i]]);
+    }
+    for (size_t i = 0; i < axes.operations.count; i++) {
+        given->ops = appended(given->ops, axes.operations.items[i].name);
+    }
+    /* Alone, it is every one. */
+    given->ops = strcmp(given->ops, "all") == 0 ? "all,all" : given->ops;
+    return axes;
+}
+
+static bool is_in_name(int character) {
+    return isalnum(character) || character == '_';
+}
+
+static bool has_word(const char *bytes, size_t size, const char *word, size_t length) {
+    const char *end = bytes + size;
+    for (const char *at = bytes; (at = memmem(at, (size_t)(end - at), word, length)); at++) {
+        if ((at == bytes || !is_in_name((uint8_t)at[-1])) &&
+            (at + length == end || !is_in_name((uint8_t)at[length]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A variable that one of the plug-in's files names may choose what it does. The shell's own `_`
+ * differs from one command to the next, and a file past this size is a vendor's library. */
+static void hash_environment(uint64_t *hash, const char *path) {
+    enum { LARGEST_FILE = 16 << 20 };
+    char *bytes = rb_allocate(LARGEST_FILE, 1);
+    FILE *file = fopen(path, "rbe");
+    const size_t size = file ? fread(bytes, 1, LARGEST_FILE, file) : 0;
+    for (char **variable = environ; *variable && size < LARGEST_FILE; variable++) {
+        const size_t length = strcspn(*variable, "=");
+        if (length > 1 && has_word(bytes, size, *variable, length)) {
+            rb_hash_text(hash, *variable);
+        }
+    }
+    if (file) {
+        fclose(file);
+    }
+    free(bytes);
+}
+
+/* Everything that decides what the battery tries, and what the strategy does with it. */
+static const char *path_of_pass(const rb_axes *axes, const rb_entry *entry) {
+    static uint64_t program;
+    if (!program) {
+        rb_hash_file(&program, rb_program_path());
+    }
+    const rb_axis_texts *given = &axes->given;
+    const rb_device_info *device = &axes->target.info;
+    const char *const parts[] = {
+        entry->library->build,
+        entry->strategy.name,
+        entry->strategy.parameters,
+        device->name,
+        device->driver,
+        given->types,
+        given->ops,
+        given->blocks,
+        given->grids,
+        given->items,
+        rb_keep(rb_format("%d %" PRIu64, device->processors, given->seed))};
+    uint64_t hash = program;
+    for (size_t i = 0; i < RB_COUNT(parts); i++) {
+        rb_hash_text(&hash, parts[i] ? parts[i] : "");
+    }
+    for (size_t i = 0; i < entry->library->parts.count; i++) {
+        hash_environment(&hash, entry->library->parts.items[i].path);
+    }
+    return rb_keep(rb_format("%s/passes/%016" PRIx64, rb_cache_folder(), hash));
+}
+
+/* The cache puts bytes of its own after an entry's text. */
+static const char end_of_text[] = "\f";
+
+static void recall_pass(const char *path, rb_entry *entry, FILE *report) {
+    if (rb_cache_has(path)) {
+        char *text = rb_read_text(path);
+        fprintf(report, "%.*s%8s as this build did in an earlier run\n",
+                (int)strcspn(text, end_of_text), text, "");
+        free(text);
+        entry->battery = "passed";
+    }
+}
+
+static bool awaits_battery(const rb_entry *entry) {
+    return entry->chosen && rb_entry_is_plug_in(entry) && !rb_entry_failure(entry) &&
+           !entry->battery;
+}
+
+bool rb_plug_ins_pass_battery(const rb_axes *axes, FILE *report) {
+    const rb_axes own = battery_axes(*axes);
+    rb_entry *const entries = axes->registry.items;
+    for (rb_entry *entry = entries; entry < entries + axes->registry.count; entry++) {
+        if (awaits_battery(entry)) {
+            recall_pass(path_of_pass(&own, entry), entry, report);
+        }
+    }
+    rb_verification verification = {
+        .axes = &own, .quick = true, .plugins_only = true, .report = report};
+    size_t failed = rb_verify(&verification, NULL, NULL).failed;
+    bool has_untried = false;
+    for (rb_entry *entry = entries; entry < entries + axes->registry.count; entry++) {
+        if (entry->pass_report) {
+            rb_cache_put(path_of_pass(&own, entry),
+                         rb_keep(rb_format("%s%s", entry->pass_report, end_of_text)));
+        }
+        has_untried |= awaits_battery(entry);
+    }
+    /* A kernel for a few shapes of its own gets the battery's values on those. */
+    if (has_untried && rb_shapes_are_given(&axes->given)) {
+        verification.axes = axes;
+        failed += rb_verify(&verification, NULL, NULL).failed;
+    }
+    return failed == 0;
+}
