@@ -37,7 +37,8 @@ const rb_column rb_columns[] = {
     FACT(index, INTEGER, "The index found by `argmin` or `argmax`; -1 for no elements."),
     FACT(expected, DECIMAL, "The exact answer, rounded once to the result's type."),
     FACT(rel_error, REAL,
-         "Distance from `value` to `expected`, over `expected`; of the worst result."),
+         "Distance from the right answer, over that answer; the largest of any result in any call, "
+         "the timed ones too."),
     FACT(ulp_error, REAL, "The same distance, in representable values."),
     FACT(repeatable, ANSWER, "`yes` if every checked call gave the same bits, else `no`."),
     FACT(deterministic, ANSWER, "`yes` if the strategy promises that, else `no`."),

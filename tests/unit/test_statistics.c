@@ -6,6 +6,7 @@
 #include "verify/patterns.h"
 
 #include <mpfr.h>
+#include <stdlib.h>
 
 /* Enough for any sum of products of doubles to be exact, and for any exponential to be as good. */
 enum { ORACLE_BITS = 4400, EXPONENTIAL_BITS = 128 };
