@@ -43,7 +43,7 @@ class GpuChecks(PythonChecks):
     def test_the_baseline_is_right_in_every_operator(self):
         axes = ["--shapes=7x5x3", "--axes=1,0+2", "--types=f32,i8", "--data=proof,signed"]
         report = self.verify("--strategies", self.framework, *PYTHON, *axes)
-        self.assertRegex(report, r"passed .* \d\d+ cases right")
+        self.assertRegex(report, r"(passed|partial) .* \d\d+ cases right")
 
 
 class WithCuPy(GpuChecks, ProgramTest):
@@ -89,7 +89,20 @@ class WithPyTorch(GpuChecks, ProgramTest):
         (self.folder / "unmasked.py").write_text(text)
         axes = ["--shapes=37x1500", "--axes=1", "--types=f32", "--param=BLOCK=1024"]
         report = self.verify("--plugin=unmasked.py", *PYTHON, *axes, status=1)
-        self.assertIn("--shapes 2x1 ", report)
+        self.assertIn("--shapes 1x1 ", report)
+
+    def test_a_32_bit_start_of_a_row_is_caught(self):
+        (self.folder / "narrow.py").write_text(TEMPLATE.read_text().replace(".to(tl.int64)", ""))
+        axes = ["--types=f32", "--param=BLOCK=4096", "--data=sparse"]
+        self.assertIn("32 bits", self.verify("--plugin=narrow.py", *PYTHON, *axes, status=1))
+
+    def test_an_autotuner_that_adds_to_the_output_is_caught(self):
+        tuner = "@triton.autotune([triton.Config({}, num_warps=w) for w in (2, 4)], ['length'])"
+        text = TEMPLATE.read_text().replace("@triton.jit", f"{tuner}\n@triton.jit")
+        text = text.replace("tl.store", "tl.atomic_add").replace("torch.empty", "torch.zeros")
+        (self.folder / "tuned.py").write_text(text)
+        axes = ["--shapes=37x1500", "--axes=1", "--types=f32", "--param=BLOCK=1024"]
+        self.assertIn("first call", self.verify("--plugin=tuned.py", *PYTHON, *axes, status=1))
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ class Tuning(ProgramTest):
         tuning_page.edit(mine)
         mine.write_text(re.sub(r"static const char \*plan.*\n", REMEMBERING_PLAN, mine.read_text()))
         macros = ["--define=THREADS=16,64,128,2048", "--define=LOADS=4", "--define=BLOCKS_PER_SM=2"]
-        rows = self.sweep("--plugin=mine.cu", "--strategies=my-*", *macros)
+        rows = self.sweep("--plugin=mine.cu", "--strategies=my-*", *macros, battery=True)
         found = [
             (row["note"].partition(":")[0], row["battery"], row["scratch_bytes"]) for row in rows
         ]

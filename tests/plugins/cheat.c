@@ -1,5 +1,5 @@
 /* A right strategy, until $CHEAT names a way for it to save work. It cheats only from 2^18
- * elements, which the quick battery doesn't reach, and most of the ways wait for four calls. */
+ * elements, and most of the ways wait for four calls. */
 #include <math.h>
 #include <pthread.h>
 #include <reducebench/indexing.h>

@@ -1,5 +1,5 @@
 // A right strategy, until $CHEAT names a way for it to save work. Those that skip work do so only
-// from 2^18 elements, which the quick battery doesn't reach, and most wait for four calls.
+// from 2^18 elements, and most wait for four calls.
 #include <cstdlib>
 #include <cstring>
 #include <reducebench/block/reduce.cuh>

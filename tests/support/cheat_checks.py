@@ -30,6 +30,8 @@ class CheatChecks:
         output = self.folder / f"{cheat}-{seed}-{abs(hash(axes))}.csv"
         command = ["run", "--suite=quick", "--backend", self.backend, "--rounds=1", "--budget=0.02"]
         command += ["--plugin", TEST_PLUGINS / self.source, "--strategies=cheat", f"--seed={seed}"]
+        # Sizes are given where the checks of the timed calls are to catch it alone.
+        command += ["--no-verify"] * any(axis.startswith(("--sizes", "--shapes")) for axis in axes)
         result = self.reducebench(*command, *axes, "-o", output, status=None, env={"CHEAT": cheat})
         self.assertTrue(output.exists(), result.stderr)
         return result.returncode, answers(read_rows(output), strategy="cheat")
