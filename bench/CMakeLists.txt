@@ -11,8 +11,8 @@ add_dependencies(rb_common rb_version)
 target_include_directories(rb_common PUBLIC .)
 target_link_libraries(rb_common PUBLIC m)
 
-file(GLOB sources CONFIGURE_DEPENDS model/*.c device/*.c check/*.c measure/*.c sweep/*.c verify/*.c
-  explain/*.c)
+file(GLOB sources CONFIGURE_DEPENDS model/*.c device/*.c check/*.c measure/*.c options/*.c
+  process/*.c compile/*.c registry/*.c cases/*.c run/*.c verify/*.c explain/*.c)
 add_library(rb_measuring STATIC ${sources})
 target_link_libraries(rb_measuring PUBLIC rb_common rb_strategies)
 if(REDUCEBENCH_CUDA)
@@ -41,7 +41,7 @@ add_executable(reducebench)
 target_link_libraries(reducebench PRIVATE rb_commands)
 set_target_properties(reducebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# The measuring half again, for an interpreter to load: see sweep/python.h. It keeps its symbols to
+# The measuring half again, for an interpreter to load: see registry/python.h. It keeps its symbols to
 # itself, so that its CUDA runtime and `main` are never confused with a framework's or Python's.
 add_library(rb_driver MODULE cli/hosted.c)
 target_link_libraries(rb_driver PRIVATE rb_commands)

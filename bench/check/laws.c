@@ -1,6 +1,6 @@
 #include "check/laws.h"
 
-#include "check/names.h"
+#include "model/names.h"
 #include "support/memory.h"
 
 #include <stdio.h>

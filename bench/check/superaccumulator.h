@@ -1,7 +1,7 @@
 /* Exact sums of doubles and of their products. */
 #pragma once
 
-#include "device/scalar.h"
+#include "model/scalar.h"
 
 __extension__ typedef __int128 rb_int128;
 

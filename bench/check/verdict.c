@@ -1,6 +1,6 @@
 #include "check/verdict.h"
 
-#include "check/names.h"
+#include "model/names.h"
 
 #include <inttypes.h>
 #include <stdio.h>

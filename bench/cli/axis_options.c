@@ -1,6 +1,6 @@
 #include "cli/axis_options.h"
 
-#include "sweep/python.h"
+#include "registry/python.h"
 
 void rb_parse_axis_options(int argc, char **argv, const char *usage, const rb_option *options,
                            rb_axis_options *axes) {

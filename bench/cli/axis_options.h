@@ -1,8 +1,8 @@
 /* The options that `run` and `verify` share. */
 #pragma once
 
+#include "cases/axes.h"
 #include "cli/options.h"
-#include "sweep/axes.h"
 
 typedef struct rb_axis_options {
     rb_axis_texts texts;

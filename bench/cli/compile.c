@@ -1,9 +1,9 @@
-#include "check/names.h"
 #include "cli/axis_options.h"
 #include "cli/commands.h"
+#include "compile/compiler.h"
+#include "model/names.h"
+#include "options/lists.h"
 #include "support/paths.h"
-#include "sweep/compiler.h"
-#include "sweep/lists.h"
 
 #include <stdio.h>
 

@@ -1,16 +1,16 @@
-#include "check/names.h"
 #include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/ranking.h"
 #include "explain/ncu.h"
 #include "explain/print.h"
 #include "explain/tracing.h"
+#include "model/names.h"
+#include "options/lists.h"
+#include "run/ceiling.h"
+#include "run/rounds.h"
+#include "run/titles.h"
 #include "support/progress.h"
 #include "support/text.h"
-#include "sweep/ceiling.h"
-#include "sweep/lists.h"
-#include "sweep/rounds.h"
-#include "sweep/titles.h"
 
 #include <stdlib.h>
 

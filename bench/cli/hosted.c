@@ -1,9 +1,9 @@
 /* What the driver exports as a shared library, to python/reducebench/_worker/driver.py. */
-#include "check/names.h"
+#include "model/names.h"
+#include "process/supervisor.h"
+#include "registry/loading.h"
+#include "registry/python.h"
 #include "support/paths.h"
-#include "sweep/library.h"
-#include "sweep/python.h"
-#include "sweep/supervisor.h"
 
 int main(int argc, char **argv);
 

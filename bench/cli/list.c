@@ -1,9 +1,9 @@
-#include "check/names.h"
 #include "cli/axis_options.h"
 #include "cli/commands.h"
-#include "sweep/baselines.h"
-#include "sweep/plugins.h"
-#include "sweep/python.h"
+#include "model/names.h"
+#include "registry/baselines.h"
+#include "registry/plugins.h"
+#include "registry/python.h"
 #include "table/columns.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/provenance.h"
 
-#include "check/names.h"
+#include "model/names.h"
 #include "support/quote.h"
 #include "support/version.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sweep/sweep.h"
+#include "run/sweep.h"
 
 /* The cells that all rows of a run share. `commit` and `label` may be NULL. */
 rb_row rb_provenance(const rb_sweep *sweep, int argc, char **argv, const char *commit,

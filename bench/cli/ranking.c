@@ -1,10 +1,10 @@
 #include "cli/ranking.h"
 
-#include "check/names.h"
+#include "model/names.h"
+#include "run/results.h"
+#include "run/titles.h"
 #include "support/text.h"
 #include "support/units.h"
-#include "sweep/results.h"
-#include "sweep/titles.h"
 #include "table/matches.h"
 #include "table/modes.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sweep/sweep.h"
+#include "run/sweep.h"
 
 #include <stdio.h>
 

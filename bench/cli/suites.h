@@ -1,7 +1,7 @@
 /* What `run` sweeps where the command line is silent. */
 #pragma once
 
-#include "sweep/axes.h"
+#include "cases/axes.h"
 
 typedef struct rb_suite {
     const char *name;

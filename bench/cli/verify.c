@@ -3,10 +3,10 @@
 #include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/suites.h"
+#include "options/lists.h"
+#include "process/supervisor.h"
 #include "support/clock.h"
 #include "support/progress.h"
-#include "sweep/lists.h"
-#include "sweep/supervisor.h"
 #include "verify/patterns.h"
 
 static const char usage[] =

@@ -2,7 +2,7 @@
  * they can be checked. This is never timed. */
 #pragma once
 
-#include "device/scalar.h"
+#include "model/scalar.h"
 
 typedef struct rb_collection {
     rb_view from[2]; /* one without data is left alone */

@@ -5,8 +5,8 @@
 #include "device/activity.h"
 #include "device/collection.h"
 #include "device/inspection.h"
-#include "device/recipe.h"
 #include "device/transfer.h"
+#include "model/recipe.h"
 
 /* Copies of an input share their offset from this, on which a kernel's bits may depend. */
 enum { RB_ALIGNMENT = 512 };

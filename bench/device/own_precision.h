@@ -2,7 +2,7 @@
  * rounding of its own type. */
 #pragma once
 
-#include "device/scalar.h"
+#include "model/scalar.h"
 
 /* For the last few steps, such as a logarithm and an addition, and not for a long chain. */
 enum { RB_OWN_ROUNDINGS = 4 };

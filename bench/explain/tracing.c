@@ -1,12 +1,12 @@
 /* Tracing slows a process's launches, so it has workers of its own, after the timed ones. */
 #include "explain/tracing.h"
 
+#include "cases/problems.h"
 #include "check/contexts.h"
+#include "registry/instances.h"
+#include "registry/isolation.h"
 #include "support/float_state.h"
 #include "support/median.h"
-#include "sweep/instances.h"
-#include "sweep/isolation.h"
-#include "sweep/problems.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "verify/battery.h"
 
-#include "sweep/problems.h"
+#include "cases/problems.h"
 #include "verify/paths.h"
 #include "verify/patterns.h"
 

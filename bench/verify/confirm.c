@@ -1,8 +1,8 @@
 #include "verify/confirm.h"
 
 #include "check/contexts.h"
-#include "sweep/isolation.h"
-#include "sweep/supervisor.h"
+#include "process/supervisor.h"
+#include "registry/isolation.h"
 #include "verify/diagnose.h"
 #include "verify/patterns.h"
 

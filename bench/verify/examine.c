@@ -1,9 +1,9 @@
 #include "verify/examine.h"
 
+#include "cases/problems.h"
 #include "check/audit.h"
-#include "sweep/instances.h"
-#include "sweep/problems.h"
-#include "sweep/supervisor.h"
+#include "process/supervisor.h"
+#include "registry/instances.h"
 #include "verify/patterns.h"
 
 #include <stdlib.h>

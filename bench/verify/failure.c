@@ -1,10 +1,10 @@
 #include "verify/failure.h"
 
-#include "check/names.h"
+#include "cases/problems.h"
+#include "model/names.h"
+#include "model/shape_text.h"
+#include "run/titles.h"
 #include "support/quote.h"
-#include "sweep/problems.h"
-#include "sweep/shapes.h"
-#include "sweep/titles.h"
 #include "verify/patterns.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "verify/paths.h"
 
-#include "sweep/shapes.h"
-#include "sweep/sizes.h"
+#include "model/shape_text.h"
+#include "model/sizes.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "verify/patterns.h"
 
 #include "check/edit_values.h"
-#include "check/names.h"
 #include "check/proof.h"
 #include "check/row_data.h"
+#include "model/names.h"
 #include "support/memory.h"
 
 typedef enum value {

@@ -1,9 +1,9 @@
 #include "verify/plug_ins.h"
 
-#include "check/names.h"
+#include "compile/cache.h"
+#include "compile/hash.h"
+#include "model/names.h"
 #include "support/paths.h"
-#include "sweep/cache.h"
-#include "sweep/hash.h"
 #include "verify/verify.h"
 
 #include <ctype.h>

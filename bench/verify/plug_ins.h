@@ -2,7 +2,7 @@
  * shapes that a run leaves out. */
 #pragma once
 
-#include "sweep/axes.h"
+#include "cases/axes.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "verify/tally.h"
 
-#include "check/names.h"
+#include "model/names.h"
 #include "support/memory.h"
 
 #include <inttypes.h>

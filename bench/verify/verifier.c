@@ -1,8 +1,8 @@
 #include "verify/verifier.h"
 
+#include "cases/problems.h"
 #include "check/contexts.h"
-#include "sweep/problems.h"
-#include "sweep/supervisor.h"
+#include "process/supervisor.h"
 #include "verify/patterns.h"
 #include "verify/shrink.h"
 
@@ -29,7 +29,8 @@ typedef struct walker {
 
 bool rb_is_examined(const rb_verifier *verifier, size_t entry) {
     const rb_entry *known = &verifier->verification->axes->registry.items[entry];
-    return known->chosen && !known->battery && !rb_entry_failure(known) && !(known->strategy.flags & RB_YARDSTICK) &&
+    return known->chosen && !known->battery && !rb_entry_failure(known) &&
+           !(known->strategy.flags & RB_YARDSTICK) &&
            !(verifier->verification->plugins_only && !rb_entry_is_plug_in(known));
 }
 

@@ -1,10 +1,10 @@
 #include "verify/verify.h"
 
+#include "cases/problems.h"
+#include "registry/instances.h"
+#include "registry/isolation.h"
+#include "run/titles.h"
 #include "support/text.h"
-#include "sweep/instances.h"
-#include "sweep/isolation.h"
-#include "sweep/problems.h"
-#include "sweep/titles.h"
 #include "verify/confirm.h"
 #include "verify/diagnose.h"
 #include "verify/verifier.h"
@@ -222,12 +222,14 @@ static void report_failures(const supervisor *self) {
     fputs(self->failures.count ? "\n" : "", verification->report);
 }
 
-static const char *tally_text(const rb_verification *verification, const rb_entry *entry, const rb_tally *tally) {
+static const char *tally_text(const rb_verification *verification, const rb_entry *entry,
+                              const rb_tally *tally) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = rb_open_in_memory(&text, &size);
     char *title = rb_launch_title(&entry->strategy, (rb_launch){0});
-    rb_print_tally(stream, title, tally, verification->quick && !rb_shapes_are_given(&verification->axes->given));
+    rb_print_tally(stream, title, tally,
+                   verification->quick && !rb_shapes_are_given(&verification->axes->given));
     free(title);
     fclose(stream);
     return rb_keep(text);

@@ -1,7 +1,7 @@
 /* The correctness battery. */
 #pragma once
 
-#include "sweep/axes.h"
+#include "cases/axes.h"
 
 #include <stdio.h>
 
@@ -24,7 +24,7 @@ typedef struct rb_verify_totals {
 void rb_compile_for_battery(const rb_verification *verification);
 
 /* Reports each failure, then each strategy, and sets `battery` in the registry's entries. Those
- * that have one are left out. `tick` may be NULL. Its `done` is the share of the work, and is negative once, just
- * before the report is written. */
+ * that have one are left out. `tick` may be NULL. Its `done` is the share of the work, and is
+ * negative once, just before the report is written. */
 rb_verify_totals rb_verify(const rb_verification *verification,
                            void (*tick)(void *context, double done), void *context);

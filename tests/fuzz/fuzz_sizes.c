@@ -1,8 +1,8 @@
 /* A list of sizes is refused with a message, or every size is in range. Likewise a shape, with
  * its axes after a slash. */
 #include "fuzz.h"
-#include "sweep/shapes.h"
-#include "sweep/sizes.h"
+#include "model/shape_text.h"
+#include "model/sizes.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* Two versions of CCCL in one process, each with its own code. That needs nvcc but no GPU.
  * cli/test_cccl.py has the folders that --cccl takes. */
+#include "compile/builtins.h"
+#include "compile/cache.h"
+#include "process/supervisor.h"
+#include "registry/instances.h"
 #include "support/paths.h"
 #include "support/unit.h"
-#include "sweep/builtins.h"
-#include "sweep/cache.h"
-#include "sweep/instances.h"
-#include "sweep/supervisor.h"
 
 #include <stdio.h>
 

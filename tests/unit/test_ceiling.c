@@ -1,6 +1,6 @@
 /* When a ceiling is trusted, on made-up times. */
+#include "run/ceiling.h"
 #include "support/unit.h"
-#include "sweep/ceiling.h"
 
 enum { THREADS = 8, ROUNDS = 3 };
 

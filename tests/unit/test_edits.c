@@ -1,7 +1,7 @@
 #include "check/edits.h"
-#include "check/names.h"
 #include "check/reference.h"
 #include "check/rows.h"
+#include "model/names.h"
 #include "support/flat_problem.h"
 #include "support/memory.h"
 #include "support/random_shapes.h"

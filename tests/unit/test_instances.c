@@ -1,9 +1,9 @@
 /* An instance that the core lacks is compiled, loaded and planned. That needs nvcc but no GPU.
  * project/test_first_use.py has the rest, on the CPU. */
+#include "compile/builtins.h"
+#include "process/supervisor.h"
+#include "registry/instances.h"
 #include "support/unit.h"
-#include "sweep/builtins.h"
-#include "sweep/instances.h"
-#include "sweep/supervisor.h"
 
 #include <reducebench/instances.h>
 #include <stdlib.h>

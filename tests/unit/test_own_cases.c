@@ -1,6 +1,6 @@
 /* Which types and operators the gate runs for a plug-in that takes very many. */
+#include "cases/own_cases.h"
 #include "support/unit.h"
-#include "sweep/own_cases.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
+#include "model/shape_text.h"
 #include "support/random_shapes.h"
 #include "support/unit.h"
-#include "sweep/shapes.h"
 
 #include <reducebench/indexing.h>
 

@@ -1,5 +1,5 @@
+#include "model/sizes.h"
 #include "support/unit.h"
-#include "sweep/sizes.h"
 
 #include <inttypes.h>
 #include <stdio.h>

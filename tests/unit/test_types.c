@@ -1,6 +1,6 @@
 #include "check/fold.h"
-#include "check/names.h"
 #include "check/stage.h"
+#include "model/names.h"
 #include "support/memory.h"
 #include "support/unit.h"
 

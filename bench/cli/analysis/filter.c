@@ -1,12 +1,12 @@
 #include "cli/analysis/filter.h"
 
 #include "analyze/group.h"
-#include "check/names.h"
+#include "cases/case_file.h"
+#include "model/names.h"
+#include "model/shape_text.h"
+#include "model/sizes.h"
+#include "options/lists.h"
 #include "support/output_file.h"
-#include "sweep/case_file.h"
-#include "sweep/lists.h"
-#include "sweep/shapes.h"
-#include "sweep/sizes.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>

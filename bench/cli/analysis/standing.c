@@ -3,8 +3,8 @@
 #include "cli/analysis/arguments.h"
 #include "cli/analysis/selection.h"
 #include "cli/commands.h"
+#include "options/lists.h"
 #include "support/output_file.h"
-#include "sweep/lists.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 
 #include "device/collection.h"
 #include "device/inspection.h"
-#include "device/recipe.h"
 #include "device/transfer.h"
+#include "model/recipe.h"
 
 #include <cuda_runtime_api.h>
 

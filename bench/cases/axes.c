@@ -1,0 +1,187 @@
+#include "cases/axes.h"
+
+#include "cases/shape_options.h"
+#include "model/names.h"
+#include "options/lists.h"
+#include "registry/operators.h"
+#include "registry/parameters.h"
+#include "registry/plugins.h"
+#include "registry/python.h"
+
+#include <strings.h>
+
+/* With an operator plug-in and no --ops, the operations are its reduction and its scan. */
+static void parse_operations(rb_axes *axes, const char *fallback) {
+#define OPERATION(_, constant, number, name, ...) {#name, constant, false, NULL},
+    static const rb_operation builtins[] = {RB_OP_TABLE(OPERATION, ){"cumsum", RB_SUM, true, NULL}};
+    const size_t users = 2 * axes->registry.operators.count;
+    rb_operation *known = rb_keep(rb_allocate(RB_COUNT(builtins) + users, sizeof *known));
+    size_t builtin = 0;
+    for (size_t i = 0; i < RB_COUNT(builtins); i++) {
+        if (!rb_has_operator(&axes->registry, builtins[i].name)) {
+            known[builtin++] = builtins[i];
+        }
+    }
+    const size_t count = builtin + users;
+    const char **names = (const char **)rb_keep(rb_allocate(count, sizeof *names));
+    for (size_t i = 0; i < count; i++) {
+        if (i >= builtin) {
+            const rb_user_op *user = axes->registry.operators.items[(i - builtin) / 2];
+            const bool is_scan = (i - builtin) % 2;
+            known[i] = (rb_operation){
+                rb_keep(rb_format("%s%s", user->hooks->name, is_scan ? "-scan" : "")), RB_USER_OP,
+                is_scan, user};
+        }
+        names[i] = known[i].name;
+        if (i >= builtin && !axes->given.ops && !axes->given.cases) {
+            RB_APPEND(&axes->operations, known[i]);
+            fallback = NULL;
+        }
+    }
+    const char *text = axes->given.ops ? axes->given.ops : fallback;
+    /* One operator is named "all". Alone, the word means every one. */
+    const rb_strings words = rb_split_list("ops", text);
+    const bool every = words.count == 1 && strcasecmp(words.items[0], "all") == 0;
+    const rb_numbers asked = rb_parse_names("ops", text, names, count);
+    for (size_t i = 0; i < (every ? count : asked.count); i++) {
+        const rb_operation *operation = &known[every ? i : (size_t)asked.items[i]];
+        /* A file is two inputs only for an operator that is named. */
+        if (!every || !axes->file || rb_op_info_of(operation->op).inputs == 1) {
+            RB_APPEND(&axes->operations, *operation);
+        }
+    }
+    rb_keep(axes->operations.items);
+}
+
+static _Noreturn void refuse_other_backend(const rb_target *target, const char *name) {
+    if (target->why_no_gpu) {
+        rb_fail(RB_EXIT_MACHINE, "'%s' needs a GPU, and %s", name, target->why_no_gpu);
+    }
+    rb_fail(RB_EXIT_USAGE, "'%s' needs --backend %s", name,
+            rb_backend_names[target->backend == RB_CUDA ? RB_CPU : RB_CUDA]);
+}
+
+static bool has_python_for(const rb_registry *registry, rb_backend backend) {
+    for (const rb_entry *entry = registry->items; entry < registry->items + registry->count;
+         entry++) {
+        if (entry->library && rb_is_python(entry->library->path) &&
+            entry->strategy.backend == backend) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A function's framework says where it runs, so NumPy needs no --backend on a machine with a GPU.
+ */
+static void follow_frameworks(rb_axes *axes) {
+    if (!axes->given.backend && axes->target.backend == RB_CUDA &&
+        has_python_for(&axes->registry, RB_CPU) && !has_python_for(&axes->registry, RB_CUDA)) {
+        axes->target = rb_choose_target(rb_backend_names[RB_CPU], 0);
+    }
+}
+
+/* So that one list can name all the frameworks. */
+static bool leaves_out_cpu_baseline(const rb_axes *axes, const char *name) {
+    const rb_registry *registry = &axes->registry;
+    for (const rb_entry *entry = registry->items; entry < registry->items + registry->count;
+         entry++) {
+        if (entry->is_baseline && entry->strategy.backend == RB_CPU &&
+            strcmp(entry->strategy.name, name) == 0 && has_python_for(registry, RB_CUDA)) {
+            rb_notice("leaving out '%s', which needs --backend cpu", name);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void choose_strategies(rb_axes *axes, const char *fallback) {
+    rb_registry *registry = &axes->registry;
+    const rb_backend backend = axes->target.backend;
+    const char *given = axes->given.strategies;
+    bool has_plugin = false;
+    for (size_t i = 0; i < registry->count; i++) {
+        rb_entry *entry = &registry->items[i];
+        if (rb_entry_is_plug_in(entry) && entry->strategy.backend != backend) {
+            refuse_other_backend(&axes->target, entry->strategy.name);
+        }
+        entry->chosen = rb_entry_is_plug_in(entry);
+        has_plugin |= entry->chosen;
+    }
+    if (!fallback && !has_plugin) {
+        fallback = "*";
+    }
+    const rb_strings patterns = rb_split_list("strategies", given ? given : fallback);
+    for (size_t i = 0; i < patterns.count; i++) {
+        const char *pattern = strcasecmp(patterns.items[i], "all") == 0 ? "*" : patterns.items[i];
+        if (rb_choose_strategies(registry, backend, pattern) || !given) {
+            continue;
+        }
+        if (leaves_out_cpu_baseline(axes, pattern)) {
+            continue;
+        }
+        if (rb_choose_strategies(registry, backend == RB_CUDA ? RB_CPU : RB_CUDA, pattern)) {
+            refuse_other_backend(&axes->target, pattern);
+        }
+        rb_fail(RB_EXIT_USAGE, "unknown strategy '%s' (see reducebench list)", pattern);
+    }
+    for (size_t i = 0; i < registry->count; i++) {
+        registry->items[i].named =
+            given && (registry->items[i].named || !registry->items[i].source);
+    }
+}
+
+/* A run that left out the version it was given would look like a comparison with it. */
+static void require_use_of_cccl(const rb_axes *axes) {
+    bool is_used = false;
+    for (size_t i = 0; i < axes->registry.count; i++) {
+        is_used |= axes->registry.items[i].chosen && axes->registry.items[i].cccl;
+    }
+    if (axes->given.cccl.count && !is_used) {
+        if (axes->target.backend != RB_CUDA) {
+            refuse_other_backend(&axes->target, "--cccl");
+        }
+        rb_fail(RB_EXIT_USAGE, "--cccl: no chosen strategy calls CUB or Thrust; add cub or "
+                               "thrust to --strategies");
+    }
+}
+
+static const char *either(const char *given, const char *fallback) {
+    return given ? given : fallback;
+}
+
+bool rb_shapes_are_given(const rb_axis_texts *given) {
+    return given->sizes || given->shapes || given->cases || given->input;
+}
+
+rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults) {
+    rb_axes axes = {.given = *given, .registry = rb_builtin_registry()};
+    axes.types =
+        rb_parse_names("types", either(given->types, given->cases ? "all" : defaults->types),
+                       rb_type_names, RB_TYPE_COUNT);
+    axes.offsets =
+        rb_parse_counts("offsets", either(given->offsets, defaults->offsets), 0, 1 << 20);
+    axes.blocks = rb_parse_counts("blocks", either(given->blocks, defaults->blocks), 1, 1024);
+    axes.grids = rb_parse_counts("grids", either(given->grids, "auto"), 1, INT32_MAX);
+    axes.items = rb_parse_counts("items", either(given->items, "auto"), 1, 1 << 16);
+    rb_list_shapes(&axes, defaults->sizes);
+    rb_register_cccl(&axes.registry, &given->cccl);
+    axes.build = rb_read_build_options(&given->build);
+    axes.target = rb_choose_target(given->backend, given->device);
+    rb_load_plugins(&axes.registry, &given->plugins, axes.build, &axes.target, given->timeout_s);
+    if (given->strategies) {
+        rb_load_baselines(&axes.registry, given->strategies, given->timeout_s);
+    }
+    follow_frameworks(&axes);
+    parse_operations(&axes, given->cases ? "all" : defaults->ops);
+    if (given->cases) {
+        rb_list_cases(&axes);
+    }
+    rb_note_unscanned_shapes(&axes);
+    choose_strategies(&axes, defaults->strategies);
+    require_use_of_cccl(&axes);
+    rb_make_variants(&axes.registry, &given->parameters);
+    rb_keep(axes.registry.items);
+    rb_keep((void *)axes.registry.operators.items);
+    return axes;
+}

@@ -1,0 +1,79 @@
+/* What a command line asks for, checked and turned into lists. */
+#pragma once
+
+#include "check/rows.h"
+#include "process/target.h"
+#include "registry/registry.h"
+
+/* As typed; NULL where not given. */
+typedef struct rb_axis_texts {
+    const char *backend, *strategies, *types, *ops, *sizes, *offsets, *segments, *input;
+    const char *shapes, *axes, *cases, *order;
+    const char *blocks, *grids, *items, *python;
+    rb_strings plugins, parameters;
+    rb_strings cccl;
+    rb_build_texts build;
+    int device;
+    uint64_t seed;
+    double timeout_s;
+} rb_axis_texts;
+
+/* Where an axis was not given. These strategies need not exist, and NULL chooses none. */
+typedef struct rb_axis_defaults {
+    const char *strategies, *types, *ops, *sizes, *offsets, *blocks;
+} rb_axis_defaults;
+
+/* What --ops names: an operator, as a reduction or as a scan. */
+typedef struct rb_operation {
+    const char *name;
+    rb_op op;
+    bool is_scan;
+    const rb_user_op *user;
+} rb_operation;
+
+typedef struct rb_segment {
+    const char *name;     /* for results */
+    const char *argument; /* for --segments */
+    int64_t length;       /* the mean, for generated ragged rows */
+    bool is_ragged;
+    const rb_ragged_rows *listed; /* the rows of a file of offsets */
+    rb_empty_rows empty;          /* among generated ones */
+} rb_segment;
+
+/* A size is a tensor of one axis. */
+typedef struct rb_listed_shape {
+    rb_tensor tensor;
+    const char *operation_name; /* a line of --cases is for one operation and type; NULL for any */
+    rb_type type;
+    const rb_segment *segment; /* cuts it into rows, where --segments doesn't; or NULL */
+} rb_listed_shape;
+
+typedef struct rb_listed_shapes {
+    rb_listed_shape *items;
+    size_t count;
+} rb_listed_shapes;
+
+/* In blocks, grids and items, 0 is `auto`. The lists last as long as the process. */
+typedef struct rb_axes {
+    rb_axis_texts given;
+    rb_target target;
+    const rb_build_options *build;
+    rb_registry registry;
+    rb_numbers types, offsets, blocks, grids, items;
+    rb_listed_shapes shapes;
+    struct {
+        rb_operation *items;
+        size_t count;
+    } operations;
+    struct {
+        rb_segment *items;
+        size_t count;
+    } segments;
+    const rb_array *file;
+} rb_axes;
+
+/* As opposed to those of a suite or of the battery. */
+bool rb_shapes_are_given(const rb_axis_texts *given);
+
+/* Finds the device and loads the plug-ins. Exits with the cause on any mistake. */
+rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults);

@@ -1,0 +1,134 @@
+#include "cases/problems.h"
+
+#include "check/rows.h"
+#include "model/names.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+rb_numbers rb_operation_types(const rb_axes *axes, const rb_operation *operation) {
+    static int64_t each_type[RB_TYPE_COUNT] = {RB_TYPE_TABLE(RB_TYPE_CONSTANT, )};
+    return operation->user ? (rb_numbers){&each_type[operation->user->element.type[0]], 1}
+                           : axes->types;
+}
+
+size_t rb_launch_count(const rb_axes *axes, uint32_t flags) {
+    return (flags & RB_TAKES_BLOCK ? axes->blocks.count : 1) *
+           (flags & RB_TAKES_GRID ? axes->grids.count : 1) *
+           (flags & RB_TAKES_ITEMS ? axes->items.count : 1);
+}
+
+static int32_t take_digit(const rb_numbers *axis, bool taken, size_t *number) {
+    if (!taken) {
+        return 0;
+    }
+    const int64_t value = axis->items[*number % axis->count];
+    *number /= axis->count;
+    return (int32_t)value;
+}
+
+rb_launch rb_launch_at(const rb_axes *axes, uint32_t flags, size_t number) {
+    rb_launch launch;
+    launch.items = take_digit(&axes->items, flags & RB_TAKES_ITEMS, &number);
+    launch.grid = take_digit(&axes->grids, flags & RB_TAKES_GRID, &number);
+    launch.block = take_digit(&axes->blocks, flags & RB_TAKES_BLOCK, &number);
+    return launch;
+}
+
+static rb_geometry segment_geometry(const rb_segment *segment, int64_t n, bool scans) {
+    return segment->is_ragged ? rb_ragged_geometry(n, segment->listed, scans)
+                              : rb_segment_geometry(n, segment->length, scans);
+}
+
+bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation, rb_type type) {
+    if (shape->operation_name) {
+        return shape->operation_name == operation->name && shape->type == type;
+    }
+    return !operation->is_scan || rb_axes_are_neighbours(shape->tensor.axes);
+}
+
+static int inputs_of(const rb_operation *operation) {
+    return rb_input_count(&(rb_problem){.op = operation->op, .user = operation->user});
+}
+
+uint32_t rb_axes_in_file(const rb_axes *axes, const rb_operation *operation,
+                         const rb_tensor *tensor) {
+    return tensor->axes << (inputs_of(operation) > 1 && tensor->rank < axes->file->tensor.rank);
+}
+
+/* An element of several fields takes up the last axis of a file that keeps its shape, and two
+ * inputs take up the first. */
+static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operation, rb_type type,
+                                uint32_t reduced) {
+    const int inputs = inputs_of(operation);
+    const int64_t fields = operation->user ? operation->user->element.fields : inputs;
+    if (axes->file->type != type || axes->file->count % fields != 0) {
+        rb_fail(RB_EXIT_USAGE,
+                "%s holds %" PRId64 " of %s, but an element of %s is %" PRId64 " of %s",
+                axes->given.input, axes->file->count, rb_type_names[axes->file->type],
+                operation->name, fields, rb_type_names[type]);
+    }
+    if (!axes->given.axes) {
+        return rb_flat_tensor(axes->file->count / fields);
+    }
+    rb_tensor tensor = axes->file->tensor;
+    if (inputs > 1) {
+        if (tensor.extents[0] != fields || rb_is_fortran_order(&tensor) || (reduced & 1)) {
+            rb_fail(RB_EXIT_USAGE,
+                    "%s has two inputs, so they must be the first axis of %s, in C order, and "
+                    "--axes can't name it",
+                    operation->name, axes->given.input);
+        }
+        tensor = rb_dense_tensor(tensor.rank - 1, tensor.extents + 1, false);
+        reduced >>= 1;
+    } else if (fields > 1) {
+        const int last = tensor.rank - 1;
+        if (tensor.extents[last] != fields || tensor.strides[last] != 1 || reduced >> last) {
+            rb_fail(RB_EXIT_USAGE,
+                    "an element of %s has %" PRId64 " fields, so they must be the last axis of %s, "
+                    "in C order, and --axes can't name it",
+                    operation->name, fields, axes->given.input);
+        }
+        tensor = rb_dense_tensor(last, tensor.extents, false);
+    }
+    tensor.axes = reduced;
+    return tensor;
+}
+
+rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, rb_type type,
+                           const rb_tensor *tensor, const rb_segment *segment) {
+    rb_problem problem = {.recipe = {.type = type, .seed = rb_random_at(axes->given.seed, 0)},
+                          .file = axes->file,
+                          .op = operation->user ? operation->user->meaning : operation->op,
+                          .user = operation->user};
+    rb_tensor asked =
+        axes->file ? tensor_in_file(axes, operation, type, rb_axes_in_file(axes, operation, tensor))
+                   : *tensor;
+    asked.scans = operation->is_scan;
+    if (!segment) {
+        const bool any_order = !operation->user && !rb_gives_index(&problem);
+        rb_problem_reshape(&problem, rb_tensor_geometry(&asked, any_order));
+        return problem;
+    }
+    int64_t n = rb_tensor_elements(&asked);
+    if (segment->listed) {
+        const int64_t end = segment->listed->offsets[segment->listed->count];
+        if (end != n && rb_shapes_are_given(&axes->given)) {
+            rb_fail(RB_EXIT_USAGE,
+                    "the offsets in %s end at %" PRId64 ", but there are %" PRId64 " elements",
+                    segment->argument, end, n);
+        }
+        n = end;
+    }
+    rb_problem_reshape(&problem, segment_geometry(segment, n, operation->is_scan));
+    return problem;
+}
+
+void rb_generate_rows(rb_problem *problem, const rb_segment *segment, rb_ragged_rows *storage) {
+    if (segment && segment->is_ragged && !segment->listed) {
+        const rb_geometry *shape = &problem->shape;
+        free(storage->offsets);
+        *storage = rb_skewed_rows(shape->n, segment->length, segment->empty, problem->recipe.seed);
+        rb_problem_reshape(problem, rb_ragged_geometry(shape->n, storage, shape->scans));
+    }
+}

@@ -1,0 +1,304 @@
+#include "cases/shape_options.h"
+
+#include "cases/case_file.h"
+#include "check/npy.h"
+#include "check/rows.h"
+#include "model/names.h"
+#include "model/shape_text.h"
+#include "model/sizes.h"
+#include "options/lists.h"
+#include "support/paths.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const char unscannable[] = "a scan runs along one axis, or along neighbouring ones";
+
+static const rb_array *load_array(const char *path, rb_npy_use use) {
+    rb_array *array = rb_keep(rb_allocate(1, sizeof *array));
+    rb_error error;
+    if (!rb_npy_load(path, use, array, &error)) {
+        rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
+    }
+    rb_keep(array->data);
+    return array;
+}
+
+static void add_segment(rb_axes *axes, rb_segment segment) {
+    for (size_t i = 0; i < axes->segments.count; i++) {
+        const rb_segment *known = &axes->segments.items[i];
+        if (strcmp(known->argument, segment.argument) == 0) {
+            return;
+        }
+        if (strcmp(known->name, segment.name) == 0) {
+            rb_fail(RB_EXIT_USAGE, "--segments: results would show both %s and %s as %s",
+                    known->argument, segment.argument, segment.name);
+        }
+    }
+    RB_APPEND(&axes->segments, segment);
+}
+
+static void add_listed_rows(rb_axes *axes, const char *path) {
+    rb_ragged_rows *rows = rb_keep(rb_allocate(1, sizeof *rows));
+    rb_error error;
+    if (!rb_rows_from_offsets(load_array(path, RB_AS_OFFSETS), rows, &error)) {
+        rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
+    }
+    rb_keep(rows->offsets);
+    add_segment(axes, (rb_segment){rb_file_name(path), path, 0, true, rows});
+}
+
+static void parse_segments(rb_axes *axes) {
+    static const char *const kinds[RB_EMPTY_ROWS_COUNT] = {"ragged-", "nonempty-", "empty-ends-"};
+    rb_refuse_thousands("segments", axes->given.segments, RB_LARGEST_SIZE);
+    const rb_strings words = rb_split_list("segments", axes->given.segments);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        const char *extension = strrchr(word, '.');
+        if (extension && isalpha((unsigned char)extension[1])) {
+            add_listed_rows(axes, word);
+            continue;
+        }
+        word = strcasecmp(word, "ragged") == 0 ? "ragged-256" : word;
+        rb_segment segment = {0};
+        for (rb_empty_rows empty = 0; empty < RB_EMPTY_ROWS_COUNT; empty++) {
+            if (strncasecmp(word, kinds[empty], strlen(kinds[empty])) == 0) {
+                segment = (rb_segment){.is_ragged = true, .empty = empty};
+            }
+        }
+        const char *kind = segment.is_ragged ? kinds[segment.empty] : "";
+        const rb_numbers lengths =
+            rb_parse_counts("segments", word + strlen(kind), 0, (int64_t)1 << 40);
+        for (size_t k = 0; k < lengths.count; k++) {
+            if (lengths.items[k] == 0) {
+                rb_fail(RB_EXIT_USAGE, "--segments: a row length must be 1 or more");
+            }
+            segment.length = lengths.items[k];
+            segment.name = segment.argument =
+                rb_keep(rb_format("%s%" PRId64, kind, segment.length));
+            add_segment(axes, segment);
+        }
+    }
+    rb_keep(axes->segments.items);
+}
+
+static void refuse_clashes(const rb_axis_texts *given) {
+    enum { INPUT, CASES, SHAPES, AXES, SIZES, SEGMENTS, ORDER };
+    const struct {
+        const char *name, *text, *gives;
+        unsigned excludes;
+    } options[] = {
+        {"input", given->input, "the size",
+         RB_BIT(CASES) | RB_BIT(SHAPES) | RB_BIT(SIZES) | RB_BIT(ORDER)},
+        {"cases", given->cases, "the shapes and their axes",
+         RB_BIT(SHAPES) | RB_BIT(AXES) | RB_BIT(SIZES) | RB_BIT(SEGMENTS) | RB_BIT(ORDER)},
+        {"shapes", given->shapes, "the size and the rows", RB_BIT(SIZES) | RB_BIT(SEGMENTS)},
+        {"axes", given->axes, "the rows", RB_BIT(SEGMENTS)},
+        {"sizes", given->sizes},
+        {"segments", given->segments},
+        {"order", given->order}};
+    for (size_t a = 0; a < RB_COUNT(options); a++) {
+        for (size_t b = 0; b < RB_COUNT(options); b++) {
+            if (options[a].text && options[b].text && (options[a].excludes & RB_BIT(b))) {
+                rb_fail(RB_EXIT_USAGE, "--%s gives %s, so --%s can't go with it", options[a].name,
+                        options[a].gives, options[b].name);
+            }
+        }
+    }
+}
+
+static void add_shape(rb_listed_shapes *shapes, rb_listed_shape shape) {
+    for (size_t i = 0; i < shapes->count; i++) {
+        const rb_listed_shape *known = &shapes->items[i];
+        if (memcmp(&known->tensor, &shape.tensor, sizeof shape.tensor) == 0 &&
+            known->operation_name == shape.operation_name && known->type == shape.type) {
+            return;
+        }
+    }
+    RB_APPEND(shapes, shape);
+}
+
+/* A file decides the type and the shape. Without --axes it is taken as flat. */
+static rb_tensor load_input(rb_axes *axes) {
+    const rb_axis_texts *given = &axes->given;
+    const rb_array *file = load_array(given->input, given->axes ? RB_AS_TENSOR : RB_AS_DATA);
+    const char *type = rb_type_names[file->type];
+    if (given->types && strcmp(rb_plain_name(given->types).text, type) != 0) {
+        rb_fail(RB_EXIT_USAGE, "%s holds %s, not %s", given->input, type, given->types);
+    }
+    axes->file = file;
+    axes->types = rb_parse_names("types", type, rb_type_names, RB_TYPE_COUNT);
+    return given->axes ? file->tensor : rb_flat_tensor(file->count);
+}
+
+static rb_order wanted_order(const rb_axis_texts *given) {
+    const rb_numbers orders =
+        rb_parse_names("order", given->order ? given->order : "C", rb_order_names, RB_ORDER_COUNT);
+    if (given->order && !given->shapes) {
+        rb_fail(RB_EXIT_USAGE, "--order needs --shapes");
+    }
+    if (orders.count != 1) {
+        rb_fail(RB_EXIT_USAGE, "--order takes one order, not '%s'", given->order);
+    }
+    return (rb_order)orders.items[0];
+}
+
+/* With every axis reduced. */
+static rb_listed_shapes plain_shapes(rb_axes *axes, const char *sizes) {
+    const rb_axis_texts *given = &axes->given;
+    const rb_order order = wanted_order(given);
+    rb_listed_shapes shapes = {0};
+    if (given->input) {
+        RB_APPEND(&shapes, (rb_listed_shape){load_input(axes)});
+    } else if (given->shapes) {
+        rb_refuse_thousands("shapes", given->shapes, RB_LARGEST_SIZE);
+        const rb_strings words = rb_split_list("shapes", given->shapes);
+        for (size_t i = 0; i < words.count; i++) {
+            rb_tensor tensor;
+            rb_error error;
+            if (!rb_parse_shape(words.items[i], &tensor, &error)) {
+                rb_fail(RB_EXIT_USAGE, "--shapes: %s", error.message);
+            }
+            add_shape(&shapes, (rb_listed_shape){rb_laid_out(tensor, order)});
+        }
+    } else if (!given->cases) {
+        const rb_numbers counts =
+            rb_parse_counts("sizes", given->sizes ? given->sizes : sizes, 0, RB_LARGEST_SIZE);
+        for (size_t i = 0; i < counts.count; i++) {
+            RB_APPEND(&shapes, (rb_listed_shape){rb_flat_tensor(counts.items[i])});
+        }
+    }
+    rb_keep(shapes.items);
+    return shapes;
+}
+
+static rb_listed_shapes cross_with_axes(rb_listed_shapes plain, const char *text) {
+    const rb_strings words = rb_split_list("axes", text);
+    rb_listed_shapes crossed = {0};
+    rb_strings left_out = {0};
+    if (plain.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "--axes needs --shapes or --input");
+    }
+    for (size_t i = 0; i < plain.count * words.count; i++) {
+        rb_listed_shape shape = plain.items[i / words.count];
+        rb_axis_numbers numbers;
+        rb_error error;
+        if (!rb_parse_axes(words.items[i % words.count], &numbers, &error)) {
+            rb_fail(RB_EXIT_USAGE, "--axes: %s", error.message);
+        }
+        if (rb_choose_axes(&shape.tensor, &numbers, &error)) {
+            add_shape(&crossed, shape);
+        } else {
+            RB_APPEND(&left_out, rb_keep(rb_format("--axes %s: %s", words.items[i % words.count],
+                                                   error.message)));
+        }
+    }
+    rb_keep((void *)left_out.items);
+    if (crossed.count == 0 && left_out.count) {
+        rb_fail(RB_EXIT_USAGE, "%s, and no other case is left", left_out.items[0]);
+    }
+    for (size_t i = 0; i < left_out.count; i++) {
+        rb_notice("left out %s", left_out.items[i]);
+    }
+    rb_keep(crossed.items);
+    return crossed;
+}
+
+void rb_list_shapes(rb_axes *axes, const char *sizes) {
+    refuse_clashes(&axes->given);
+    parse_segments(axes);
+    axes->shapes = plain_shapes(axes, sizes);
+    if (axes->given.axes) {
+        axes->shapes = cross_with_axes(axes->shapes, axes->given.axes);
+    }
+}
+
+static const rb_operation *find_operation(const rb_axes *axes, const char *name) {
+    for (size_t i = 0; i < axes->operations.count; i++) {
+        if (strcmp(axes->operations.items[i].name, name) == 0) {
+            return &axes->operations.items[i];
+        }
+    }
+    return NULL;
+}
+
+static bool has_type(const rb_axes *axes, int type) {
+    bool found = false;
+    for (size_t i = 0; i < axes->types.count; i++) {
+        found |= axes->types.items[i] == type;
+    }
+    return found;
+}
+
+/* --ops and --types choose among the lines, so they get round names that this program lacks. */
+static void list_case(rb_axes *axes, const rb_case_line *line) {
+    const rb_axis_texts *given = &axes->given;
+    const rb_operation *operation = find_operation(axes, line->op);
+    const int type = rb_find_name(rb_type_names, RB_TYPE_COUNT, line->type);
+    if ((given->ops && !operation) || (given->types && !has_type(axes, type))) {
+        return;
+    }
+    const char *fault = NULL;
+    if (!operation || type < 0) {
+        fault = rb_format("there is no %s '%.60s'; --%s chooses among the lines",
+                          operation ? "type" : "operator", operation ? line->type : line->op,
+                          operation ? "types" : "ops");
+    } else if (operation->user && operation->user->element.type[0] != (rb_type)type) {
+        fault = rb_format("%s takes %s, not %s", operation->name,
+                          rb_type_names[operation->user->element.type[0]], line->type);
+    } else if (operation->is_scan && !rb_axes_are_neighbours(line->tensor.axes)) {
+        fault = rb_format("%s", unscannable);
+    } else {
+        add_shape(&axes->shapes, (rb_listed_shape){line->tensor, operation->name, (rb_type)type});
+        return;
+    }
+    rb_fail(RB_EXIT_USAGE, "%s: line %d: %s", given->cases, line->number,
+            (char *)rb_keep((void *)fault));
+}
+
+void rb_list_cases(rb_axes *axes) {
+    const rb_case_lines lines = rb_read_case_file(axes->given.cases);
+    for (size_t i = 0; i < lines.count; i++) {
+        list_case(axes, &lines.items[i]);
+    }
+    if (axes->shapes.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "%s has no case with these --ops and --types", axes->given.cases);
+    }
+    rb_keep(axes->shapes.items);
+    size_t operations = 0;
+    axes->types = (rb_numbers){0};
+    for (size_t i = 0; i < axes->operations.count; i++) {
+        bool is_used = false;
+        for (size_t k = 0; k < axes->shapes.count; k++) {
+            if (axes->shapes.items[k].operation_name == axes->operations.items[i].name) {
+                is_used = true;
+                rb_append_unique(&axes->types, axes->shapes.items[k].type);
+            }
+        }
+        axes->operations.items[operations] = axes->operations.items[i];
+        operations += is_used;
+    }
+    axes->operations.count = operations;
+    rb_keep(axes->types.items);
+}
+
+void rb_note_unscanned_shapes(const rb_axes *axes) {
+    size_t scans = 0;
+    size_t unscanned = 0;
+    for (size_t i = 0; i < axes->operations.count; i++) {
+        scans += axes->operations.items[i].is_scan;
+    }
+    for (size_t i = 0; scans && axes->given.axes && i < axes->shapes.count; i++) {
+        const rb_tensor *tensor = &axes->shapes.items[i].tensor;
+        if (rb_axes_are_neighbours(tensor->axes)) {
+            continue;
+        }
+        if (++unscanned == axes->shapes.count && scans == axes->operations.count) {
+            rb_fail(RB_EXIT_USAGE, "--axes %s: %s", rb_axes_text(tensor, "+").text, unscannable);
+        }
+        rb_notice("left out the scans of %s along %s: %s", rb_shape_text(tensor).text,
+                  rb_axes_text(tensor, "+").text, unscannable);
+    }
+}

@@ -1,0 +1,60 @@
+#include "registry/descriptor.h"
+
+#include "support/error.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 48 };
+
+void rb_check_name(const char *name, const char *origin) {
+    if (!name || *name < 'a' || *name > 'z' || strlen(name) > LONGEST_NAME ||
+        name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-")]) {
+        rb_fail(RB_EXIT_USAGE,
+                "%s: the name '%.60s' is not up to %d lower-case letters, digits and hyphens, "
+                "starting with a letter",
+                origin, name ? name : "", LONGEST_NAME);
+    }
+}
+
+/* Its cases, plans and calls are the first part of today's, so its hooks take those as they are.
+ * But it may have claimed every type with ~0, and must get only what existed then. */
+static void adapt_abi_1(rb_strategy *strategy) {
+    strategy->types &= RB_ALL_TYPES;
+    strategy->ops &= RB_ALL_OPS | RB_BIT(RB_USER_OP);
+    strategy->shapes &= RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN);
+}
+
+static void require_fit(const rb_strategy *strategy, const char *origin) {
+    rb_check_name(strategy->name, origin);
+    if (!strategy->plan || !strategy->run) {
+        rb_fail(RB_EXIT_USAGE, "%s: '%s' has no `%s` hook", origin, strategy->name,
+                strategy->plan ? "run" : "plan");
+    }
+    if (strategy->backend != RB_CUDA && strategy->backend != RB_CPU) {
+        rb_fail(RB_EXIT_USAGE, "%s: '%s' names no known back end", origin, strategy->name);
+    }
+    if (!strategy->types || !strategy->ops) {
+        rb_fail(RB_EXIT_USAGE, "%s: '%s' must set both `types` and `ops`", origin, strategy->name);
+    }
+}
+
+rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin) {
+    if (strategy->abi_version < 1 || strategy->abi_version > RB_ABI_VERSION) {
+        rb_fail(RB_EXIT_USAGE, "%s: built for ABI version %u, but this program takes 1 to %d",
+                origin, strategy->abi_version, RB_ABI_VERSION);
+    }
+    if (strategy->size < offsetof(rb_strategy, library)) {
+        rb_fail(RB_EXIT_USAGE, "%s: the descriptor must start with RB_STRATEGY_HEADER", origin);
+    }
+    /* An older descriptor is shorter, and what it lacks stays zero. */
+    rb_strategy copy = {0};
+    memcpy(&copy, strategy, strategy->size < sizeof copy ? strategy->size : sizeof copy);
+    if (copy.abi_version == 1) {
+        adapt_abi_1(&copy);
+    }
+    require_fit(&copy, origin);
+    copy.summary = copy.summary ? copy.summary : "";
+    copy.parameters = copy.parameters ? copy.parameters : "";
+    copy.shapes = copy.shapes ? copy.shapes : RB_BIT(RB_WHOLE);
+    return copy;
+}

@@ -1,0 +1,52 @@
+#include "run/titles.h"
+
+#include "model/names.h"
+#include "model/shape_text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+char *rb_input_title(const rb_sweep_input *input) {
+    char offset[48] = "";
+    if (input->problem.offset) {
+        snprintf(offset, sizeof offset, ", offset %" PRId64, input->problem.offset);
+    }
+    const rb_tensor *tensor = &input->problem.shape.given;
+    const char *type = rb_type_names[input->problem.recipe.type];
+    const rb_order order = rb_order_of(tensor);
+    if (tensor->rank > 1 || order != RB_C_ORDER) {
+        const char *name = order == RB_F_ORDER ? "Fortran order" : rb_order_names[order];
+        return rb_format("%s %s of %s %s, axes %s%s%s%s", type, input->operation->name,
+                         rb_shape_text(tensor).text, input->data, rb_axes_text(tensor, "+").text,
+                         order == RB_C_ORDER ? "" : ", ", order == RB_C_ORDER ? "" : name, offset);
+    }
+    return rb_format("%s %s of %s %s%s%s%s", type, input->operation->name,
+                     rb_count_text(rb_tensor_elements(tensor)).text, input->data,
+                     input->segment ? ", rows " : "", input->segment ? input->segment->name : "",
+                     offset);
+}
+
+char *rb_settings_title(const char *parameters, rb_launch launch) {
+    static const char *const names[] = {"block", "grid", "items"};
+    const int32_t values[] = {launch.block, launch.grid, launch.items};
+    char shape[80] = "";
+    for (size_t i = 0; i < RB_COUNT(values); i++) {
+        if (values[i]) {
+            const size_t used = strlen(shape);
+            snprintf(shape + used, sizeof shape - used, ", %s %d", names[i], values[i]);
+        }
+    }
+    return rb_format("%s%s", parameters, shape);
+}
+
+char *rb_launch_title(const rb_strategy *strategy, rb_launch launch) {
+    char *settings = rb_settings_title(strategy->parameters, launch);
+    char *title = rb_format("%s%s%s", strategy->name, *strategy->parameters ? " " : "", settings);
+    free(settings);
+    return title;
+}
+
+char *rb_range_title(const char *launch_title, const char *input_title) {
+    return rb_format("%s: %s", launch_title, input_title);
+}

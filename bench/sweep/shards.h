@@ -1,7 +1,0 @@
-#pragma once
-
-#include "sweep/sweep.h"
-
-/* Deals whole inputs, costliest first, each to the shard with the least so far. Every shard
- * computes the same deal, and empties the inputs that are not its own. */
-void rb_keep_own_shard(rb_sweep *sweep);
