@@ -1,7 +1,7 @@
 /* What can go wrong in a kernel of one TYPE and OP, and the data that shows it. */
 #pragma once
 
-#include "device/scalar.h"
+#include "model/scalar.h"
 
 #ifndef TYPE
 #define TYPE RB_F32
