@@ -17,7 +17,7 @@ endfunction()
 
 # The public headers, as a plug-in sees them.
 add_library(rb_headers INTERFACE)
-set(header_folders bench/include lib strategies/include strategies/compat)
+set(header_folders bench/include lib strategies/include)
 foreach(folder IN LISTS header_folders)
   target_include_directories(rb_headers INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/${folder}>")

@@ -34,13 +34,13 @@ typedef struct rb_axis_options {
     {"param", "NAME=LIST", "values for a strategy's parameter; may be repeated", .many = &(into).texts.parameters}, \
     {"offsets", "LIST", "elements past an aligned address", .text = &(into).texts.offsets}, \
     {"segments", "LIST", "rows: a length, ragged-MEAN, or a .npy of offsets", .text = &(into).texts.segments}, \
-    {"input", "FILE.npy", "your own array, in place of generated data", .text = &(into).texts.input, .shortest = 2}, \
-    {"plugin", "FILE", "a strategy or operator: .c, .cu, .py or .so; may be repeated", .many = &(into).texts.plugins, .shortest = 1}, \
+    {"input", "FILE.npy", "your own array, in place of generated data", .text = &(into).texts.input}, \
+    {"plugin", "FILE", "a strategy or operator: .c, .cu, .py or .so; may be repeated", .many = &(into).texts.plugins}, \
     RB_BUILD_OPTIONS((into).texts.build), \
     {"cccl", "DIR", "another CCCL, whose strategies join as cub@3.5.0 and so on; may be repeated", .many = &(into).texts.cccl}, \
     {"python", "PROGRAM", "the interpreter for Python strategies (default python3)", .text = &(into).texts.python}, \
     {"backend", "NAME", "cuda or cpu (default: the GPU if there is one)", .text = &(into).texts.backend}, \
-    {"device", "N", "which GPU (default 0)", .text = &(into).device, .shortest = 2}, \
+    {"device", "N", "which GPU (default 0)", .text = &(into).device}, \
     {"seed", "N", "for the data and the order of turns (default 1)", .text = &(into).seed}, \
     {"timeout", "SECONDS", "a call that takes longer has hung (default 30)", .text = &(into).timeout}
 // clang-format on

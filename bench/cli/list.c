@@ -139,11 +139,11 @@ rb_exit rb_list_command(int argc, char **argv) {
     rb_build_texts build = {0};
     const rb_option options[] = {
         {"backend", "NAME", "only cuda or cpu; fails if it has no device", .text = &only},
-        {"plugin", "FILE", "load this too; may be repeated", .many = &plugins, .shortest = 1},
+        {"plugin", "FILE", "load this too; may be repeated", .many = &plugins},
         RB_BUILD_OPTIONS(build),
         {"cccl", "DIR", "another CCCL's strategies too; may be repeated", .many = &cccl},
         {"python", "PROGRAM", "the interpreter for a .py plug-in", .text = &python},
-        {"columns", NULL, "show the columns of results instead", .flag = &columns, .shortest = 1},
+        {"columns", NULL, "show the columns of results instead", .flag = &columns},
         {0}};
     const rb_strings operands = rb_parse_options(argc, argv, usage, options);
     rb_keep((void *)operands.items);

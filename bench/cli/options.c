@@ -31,16 +31,20 @@ static void store(const rb_option *option, const char *value) {
     }
 }
 
-/* To getopt an exact name is never ambiguous, so a new option can't spoil these. */
-static void add_abbreviations(struct option *longs, const rb_option *options, int count) {
-    int next = count + 1;
-    for (int i = 0; i < count; i++) {
-        const int full = options[i].shortest ? (int)strlen(options[i].name) : 0;
-        for (int length = options[i].shortest; length < full && next <= MAX_OPTIONS; length++) {
-            longs[next] = longs[i + 1];
-            longs[next++].name = rb_keep(rb_format("%.*s", length, options[i].name));
+/* getopt takes the start of a name for the option, and refuses it if several have that start. */
+static _Noreturn void refuse(const char *word, const char *command, const struct option *longs) {
+    const int length = (int)strcspn(word, "=");
+    const char *fits = "";
+    int count = 0;
+    for (; longs->name && length > 2 && word[1] == '-'; longs++) {
+        if (strncmp(longs->name, word + 2, (size_t)length - 2) == 0) {
+            fits = rb_keep(rb_format("%s%s--%s", fits, count++ ? " or " : "", longs->name));
         }
     }
+    if (count > 1) {
+        rb_fail(RB_EXIT_USAGE, "%.*s could be %s", length, word, fits);
+    }
+    rb_fail(RB_EXIT_USAGE, "unknown option %s (see reducebench %s --help)", word, command);
 }
 
 rb_strings rb_parse_options(int argc, char **argv, const char *usage, const rb_option *options) {
@@ -56,7 +60,6 @@ rb_strings rb_parse_options(int argc, char **argv, const char *usage, const rb_o
             snprintf(letters + strlen(letters), 3, "%c%s", code, option->value ? ":" : "");
         }
     }
-    add_abbreviations(longs, options, count);
     rb_strings operands = {0};
     for (int code, at = 1; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
          at = optind) {
@@ -65,8 +68,7 @@ rb_strings rb_parse_options(int argc, char **argv, const char *usage, const rb_o
         } else if (code == ':') {
             rb_fail(RB_EXIT_USAGE, "%s needs a value", argv[at]);
         } else if (code == '?') {
-            rb_fail(RB_EXIT_USAGE, "unknown option %s (see reducebench %s --help)", argv[at],
-                    argv[0]);
+            refuse(argv[at], argv[0], longs);
         } else if (code == 1) {
             RB_APPEND(&operands, optarg);
         }

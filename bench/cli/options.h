@@ -14,8 +14,6 @@ typedef struct rb_option {
     rb_strings *many; /* for an option that may be repeated */
     bool *flag;
     char letter;
-    /* If set, abbreviations this long or longer are its own, whatever newer option they fit. */
-    int shortest;
 } rb_option;
 
 /* argv[0] is the command's name. Returns the operands; the caller frees `items`. Exits on --help,

@@ -161,10 +161,9 @@ rb_exit rb_run_command(int argc, char **argv) {
         {"budget", "SECONDS", "the most to sample one row for", .text = &text.budget},
         {"search-for", "SECONDS", "drop slow settings early, then measure the leaders afresh",
          .text = &text.search},
-        {"shard", "I/N", "run only part I of N", .text = &text.shard, .shortest = 2},
-        {"label", "TEXT", "recorded in every row", .text = &text.label, .shortest = 1},
-        {"commit", "TEXT", "the commit under test, for `history`", .text = &text.commit,
-         .shortest = 1},
+        {"shard", "I/N", "run only part I of N", .text = &text.shard},
+        {"label", "TEXT", "recorded in every row", .text = &text.label},
+        {"commit", "TEXT", "the commit under test, for `history`", .text = &text.commit},
         {"profile", NULL, "call each case once, untimed, for Nsight", .flag = &self.sweep.profile},
         {"no-verify", NULL, "don't put plug-ins through `verify` first", .flag = &text.no_verify},
         {0}};

@@ -16,14 +16,6 @@ void rb_check_name(const char *name, const char *origin) {
     }
 }
 
-/* Its cases, plans and calls are the first part of today's, so its hooks take those as they are.
- * But it may have claimed every type with ~0, and must get only what existed then. */
-static void adapt_abi_1(rb_strategy *strategy) {
-    strategy->types &= RB_ALL_TYPES;
-    strategy->ops &= RB_ALL_OPS | RB_BIT(RB_USER_OP);
-    strategy->shapes &= RB_BIT(RB_WHOLE) | RB_ALL_ROWS | RB_BIT(RB_SCAN);
-}
-
 static void require_fit(const rb_strategy *strategy, const char *origin) {
     rb_check_name(strategy->name, origin);
     if (!strategy->plan || !strategy->run) {
@@ -39,8 +31,10 @@ static void require_fit(const rb_strategy *strategy, const char *origin) {
 }
 
 rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin) {
-    if (strategy->abi_version < 1 || strategy->abi_version > RB_ABI_VERSION) {
-        rb_fail(RB_EXIT_USAGE, "%s: built for ABI version %u, but this program takes 1 to %d",
+    if (strategy->abi_version != RB_ABI_VERSION) {
+        rb_fail(RB_EXIT_USAGE,
+                "%s: built for ABI version %u, but this program takes %d: compile it again with "
+                "this program's headers",
                 origin, strategy->abi_version, RB_ABI_VERSION);
     }
     if (strategy->size < offsetof(rb_strategy, library)) {
@@ -49,9 +43,6 @@ rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin)
     /* An older descriptor is shorter, and what it lacks stays zero. */
     rb_strategy copy = {0};
     memcpy(&copy, strategy, strategy->size < sizeof copy ? strategy->size : sizeof copy);
-    if (copy.abi_version == 1) {
-        adapt_abi_1(&copy);
-    }
     require_fit(&copy, origin);
     copy.summary = copy.summary ? copy.summary : "";
     copy.parameters = copy.parameters ? copy.parameters : "";

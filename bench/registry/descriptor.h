@@ -1,10 +1,9 @@
-/* A strategy's descriptor, of any ABI version, as the rest of the driver takes it. */
+/* A strategy's descriptor, as the rest of the driver takes it. */
 #pragma once
 
 #include <reducebench/strategy.h>
 
-/* A copy in today's ABI, with its defaults filled in. Exits with the cause, naming `origin`, if it
- * is unfit. */
+/* A copy with its defaults filled in. Exits with the cause, naming `origin`, if it is unfit. */
 rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin);
 
 /* Exits unless the name is fit for a command line, a file name and a CSV cell. */

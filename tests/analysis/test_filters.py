@@ -48,11 +48,10 @@ class Filters(AnalysisTest):
         for options, names in expected.items():
             self.assertEqual(self.kept(*options), names, options)
 
-    def test_the_released_spellings_still_work(self):
+    def test_the_start_of_a_name_serves_if_no_other_has_it(self):
         options = ["--type", "f32", "--op", "sum", "--mode", "steady", "--offset", 0, "--seg", 1024]
         self.assertIn("rows of 1024", self.reducebench("best", "in.csv", *options).stdout)
-        self.reducebench("compare", "in.csv", "in.csv", "--s", "--str", "--t", 3, "--o", "out.txt")
-        self.assertIn("threshold 3%", (self.folder / "out.txt").read_text())
+        self.assert_refused("best", "in.csv", "--o=x", naming="--o could be --own-launch or --ops")
 
     def test_one_that_matches_nothing_lists_what_there_is(self):
         expected = {

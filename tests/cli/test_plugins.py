@@ -57,7 +57,8 @@ class Plugins(ProgramTest):
     def test_a_faulty_descriptor_is_refused(self):
         for old, new, cause in (
             ("RB_STRATEGY_HEADER", ".abi_version = 99, .size = 999", "ABI version 99"),
-            ("RB_STRATEGY_HEADER", ".abi_version = 1", "must start with RB_STRATEGY_HEADER"),
+            ("RB_STRATEGY_HEADER", ".abi_version = 1, .size = 80", "compile it again"),
+            ("RB_STRATEGY_HEADER", ".abi_version = 2", "must start with RB_STRATEGY_HEADER"),
             (".run = run,", "", "no `run` hook"),
             (".plan = plan,", "", "no `plan` hook"),
             (".types = RB_BIT(RB_F32),", "", "`types` and `ops`"),

@@ -45,10 +45,6 @@ class Options(ProgramTest):
         self.assertEqual([len(part) for part in parts], [2, 2])
         self.assertEqual(sorted(parts[0] + parts[1]), cases(self.sweep(*axes)))
 
-    def test_abbreviations_that_shapes_and_cases_would_spoil_still_work(self):
-        row, *_ = self.sweep("--shap=3x4", "--sh=1/1", "--c=abc", PLAIN)
-        self.assertEqual((row["shape"], row["shard"], row["commit"]), ("3x4", "1 of 1", "abc"))
-
     def test_mistakes_are_named(self):
         matrix = save(self, np.zeros((2, 3)), "f4")
         for arguments, naming in (

@@ -1,22 +1,24 @@
-"""What was written for ABI 1 and schema 1 still works. The files in frozen/ never change."""
+"""What was written for ABI 2 and schema 1 still works. The files in frozen/ never change."""
 
 import json
 import os
 import re
 from pathlib import Path
 
-from harness import ROOT, main, read_rows
+from harness import ROOT, TEST_PLUGINS, main, read_rows
 from shell import BRIEF, ShellTest, needs, needs_analysis
 
 FROZEN = Path(__file__).resolve().parent / "frozen"
-ABI_1 = FROZEN / "abi-1"
+ABI_2 = FROZEN / "abi-2"
 SCHEMA_1 = FROZEN / "schema-1.csv"
+TABLE_ROWS = {"rb_type_info", "rb_op_info"}  # never passed between a plug-in and the driver
 CC = os.environ.get("CC", "cc")
 
 
-class Abi1(ShellTest):
+class Abi2(ShellTest):
     def assert_plugin_works(self, plugin):
-        self.reducebench("verify", "--suite", "quick", "--backend", "cpu", "--p", plugin)
+        for shapes in ["--sizes=0,1031"], ["--sizes=1031", "--segments=33,ragged-3"]:
+            self.assertRegex(self.verify("--plugin", plugin, *shapes), "^passed +frozen ")
         axes = ["--types", "i32", "--ops", "argmax", "--sizes", 1000, "--offsets", "0,3"]
         ran, declined = self.sweep(*BRIEF, *axes, "--plugin", plugin, "--strategies", "frozen")
         facts = [ran[name] for name in ("status", "library", "block_used", "deterministic")]
@@ -24,33 +26,30 @@ class Abi1(ShellTest):
         self.assertEqual(declined["note"], "declined by the frozen plug-in")
 
     def test_a_library_built_with_the_old_header_loads(self):
-        self.call(CC, "-shared", "-fPIC", "-I", ABI_1, ABI_1 / "strategy.c", "-o", "old.so")
+        self.call(CC, "-shared", "-fPIC", "-I", ABI_2, ABI_2 / "strategy.c", "-o", "old.so")
         self.assert_plugin_works("old.so")
 
-    def test_an_old_library_that_claims_everything_gets_only_what_existed(self):
-        source = (ABI_1 / "strategy.c").read_text()
-        source, claims = re.subn(r"\.(types|ops) = [^,]*,", r".\1 = ~0U,", source)
-        self.assertEqual(claims, 2)
-        (self.folder / "greedy.c").write_text(source)
-        self.call(CC, "-shared", "-fPIC", "-I", ABI_1, "greedy.c", "-o", "old.so")
-        axes = ["--types", "u8,i32", "--ops", "argmax", "--sizes", 1000, "--strategies", "frozen"]
-        rows = self.sweep(*BRIEF, *axes, "--plugin", "old.so")
-        self.assertEqual([row["status"] for row in rows], ["skipped", "ok"])
-        self.assertIn("does not support", rows[0]["note"])
+    def test_so_does_one_with_several_strategies_parameters_and_a_context(self):
+        self.call(CC, "-shared", "-fPIC", "-I", ABI_2, TEST_PLUGINS / "family.c", "-o", "old.so")
+        rows = self.sweep(*BRIEF, "--sizes=1000", "--plugin=old.so", "--strategies=tiled")
+        self.assertEqual([row["status"] for row in rows], 4 * ["ok"] + ["skipped"])
 
     def test_old_source_builds_with_the_new_headers(self):
-        self.assert_plugin_works(ABI_1 / "strategy.c")
-        operator = ["--plugin", ABI_1 / "operator.c", "--ops", "parity"]
-        (row,) = self.sweep(*BRIEF, *operator, "--sizes", 1000, "--strategies", "cpu-serial")
-        self.assertEqual((row["op"], row["status"]), ("parity", "ok"))
+        self.assert_plugin_works(ABI_2 / "strategy.c")
 
     def test_no_constant_or_field_has_moved(self):
-        header = re.sub(r"(?s)/\*.*?\*/", "", (ABI_1 / "reducebench/strategy.h").read_text())
-        facts = re.findall(r"RB_\w+", "".join(re.findall(r"enum \w* ?\{([^}]*)", header)))
-        for name, body in re.findall(r"struct (\w+) \{([^}]*)", header):
-            for field in re.findall(r"(\w+)(?:\)\(.*\))?;", body):
+        header = self.call(CC, "-E", "-P", "-I", ABI_2, ABI_2 / "reducebench/strategy.h")
+        names = re.findall(r"RB_\w+", "".join(re.findall(r"enum \w* ?\{([^}]*)", header)))
+        # Those that count a table's rows grow with it.
+        facts = [
+            name for name in names if not re.search(r"_(KIND|VARIANT)_|\w{4}_(COUNT|END)$", name)
+        ]
+        facts += ["RB_ALL_TYPES", "RB_ALL_OPS"]
+        for name, body in re.findall(r"struct (rb_\w+) \{([^}]*)", header):
+            members = re.sub(r"\)\(.*?\)|\[.*?\]", "", body)
+            for field in re.findall(r"(\w+)[,;]", members if name not in TABLE_ROWS else ""):
                 facts += [f"offsetof({name}, {field})", f"sizeof((({name} *)0)->{field})"]
-        self.assertLessEqual({"RB_SCAN", "offsetof(rb_strategy, run)"}, set(facts))
+        self.assertLessEqual({"RB_COUNT", "RB_U8", "offsetof(rb_strategy, accept)"}, set(facts))
         prints = "".join(f'printf("{fact} %ld\\n", (long){fact});\n' for fact in facts)
         source = "#include <reducebench/strategy.h>\n#include <stdio.h>\n"
         (self.folder / "facts.c").write_text(f"{source}int main(void) {{ {prints} }}")
@@ -59,7 +58,7 @@ class Abi1(ShellTest):
             self.call(CC, "-I", headers, "facts.c", "-o", "facts")
             return self.call("./facts")
 
-        self.assertEqual(values(ROOT / "bench/include"), values(ABI_1))
+        self.assertEqual(values(ROOT / "bench/include"), values(ABI_2))
 
 
 @needs_analysis
@@ -74,10 +73,6 @@ class Schema1(ShellTest):
         times = sorted(float(row["time_us"]) for row in read_rows(SCHEMA_1) if row["time_us"])
         values = sorted(entry["value"] for entry in json.loads(exported.stdout))
         self.assertEqual(values, times)
-
-    def test_an_abbreviated_filter_is_still_the_row_length(self):
-        printed = self.reducebench("best", SCHEMA_1, "--s=").stdout
-        self.assertEqual(printed, self.reducebench("best", SCHEMA_1, "--segment=").stdout)
 
     def test_it_serves_as_a_baseline(self):
         rows = read_rows(SCHEMA_1)

@@ -11,7 +11,6 @@ BENCH = ROOT / "bench"
 LIBRARY = ROOT / "lib"
 LIBRARY_LAYERS = ["operators", "thread", "warp", "block", "device"]
 PUBLIC = [BENCH / "include", LIBRARY, ROOT / "strategies/include"]
-COMPAT = ROOT / "strategies/compat"
 SOURCES = {".c", ".h", ".cu", ".cuh"}
 CUDA_HEADER = re.compile(r"cuda|cub/|cublas|thrust/|nvtx|cooperative_groups|.*\.cuh$")
 
@@ -68,12 +67,6 @@ class Includes(unittest.TestCase):
                     if name.startswith("reducebench/"):
                         self.assertTrue((LIBRARY / name).is_file(), "it is not in lib/")
                         self.assertLessEqual(layer(LIBRARY / name), layer(path))
-
-    def test_only_outside_code_uses_the_forwarding_headers(self):
-        for path in sources(BENCH) + sources(ROOT / "strategies"):
-            if COMPAT not in path.parents:
-                old = [name for name in includes(path) if (COMPAT / name).exists()]
-                self.assertEqual(old, [], path)
 
     def test_no_header_includes_itself_by_way_of_others(self):
         graph = {

@@ -106,8 +106,8 @@ class Library(ShellTest):
         self.assertEqual([re.findall(r".*\.ftz.*", code) for code in exact], [[], [], []])
         self.assertTrue(any(".ftz" in code for code in kernels), "the flag had no effect")
 
-    def test_released_paths_and_names_compile(self):
-        self.call(*NVCC, "-arch=compute_75", "-ptx", ROOT / "tests/project/frozen/library-0.1.cu")
+    def test_what_the_released_manual_shows_compiles(self):
+        self.call(*NVCC, "-arch=compute_75", "-ptx", ROOT / "tests/project/frozen/manual.cu")
 
 
 if __name__ == "__main__":

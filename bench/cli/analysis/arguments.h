@@ -5,17 +5,10 @@
 #include "table/read/reader.h"
 
 #define RB_THRESHOLD_OPTION(variable)                                                              \
-    {"threshold", "PERCENT", "the smallest change that matters (default 2)", .text = &(variable),  \
-     .shortest = 1}
+    {"threshold", "PERCENT", "the smallest change that matters (default 2)", .text = &(variable)}
 
-#define RB_OUTPUT_OPTION(variable) RB_OUTPUT_OPTION_WITH(variable, 0)
-#define RB_OUTPUT_OPTION_WITH(variable, shortest_name)                                             \
-    {"output",                                                                                     \
-     "FILE",                                                                                       \
-     "write there, not to standard output",                                                        \
-     .text = &(variable),                                                                          \
-     .letter = 'o',                                                                                \
-     .shortest = (shortest_name)}
+#define RB_OUTPUT_OPTION(variable)                                                                 \
+    {"output", "FILE", "write there, not to standard output", .text = &(variable), .letter = 'o'}
 
 /* "2" or "2%" gives 0.02. */
 double rb_threshold_option(const char *text);

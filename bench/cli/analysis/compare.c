@@ -50,7 +50,7 @@ rb_exit rb_compare_command(int argc, char **argv) {
     const rb_option options[] = {
         {"pair", "A=B", "judge strategy B with A as its baseline; may be repeated", .many = &pairs},
         RB_THRESHOLD_OPTION(threshold),
-        {"strict", NULL, "fail on inconclusive cases too", .flag = &settings.strict, .shortest = 1},
+        {"strict", NULL, "fail on inconclusive cases too", .flag = &settings.strict},
         {"allow-missing", NULL, "pass baseline cases that are now missing or skipped",
          .flag = &settings.allow_missing},
         {"allow-undecided", NULL, "exit with 0 if a run is too thin to decide, and no case fails",
@@ -61,8 +61,8 @@ rb_exit rb_compare_command(int argc, char **argv) {
          .flag = &settings.normalize},
         {"format", "NAME", "text (default), markdown, json or junit", .text = &format},
         {"all", NULL, "list every case, also those that are the same", .flag = &all},
-        RB_FILTER_OPTIONS_WITH(filter, 0),
-        RB_OUTPUT_OPTION_WITH(output, 1),
+        RB_FILTER_OPTIONS(filter),
+        RB_OUTPUT_OPTION(output),
         {0}};
     const rb_strings files = rb_parse_options(argc, argv, usage, options);
     rb_keep((void *)pairs.items);

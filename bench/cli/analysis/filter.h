@@ -11,11 +11,8 @@ typedef struct rb_filter {
     rb_strings parameters;
 } rb_filter;
 
-/* --s abbreviates --segments, unless the command has an older claim to it. */
-#define RB_FILTER_OPTIONS(filter) RB_FILTER_OPTIONS_WITH(filter, 1)
-
 /* clang-format off */
-#define RB_FILTER_OPTIONS_WITH(filter, shortest_segments) \
+#define RB_FILTER_OPTIONS(filter) \
     {"device", "TEXT", "only devices whose name has this in it", .text = &(filter).device}, \
     {"backend", "NAME", "only cuda or cpu", .text = &(filter).backend}, \
     {"strategies", "LIST", "only these names or globs, and the yardsticks", .text = &(filter).strategies}, \
@@ -28,7 +25,7 @@ typedef struct rb_filter {
     {"shapes", "LIST", "only these shapes; '' for no tensors", .text = &(filter).shapes}, \
     {"axes", "LIST", "only these axes, such as -1 or 0+2+3", .text = &(filter).axes}, \
     {"cases", "FILE.csv", "only the cases that this file lists", .text = &(filter).cases}, \
-    {"segments", "LIST", "only these row lengths; '' for no rows", .text = &(filter).segments, .shortest = (shortest_segments)}, \
+    {"segments", "LIST", "only these row lengths; '' for no rows", .text = &(filter).segments}, \
     {"offsets", "LIST", "only these offsets", .text = &(filter).offsets}, \
     {"blocks", "LIST", "only these block sizes, where there is a choice", .text = &(filter).blocks}, \
     {"grids", "LIST", "only these grid sizes, likewise", .text = &(filter).grids}, \

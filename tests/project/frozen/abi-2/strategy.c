@@ -1,4 +1,4 @@
-/* A plug-in as written for ABI 1, with every hook. Frozen, like the headers beside it. */
+/* A plug-in for ABI 2. Frozen, like the headers beside it. */
 #include <reducebench/strategy.h>
 
 static const char *plan(const rb_case *what, rb_plan *chosen) {
@@ -47,7 +47,7 @@ static const char *library(void) {
 RB_STRATEGY = {
     RB_STRATEGY_HEADER,
     .name = "frozen",
-    .summary = "a plug-in of ABI 1",
+    .summary = "a plug-in of ABI 2",
     .backend = RB_CPU,
     .flags = RB_DETERMINISTIC | RB_TAKES_BLOCK,
     .types = RB_BIT(RB_I32),

@@ -1,1 +1,0 @@
-#include <reducebench/vendor/cccl_input.cuh>

@@ -1,1 +1,0 @@
-#include <reducebench/cpu/elements.h>

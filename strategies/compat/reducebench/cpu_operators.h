@@ -1,1 +1,0 @@
-#include <reducebench/cpu/operators.h>

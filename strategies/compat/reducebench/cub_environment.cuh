@@ -1,1 +1,0 @@
-#include <reducebench/vendor/cub_environment.cuh>

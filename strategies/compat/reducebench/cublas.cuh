@@ -1,1 +1,0 @@
-#include <reducebench/vendor/cublas.cuh>

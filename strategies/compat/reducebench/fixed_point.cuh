@@ -1,1 +1,0 @@
-#include <reducebench/device/fixed_point.cuh>

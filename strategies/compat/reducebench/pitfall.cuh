@@ -1,1 +1,0 @@
-#include <reducebench/textbook/pitfall.cuh>

@@ -1,1 +1,0 @@
-#include <reducebench/block/scan.cuh>

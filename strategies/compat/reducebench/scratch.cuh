@@ -1,1 +1,0 @@
-#include <reducebench/adapter/scratch.cuh>

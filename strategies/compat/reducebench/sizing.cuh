@@ -1,1 +1,0 @@
-#include <reducebench/adapter/sizing.cuh>

@@ -1,2 +1,0 @@
-#include <reducebench/device/tile_shape.cuh>
-#include <reducebench/strategy.h>

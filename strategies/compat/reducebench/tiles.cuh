@@ -1,2 +1,0 @@
-#include <reducebench/device/tiles.cuh>
-#include <reducebench/strategy.h>

@@ -1,2 +1,0 @@
-#include <reducebench/thread/running.cuh>
-#include <reducebench/tiles.cuh>

@@ -1,1 +1,0 @@
-#include <reducebench/warp/reduce.cuh>
