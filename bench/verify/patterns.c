@@ -359,14 +359,18 @@ static bool suits_operator(const struct special *special, const rb_problem *prob
            (hay == MIXED || (hay >= ZERO && hay <= ONE));
 }
 
-/* The proofs of a wide sum already cover every element. Otherwise a pass costs its elements, and a
- * call's overhead. */
+/* The proofs of a sum cover every element, unless the rounding of its result hides one. */
+enum { NEEDLES_FOR_A_SUM = 2 };
+bool rb_is_only_for_narrow_results(int pattern, const rb_problem *problem, int64_t pass) {
+    return pattern == RB_PATTERN_NEEDLE && pass >= NEEDLES_FOR_A_SUM &&
+           (rb_adds(problem->op) || problem->op == RB_COUNT);
+}
+
+/* A pass costs its elements, and a call's overhead. */
 static int64_t needle_passes(const rb_problem *problem, bool quick) {
-    const bool is_covered =
-        (rb_adds(problem->op) || problem->op == RB_COUNT) && !rb_may_come_back_narrow(problem);
     const int64_t affordable = (quick ? 1 << 21 : 1 << 24) / (problem->shape.n + (1 << 13));
     const int64_t fewest = (quick ? 11 : 32) / problem->shape.rows + 1;
-    const int64_t most = is_covered ? 2 : affordable + fewest;
+    const int64_t most = affordable + fewest;
     return rb_needle_passes(problem) < most ? rb_needle_passes(problem) : most;
 }
 

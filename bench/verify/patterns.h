@@ -26,6 +26,9 @@ bool rb_pattern_leads_its_kind(int pattern);
  * same input whether or not the battery is `quick`. */
 int64_t rb_pattern_passes(int pattern, const rb_problem *problem, bool quick);
 
+/* A strategy whose results have the type that is due can do without that pass. */
+bool rb_is_only_for_narrow_results(int pattern, const rb_problem *problem, int64_t pass);
+
 /* The result may point at `storage`, whose `data` the caller frees. */
 rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *storage,
                             int64_t pass);

@@ -10,13 +10,14 @@
 
 /* A strategy with more pairs of type and operator than this shares the battery out among them. */
 enum { FEW_PAIRS = 4 };
-/* How much less of it is for a built-in strategy that was not asked for. */
+/* A built-in strategy that was not asked for gets one small input in this many. */
 enum { UNNAMED_THINNING = 3, TYPES_TO_ONE_TAKEN = 7 };
 static const double slowest_call_s = 0.25;
 static const double slowest_giant_call_s = 5;
 
 typedef struct progress {
     int64_t pairs;
+    bool returns_narrow;                          /* in this group */
     double seconds_per_element[RB_AXIS_SCAN + 1]; /* in this group, for each form */
 } progress;
 
@@ -82,17 +83,18 @@ static bool takes_giant(const walker *self, const rb_verify_case *one, bool is_w
 /* The pairs share the inputs out, large ones more thinly, but each goes to at least about four.
  * Whoever takes a small share takes a part of a larger one, so that few inputs are staged. */
 static bool takes_share(const walker *self, const rb_verify_case *one) {
-    const rb_entry *entry = &self->axes->registry.items[one->entry];
+    const rb_axes *axes = self->axes;
+    const double n = (double)rb_input_size(&one->input);
     const int64_t pairs = self->entries[one->entry].pairs;
-    const bool is_main = one->type == RB_F32 && !one->operation->is_scan &&
-                         (one->operation->op == RB_SUM || one->operation->op == RB_ARGMAX);
-    if (one->input.is_essential || pairs <= FEW_PAIRS || is_main) {
-        return true;
-    }
-    const double by_size = 2 + (double)rb_input_size(&one->input) / (1 << 13);
-    const double period = fmin(by_size, (double)pairs / FEW_PAIRS) *
-                          (entry->source && !self->axes->given.strategies ? UNNAMED_THINNING : 1);
-    return ldexp((double)rb_random_at(one->group, one->step), -64) * period < 1;
+    const bool is_named = !axes->registry.items[one->entry].source || axes->given.strategies;
+    const bool is_main =
+        one->type == RB_F32 && (one->operation->op == RB_SUM || one->operation->op == RB_ARGMAX);
+    const double sharers = is_named ? (double)pairs : (double)self->verifier->groups.count;
+    double period =
+        is_main || pairs <= FEW_PAIRS ? 1 : fmin(2 + n / (1 << 13), sharers / FEW_PAIRS);
+    period *= is_named ? 1 : UNNAMED_THINNING + n / (1 << 16);
+    const uint64_t random = rb_random_at(rb_random_at(axes->given.seed, one->group), one->step);
+    return one->input.is_essential || ldexp((double)random, -64) * period < 1;
 }
 
 static bool takes_input(const walker *self, const rb_verify_case *one, const rb_problem *problem) {
@@ -133,6 +135,7 @@ static void examine_launch(walker *self, rb_verify_case one, const rb_problem *p
     tally->passed += result.kind == RB_PASSED;
     tally->declined += result.kind == RB_DECLINED;
     tally->no_room += result.kind == RB_NO_ROOM;
+    self->entries[one.entry].returns_narrow |= was_tried && stage->own_precision.applies;
     tally->has_launched |= was_tried && plain->shape.n > 0;
     rb_tally_input(tally, &stage->problem, stage->holds, was_tried);
     if (result.kind == RB_DECLINED) {
@@ -220,7 +223,10 @@ static void walk_input(walker *self, rb_verify_case one) {
     for (one.pass = 0; one.pass < passes; one.pass++) {
         for (size_t i = 0; i < takers.count; i++) {
             one.entry = (size_t)takers.items[i];
-            examine_entry(self, one, &plain);
+            if (self->entries[one.entry].returns_narrow ||
+                !rb_is_only_for_narrow_results(one.input.pattern, &plain, one.pass)) {
+                examine_entry(self, one, &plain);
+            }
         }
     }
     free(takers.items);
