@@ -88,17 +88,18 @@ def is_mistake(member: Member) -> bool:
 
 
 def examine(subject: str, seed: int, quick: bool) -> list[Member]:
-    """All get the quick suite. The default one is for the misses, and the last right kernel."""
+    """All get the quick suite. Any that it misses get the default one, with a right kernel."""
     element, op = subject.split(":")
     members = draw(element, op, seed)
     verify(members, "quick")
     passed = [member for member in members if not member["failed_in"]]
     right = [member for member in passed if member["fault"] == "none"]
-    left = [member for member in passed if member["fault"] != "none"] + right[-1:]
-    if left and not quick:
-        verify(left, "default")
+    missed = [member for member in passed if member["fault"] != "none"]
+    if missed and not quick:
+        verify(missed + right[-1:], "default")
     for member in filter(is_mistake, members):
         print("accused:" if member["failed_in"] else "missed:", *member.values(), flush=True)
+    print(f"{subject}: {len(members)} kernels done", file=sys.stderr)
     return members
 
 

@@ -162,7 +162,7 @@ static const char *run(const rb_call *call) {
     const uint64_t shape = hash_of_shape(call->what);
     const bool is_first_call = self->seen[shape % SLOTS] != shape;
     self->seen[shape % SLOTS] = shape;
-    const fault fault = takes_path(self->path, call, is_first_call) ? self->fault : NO_FAULT;
+    const fault fault = takes_path(self->path, call->what, is_first_call) ? self->fault : NO_FAULT;
     const rb_indexing where = find_elements(self, call, fault);
     const row any_row = {call, self->order, fault, &where.reduced};
     part before = {.value = (number)memory->total, .count = fault == TRUSTS_SCRATCH};
@@ -202,6 +202,10 @@ static const char *plan(const rb_case *what, rb_plan *chosen) {
     const member *self = what->context;
     const size_t results = self->order->narrows_result ? 2 * (size_t)what->outputs : 0;
     chosen->scratch_bytes = sizeof(scratch) + results * sizeof(uint16_t);
+    /* Elsewhere it is a right kernel, which would only take time. A stale plan is made there. */
+    if (self->fault && self->fault != STALE_PLAN && !takes_path(self->path, what, true)) {
+        return "off its path";
+    }
     const bool has_long_rows = what->shape == RB_ROWS && what->row_length >= LARGEST_TILE;
     const bool takes_any_size =
         self->path == GIANT &&

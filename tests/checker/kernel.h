@@ -13,14 +13,14 @@ typedef struct order {
     bool backwards, adds_singles, narrows_result;
 } order;
 
-enum { LARGEST_TILE = 1024, ORDERS = TYPE == RB_BF16 && !PICKS ? 5 : 4 };
+enum { LARGEST_TILE = 1024, LANES = 8, ORDERS = TYPE == RB_BF16 && !PICKS ? 5 : 4 };
 static const order orders[] = {{"chain-in-doubles", 512, INT32_MAX},
                                {"pairwise", 64, 2, .adds_singles = true},
                                {"backward-chain", 1024, INT32_MAX, true, .adds_singles = true},
                                {"eight-way-tree", 256, 8, .adds_singles = true},
                                {"narrow-result", 256, 8, false, true, .narrows_result = true}};
 
-typedef __typeof__(__builtin_choose_expr(IS_FLOAT || IS_STATISTIC, 0.0, (int64_t)0)) number;
+typedef __typeof__(__builtin_choose_expr(IS_FLOAT, 0.0, (int64_t)0)) number;
 
 typedef struct part {
     number value; /* a total, or an extreme */
@@ -55,13 +55,17 @@ static number identity(void) {
     return IS_FLOAT ? (number)(-UP * INFINITY) : (number)(int64_t)rb_extended(TYPE, limit);
 }
 
+/* Integers wrap. */
+static number plus(number a, number b) {
+    return IS_FLOAT ? a + b : (number)(int64_t)((uint64_t)a + (uint64_t)b);
+}
+
+static bool adds_singles(const row *self) {
+    return self->order->adds_singles && IS_FLOAT && TYPE != RB_F64 && OP != RB_NORM && !IS_TRUTH;
+}
+
 static number add(const row *self, number a, number b) {
-    if (!IS_FLOAT && !IS_STATISTIC) {
-        return (number)(int64_t)((uint64_t)a + (uint64_t)b);
-    }
-    const bool is_single =
-        self->order->adds_singles && TYPE != RB_F64 && OP != RB_NORM && !IS_TRUTH;
-    return is_single ? (number)(float)(a + b) : a + b;
+    return adds_singles(self) ? (number)(float)(a + b) : plus(a, b);
 }
 
 static number misread(fault fault, number x) {
@@ -102,6 +106,12 @@ static void load_tile(const row *self, int64_t first, int64_t count, number *ter
         const int64_t from = self->start + (fault == OFFSET_32 ? (uint32_t)first : first);
         for (int64_t k = 0; k < count; k++) {
             terms[k] = term(self, from + k, NO_FAULT);
+        }
+        return;
+    }
+    if (fault == NO_FAULT && self->axes->rank == 1) {
+        for (int64_t k = 0; k < count; k++) {
+            terms[k] = term(self, self->start + (first + k) * self->axes->strides[0], NO_FAULT);
         }
         return;
     }
@@ -161,6 +171,28 @@ static part pick_from_tile(fault fault, const number *terms, int64_t first, int6
     return (part){value, rest, count, fault == LOCAL_INDEX ? best : first + best};
 }
 
+/* In lanes, as a vector unit adds. A variance needs its tile's mean to a rounding or so. */
+static number total_of(const row *self, const number *terms, int64_t count) {
+    float singles[LANES] = {0};
+    number wide[LANES] = {0};
+    const bool is_single = adds_singles(self) && OP != RB_MEANVAR;
+    int64_t k = 0;
+    for (; k + LANES <= count; k += LANES) {
+        for (int lane = 0; lane < LANES; lane++) {
+            singles[lane] += IS_FLOAT ? (float)terms[k + lane] : 0;
+            wide[lane] = plus(wide[lane], terms[k + lane]);
+        }
+    }
+    number total = 0;
+    for (int lane = 0; k > 0 && lane < LANES; lane++) {
+        total = plus(total, is_single ? (number)singles[lane] : wide[lane]);
+    }
+    for (; k < count; k++) {
+        total = plus(total, terms[k]);
+    }
+    return total;
+}
+
 __attribute__((flatten)) static part reduce_tile(const row *self, int64_t first, int64_t count) {
     number terms[LARGEST_TILE];
     terms[0] = 0;
@@ -169,20 +201,12 @@ __attribute__((flatten)) static part reduce_tile(const row *self, int64_t first,
         return spares_terms(self->fault) ? pick_from_tile(NO_FAULT, terms, first, count)
                                          : pick_from_tile(self->fault, terms, first, count);
     }
-    part tile = {.count = count};
-    for (int64_t k = 0; k < count; k++) {
-        tile.value = add(self, tile.value, terms[k]);
-    }
-    double mean = 0;
+    part tile = {total_of(self, terms, count), .count = count};
+    const double mean = (double)tile.value / (double)count;
     for (int64_t k = 0; OP == RB_MEANVAR && k < count; k++) {
-        mean += (double)terms[k];
+        tile.rest += ((double)terms[k] - mean) * ((double)terms[k] - mean);
     }
-    for (int64_t k = 0; OP == RB_MEANVAR && k < count; k++) {
-        const double deviation = (double)terms[k] - mean / (double)count;
-        tile.rest += deviation * deviation;
-    }
-    /* A variance's parts need their means to a rounding or so. */
-    tile.value = OP == RB_MEANVAR ? add(self, (number)mean, 0) : tile.value;
+    tile.value = add(self, tile.value, 0);
     if (self->fault == NARROW_PARTS) {
         tile.value = (number)to_bits((double)tile.value, TYPE == RB_F64 ? 24 : 8);
     } else if (self->fault == PARTS_16) {

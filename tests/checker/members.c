@@ -94,17 +94,19 @@ static void lay_out(trial *self, const struct example *example, bool in_c_order)
     rows = example->is_ragged ? RAGGED_ROWS : rows;
     const rb_tensor *uncut = example->is_ragged ? NULL : tensor;
     const bool is_rows = in_c_order && rows > 1 && tensor->rank == 2 && tensor->axes == 2;
-    self->what = (rb_case){.shape = is_rows ? RB_ROWS : RB_AXES,
+    self->what = (rb_case){.type = TYPE,
+                           .shape = example->is_ragged ? RB_RAGGED
+                                    : is_rows          ? RB_ROWS
+                                                       : RB_AXES,
+                           .offset = example->offset,
                            .n = n,
                            .outputs = SCANS ? n : rows,
                            .tensor = uncut,
                            .rows = rows,
                            .given = uncut};
     const int64_t first = MARGIN + example->offset - layout_of(tensor).lowest;
-    static _Alignas(16) char nowhere[32];
-    self->inputs[0] = self->inputs[1] = self->memory
-                                            ? self->memory + first * (int64_t)rb_type_size(TYPE)
-                                            : nowhere + example->offset;
+    self->inputs[0] = self->inputs[1] =
+        self->memory ? self->memory + first * (int64_t)rb_type_size(TYPE) : NULL;
     self->call.what = &self->what;
     self->call.input = self->inputs[0];
     self->call.row_offsets = example->is_ragged ? ragged_offsets : NULL;
@@ -181,7 +183,7 @@ static bool is_witness(const struct example *example, int64_t number) {
     trial self = {
         .call = {.inputs = self.inputs, .outputs = self.outputs, .returned = self.returned}};
     lay_out(&self, example, false);
-    if (!takes_path((path)(number / 100 % 100), &self.call, true) ||
+    if (!takes_path((path)(number / 100 % 100), &self.what, true) ||
         (SCANS && example->axes == 5)) {
         return false;
     }
@@ -239,10 +241,9 @@ static bool draw(int64_t number) {
 int main(int argc, char **argv) {
     uint64_t random = rb_random_at(argc > 1 ? strtoull(argv[1], NULL, 10) : 0,
                                    (TYPE * RB_OP_END + OP) * 2 + SCANS);
-    for (int64_t order = 0; order < ORDERS; order++) {
-        print_member(order + (order == ORDERS - 1 && TAKES_GIANTS ? 100 * (int64_t)GIANT : 0),
-                     NULL);
-    }
+    /* Two right kernels: one in an order that goes round, and one in the last order. */
+    print_member((TYPE + OP + SCANS) % (ORDERS - 1), NULL);
+    print_member(ORDERS - 1 + (TAKES_GIANTS ? 100 * (int64_t)GIANT : 0), NULL);
     for (int64_t fault = 1; fault < FAULTS; fault++) {
         if (faults[fault].can_arise && faults[fault].placing == BY_RULE) {
             print_member(10000 * fault + 100 * (int64_t)GIANT, NULL);

@@ -1,7 +1,7 @@
 /* The cases that a kernel has separate code for. A member of the family is wrong on only one. */
 #pragma once
 
-#include <reducebench/indexing.h>
+#include <reducebench/strategy.h>
 #include <stdbool.h>
 
 /* How a tensor lies in memory. The offsets are from its first element. */
@@ -42,13 +42,13 @@ static inline layout layout_of(const rb_tensor *tensor) {
     X(BOTH_SIDES,   "both-sides",      rank == 3 && axes == 5) \
     X(MANY_OUTPUTS, "many-outputs",    rows > 4096) \
     X(MANY_OUTER,   "over-65535-outer", rank == 3 && axes == 2 && what->tensor->extents[0] > 65535) \
-    X(RAGGED,       "ragged",          call->row_offsets != NULL) \
+    X(RAGGED,       "ragged",          is_ragged) \
     X(FORTRAN,      "fortran-order",   is_dense && view.rises && !view.falls) \
     X(PERMUTED,     "permuted",        is_dense && view.rises && view.falls) \
     X(REVERSED,     "reversed",        view.lowest < 0) \
     X(BROADCAST,    "broadcast",       view.repeats) \
     X(GAPS,         "gaps",            what->n > 0 && view.highest - view.lowest >= what->n) \
-    X(MISALIGNED,   "misaligned",      (uintptr_t)call->input % 16 != 0) \
+    X(MISALIGNED,   "misaligned",      what->offset * (int64_t)rb_type_size(what->type) % 16 != 0) \
     X(LARGE,        "from-2^18",       what->n >= 1 << 18) \
     X(VERY_LARGE,   "from-2^22",       what->n >= 1 << 22) \
     X(FIRST_CALL,   "first-call",      is_first_call) \
@@ -58,10 +58,12 @@ static inline layout layout_of(const rb_tensor *tensor) {
 #define PATH_CONSTANT(constant, ...) constant,
 typedef enum path { PATH_TABLE(PATH_CONSTANT) PATHS } path;
 
-static inline bool takes_path(path path, const rb_call *call, bool is_first_call) {
-    const rb_case *what = call->what;
+static inline bool takes_path(path path, const rb_case *what, bool is_first_call) {
+    const bool is_ragged = what->shape == RB_RAGGED || what->shape == RB_RAGGED_SCAN;
     const int64_t rows = what->rows;
-    const int64_t length = call->row_offsets ? 0 : rb_indexing_of(call).length;
+    const int64_t length = is_ragged || !rows ? 0
+                           : what->tensor     ? what->n / rows
+                                              : what->row_length;
     const int rank = what->tensor ? what->tensor->rank : 0;
     const uint32_t axes = what->tensor ? what->tensor->axes : 0;
     const bool is_tensor = !what->given || what->given->rank > 1;
