@@ -33,19 +33,22 @@ else()
   target_sources(rb_measuring PRIVATE device/cuda/absent.c)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
-list(FILTER sources EXCLUDE REGEX "/hosted\\.c$")
-add_library(rb_commands OBJECT ${sources})
-target_link_libraries(rb_commands PUBLIC rb_measuring)
-add_executable(reducebench)
-target_link_libraries(reducebench PRIVATE rb_commands)
+add_library(rb_main OBJECT cli/main.c cli/options.c)
+target_link_libraries(rb_main PUBLIC rb_common)
+# Of the measuring half, the program takes only what the analysis commands' filters use.
+add_executable(reducebench cli/forward.c)
+target_link_libraries(reducebench PRIVATE rb_main rb_measuring)
+target_link_options(reducebench PRIVATE LINKER:--as-needed)
 set_target_properties(reducebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# The measuring half again, for an interpreter to load: see registry/python.h. It keeps its symbols to
-# itself, so that its CUDA runtime and `main` are never confused with a framework's or Python's.
-add_library(rb_driver MODULE cli/hosted.c)
-target_link_libraries(rb_driver PRIVATE rb_commands)
+# The measuring half, which the program or an interpreter loads. It keeps its symbols to itself, so
+# that its CUDA runtime and `main` are never confused with a framework's, Python's or a plug-in's.
+file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
+list(FILTER sources EXCLUDE REGEX "/(main|options|forward)\\.c$")
+add_library(rb_driver MODULE ${sources})
+target_link_libraries(rb_driver PRIVATE rb_main rb_measuring)
 target_link_options(rb_driver PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+set_target_properties(rb_main rb_driver PROPERTIES C_VISIBILITY_PRESET hidden)
 set_target_properties(rb_driver PROPERTIES PREFIX "" OUTPUT_NAME driver
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/reducebench")
 add_dependencies(reducebench rb_driver)

@@ -7,7 +7,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# The same objects make the program, and the library that Python loads.
+# The measuring half is a shared library.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Lets make compile the C libraries while the kernels are still compiling.
 set(CMAKE_OPTIMIZE_DEPENDENCIES ON)

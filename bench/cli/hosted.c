@@ -1,8 +1,9 @@
-/* What the driver exports as a shared library, to python/reducebench/_worker/driver.py. */
+/* What the driver exports as a shared library, to forward.c and Python's _worker/driver.py. */
+#include "cli/hosted.h"
+
 #include "model/names.h"
 #include "process/supervisor.h"
 #include "registry/loading.h"
-#include "registry/python.h"
 #include "support/paths.h"
 
 int main(int argc, char **argv);

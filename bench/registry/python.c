@@ -71,7 +71,7 @@ void rb_move_into_python(const char *python, const rb_strings *plugins, const ch
     require_python(program, python ? RB_EXIT_USAGE : RB_EXIT_MACHINE);
     rb_strings command = {0};
     RB_ADD_STRINGS(&command, program, rb_keep(rb_resource_path("share/reducebench/python/host.py")),
-                   rb_keep(rb_resource_path("lib/reducebench/driver.so")), rb_program_path());
+                   rb_driver_path(), rb_program_path());
     for (int i = 0; i <= argc; i++) {
         RB_APPEND(&command, argv[i]);
     }

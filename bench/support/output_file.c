@@ -43,7 +43,6 @@ static const char *name_as_input(const struct stat *file) {
 
 void rb_refuse_if_input(const char *path) {
     struct stat file;
-    struct stat program;
     if ((strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, &file) : stat(path, &file)) != 0) {
         return;
     }
@@ -51,9 +50,12 @@ void rb_refuse_if_input(const char *path) {
         rb_fail(RB_EXIT_USAGE, "won't write %s: that would replace %s, which this command reads",
                 path, name_as_input(&file));
     }
-    if (stat(rb_program_path(), &program) == 0 && program.st_dev == file.st_dev &&
-        program.st_ino == file.st_ino) {
-        rb_fail(RB_EXIT_USAGE, "won't write %s: it is this program", path);
+    const char *const own[] = {rb_program_path(), rb_driver_path()};
+    for (size_t i = 0; i < RB_COUNT(own); i++) {
+        struct stat part;
+        if (stat(own[i], &part) == 0 && part.st_dev == file.st_dev && part.st_ino == file.st_ino) {
+            rb_fail(RB_EXIT_USAGE, "won't write %s: it is this program", path);
+        }
     }
 }
 

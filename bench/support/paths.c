@@ -37,6 +37,10 @@ char *rb_resource_path(const char *relative) {
     return path;
 }
 
+const char *rb_driver_path(void) {
+    return rb_keep(rb_resource_path("lib/reducebench/driver.so"));
+}
+
 void rb_make_folder(const char *path) {
     /* The added "/." fails with ENOTDIR where the path names a file. */
     char *prefix = rb_format("%s/./", *path ? path : ".");

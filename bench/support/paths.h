@@ -10,6 +10,9 @@ void rb_set_program_path(const char *path);
  * installation prefix, wherever that has been moved. The caller frees it. */
 char *rb_resource_path(const char *relative);
 
+/* The library with the measuring half and every built-in strategy. */
+const char *rb_driver_path(void);
+
 /* Makes a folder and its parents, or ends the program. */
 void rb_make_folder(const char *path);
 

@@ -70,7 +70,7 @@ static void hash_environment(uint64_t *hash, const char *path) {
 static const char *path_of_pass(const rb_axes *axes, const rb_entry *entry) {
     static uint64_t program;
     if (!program) {
-        rb_hash_file(&program, rb_program_path());
+        rb_hash_file(&program, rb_driver_path());
     }
     const rb_axis_texts *given = &axes->given;
     const rb_device_info *device = &axes->target.info;

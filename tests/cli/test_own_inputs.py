@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 from arrays import save
-from harness import PROGRAM, ROOT, ProgramTest, main
+from harness import DRIVER, PROGRAM, ROOT, ProgramTest, main
 
 RUN = ["run", "--suite=quick", "--backend=cpu", "--strategies=cpu-serial"]
 TEMPLATE = ROOT / "strategies/template/cpu.c"
@@ -60,10 +60,13 @@ class OwnInputs(ProgramTest):
         self.assert_protected(save(self, [0, 2, 5], "i8"), "--segments=3,input.npy", "--sizes=5")
 
     def test_the_program(self):
-        copy = shutil.copy(PROGRAM, self.folder)
-        result = subprocess.run([copy, *RUN, "-o", copy], capture_output=True, check=False)
-        self.assertEqual(result.returncode, 2)
-        self.assertIn(b"it is this program", result.stderr)
+        for folder in "bin", "lib/reducebench":
+            (self.folder / folder).mkdir(parents=True)
+        copy = shutil.copy(PROGRAM, self.folder / "bin")
+        for part in copy, shutil.copy(DRIVER, self.folder / "lib/reducebench"):
+            result = subprocess.run([copy, *RUN, "-o", part], capture_output=True, check=False)
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(b"it is this program", result.stderr)
 
     def test_an_input_with_the_name_of_a_kept_file_stays(self):
         kept = self.folder / "out.csv.kept-1"

@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 
-from harness import PROGRAM, ROOT, main, read_rows
+from harness import DRIVER, PROGRAM, ROOT, main, read_rows
 from shell import (
     BRIEF,
     BUILD,
@@ -93,7 +93,7 @@ class Trees(InstalledTest):
         package = self.package("DEB", "reducebench_*.deb")
         depends = self.call("dpkg-deb", "--field", package, "Depends")
         # A library from conda or a module is in no package.
-        loaded = self.call("ldd", PROGRAM)
+        loaded = self.call("ldd", DRIVER)
         for library in "libc", "libgomp":
             (path,) = re.findall(rf"\t{library}\.so\S* => (\S+)", loaded)
             if path.startswith(("/lib/", "/usr/lib/")):

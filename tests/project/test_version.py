@@ -1,8 +1,10 @@
 """--version and `list` tell the truth about the build."""
 
 import re
+import shutil
+import subprocess
 
-from harness import PROGRAM, ProgramTest, main
+from harness import DRIVER, PROGRAM, ProgramTest, main
 
 
 class Version(ProgramTest):
@@ -23,10 +25,29 @@ class Version(ProgramTest):
         if "\nCUDA " in self.text and "\n  cub " not in self.reducebench("list").stdout:
             self.skipTest("REDUCEBENCH_ONLY left CUB out")
         # CUB's symbols lie in a namespace that carries its version.
-        found = re.findall(rb"(?:CUB|_V)_(\d{6})_(?:SM_|\d+_)", PROGRAM.read_bytes())
+        found = re.findall(rb"(?:CUB|_V)_(\d{6})_(?:SM_|\d+_)", DRIVER.read_bytes())
         numbers = map(int, set(found))
         compiled = [f"{n // 100000}.{n // 100 % 1000}.{n % 100}" for n in numbers]
         self.assertEqual(re.findall(r"CUB and Thrust (\S+)", self.text), compiled)
+
+
+class Parts(ProgramTest):
+    def test_only_the_driver_holds_the_strategies_and_cudas_runtime(self):
+        has_cuda = "\nCUDA " in self.reducebench("--version").stdout
+        for mark in b"rb_builtin_cpu_", *([b"cudaErrorInvalidValue"] if has_cuda else []):
+            self.assertTrue(mark in DRIVER.read_bytes(), mark)
+            self.assertFalse(mark in PROGRAM.read_bytes(), mark)
+
+    def test_the_driver_exports_only_its_entry_points(self):
+        listed = subprocess.check_output(["nm", "-Dj", "--defined-only", DRIVER], text=True).split()
+        self.assertEqual({name[:10] for name in listed if name[0] != "_"}, {"rb_hosted_"})
+
+    def test_a_program_without_its_driver_says_so(self):
+        (self.folder / "bin").mkdir()
+        alone = shutil.copy(PROGRAM, self.folder / "bin")
+        result = subprocess.run([alone, "list"], capture_output=True, text=True, check=False)
+        self.assertEqual(result.returncode, 3)
+        self.assertIn(f"{self.folder}/lib/reducebench/driver.so", result.stderr)
 
 
 class List(ProgramTest):

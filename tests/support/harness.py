@@ -12,6 +12,9 @@ from pathlib import Path
 import skips
 
 PROGRAM = Path(os.environ["REDUCEBENCH"]).resolve()
+# A build folder has include/, lib/ and share/ beside the program, a prefix beside bin/.
+PREFIX = PROGRAM.parent if (PROGRAM.parent / "share/reducebench").exists() else PROGRAM.parents[1]
+DRIVER = PREFIX / "lib/reducebench/driver.so"
 ROOT = Path(__file__).resolve().parents[2]
 TEST_PLUGINS = ROOT / "tests/plugins"
 SKIPPED = 77
