@@ -6,10 +6,12 @@ import sys
 import skips
 from baseline_checks import BaselineChecks
 from harness import ProgramTest, main_on_gpu
+from sharing import slow
 
 EVERY_OP = "sum asum sumsq min max mean meanvar norm logsumexp absmax minmax dot any all count"
 
 
+@slow
 class GpuChecks(BaselineChecks):
     backend = "cuda"
 

@@ -3,10 +3,12 @@
 import csv
 
 from harness import ROOT, TEST_PLUGINS, ProgramTest, main_on_gpu, read_rows
+from sharing import alone
 
 KNOWN = read_rows(ROOT / "tests/support/known-causes.csv")
 
 
+@alone
 class OnGpu(ProgramTest):
     backend = "cuda"
 

@@ -5,10 +5,11 @@ import linecache
 import sys
 import unittest
 
-from harness import PROGRAM, main_on_gpu
+from harness import PREFIX, main_on_gpu
+from sharing import slow
 from skips import NO_TOOLCHAIN
 
-sys.path.insert(0, str(PROGRAM.parent / "share/reducebench/python"))
+sys.path.insert(0, str(PREFIX / "share/reducebench/python"))
 import reducebench  # noqa: E402
 
 CELL = """
@@ -44,6 +45,7 @@ ROWS = {"framework": "torch", "shapes": (5, 100), "axes": 1, "offsets": 0, "data
 
 
 @unittest.skipUnless(importlib.util.find_spec("triton"), NO_TOOLCHAIN + "needs PyTorch and Triton")
+@slow
 class Notebook(unittest.TestCase):
     @classmethod
     def setUpClass(cls):

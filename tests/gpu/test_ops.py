@@ -12,10 +12,11 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from harness import PROGRAM, main_on_gpu
+from harness import PREFIX, PROGRAM, main_on_gpu
+from sharing import slow
 from skips import NO_TOOLCHAIN
 
-sys.path.insert(0, str(PROGRAM.parent / "share/reducebench/python"))
+sys.path.insert(0, str(PREFIX / "share/reducebench/python"))
 from reducebench import ops  # noqa: E402
 from reducebench.ops import _kernels  # noqa: E402
 
@@ -44,6 +45,7 @@ def as_unknown(x):
     return Unknown()
 
 
+@slow
 class WithPyTorch(unittest.TestCase):
     def setUp(self):
         self.torch = framework("torch")

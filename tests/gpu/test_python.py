@@ -6,6 +6,7 @@ import sys
 import skips
 from harness import ROOT, TEST_PLUGINS, ProgramTest, answers, main_on_gpu
 from python_checks import GRAPH_MODES, PythonChecks
+from sharing import alone, large, slow
 
 PYTHON = ["--python", sys.executable]
 TEMPLATE = ROOT / "strategies/template/triton_sum.py"
@@ -30,11 +31,13 @@ class GpuChecks(PythonChecks):
             self.assertEqual(row["time_us"] == "", skips)
         self.assertNotIn("Traceback", errors)
 
+    @alone
     def test_cold_hides_the_launch_and_host_shows_it(self):
         rows, _ = self.enter("honest", "--sizes=1000", "--modes=cold,host")
         cold, host = (float(row["time_us"]) for row in rows)
         self.assertLess(cold + 5, host)
 
+    @slow
     def test_the_plainest_function_passes_the_battery(self):
         env = {"FRAMEWORK": self.framework, "ENTRANTS": "honest"}
         plugin = ["--plugin", TEST_PLUGINS / "entrants.py", *PYTHON]
@@ -49,6 +52,7 @@ class GpuChecks(PythonChecks):
 class WithCuPy(GpuChecks, ProgramTest):
     framework = "cupy"
 
+    @alone
     def test_a_kernel_takes_as_long_as_it_does_from_c(self):
         plugins = ["--plugin", TEST_PLUGINS / "twin.cu", "--plugin", TEST_PLUGINS / "twin.py"]
         axes = ["--shapes=8192x8192,4096x768,200x4096", "--axes=1", "--modes=cold,steady"]
@@ -74,12 +78,14 @@ class WithPyTorch(GpuChecks, ProgramTest):
         rows = self.sweep("--strategies=torch", *PYTHON, *axes, env=env)
         self.assertEqual([row["status"] for row in rows if row["strategy"] == "torch"], ["ok"] * 6)
 
+    @alone
     def test_torch_compile_is_no_hang(self):
         axes = ["--shapes=300x999", "--axes=0", "--modes=all", "--timeout=0.5"]
         env = {"TORCHINDUCTOR_CACHE_DIR": str(self.folder)}
         rows = self.sweep("--strategies=torch-compile", *PYTHON, *axes, env=env)
         self.assert_statuses(rows, "ok")
 
+    @slow
     def test_the_triton_template_passes_the_battery(self):
         report = self.verify("--plugin", TEMPLATE, *PYTHON, "--suite=quick", "--param=BLOCK=1024")
         self.assertRegex(report, r"passed +triton-sum")
@@ -91,6 +97,7 @@ class WithPyTorch(GpuChecks, ProgramTest):
         report = self.verify("--plugin=unmasked.py", *PYTHON, *axes, status=1)
         self.assertIn("--shapes 1x1 ", report)
 
+    @large
     def test_a_32_bit_start_of_a_row_is_caught(self):
         (self.folder / "narrow.py").write_text(TEMPLATE.read_text().replace(".to(tl.int64)", ""))
         axes = ["--types=f32", "--param=BLOCK=4096", "--data=sparse"]

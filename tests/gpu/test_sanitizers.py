@@ -5,6 +5,7 @@ import subprocess
 import unittest
 
 from harness import PROGRAM, ROOT, TEST_PLUGINS, ProgramTest, main_on_gpu
+from sharing import large
 from skips import NO_GPU
 
 OURS = (
@@ -34,6 +35,8 @@ CLEAN = r"SUMMARY: 0 (errors|hazards)"
 
 @unittest.skipUnless(shutil.which("compute-sanitizer"), "there is no compute-sanitizer")
 class Sanitizers(ProgramTest):
+    backend = "cuda"
+
     def sanitize(self, tool, *arguments):
         command = ["compute-sanitizer", "--tool", tool, "--target-processes=all", PROGRAM]
         command += ["verify", "--backend=cuda", "--bare", "--timeout=300", *arguments]
@@ -64,6 +67,7 @@ class Sanitizers(ProgramTest):
     def test_synccheck(self):
         self.check("synccheck", 4)
 
+    @large
     def test_past_two_to_the_32(self):
         program = self.folder / "giants"
         build = ["nvcc", "-std=c++17", "-arch=native", "-I", ROOT / "lib"]

@@ -1,12 +1,14 @@
 """The times that are reported for a kernel of known duration."""
 
 from harness import TEST_PLUGINS, ProgramTest, answers, main_on_gpu
+from sharing import alone
 
 # What a launch and the timer may add, in µs. A batch of long calls has few to share the timer's
 # part, `chained` subtracts it, and `host` adds the copy to the host.
 OVERHEADS = {"chained": 2, "steady": 5, "hot": 5, "cold": 6, "dirty": 6, "host": 40}
 
 
+@alone
 class OnGpu(ProgramTest):
     backend = "cuda"
 

@@ -7,6 +7,7 @@ import subprocess
 
 import tuning_page
 from harness import PROGRAM, ROOT, ProgramTest, main_on_gpu, read_rows
+from sharing import alone
 
 # Each variant must have its own `known`, though they share a process.
 REMEMBERING_PLAN = """
@@ -28,6 +29,7 @@ class Tuning(ProgramTest):
         env = {**self.environment, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
         subprocess.run(["bash", "-exc", script], cwd=self.folder, env=env, check=True)
 
+    @alone
     def test_the_walk_through(self):
         shutil.copytree(ROOT / "strategies/template", self.folder / "strategies/template")
         first, *rest = tuning_page.blocks("console")

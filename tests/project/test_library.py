@@ -3,12 +3,13 @@
 import re
 import subprocess
 
-from harness import PROGRAM, ROOT, main
+from harness import PREFIX, ROOT, main
+from sharing import large, slow
 from shell import ShellTest, needs_nvcc
 from skips import NO_GPU, NO_TOOLCHAIN
 
 SOURCES = ROOT / "tests/project/library"
-NVCC = ["nvcc", "-std=c++17", "-Werror=all-warnings", "-I", PROGRAM.parent / "include"]
+NVCC = ["nvcc", "-std=c++17", "-Werror=all-warnings", "-I", PREFIX / "include"]
 PYTORCH = [
     "-D__CUDA_NO_HALF_OPERATORS__",
     "-D__CUDA_NO_HALF_CONVERSIONS__",
@@ -19,7 +20,10 @@ PYTORCH = [
 
 
 @needs_nvcc
-class Library(ShellTest):
+@slow
+class Programs(ShellTest):
+    """scripts/test-gpu runs these too."""
+
     def build_and_run(self, source, *flags):
         has_gpu = self.reducebench("list", "--backend", "cuda", status=None).returncode == 0
         architecture = "-arch=native" if has_gpu else "-arch=compute_75"
@@ -50,15 +54,7 @@ class Library(ShellTest):
     def test_any_byte_of_a_bool_but_0_is_true(self):
         self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_bools.cu"), "")
 
-    def test_no_kernel_for_sm_120_calls_into_the_driver(self):
-        """A bulk copy that does so costs gigabytes of the GPU's memory."""
-        if "sm_120" not in self.call("nvcc", "--list-gpu-code"):
-            self.skipTest(NO_TOOLCHAIN + "needs CUDA 12.8")
-        self.call(*NVCC, "-arch=sm_120", "-cubin", SOURCES / "bulk_copies.cu", "-o", "code")
-        symbols = self.call("readelf", "--wide", "--symbols", "code")
-        self.assertRegex(symbols, r"FUNC .*boxes")
-        self.assertEqual(re.findall(r"FUNC .* UND (\S+)", symbols), [])
-
+    @large
     def test_every_kernel_past_two_to_the_32(self):
         passed = self.build_and_run(ROOT / "tests/gpu/library_giants.cu")
         if "needs more memory" in passed:
@@ -67,6 +63,18 @@ class Library(ShellTest):
 
     def test_a_launch_lowers_no_limit_of_shared_memory(self):
         self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_launches.cu"), "")
+
+
+@needs_nvcc
+class OnTheHost(ShellTest):
+    def test_no_kernel_for_sm_120_calls_into_the_driver(self):
+        """A bulk copy that does so costs gigabytes of the GPU's memory."""
+        if "sm_120" not in self.call("nvcc", "--list-gpu-code"):
+            self.skipTest(NO_TOOLCHAIN + "needs CUDA 12.8")
+        self.call(*NVCC, "-arch=sm_120", "-cubin", SOURCES / "bulk_copies.cu", "-o", "code")
+        symbols = self.call("readelf", "--wide", "--symbols", "code")
+        self.assertRegex(symbols, r"FUNC .*boxes")
+        self.assertEqual(re.findall(r"FUNC .* UND (\S+)", symbols), [])
 
     def test_each_library_remembers_its_own_architecture(self):
         source = ROOT / "tests/gpu/library_launches.cu"

@@ -4,6 +4,7 @@ import math
 
 from arrays import np, save
 from harness import ANY_SHAPE, NEVER_DECLINE, TEST_PLUGINS, answers, number
+from sharing import large
 
 
 class ClassicCases:
@@ -174,6 +175,7 @@ class GiantCases:
     giant_strategies = None
     giant_type = None
 
+    @large
     def test_a_count_overflows_int(self):
         axes = ["--strategies", self.giant_strategies, "--types", self.giant_type]
         rows = self.sweep(*axes, "--ops=max", "--data=ones", "--sizes=2^31", "--timeout=600")
@@ -181,6 +183,7 @@ class GiantCases:
             self.skipTest("too little memory")
         self.assert_answer(rows, 1)
 
+    @large
     def test_an_index_overflows_32_bits(self):
         """The last element is the largest; unit/test_reference pins its index to 4294967296."""
         axes = ["--strategies", self.giant_strategies, "--types=i8", "--ops=argmax"]

@@ -4,6 +4,7 @@ import re
 import shlex
 
 from harness import NEVER_DECLINE, ROOT, answers, read_rows
+from sharing import large, slow
 
 MODES = ["cold", "steady", "hot", "dirty", "host", "chained"]
 PITFALLS = [
@@ -44,14 +45,17 @@ class VerifyChecks:
         self.assertRegex(report, rf"passed +{NEVER_DECLINE[self.backend]} +\d{{4,}} cases right")
         self.assertNotIn("pitfall", report)
 
+    @slow
     def test_every_real_strategy_passes(self):
         """The battery's many sizes try index arithmetic, which depends on a type's width alone."""
         self.assert_all_pass("--types=i8,i32,i64,f16,bf16,f32,f64")
 
+    @slow
     def test_every_type_passes_on_every_kind_of_value(self):
         self.assert_all_pass("--sizes=0,1031")
         self.assert_all_pass("--sizes=1031", "--segments=ragged-3")
 
+    @large
     def test_every_pitfall_is_caught(self):
         report = self.verify("--strategies=pitfall-*", "--timeout=600", status=1)
         found = {failure["strategy"]: failure for failure in reversed(failures(report))}
