@@ -40,7 +40,7 @@ endfunction()
 
 # These need only the program, and use the GPU if there is one.
 add_test(NAME smoke/run COMMAND reducebench run --suite quick --sizes 1000,2^16 --budget 0.01)
-add_test(NAME smoke/verify COMMAND reducebench verify --suite quick --types f32 --ops sum)
+add_test(NAME smoke/verify COMMAND reducebench verify --sizes 0,1,1031,70001 --types f32 --ops sum)
 set_tests_properties(smoke/run smoke/verify PROPERTIES
   RESOURCE_LOCK gpu ENVIRONMENT OMP_WAIT_POLICY=passive)
 

@@ -18,6 +18,9 @@ FAULTS = {
     "assumes-alignment": (1, "aligned"),
     "flushes-subnormals": (1, "subnormals are flushed"),
 }
+# The other operators are right, and would each pass the whole battery again.
+ONLY_IN = dict.fromkeys(["stale-scratch", "varies", "flushes-subnormals"], "sum")
+ONLY_IN |= {"drops-nan": "max,argmax", "last-tie": "argmax"}
 
 LOSES_THE_SECOND = "OUT = total - (call->what->n > 2 ? ((const float *)call->input)[1] : 0);"
 
@@ -30,7 +33,8 @@ class Mutants(ProgramTest):
         for fault, (n, cause) in FAULTS.items():
             with self.subTest(fault):
                 env = {"MUTANT": fault}
-                found = failures(self.verify(*MUTANT, "--suite=quick", status=1, env=env))
+                axes = ["--suite=quick", "--ops", ONLY_IN.get(fault, "sum,max,argmax")]
+                found = failures(self.verify(*MUTANT, *axes, status=1, env=env))
                 self.assertLessEqual(n, int(found[0]["n"]))
                 self.assertLessEqual(int(found[0]["n"]), 7)
                 for failure in found:

@@ -10,7 +10,7 @@ from skips import NO_TOOLCHAIN
 
 BUILD = PROGRAM.parent
 BRIEF = ["--suite", "quick", "--rounds", "1", "--modes", "hot", "--backend", "cpu"]
-BRIEF += ["--budget", "0.002"]
+BRIEF += ["--budget", "0.002", "--no-verify"]
 
 
 @functools.cache

@@ -52,7 +52,7 @@ class Wheel(ShellTest):
 
     def test_the_command_does_the_main_job_without_being_activated(self):
         (self.folder / "mine.py").write_text(PLUGIN)
-        axes = ["--sizes", 1000, "--strategies", "mine,cpu-serial", "--no-verify"]
+        axes = ["--sizes", 1000, "--strategies", "mine,cpu-serial"]
         self.alone(self.program, "run", *BRIEF, *axes, "--plugin", "mine.py", "-o", "run.csv")
         statuses = {row["strategy"]: row["status"] for row in read_rows(self.folder / "run.csv")}
         self.assertEqual((statuses["mine"], statuses["cpu-serial"]), ("ok", "ok"))
