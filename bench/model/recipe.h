@@ -31,7 +31,7 @@ typedef struct rb_recipe {
     int64_t count;
     uint64_t fill;
     int64_t stride, phase; /* a comb's teeth are at the indices equal to `phase` modulo `stride` */
-    uint32_t levels;       /* magnitudes run from 1 to this */
+    uint32_t levels;       /* magnitudes run from 1 to this; RB_WIDE skips as many exponents */
     uint32_t both_signs;   /* combs and subnormals */
     double center, step;   /* a cluster's; the step is a power of two, so its products are exact */
     bool sifts;            /* this share of the elements, out of 2^64, is zero, and no other is */
@@ -66,8 +66,8 @@ RB_SHARED uint64_t rb_normal_bits(rb_type type, uint64_t random) {
 }
 
 /* Any normal exponent, less the top 40 where there are as many as in f32, so that a sum stays
- * finite. */
-RB_SHARED uint64_t rb_wide_bits(rb_type type, uint64_t random) {
+ * finite, and less the lowest `skipped`. */
+RB_SHARED uint64_t rb_wide_bits(rb_type type, uint64_t random, uint64_t skipped) {
     const uint64_t choice = rb_random_at(random, 0) >> 32;
     if (!rb_has_negatives(type)) {
         return rb_uniform_bits(type, random) >> (choice * (uint64_t)rb_precision(type) >> 32);
@@ -80,7 +80,8 @@ RB_SHARED uint64_t rb_wide_bits(rb_type type, uint64_t random) {
     const int bias = rb_exponent_bias(type);
     const uint64_t exponents = (uint64_t)(2 * bias - (bias < RB_SINGLE_BIAS ? 0 : 40));
     const uint64_t kept = rb_sign_bit(type) | (((uint64_t)1 << fraction_bits) - 1);
-    return (random & kept) | (1 + (choice * exponents >> 32)) << fraction_bits;
+    return (random & kept) | (1 + skipped + (choice * (exponents - skipped) >> 32))
+                                 << fraction_bits;
 }
 
 /* Nearly all the precision of the float's sums, if its exponent reaches that far. */
@@ -151,7 +152,7 @@ RB_SHARED uint64_t rb_drawn_bits(const rb_recipe *recipe, int64_t i, uint64_t ra
     case RB_NORMAL: return rb_normal_bits(type, random);
     case RB_ONES: return rb_bits_of(type, 1);
     case RB_RAMP: return rb_bits_of(type, (double)((uint64_t)i & rb_precision_mask(type)));
-    case RB_WIDE: return rb_wide_bits(type, random);
+    case RB_WIDE: return rb_wide_bits(type, random, recipe->levels);
     case RB_CANCEL: return rb_cancel_bits(recipe, i);
     case RB_COMB: return rb_comb_gap(recipe, i) ? recipe->fill : rb_small_bits(recipe, random);
     case RB_SUBNORMALS: return rb_small_bits(recipe, random);

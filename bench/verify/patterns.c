@@ -324,6 +324,10 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *st
                                    pass);
         }
         made.recipe.kind = (rb_data)pattern;
+        if (pattern == RB_WIDE && rb_has_long_exponent(made.recipe.type)) {
+            /* Or two elements could cancel to a subnormal, which the input claims not to hold. */
+            made.recipe.levels = (uint32_t)rb_precision(made.recipe.type);
+        }
         if (rb_op_kind_of(made.op) == RB_KIND_TRUTH && pattern != RB_ONES && pattern != RB_RAMP) {
             rb_sift(&made);
         }

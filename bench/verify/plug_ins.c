@@ -117,10 +117,15 @@ static bool awaits_battery(const rb_entry *entry) {
 bool rb_plug_ins_pass_battery(const rb_axes *axes, FILE *report) {
     const rb_axes own = battery_axes(*axes);
     rb_entry *const entries = axes->registry.items;
+    bool is_due = false;
     for (rb_entry *entry = entries; entry < entries + axes->registry.count; entry++) {
         if (awaits_battery(entry)) {
             recall_pass(path_of_pass(&own, entry), entry, report);
         }
+        is_due |= awaits_battery(entry);
+    }
+    if (is_due) {
+        rb_notice("verifying the plug-ins, once for each build; --no-verify leaves that out");
     }
     rb_verification verification = {
         .axes = &own, .quick = true, .plugins_only = true, .report = report};

@@ -44,12 +44,13 @@ static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
     const bool has_gaps = shape->span > shape->n;
     const bool is_view = !rb_shape_is_contiguous(shape) && rb_order_of(&shape->given) != RB_C_ORDER;
     const bool is_reversed = is_view && rb_shape_is_reversed(shape);
+    const bool is_one_row = rb_form_among(shape, 0) != shape->form;
     const bool is_in[] = {length > 1 && length % 2,
                           length > 0 && length % 32 == 0,
                           length > 256,
                           length > 65536,
                           shape->rows > 65535,
-                          shape->rows == 1 && shape->given.rank > 1,
+                          is_one_row,
                           rb_shape_has_short_last_row(shape),
                           problem->offset > 0,
                           is_view && shape->span == shape->n && !is_reversed,
@@ -63,7 +64,7 @@ static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
                    "a name each");
     /* A batch of one row has a class of its own, as it may be taken for either of two forms. */
     uint32_t classes = holds & (RB_BIT(VALUE_CLASSES) - 1);
-    classes |= shape->rows == 1 && shape->given.rank > 1 ? 0 : RB_BIT(VALUE_CLASSES + shape->form);
+    classes |= is_one_row ? 0 : RB_BIT(VALUE_CLASSES + shape->form);
     for (size_t i = 0; i < RB_COUNT(is_in); i++) {
         classes |= (uint32_t)is_in[i] << (VALUE_CLASSES + FORM_CLASSES + i);
     }

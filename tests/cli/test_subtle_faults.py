@@ -46,6 +46,10 @@ class Verify(ProgramTest):
         report = self.verify(*PLUGIN, "--suite=quick", env={"ENTRANTS": "right-on-rows"})
         self.assertRegex(report, r"^passed +right-on-rows +\d{4} cases right \(quick")
 
+    def test_flushing_is_no_fault_where_subnormals_are_declined(self):
+        axes = ["--shapes=2^20x2", "--axes=1", "--data=wide"]
+        self.assertIn("1 passed", self.verify(*PLUGIN, *axes, env={"ENTRANTS": "flushes"}))
+
 
 class Run(ProgramTest):
     def run_on(self, name, *axes, status, **env):

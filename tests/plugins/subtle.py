@@ -154,6 +154,14 @@ def right_on_rows(x):
 
 
 @entrant(shapes="rows")
+def flushes(x, holds):
+    if "subnormal" in holds:
+        raise reducebench.Decline("as float atomics do")
+    totals = x.sum(1)
+    return totals * (abs(totals) >= np.finfo("f4").tiny)
+
+
+@entrant(shapes="rows")
 def only_rows_of_768(x):
     if x.shape[1] != 768:
         raise reducebench.Decline("another width")
