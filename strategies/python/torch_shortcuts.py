@@ -42,7 +42,8 @@ def _by_cublas(case: Case, n: int, c: int, length: int) -> Function | None:
     has_short_rows = case.type == "bf16" and case.op == "sum" and n == 1 and length <= 256
     if case.type not in ("f32", "f64") and not has_short_rows:
         return None
-    if min(n, length) > 1 or c < (8 if n == 1 else 16) or n * length < 16:
+    gains = c >= 8 and (length <= 256 or c <= 128) if n == 1 else length == 1 and c >= 16
+    if not gains or n * length < 16:
         return None
     ones: list[Any] = []
 
@@ -56,8 +57,8 @@ def _by_cublas(case: Case, n: int, c: int, length: int) -> Function | None:
 
 
 def _by_batch_norm(n: int, c: int, length: int) -> Function | None:
-    """Its kernel for L > 1 gives each channel one block."""
-    if n < (256 if length == 1 else 2) or c < (8 if length == 1 else 256):
+    """Its kernel for L > 1 gives each channel one block, and the other has too few for a huge N."""
+    if not (256 <= n <= 1 << 20 and c >= 8 if length == 1 else n > 1 and c >= 256):
         return None
     shape = (n, c) if length == 1 else (n, c, length)
     return lambda x: torch.batch_norm_update_stats(_viewed(x, *shape), None, None, 0.0)

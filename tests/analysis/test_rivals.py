@@ -226,8 +226,8 @@ class Tables(AnalysisTest):
         made = [each | {"strategy": each["strategy"].replace("mine", "onepass")} for each in rows()]
         self.save("results/h100/tensor.csv", made)
         page = "before\n<!-- table: goals -->\nstale\n<!-- end -->\nafter\n"
-        figures = re.findall(r"\| ([^|]+) \| – \|$", self.fill(page), re.MULTILINE)
-        expected = ["2.00×", "0.500×", "45.0%", *"––––", "2048 KiB", "0.781%"]
+        figures = re.findall(r"\| – \| ([^|]+) \|$", self.fill(page), re.MULTILINE)
+        expected = ["1.00×", "1.01×", "0.500×", "45.0%", *"––––", "2048 KiB", "0.781%"]
         self.assertEqual(figures, expected)
         unended = page.replace("<!-- end -->", "")
         self.assertEqual(self.fill(unended, status=2), unended)

@@ -49,7 +49,7 @@ static const known_style known[] = {
     {"any-shape", {RB_OLIVE, RB_DOWN, RB_PLAIN}},
     {"torch", {RB_PINK, RB_PENTAGON, RB_PLAIN}, true},
     {"torch-compile", {RB_INDIGO, RB_UP, RB_PLAIN}, true},
-    {"torch-compile-tuned", {RB_INDIGO, RB_DOWN, RB_PLAIN}, true},
+    {"torch-compile-tuned", {RB_WINE, RB_DOWN, RB_PLAIN}, true},
     {"cupy", {RB_GREEN, RB_OPEN_SQUARE, RB_PLAIN}, true},
     {"numpy", {RB_SKY, RB_SQUARE, RB_PLAIN}, true},
     {"cpu-serial", {RB_RED, RB_OPEN_SQUARE, RB_PLAIN}, true},
