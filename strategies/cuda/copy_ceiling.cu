@@ -1,6 +1,7 @@
 // Copies the input to the output, which is the least traffic that a scan can have. With FALLING=1
 // it starts at the end, which a writer has left in L2. With STREAMING=1 the lines that it stores
 // are the first to be evicted, so the writer's stay.
+#include <reducebench/adapter/streaming.cuh>
 #include <reducebench/device/tiles.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
@@ -25,7 +26,7 @@ __global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose,
         for (int k = 0; k < Copies; k++) {
             uint4 *to = reinterpret_cast<uint4 *>(output) + k * vectors + i;
             if (streaming) {
-                __stcs(to, vector);
+                rb::store_streaming(to, vector);
             } else {
                 *to = vector;
             }

@@ -2,6 +2,7 @@
 // results. With FALLING=1 it starts at the end, which a writer has left in L2. With STREAMING=1 the
 // lines that it loads are the first to be evicted, so the writer's stay. With SHORT=1 a thread
 // has one load. With WAVES=1 it reads as `onepass` does a long array.
+#include <reducebench/adapter/streaming.cuh>
 #include <reducebench/device/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
@@ -33,7 +34,7 @@ struct Fill {
         for (int64_t i = first + threadIdx.x; i < first + share && i < vectors; i += blockDim.x) {
             uint4 *to = reinterpret_cast<uint4 *>(start) + i;
             if (streaming) {
-                __stcs(to, uint4{});
+                rb::store_streaming(to, uint4{});
             } else {
                 *to = {};
             }
@@ -93,7 +94,7 @@ __global__ void __launch_bounds__(rb::max_block)
     for (int k = 0; k < rb::loads_in_flight; k++) {
         const auto i = static_cast<int>(k * blockDim.x + threadIdx.x);
         if (i < left) {
-            loaded[k] = streaming ? __ldcs(from + i) : from[i];
+            loaded[k] = streaming ? rb::load_streaming(from + i) : from[i];
         }
     }
     const auto thread = static_cast<int>(threadIdx.x);
