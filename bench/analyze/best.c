@@ -9,11 +9,6 @@ static const rb_row *row_of_same_strategy(rb_row_list rows, const rb_row *like) 
     return rb_least_tuned_row(rows, like->strategy);
 }
 
-static int by_time(const void *first, const void *second) {
-    const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
-    return rb_is_faster(b, a) - rb_is_faster(a, b);
-}
-
 bool rb_groups_are_partial(const rb_groups *groups) {
     bool partial = false;
     for (size_t i = 0; i < groups->count; i++) {
@@ -163,9 +158,7 @@ static size_t list_ties(const ranked_size *sizes, size_t count, const rb_row *pi
             RB_APPEND(rivals, rival);
         }
     }
-    if (rivals->count > 1) {
-        qsort(rivals->items, rivals->count, sizeof(const rb_row *), by_time);
-    }
+    rb_sort_rows(*rivals, rb_time_order);
     return length;
 }
 

@@ -43,9 +43,6 @@ rb_short_text rb_crossover_text(const rb_best_range *range);
 /* "1.02× to 1.31×", or a dash without a baseline. */
 rb_short_text rb_speedup_text(const rb_best_range *range);
 
-/* "auto", or such as "block 256, items 4, TILE=128". The caller frees it. */
-char *rb_settings_name(const rb_row *row);
-
 /* Whether any row that counts is from a run that did not finish. */
 bool rb_groups_are_partial(const rb_groups *groups);
 

@@ -66,21 +66,6 @@ rb_short_text rb_unopposed_text(const rb_best_range *range) {
     return result;
 }
 
-char *rb_settings_name(const rb_row *row) {
-    const char *const settings[][2] = {
-        {"block ", row->block}, {"grid ", row->grid}, {"items ", row->items}, {"", row->params}};
-    char *name = NULL;
-    for (size_t i = 0; i < RB_COUNT(settings); i++) {
-        if (*settings[i][1] && strcmp(settings[i][1], "auto") != 0) {
-            char *longer = rb_format("%s%s%s%s", name ? name : "", name ? ", " : "", settings[i][0],
-                                     settings[i][1]);
-            free(name);
-            name = longer;
-        }
-    }
-    return name ? name : rb_format("auto");
-}
-
 static char *rivals_of(const rb_best_range *range) {
     char *names =
         rb_format("%s", rb_range_is_unopposed(range) ? "" : rb_unopposed_text(range).text);

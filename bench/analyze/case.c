@@ -1,7 +1,6 @@
 #include "analyze/case.h"
 
 #include "support/memory.h"
-#include "support/random.h"
 #include "support/units.h"
 #include "table/columns.h"
 
@@ -60,79 +59,9 @@ int rb_case_order(const rb_row *a, const rb_row *b) {
     return order;
 }
 
-static int by_axis(const void *left, const void *right, void *column) {
-    return axis_order(*(const rb_row *const *)left, *(const rb_row *const *)right, column);
-}
-
-/* The cell's number, or the address of its text, which a table keeps once. */
-static uint64_t identity_of(const rb_row *row, const rb_column *column) {
-    return column->kind == RB_CELL_INTEGER ? (uint64_t)integer_of(row, column)
-                                           : (uintptr_t)text_of(row, column);
-}
-
-/* Gives each row the place of its cell among the column's values, and returns the last place. An
- * axis has few values, so only the rows that bring a new one are compared. */
-static size_t rank_rows(const rb_row *rows, size_t count, const rb_column *column, size_t *ranks) {
-    const rb_row *recent[1024] = {0};
-    const rb_row **samples = rb_allocate(count, sizeof *samples);
-    size_t *sample_of = rb_allocate(count, sizeof *sample_of);
-    size_t sampled = 0, last = 0;
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t identity = identity_of(&rows[i], column);
-        const rb_row **known = &recent[rb_random_at(0, identity) % RB_COUNT(recent)];
-        if (!*known || identity_of(*known, column) != identity) {
-            *known = samples[sampled++] = &rows[i];
-        }
-        sample_of[i] = (size_t)(*known - rows);
-    }
-    qsort_r(samples, sampled, sizeof *samples, by_axis, (void *)column);
-    for (size_t i = 0; i < sampled; i++) {
-        last += i > 0 && axis_order(samples[i - 1], samples[i], column) != 0;
-        ranks[samples[i] - rows] = last;
-    }
-    for (size_t i = 0; i < count; i++) {
-        ranks[i] = ranks[sample_of[i]];
-    }
-    free(samples);
-    free(sample_of);
-    return last;
-}
-
-/* A counting sort, which keeps the order of equal rows. */
-static void sort_by_axis(const rb_row *rows, size_t count, const rb_column *column,
-                         const rb_row **sorted) {
-    size_t *ranks = rb_allocate(count, sizeof *ranks);
-    const size_t last = rank_rows(rows, count, column, ranks);
-    if (last > 0) {
-        size_t *next = rb_allocate(last + 2, sizeof *next);
-        const rb_row **before = rb_allocate(count, sizeof *before);
-        for (size_t i = 0; i < count; i++) {
-            before[i] = sorted[i];
-            next[ranks[i] + 1]++;
-        }
-        for (size_t rank = 1; rank <= last; rank++) {
-            next[rank] += next[rank - 1];
-        }
-        for (size_t i = 0; i < count; i++) {
-            sorted[next[ranks[before[i] - rows]]++] = before[i];
-        }
-        free(next);
-        free(before);
-    }
-    free(ranks);
-}
-
-const rb_row **rb_sort_by_case(const rb_row *rows, size_t count) {
-    const rb_row **sorted = rb_allocate(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = &rows[i];
-    }
-    for (size_t i = rb_column_count; i-- > 0;) {
-        if (rb_columns[i].is_axis) {
-            sort_by_axis(rows, count, &rb_columns[i], sorted);
-        }
-    }
-    return sorted;
+int rb_case_and_device_order(const rb_row *a, const rb_row *b) {
+    const int order = rb_case_order(a, b);
+    return order ? order : strcmp(a->device, b->device);
 }
 
 /* A file's name may hold a key's own punctuation. Like the next, it returns the end of its text. */

@@ -7,8 +7,8 @@
  * same as `auto`, and a shape of one axis is the same as none. */
 int rb_case_order(const rb_row *a, const rb_row *b);
 
-/* Pointers to the rows, by case and then as they stand. The caller frees the array. */
-const rb_row **rb_sort_by_case(const rb_row *rows, size_t count);
+/* 0 for one case on one device. */
+int rb_case_and_device_order(const rb_row *a, const rb_row *b);
 
 /* Equal exactly for the same case, and stable between versions, as dashboards need:
  * "cuda/cub/f32/sum/uniform/n:1048576/block:256/steady". The caller frees it. */

@@ -73,7 +73,7 @@ static bool check_setup(rb_comparison *result, const rb_row *base, const rb_row 
     return true;
 }
 
-static bool has_only_plug_ins(rb_case_list cases) {
+static bool has_only_plug_ins(rb_row_list cases) {
     bool found = false;
     for (size_t i = 0; i < cases.count; i++) {
         if (is_judged(cases.items[i]) && cases.items[i]->plugin != RB_YES) {
@@ -85,7 +85,7 @@ static bool has_only_plug_ins(rb_case_list cases) {
 }
 
 /* Walks the two sorted lists together. */
-static bool match_cases(const rb_case_list sides[2], rb_comparison *result,
+static bool match_cases(const rb_row_list sides[2], rb_comparison *result,
                         rb_yardsticks *yardsticks, rb_error *error) {
     /* An older `--suite ci --plugin` ran built-in strategies too, and its file must still serve. */
     const bool only_plug_ins = has_only_plug_ins(sides[1]);
@@ -273,7 +273,7 @@ bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_ro
         .options = options,
         .yardstick_ratio = NAN,
         .partial = {rb_any_partial(base_rows, base_count), rb_any_partial(new_rows, new_count)}};
-    rb_case_list sides[2] = {0};
+    rb_row_list sides[2] = {0};
     rb_yardsticks yardsticks = {0};
     const bool done =
         rb_pool_cases(base_rows, base_count, "the baseline", &result->pooled[0], &sides[0],

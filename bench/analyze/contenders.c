@@ -32,8 +32,8 @@ bool rb_ties_with(const rb_row *row, const rb_row *fastest, rb_best_options opti
            rb_ratio_of(row->round_us, fastest->round_us).low <= 1;
 }
 
-bool rb_is_faster(const rb_row *row, const rb_row *other) {
-    return row->time_us != other->time_us ? row->time_us < other->time_us : row < other;
+int rb_time_order(const rb_row *a, const rb_row *b) {
+    return a->time_us != b->time_us ? RB_ORDER(a->time_us, b->time_us) : RB_ORDER(a, b);
 }
 
 rb_row_list rb_contenders(const rb_group *group, rb_row_list size, rb_best_options options,

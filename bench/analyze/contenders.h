@@ -25,7 +25,11 @@ static inline bool rb_same_strategy(const rb_row *a, const rb_row *b) {
 }
 
 /* Of two equal times, the row that was read first counts as the faster. */
-bool rb_is_faster(const rb_row *row, const rb_row *other);
+int rb_time_order(const rb_row *a, const rb_row *b);
+
+static inline bool rb_is_faster(const rb_row *row, const rb_row *other) {
+    return rb_time_order(row, other) < 0;
+}
 
 /* Whether a row of `size` may win and meets the options. */
 bool rb_qualifies(const rb_row *row, rb_row_list size, rb_best_options options);

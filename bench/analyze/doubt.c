@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool rb_row_is_disturbed(const rb_row *row) {
-    return row->status == RB_LIMIT && strncmp(row->note, "disturbed", strlen("disturbed")) == 0;
-}
-
 static int input_order(const rb_row *a, const rb_row *b) {
     int order = (a->n > b->n) - (a->n < b->n);
     order = order ? order : rb_group_order(a, b);
@@ -81,43 +77,36 @@ bool rb_inherits_failure(const rb_row *row, const rb_row *other) {
     return !*row->battery && rb_row_failed_battery(other) && build_order(row, other) == 0;
 }
 
-static int by_build(const void *first, const void *second) {
-    return build_order(*(const rb_row *const *)first, *(const rb_row *const *)second);
-}
-
-static int by_build_and_params(const void *first, const void *second) {
-    const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
+static int build_and_params_order(const rb_row *a, const rb_row *b) {
     const int order = build_order(a, b);
     return order ? order : strcmp(a->params, b->params);
 }
 
-static int by_build_group_and_run(const void *first, const void *second) {
-    const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
+static int build_group_and_run_order(const rb_row *a, const rb_row *b) {
     int order = build_order(a, b);
     order = order ? order : rb_group_order(a, b);
     return order ? order : rb_run_order(a, b);
 }
 
 void rb_share_doubts(rb_row *rows, size_t count) {
-    const size_t size = sizeof(const rb_row *);
-    rb_row_list failed = {rb_allocate(count, size)}, too_fast = {rb_allocate(count, size)};
+    rb_row_list failed = {0}, too_fast = {0};
     for (const rb_row *row = rows; row < rows + count; row++) {
         if (rb_row_doubt(row)) {
             rb_row_list *list = rb_row_failed_battery(row) ? &failed : &too_fast;
-            list->items[list->count++] = row;
+            RB_APPEND(list, row);
         }
     }
-    qsort(failed.items, failed.count, size, by_build_and_params);
-    qsort(too_fast.items, too_fast.count, size, by_build_group_and_run);
+    rb_sort_rows(failed, build_and_params_order);
+    rb_sort_rows(too_fast, build_group_and_run_order);
     for (rb_row *row = rows; row < rows + count; row++) {
         /* A race can pass the battery by luck, so a pass does not clear a hashed build. It does
          * clear one without a hash, whose source may have been mended since; and it clears a
          * variant of its siblings' failures. */
         const bool is_cleared = !*row->build && *row->battery;
-        if (!is_cleared && bsearch(&row, failed.items, failed.count, size,
-                                   *row->battery ? by_build_and_params : by_build)) {
+        if (!is_cleared &&
+            rb_find_row(failed, row, *row->battery ? build_and_params_order : build_order)) {
             row->shared_doubt = "failed the battery in another run";
-        } else if (bsearch(&row, too_fast.items, too_fast.count, size, by_build_group_and_run)) {
+        } else if (rb_find_row(too_fast, row, build_group_and_run_order)) {
             row->shared_doubt = "far beyond the ceiling in another case";
         }
     }

@@ -12,8 +12,6 @@ void rb_fill_in_ceilings(rb_row *rows, size_t count);
  * beyond the ceiling against the group's other sizes and settings in the same run. */
 void rb_share_doubts(rb_row *rows, size_t count);
 
-bool rb_row_is_disturbed(const rb_row *row);
-
 /* Whether `row` skipped the battery, but is of the build that failed it in `other`. */
 bool rb_inherits_failure(const rb_row *row, const rb_row *other);
 

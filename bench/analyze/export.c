@@ -63,7 +63,7 @@ static void write_google_entries(FILE *stream, const rb_row *row) {
     free(label);
 }
 
-void rb_export_google(FILE *stream, rb_case_list cases) {
+void rb_export_google(FILE *stream, rb_row_list cases) {
     const rb_row *first = cases.items[0];
     fputs("{\"context\": ", stream);
     rb_write_json(stream, json_pack("{ss ss ss ss ss ss ss}", "date", first->timestamp,
@@ -78,7 +78,7 @@ void rb_export_google(FILE *stream, rb_case_list cases) {
     fputs("\n]}\n", stream);
 }
 
-void rb_export_github(FILE *stream, rb_case_list cases) {
+void rb_export_github(FILE *stream, rb_row_list cases) {
     fputc('[', stream);
     for (size_t i = 0; i < cases.count; i++) {
         const rb_row *row = cases.items[i];
@@ -97,7 +97,7 @@ void rb_export_github(FILE *stream, rb_case_list cases) {
     fputs("\n]\n", stream);
 }
 
-void rb_export_bencher(FILE *stream, rb_case_list cases) {
+void rb_export_bencher(FILE *stream, rb_row_list cases) {
     fputc('{', stream);
     for (size_t i = 0; i < cases.count; i++) {
         const rb_row *row = cases.items[i];

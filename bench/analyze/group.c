@@ -1,6 +1,5 @@
 #include "analyze/group.h"
 
-#include "analyze/doubt.h"
 #include "analyze/timestamp.h"
 #include "support/memory.h"
 
@@ -42,6 +41,10 @@ int rb_name_order(const char *a, const char *b) {
 
 bool rb_row_is_scan(const rb_row *row) {
     return strcmp(rb_ceiling_name(row), "copy-ceiling") == 0;
+}
+
+bool rb_row_is_disturbed(const rb_row *row) {
+    return row->status == RB_LIMIT && strncmp(row->note, "disturbed", strlen("disturbed")) == 0;
 }
 
 double rb_input_bytes(const rb_row *row) {
@@ -147,8 +150,7 @@ static int order_in_group(const rb_row *a, const rb_row *b) {
     return a->n != b->n ? by_number(a->n, b->n) : rb_strategy_order(a, b);
 }
 
-static int by_case_latest_first(const void *first, const void *second) {
-    const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
+static int case_order_latest_first(const rb_row *a, const rb_row *b) {
     int order = rb_group_order(a, b);
     THEN(order_in_group(a, b));
     THEN(rb_timestamp_order(b->timestamp, a->timestamp));
@@ -162,10 +164,6 @@ static int variant_order(const rb_row *a, const rb_row *b) {
     return order;
 }
 
-static int by_variant(const void *first, const void *second) {
-    return variant_order(*(const rb_row *const *)first, *(const rb_row *const *)second);
-}
-
 static void index_group(rb_group *group) {
     const rb_row_list rows = group->rows;
     for (size_t i = 0; i < rows.count; i++) {
@@ -177,17 +175,11 @@ static void index_group(rb_group *group) {
             RB_APPEND(&group->faults, rows.items[i]);
         }
     }
-    if (group->faults.count > 1) {
-        qsort(group->faults.items, group->faults.count, sizeof(const rb_row *), by_variant);
-    }
+    rb_sort_rows(group->faults, variant_order);
 }
 
 rb_groups rb_group_rows(const rb_row *rows, size_t count) {
-    const rb_row **sorted = rb_allocate(count, sizeof(const rb_row *));
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = &rows[i];
-    }
-    qsort(sorted, count, sizeof(const rb_row *), by_case_latest_first);
+    const rb_row **sorted = rb_sorted_rows(rows, count, case_order_latest_first).items;
     rb_groups groups = {0};
     for (size_t i = 0; i < count; i++) {
         const bool starts = i == 0 || rb_group_order(sorted[i - 1], sorted[i]) != 0;
@@ -257,25 +249,15 @@ char *rb_input_name(const rb_row *row, unsigned columns) {
     return name;
 }
 
-typedef int row_order(const rb_row *a, const rb_row *b);
-
-/* The place of the first row that is not before `key`. */
-static size_t lower_bound(rb_row_list rows, const rb_row *key, row_order *order) {
-    size_t low = 0;
-    for (size_t high = rows.count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (order(rows.items[middle], key) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+char *rb_settings_name(const rb_row *row) {
+    const char *const settings[][2] = {
+        {"block ", row->block}, {"grid ", row->grid}, {"items ", row->items}, {"", row->params}};
+    char *name = rb_format("%s", rb_tuning_level(row) ? "" : "auto");
+    for (size_t i = 0; i < RB_COUNT(settings); i++) {
+        const char *value = settings[i][1];
+        extend(&name, ", ", settings[i][0], strcmp(value, "auto") == 0 ? "" : value, "");
     }
-    return low;
-}
-
-static const rb_row *find(rb_row_list rows, const rb_row *key, row_order *order) {
-    const size_t at = lower_bound(rows, key, order);
-    return at < rows.count && order(rows.items[at], key) == 0 ? rows.items[at] : NULL;
+    return name;
 }
 
 static int size_order(const void *n, const void *size) {
@@ -289,22 +271,23 @@ rb_row_list rb_rows_of_size(const rb_group *group, int64_t n) {
 }
 
 const rb_row *rb_least_tuned_row(rb_row_list rows, const char *strategy) {
-    return find(rows, &(rb_row){.strategy = strategy}, strategy_name_order);
+    return rb_find_row(rows, &(rb_row){.strategy = strategy}, strategy_name_order);
 }
 
 bool rb_variant_has_fault(const rb_group *group, const rb_row *row) {
-    return find(group->faults, row, variant_order) != NULL;
+    return rb_find_row(group->faults, row, variant_order) != NULL;
 }
 
 const rb_row *rb_row_with_settings(rb_row_list rows, const rb_row *like) {
-    return find(rows, like, rb_strategy_order);
+    return rb_find_row(rows, like, rb_strategy_order);
 }
 
 const rb_row *rb_strategy_row(rb_row_list size, const char *strategy) {
     const rb_row *found = NULL;
-    for (size_t i = lower_bound(size, &(rb_row){.strategy = strategy}, strategy_name_order);
-         i < size.count && strcmp(size.items[i]->strategy, strategy) == 0; i++) {
-        const rb_row *row = size.items[i];
+    const rb_row_list own =
+        rb_equal_rows(size, &(rb_row){.strategy = strategy}, strategy_name_order);
+    for (size_t i = 0; i < own.count; i++) {
+        const rb_row *row = own.items[i];
         if (found && rb_tuning_level(row) > rb_tuning_level(found)) {
             break;
         }
@@ -322,9 +305,8 @@ const rb_row *rb_strategy_row(rb_row_list size, const char *strategy) {
 static const rb_row *timed_pair(const rb_group *group, const rb_row *row, const char *strategy) {
     const rb_row *latest = rb_strategy_row(rb_rows_of_size(group, row->n), strategy);
     if (latest && strcmp(latest->run, row->run) != 0) {
-        const rb_row_list earlier = group->replaced;
-        for (size_t i = lower_bound(earlier, latest, order_in_group);
-             i < earlier.count && order_in_group(earlier.items[i], latest) == 0; i++) {
+        const rb_row_list earlier = rb_equal_rows(group->replaced, latest, order_in_group);
+        for (size_t i = 0; i < earlier.count; i++) {
             if (strcmp(earlier.items[i]->run, row->run) == 0 && rb_row_has_time(earlier.items[i])) {
                 return earlier.items[i];
             }

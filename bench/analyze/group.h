@@ -2,14 +2,8 @@
  * settings. Settings are the launch shape and the parameters. */
 #pragma once
 
+#include "analyze/row_list.h"
 #include "support/units.h"
-#include "table/row.h"
-
-/* Borrows its rows. */
-typedef struct rb_row_list {
-    const rb_row **items;
-    size_t count;
-} rb_row_list;
 
 /* Each item is the rows of one size of one group. */
 typedef struct rb_size_list {
@@ -80,6 +74,9 @@ rb_short_text rb_parameter_value(const rb_row *row, const char *name);
 
 bool rb_row_is_scan(const rb_row *row);
 
+/* A yardstick whose time can't be trusted, as its note says. */
+bool rb_row_is_disturbed(const rb_row *row);
+
 /* Of the input's elements; NaN for a type that this program doesn't know. */
 double rb_input_bytes(const rb_row *row);
 
@@ -101,6 +98,9 @@ char *rb_group_name(const rb_row *row, unsigned columns);
 
 /* The same with its size or shape, such as "f32 sum 8192x8192, axis 0, steady". To be freed. */
 char *rb_input_name(const rb_row *row, unsigned columns);
+
+/* "auto", or such as "block 256, items 4, TILE=128". The caller frees it. */
+char *rb_settings_name(const rb_row *row);
 
 /* The rows of one size; none if it was not tried. */
 rb_row_list rb_rows_of_size(const rb_group *group, int64_t n);

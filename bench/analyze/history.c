@@ -1,11 +1,12 @@
 #include "analyze/history.h"
 
+#include "analyze/case.h"
 #include "analyze/doubt.h"
-#include "analyze/pool.h"
 #include "analyze/ratio.h"
 #include "analyze/timestamp.h"
 #include "support/median.h"
 #include "support/memory.h"
+#include "support/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,11 +16,10 @@
 static const double noise_when_unknown = 0.03;
 
 static int by_series_and_date(const void *left, const void *right) {
-    const rb_dated_row *a = left;
-    const rb_dated_row *b = right;
+    const rb_dated_row *a = left, *b = right;
     int order = rb_case_and_device_order(a->row, b->row);
-    order = order ? order : (a->when > b->when) - (a->when < b->when);
-    return order ? order : (a->row > b->row) - (a->row < b->row);
+    RB_THEN(order, RB_ORDER(a->when, b->when));
+    return order ? order : RB_ORDER(a->row, b->row);
 }
 
 static void search_series(rb_case_history *series, double threshold, size_t series_count) {

@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-int rb_case_and_device_order(const rb_row *a, const rb_row *b) {
-    const int order = rb_case_order(a, b);
-    return order ? order : strcmp(a->device, b->device);
-}
-
 /* A run's successor is the next that repeats any of its cases. So a sibling shard, or a run on
  * another device, makes no case vanish. */
 typedef struct timeline {
@@ -21,20 +16,12 @@ typedef struct timeline {
     rb_dated_row *successors; /* by run: one of its successor's rows, if it has one */
 } timeline;
 
-static int by_run(const void *first, const void *second) {
-    return rb_run_order(*(const rb_row *const *)first, *(const rb_row *const *)second);
-}
-
 static size_t run_of(const timeline *line, const rb_row *row) {
     return line->run_of[row - line->rows];
 }
 
 static timeline timeline_of(const rb_row *rows, const rb_dated_row *dated, size_t count) {
-    const rb_row **sorted = rb_allocate(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = &rows[i];
-    }
-    qsort(sorted, count, sizeof *sorted, by_run);
+    const rb_row **sorted = rb_sorted_rows(rows, count, rb_run_order).items;
     timeline line = {rows, rb_allocate(count, sizeof *line.run_of)};
     size_t last = 0;
     for (size_t i = 0; i < count; i++) {

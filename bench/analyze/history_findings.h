@@ -22,9 +22,6 @@ typedef struct rb_history_findings {
     size_t count;
 } rb_history_findings;
 
-/* 0 for one case on one device. */
-int rb_case_and_device_order(const rb_row *a, const rb_row *b);
-
 /* `dated` points to each of `rows`, by case and device and then oldest first. The caller frees
  * `items`. */
 rb_history_findings rb_find_findings(const rb_row *rows, const rb_dated_row *dated, size_t count);

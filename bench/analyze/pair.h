@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/error.h"
-#include "table/read/reader.h"
+#include "table/read/table.h"
 
 /* Appends to `side` the yardsticks' rows, and the strategy's under the name `as`. On each input
  * those are the rows of one setting: one that failed, or else the one that represents it. They lose

@@ -4,21 +4,9 @@
 #include "analyze/timestamp.h"
 #include "support/median.h"
 #include "support/memory.h"
-#include "table/read/storage.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-bool rb_rows_are_copies(const rb_row *a, const rb_row *b) {
-    bool same = strcmp(a->run, b->run) == 0 &&
-                rb_timestamp_order(a->timestamp, b->timestamp) == 0 &&
-                strcmp(a->commit, b->commit) == 0 && a->status == b->status &&
-                a->round_us.count == b->round_us.count;
-    for (size_t i = 0; same && i < a->round_us.count; i++) {
-        same = a->round_us.items[i] == b->round_us.items[i];
-    }
-    return same;
-}
 
 static int severity(const rb_row *row) {
     static const int of_status[RB_STATUS_COUNT] = {[RB_OK] = 1,      [RB_INACCURATE] = 2,
@@ -88,9 +76,9 @@ static bool check_same_origin(const rb_row *a, const rb_row *b, const char *side
 }
 
 bool rb_pool_cases(const rb_row *rows, size_t count, const char *side, rb_table *pooled,
-                   rb_case_list *cases, rb_error *error) {
-    const rb_row **sorted = rb_sort_by_case(rows, count);
-    *cases = (rb_case_list){sorted, 0};
+                   rb_row_list *cases, rb_error *error) {
+    const rb_row **sorted = rb_sorted_rows(rows, count, rb_case_order).items;
+    *cases = (rb_row_list){sorted, 0};
     /* Sized once, so that pointers into it stay good. */
     pooled->items = rb_allocate(count / 2, sizeof *pooled->items);
     for (size_t first = 0, end = 0; first < count; first = end) {

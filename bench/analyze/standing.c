@@ -1,6 +1,5 @@
 #include "analyze/standing.h"
 
-#include "analyze/best.h"
 #include "analyze/doubt.h"
 
 #include <fnmatch.h>
@@ -24,9 +23,7 @@ rb_inputs rb_list_inputs(const rb_group *groups, size_t count) {
             RB_APPEND(&inputs, input);
         }
     }
-    if (inputs.count > 1) {
-        qsort(inputs.items, inputs.count, sizeof *inputs.items, by_input);
-    }
+    RB_SORT(inputs, by_input);
     return inputs;
 }
 
@@ -38,10 +35,6 @@ unsigned rb_columns_to_name(rb_inputs inputs) {
     return columns & (RB_BY_TYPE | RB_BY_OP) ? columns | RB_BY_TYPE | RB_BY_OP : columns;
 }
 
-static bool may_compete(const rb_input *input, const rb_row *row, rb_best_options options) {
-    return rb_qualifies(row, input->rows, options) && !rb_variant_has_fault(input->group, row);
-}
-
 static bool is_named(rb_strings patterns, const char *strategy) {
     bool found = patterns.count == 0;
     for (size_t i = 0; i < patterns.count && !found; i++) {
@@ -50,30 +43,26 @@ static bool is_named(rb_strings patterns, const char *strategy) {
     return found;
 }
 
-const rb_row *rb_fastest_rival(const rb_input *input, const char *strategy, rb_rivals rivals) {
+/* Of the strategy's own rows, or else of its rivals'. */
+static const rb_row *fastest_row(const rb_input *input, const char *strategy, bool own,
+                                 rb_rivals rivals) {
+    rivals.options.allow_inaccurate &= !own;
     const rb_row *fastest = NULL;
     for (size_t i = 0; i < input->rows.count; i++) {
         const rb_row *row = input->rows.items[i];
-        if ((!fastest || rb_is_faster(row, fastest)) && strcmp(row->strategy, strategy) != 0 &&
-            may_compete(input, row, rivals.options) && is_named(rivals.patterns, row->strategy)) {
+        if ((!fastest || rb_is_faster(row, fastest)) &&
+            (strcmp(row->strategy, strategy) == 0) == own &&
+            rb_qualifies(row, input->rows, rivals.options) &&
+            !rb_variant_has_fault(input->group, row) &&
+            (own || is_named(rivals.patterns, row->strategy))) {
             fastest = row;
         }
     }
     return fastest;
 }
 
-static const rb_row *fastest_own(const rb_input *input, const char *strategy,
-                                 rb_best_options options) {
-    options.allow_inaccurate = false;
-    const rb_row *fastest = NULL;
-    for (size_t i = 0; i < input->rows.count; i++) {
-        const rb_row *row = input->rows.items[i];
-        if (strcmp(row->strategy, strategy) == 0 && may_compete(input, row, options) &&
-            (!fastest || rb_is_faster(row, fastest))) {
-            fastest = row;
-        }
-    }
-    return fastest;
+const rb_row *rb_fastest_rival(const rb_input *input, const char *strategy, rb_rivals rivals) {
+    return fastest_row(input, strategy, false, rivals);
 }
 
 static void explain_absence(rb_match *match, const rb_input *input, const char *strategy) {
@@ -92,7 +81,7 @@ static void explain_absence(rb_match *match, const rb_input *input, const char *
 static rb_match match_on(const rb_input *input, unsigned columns, const char *strategy,
                          rb_rivals rivals) {
     rb_match match = rb_empty_match(rb_input_name(input->first, columns));
-    const rb_row *own = fastest_own(input, strategy, rivals.options);
+    const rb_row *own = fastest_row(input, strategy, true, rivals);
     const rb_row *rival = rb_fastest_rival(input, strategy, rivals);
     if (rival) {
         match.rival = rival->strategy;

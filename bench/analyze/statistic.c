@@ -61,12 +61,8 @@ static rb_short_text text_of(double value, size_t quantity) {
 
 /* Of values in order. The mean is geometric. */
 static double summarise(const double *values, size_t count, size_t summary) {
-    double log_sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        log_sum += log(values[i]);
-    }
     switch (summary) {
-    case MEAN: return exp(log_sum / (double)count);
+    case MEAN: return rb_geometric_mean(values, count);
     case MEDIAN: return rb_median(values, count);
     case MOST: return values[count - 1];
     default: return values[0];

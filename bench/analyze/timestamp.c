@@ -1,9 +1,7 @@
 #include "analyze/timestamp.h"
 
 #include "analyze/case.h"
-#include "analyze/history_findings.h"
-#include "analyze/pool.h"
-#include "support/memory.h"
+#include "analyze/row_list.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -51,13 +49,22 @@ int rb_timestamp_order(const char *a, const char *b) {
     return strcmp(first, second);
 }
 
+bool rb_rows_are_copies(const rb_row *a, const rb_row *b) {
+    bool same = strcmp(a->run, b->run) == 0 &&
+                rb_timestamp_order(a->timestamp, b->timestamp) == 0 &&
+                strcmp(a->commit, b->commit) == 0 && a->status == b->status &&
+                a->round_us.count == b->round_us.count;
+    for (size_t i = 0; same && i < a->round_us.count; i++) {
+        same = a->round_us.items[i] == b->round_us.items[i];
+    }
+    return same;
+}
+
 static bool is_vague(const rb_row *row) {
     return *row->timestamp && precision_of(row->timestamp) < SECOND;
 }
 
-static int by_case_and_time(const void *left, const void *right) {
-    const rb_row *a = *(const rb_row *const *)left;
-    const rb_row *b = *(const rb_row *const *)right;
+static int case_and_time_order(const rb_row *a, const rb_row *b) {
     const int order = rb_case_and_device_order(a, b);
     return order ? order : rb_timestamp_order(a->timestamp, b->timestamp);
 }
@@ -90,11 +97,7 @@ bool rb_check_timestamps(const rb_row *rows, size_t count, rb_error *error) {
     if (!has_vague) {
         return true;
     }
-    const rb_row **sorted = rb_allocate(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = &rows[i];
-    }
-    qsort(sorted, count, sizeof *sorted, by_case_and_time);
+    const rb_row **sorted = rb_sorted_rows(rows, count, case_and_time_order).items;
     bool is_clear = true;
     for (size_t i = 1; i < count && is_clear; i++) {
         is_clear = check_neighbours(sorted[i - 1], sorted[i], error);

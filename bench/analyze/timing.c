@@ -2,6 +2,7 @@
 
 #include "analyze/student.h"
 #include "support/median.h"
+#include "support/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,14 +40,10 @@ static int kind_order(const rb_timed_pair *a, const rb_timed_pair *b) {
 }
 
 static int by_kind_and_time(const void *left, const void *right) {
-    const rb_timed_pair *a = left;
-    const rb_timed_pair *b = right;
-    const double gap = a->time_us - b->time_us;
-    const int order = kind_order(a, b);
-    if (order || gap != 0) {
-        return order ? order : (gap > 0) - (gap < 0);
-    }
-    return (a->item > b->item) - (a->item < b->item);
+    const rb_timed_pair *a = left, *b = right;
+    int order = kind_order(a, b);
+    RB_THEN(order, RB_ORDER(a->time_us, b->time_us));
+    return order ? order : RB_ORDER(a->item, b->item);
 }
 
 /* Of the cases nearest in time. Both are NaN if none has any to show. */

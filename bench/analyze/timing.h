@@ -1,7 +1,7 @@
 /* Decides which changes of time are real, over a whole suite. docs/gate.md explains the method. */
 #pragma once
 
-#include "analyze/compare.h"
+#include "analyze/verdict.h"
 
 enum { RB_STURDY_ROUNDS = 3 }; /* with fewer, one stray round moves the median */
 

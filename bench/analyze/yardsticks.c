@@ -80,9 +80,7 @@ static const rb_yardstick *nearest_ceiling(const rb_yardsticks *yardsticks, cons
 }
 
 bool rb_normalize(rb_yardsticks *yardsticks, rb_timed_pair *pairs, size_t count, rb_error *error) {
-    if (yardsticks->count) {
-        qsort(yardsticks->items, yardsticks->count, sizeof *yardsticks->items, by_kind_and_size);
-    }
+    RB_SORT(*yardsticks, by_kind_and_size);
     for (size_t i = 0; i < count; i++) {
         const rb_row *row = pairs[i].item->base_row;
         const rb_yardstick *ceiling = nearest_ceiling(yardsticks, row);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyze/timing.h"
+#include "support/error.h"
 
 typedef struct rb_yardstick {
     const rb_row *row;

@@ -49,11 +49,7 @@ bool rb_has_news(const rb_standing *standing) {
 }
 
 char *rb_speeds_text(const double *speeds, size_t count, const char *rival) {
-    double log_sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        log_sum += log(speeds[i]);
-    }
-    const rb_short_text mean = rb_unit_text(exp(log_sum / (double)count), "×");
+    const rb_short_text mean = rb_unit_text(rb_geometric_mean(speeds, count), "×");
     return count > 1 ? rb_format("%s the speed of %s (geometric mean; median %s)", mean.text, rival,
                                  rb_unit_text(rb_median(speeds, count), "×").text)
                      : rb_format("%s the speed of %s", mean.text, rival);

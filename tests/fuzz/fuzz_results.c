@@ -3,6 +3,7 @@
 #include "analyze/compare_formats.h"
 #include "analyze/history_formats.h"
 #include "fuzz.h"
+#include "table/read/reader.h"
 #include "table/writer.h"
 
 static void analyse(const rb_table *table, FILE *stream) {

@@ -1,5 +1,6 @@
 #include "analyze/export.h"
 #include "analyze/doubt.h"
+#include "analyze/pool.h"
 #include "cli/analysis/arguments.h"
 #include "cli/commands.h"
 #include "cli/options.h"
@@ -14,7 +15,7 @@ static const char *const format_names[] = {"google-benchmark", "github-action-be
                                            "bencher"};
 static rb_exporter *const exporters[] = {rb_export_google, rb_export_github, rb_export_bencher};
 
-static void keep_timed(rb_case_list *cases) {
+static void keep_timed(rb_row_list *cases) {
     size_t timed = 0;
     size_t findings = 0;
     size_t doubted = 0;
@@ -58,7 +59,7 @@ rb_exit rb_export_command(int argc, char **argv) {
     }
     rb_share_doubts(table.items, table.count);
     rb_table pooled = {0};
-    rb_case_list cases;
+    rb_row_list cases;
     rb_error error;
     if (!rb_pool_cases(table.items, table.count, "the input", &pooled, &cases, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s", error.message);

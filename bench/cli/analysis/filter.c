@@ -24,14 +24,16 @@ typedef struct rb_condition condition;
 /* The row's value, spelled as the words are. NULL if the option has no say over the row. */
 typedef const char *value_reader(const condition *self, const rb_row *row, value_text *room);
 typedef bool word_test(const char *word, const char *value, const rb_row *row);
+typedef void word_reader(rb_strings *words, const char *option, const char *text);
 
 struct rb_condition {
     const char *option, *text;
-    rb_strings words;
+    word_reader *read;
     value_reader *value_of;
     word_test *matches;
     size_t field;          /* of a row, for the readers that take any */
     const char *parameter; /* its name, for --param */
+    rb_strings words;
 };
 
 static const char *text_cell(const condition *self, const rb_row *row, value_text *room) {
@@ -125,8 +127,6 @@ static bool is_up_to(const char *word, const char *value, const rb_row *row) {
     (void)value;
     return excess_over(word, row) <= 0;
 }
-
-typedef void word_reader(rb_strings *words, const char *option, const char *text);
 
 static void as_it_is(rb_strings *words, const char *option, const char *text) {
     (void)option;
@@ -230,21 +230,15 @@ static void as_cases(rb_strings *words, const char *option, const char *path) {
     }
 }
 
-static void add(rb_conditions *conditions, condition next, word_reader *read, const char *list) {
-    read(&next.words, next.option, list);
+static void add(rb_conditions *conditions, condition next, const char *list) {
+    next.read(&next.words, next.option, list);
     rb_keep((void *)next.words.items);
     RB_APPEND(conditions, next);
 }
 
 rb_conditions rb_parse_filter(const rb_filter *filter) {
 #define FIELD(name) offsetof(rb_row, name)
-    const struct {
-        const char *option, *text;
-        word_reader *read;
-        value_reader *value_of;
-        word_test *matches;
-        size_t field;
-    } options[] = {
+    const condition options[] = {
         {"device", filter->device, as_it_is, text_cell, is_part_of, FIELD(device)},
         {"backend", filter->backend, as_names, text_cell, is_name, FIELD(backend)},
         {"modes", filter->modes, as_names, text_cell, is_name, FIELD(mode)},
@@ -269,10 +263,7 @@ rb_conditions rb_parse_filter(const rb_filter *filter) {
         /* Within a longer list, `all` is the operator. */
         if (options[i].text &&
             !(options[i].matches == is_name && strcasecmp(options[i].text, "all") == 0)) {
-            add(&conditions,
-                (condition){options[i].option, options[i].text, .value_of = options[i].value_of,
-                            .matches = options[i].matches, .field = options[i].field},
-                options[i].read, options[i].text);
+            add(&conditions, options[i], options[i].text);
         }
     }
     rb_keep((void *)filter->parameters.items);
@@ -283,9 +274,9 @@ rb_conditions rb_parse_filter(const rb_filter *filter) {
         }
         const char *name = rb_keep(rb_format("%.*s", (int)(equals - text), text));
         add(&conditions,
-            (condition){"param", text, .value_of = parameter_value, .matches = is_equal,
+            (condition){"param", text, as_names_or_counts, parameter_value, is_equal,
                         .parameter = name},
-            as_names_or_counts, equals + 1);
+            equals + 1);
     }
     rb_keep(conditions.items);
     return conditions;

@@ -5,9 +5,6 @@
 #include "report/draw/style.h"
 #include "report/draw/text.h"
 
-#define RB_DOUBT_MARK "† "
-#define RB_DOUBT_LABEL "not ranked: failed the battery, or far beyond the ceiling"
-
 enum { RB_MOST_POINTS = 1000 }; /* of one line; there are no pixels for more */
 
 typedef struct rb_point {

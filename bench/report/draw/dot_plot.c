@@ -1,5 +1,7 @@
 #include "report/draw/dot_plot.h"
 
+#include "report/draw/axis.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -12,7 +12,7 @@ typedef struct rb_heat_panel {
 typedef struct rb_heat_map {
     const char *legend; /* beside the scale of shades */
     rb_strings lines;   /* their labels, the same in every panel */
-    rb_size_columns columns;
+    rb_numbers columns;
     rb_heat_panel *items; /* at least one */
     size_t count;
 } rb_heat_map;

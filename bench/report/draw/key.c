@@ -1,5 +1,7 @@
 #include "report/draw/key.h"
 
+#include "support/sort.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,8 +43,7 @@ double rb_key_width(const rb_key *key) {
 
 static int by_height(const void *first, const void *second) {
     const rb_key_entry *a = first, *b = second;
-    return a->end.y != b->end.y ? (a->end.y > b->end.y) - (a->end.y < b->end.y)
-                                : (a->end.x > b->end.x) - (a->end.x < b->end.x);
+    return a->end.y != b->end.y ? RB_ORDER(a->end.y, b->end.y) : RB_ORDER(a->end.x, b->end.x);
 }
 
 void rb_draw_key_beside(rb_canvas *canvas, rb_key *key, rb_box panel, bool with_leaders) {

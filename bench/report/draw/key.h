@@ -1,7 +1,8 @@
 /* The legends of figures. */
 #pragma once
 
-#include "report/draw/chart.h"
+#include "report/draw/style.h"
+#include "report/draw/text.h"
 
 /* An entry that would like to stand level with `end`, where its line ends. */
 typedef struct rb_key_entry {
@@ -29,6 +30,8 @@ void rb_draw_key_beside(rb_canvas *canvas, rb_key *key, rb_box panel, bool with_
 double rb_draw_key_across(rb_canvas *canvas, const rb_key *key, double top);
 
 #define RB_RING_LABEL "inaccurate result"
+#define RB_DOUBT_MARK "† "
+#define RB_DOUBT_LABEL "not ranked: failed the battery, or far beyond the ceiling"
 
 /* What rings and boxes mean, from the y `foot` down; NULL where there is none. Returns the new
  * foot. */

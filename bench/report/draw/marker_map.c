@@ -33,7 +33,7 @@ static void draw_tile(rb_canvas *canvas, const rb_marked_tile *tile, rb_box box,
  * one's. */
 static double draw_block(rb_canvas *canvas, const rb_marked_block *block, rb_box box,
                          bool is_alone) {
-    const rb_size_columns *columns = &block->columns;
+    const rb_numbers *columns = &block->columns;
     double text_room = 0, most_marks = 1;
     for (size_t i = 0; i < block->count * columns->count; i++) {
         const rb_marked_tile *tile = &block->items[i / columns->count].tiles[i % columns->count];

@@ -27,7 +27,7 @@ typedef struct rb_marked_line {
 
 /* Lines that share their columns. */
 typedef struct rb_marked_block {
-    rb_size_columns columns; /* at least one */
+    rb_numbers columns; /* at least one */
     rb_marked_line *items;
     size_t count;
 } rb_marked_block;

@@ -1,26 +1,18 @@
-/* Grids whose columns are array sizes. */
+/* Grids whose columns are array sizes, in ascending order. */
 #pragma once
 
 #include "report/draw/canvas.h"
 #include "support/memory.h"
 
-typedef struct rb_size_columns {
-    int64_t *items; /* ascending */
-    size_t count;
-} rb_size_columns;
-
-/* Adds the size if it is not there yet. The caller frees `items`. */
-void rb_add_size_column(rb_size_columns *columns, int64_t n);
-
 /* Keeps every second, third or further size, so that at most so many are left. */
-void rb_thin_size_columns(rb_size_columns *columns, size_t most);
+void rb_thin_size_columns(rb_numbers *columns, size_t most);
 
 /* The tile in the given column of one line of a grid, less the gap between tiles. */
-rb_box rb_tile(const rb_size_columns *columns, rb_box line, size_t column);
+rb_box rb_tile(const rb_numbers *columns, rb_box line, size_t column);
 
 static inline rb_spot rb_centre(rb_box box) {
     return (rb_spot){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
 }
 
 /* Names as many of the columns as there is room for, at height `y`. */
-void rb_draw_size_labels(rb_canvas *canvas, const rb_size_columns *columns, rb_box line, double y);
+void rb_draw_size_labels(rb_canvas *canvas, const rb_numbers *columns, rb_box line, double y);

@@ -25,6 +25,27 @@ rb_winner rb_winner_of(const rb_group *group, rb_row_list size) {
     return winner;
 }
 
+const rb_row *rb_runner_up(const rb_input *input, const rb_row *winner) {
+    return rb_fastest_rival(input, winner->strategy, (rb_rivals){.options = rb_report_rules()});
+}
+
+void rb_count_win(rb_win_counts *counts, const char *strategy, double lead) {
+    size_t at = 0;
+    while (at < counts->count && strcmp(counts->items[at].strategy, strategy) != 0) {
+        at++;
+    }
+    if (at == counts->count) {
+        RB_APPEND(counts, (rb_win_count){strategy});
+    }
+    counts->items[at].wins++;
+    counts->items[at].log_leads += log(lead);
+}
+
+int rb_most_wins_first(const void *first, const void *second) {
+    const rb_win_count *a = first, *b = second;
+    return a->wins != b->wins ? RB_ORDER(b->wins, a->wins) : strcmp(a->strategy, b->strategy);
+}
+
 static bool is_whole_array(const rb_group *group) {
     return !*group->first->segment && !rb_row_is_scan(group->first) &&
            !rb_row_is_tensor(group->first);
@@ -84,10 +105,9 @@ typedef struct record {
 
 static int by_record(const void *first, const void *second) {
     const record *a = first, *b = second;
-    if (a->wins != b->wins) {
-        return a->wins > b->wins ? -1 : 1;
-    }
-    return a->lag != b->lag ? (a->lag > b->lag ? 1 : -1) : strcmp(a->strategy, b->strategy);
+    int order = RB_ORDER(b->wins, a->wins);
+    RB_THEN(order, RB_ORDER(a->lag, b->lag));
+    return order ? order : strcmp(a->strategy, b->strategy);
 }
 
 static void score_size(rb_row_list size, record *records, size_t count) {

@@ -1,6 +1,7 @@
 /* Which groups and strategies the figures show. */
 #pragma once
 
+#include "analyze/standing.h"
 #include "report/figures/figure.h"
 
 typedef bool rb_group_test(const rb_group *group);
@@ -47,3 +48,20 @@ typedef struct rb_winner {
 } rb_winner;
 
 rb_winner rb_winner_of(const rb_group *group, rb_row_list size);
+
+/* The fastest accurate strategy's nearest rival on the input; or NULL. */
+const rb_row *rb_runner_up(const rb_input *input, const rb_row *winner);
+
+typedef struct rb_win_count {
+    const char *strategy;
+    size_t wins;
+    double log_leads; /* the sum of log(the runner-up's time / its own) */
+} rb_win_count;
+
+typedef struct rb_win_counts {
+    rb_win_count *items;
+    size_t count;
+} rb_win_counts;
+
+void rb_count_win(rb_win_counts *counts, const char *strategy, double lead);
+int rb_most_wins_first(const void *first, const void *second);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analyze/best.h"
+#include "report/draw/chart.h"
 #include "report/draw/key.h"
 #include "report/figures/strategy_styles.h"
 

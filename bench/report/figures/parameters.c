@@ -31,9 +31,7 @@ static value_list values_of(rb_inputs inputs, const char *strategy, const char *
             }
         }
     }
-    if (values.count > 1) {
-        qsort(values.items, values.count, sizeof *values.items, by_value);
-    }
+    RB_SORT(values, by_value);
     size_t distinct = 0;
     for (size_t i = 0; i < values.count; i++) {
         if (distinct == 0 || by_value(&values.items[distinct - 1], &values.items[i]) != 0) {

@@ -28,9 +28,8 @@ static bool is_timed_row_of(const rb_row *row, const char *strategy) {
     return rb_row_has_time(row) && (!strategy || strcmp(row->strategy, strategy) == 0);
 }
 
-static int by_time(const void *first, const void *second) {
-    const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
-    return a->n != b->n ? (a->n < b->n) - (a->n > b->n) : rb_is_faster(b, a) - rb_is_faster(a, b);
+static int largest_then_fastest(const rb_row *a, const rb_row *b) {
+    return a->n != b->n ? RB_ORDER(b->n, a->n) : rb_time_order(a, b);
 }
 
 /* The first few that the strategy has a time with; NULL stands for any strategy. */
@@ -41,9 +40,7 @@ static rb_strings values_of(rb_row_list rows, const setting *shown, const char *
             rb_list_once(&values, value_of(rows.items[i], shown));
         }
     }
-    if (values.count > 1) {
-        qsort(values.items, values.count, sizeof(const char *), auto_then_by_value);
-    }
+    RB_SORT(values, auto_then_by_value);
     return values;
 }
 
@@ -55,25 +52,24 @@ static bool varies(rb_row_list rows, const setting *shown, const char *strategy)
 
 /* Where there are too many values, those that are fastest at the largest size. */
 static rb_strings choose_lines(const rb_group *group, const setting *shown) {
-    const size_t count = group->rows.count;
-    rb_row_list rows = {rb_allocate(count, sizeof(const rb_row *))};
-    for (size_t i = 0; i < count; i++) {
+    rb_row_list rows = {0};
+    for (size_t i = 0; i < group->rows.count; i++) {
         if (is_timed_row_of(group->rows.items[i], shown->strategy)) {
-            rows.items[rows.count++] = group->rows.items[i];
+            RB_APPEND(&rows, group->rows.items[i]);
         }
     }
-    qsort(rows.items, rows.count, sizeof(const rb_row *), by_time);
+    rb_sort_rows(rows, largest_then_fastest);
     const rb_strings values = values_of(rows, shown, NULL);
     free(rows.items);
     return values;
 }
 
 /* A size that was run with one value has nothing to compare. */
-static rb_size_columns choose_columns(const rb_group *group, const setting *shown) {
-    rb_size_columns columns = {0};
+static rb_numbers choose_columns(const rb_group *group, const setting *shown) {
+    rb_numbers columns = {0};
     for (size_t i = 0; i < group->sizes.count; i++) {
         if (varies(group->sizes.items[i], shown, shown->strategy)) {
-            rb_add_size_column(&columns, group->sizes.items[i].items[0]->n);
+            RB_APPEND(&columns, group->sizes.items[i].items[0]->n);
         }
     }
     rb_thin_size_columns(&columns, MOST_COLUMNS);

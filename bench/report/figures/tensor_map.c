@@ -57,13 +57,6 @@ static bands bands_over(int least_power, int most_power) {
     return (bands){step, least_power / step, most_power / step};
 }
 
-static int by_tile_and_strategy(const void *first, const void *second) {
-    const win *a = first, *b = second;
-    int order = a->output_band - b->output_band;
-    order = order ? order : a->length_band - b->length_band;
-    return order ? order : strcmp(a->strategy, b->strategy);
-}
-
 static void put_in_bands(win_list wins, bands *lengths, bands *outputs) {
     win least = wins.items[0], most = wins.items[0];
     for (const win *item = wins.items; item < wins.items + wins.count; item++) {
@@ -78,45 +71,30 @@ static void put_in_bands(win_list wins, bands *lengths, bands *outputs) {
         item->length_band /= lengths->step;
         item->output_band /= outputs->step;
     }
-    qsort(wins.items, wins.count, sizeof *wins.items, by_tile_and_strategy);
-}
-
-typedef struct tally {
-    const char *strategy;
-    size_t wins;
-    double log_leads;
-} tally;
-
-static int by_wins(const void *first, const void *second) {
-    const tally *a = first, *b = second;
-    return a->wins != b->wins ? (a->wins < b->wins) - (a->wins > b->wins)
-                              : strcmp(a->strategy, b->strategy);
 }
 
 static rb_marked_tile tile_of(const rb_figures *figures, win_list wins, int length_band,
                               int output_band, rb_key *key) {
-    tally *tallies = rb_allocate(wins.count, sizeof *tallies);
-    size_t winners = 0;
+    rb_win_counts counts = {0};
     for (const win *item = wins.items; item < wins.items + wins.count; item++) {
         if (item->length_band == length_band && item->output_band == output_band) {
-            winners += winners == 0 || strcmp(tallies[winners - 1].strategy, item->strategy) != 0;
-            tally *last = &tallies[winners - 1];
-            *last = (tally){item->strategy, last->wins + 1, last->log_leads + log(item->lead)};
+            rb_count_win(&counts, item->strategy, item->lead);
         }
     }
-    qsort(tallies, winners, sizeof *tallies, by_wins);
-    rb_marked_tile tile = {.count = MIN(winners, RB_MOST_MARKS)};
+    RB_SORT(counts, rb_most_wins_first);
+    rb_marked_tile tile = {.count = MIN(counts.count, RB_MOST_MARKS)};
     for (size_t i = 0; i < tile.count; i++) {
         rb_mark *mark = &tile.marks[i];
-        if (i + 1 == RB_MOST_MARKS && winners > RB_MOST_MARKS) {
-            mark->text = rb_plural_text(winners - i, "other");
+        if (i + 1 == RB_MOST_MARKS && counts.count > RB_MOST_MARKS) {
+            mark->text = rb_plural_text(counts.count - i, "other");
         } else {
-            mark->style = rb_keyed_style(figures, key, tallies[i].strategy);
-            snprintf(mark->text.text, sizeof mark->text.text, "%zu · %.16s", tallies[i].wins,
-                     rb_ratio_text(exp(tallies[i].log_leads / (double)tallies[i].wins)).text);
+            mark->style = rb_keyed_style(figures, key, counts.items[i].strategy);
+            snprintf(
+                mark->text.text, sizeof mark->text.text, "%zu · %.16s", counts.items[i].wins,
+                rb_ratio_text(exp(counts.items[i].log_leads / (double)counts.items[i].wins)).text);
         }
     }
-    free(tallies);
+    free(counts.items);
     return tile;
 }
 

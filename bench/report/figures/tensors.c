@@ -70,10 +70,6 @@ rb_phrase rb_tensor_phrase(const rb_tensor_inputs *inputs, size_t index) {
     return phrase;
 }
 
-const rb_row *rb_runner_up(const rb_input *input, const rb_row *winner) {
-    return rb_fastest_rival(input, winner->strategy, (rb_rivals){.options = rb_report_rules()});
-}
-
 /* Whether the input has results, but nothing to set them against. */
 static bool lacks_ceiling(const rb_input *input) {
     for (size_t i = 0; i < input->rows.count; i++) {
@@ -160,8 +156,7 @@ typedef struct valued_input {
 
 static int by_value(const void *first, const void *second) {
     const valued_input *a = first, *b = second;
-    return a->value != b->value ? (a->value > b->value) - (a->value < b->value)
-                                : (a->index > b->index) - (a->index < b->index);
+    return a->value != b->value ? RB_ORDER(a->value, b->value) : RB_ORDER(a->index, b->index);
 }
 
 /* The inputs from the strategy's worst up. Where it has no usable time, its value is 0. */

@@ -1,7 +1,6 @@
 /* The inputs that were given by shape and axes. They have no curve over n, so each gets a line. */
 #pragma once
 
-#include "analyze/standing.h"
 #include "report/figures/choice.h"
 
 typedef struct rb_tensor_inputs {
@@ -21,9 +20,6 @@ bool rb_has_only_tensors(const rb_device_results *device);
 
 /* Such as "f32 sum 8192x8192, axis 0". */
 rb_phrase rb_tensor_phrase(const rb_tensor_inputs *inputs, size_t index);
-
-/* The fastest accurate strategy's nearest rival on the input; or NULL. */
-const rb_row *rb_runner_up(const rb_input *input, const rb_row *winner);
 
 /* The winners over reduced length and number of outputs. */
 void rb_add_tensor_map(rb_figures *figures, const rb_device_results *device,

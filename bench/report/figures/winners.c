@@ -39,8 +39,8 @@ static size_t lines_with(map_lines lines, int64_t n) {
 }
 
 /* The sizes that all the lines have. */
-static rb_size_columns shared_sizes(map_lines lines) {
-    rb_size_columns columns = {0};
+static rb_numbers shared_sizes(map_lines lines) {
+    rb_numbers columns = {0};
     const rb_size_list sizes = lines.items[0]->sizes;
     for (size_t i = 0; i < sizes.count; i++) {
         if (lines_with(lines, sizes.items[i].items[0]->n) == lines.count) {
@@ -56,8 +56,8 @@ static size_t block_length(map_lines lines) {
     size_t length = 1, fewest = lines.items[0]->sizes.count;
     for (; length < lines.count; length++) {
         const rb_group *next = lines.items[length];
-        const rb_size_columns before = shared_sizes((map_lines){lines.items, length});
-        const rb_size_columns after = shared_sizes((map_lines){lines.items, length + 1});
+        const rb_numbers before = shared_sizes((map_lines){lines.items, length});
+        const rb_numbers after = shared_sizes((map_lines){lines.items, length + 1});
         free(before.items);
         free(after.items);
         fewest = next->sizes.count < fewest ? next->sizes.count : fewest;

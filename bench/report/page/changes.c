@@ -128,9 +128,7 @@ void rb_write_changes(rb_document *document) {
                                             input->paths.items[i]});
         }
     }
-    if (files.count > 1) {
-        qsort(files.items, files.count, sizeof *files.items, by_age);
-    }
+    RB_SORT(files, by_age);
     for (size_t first = 0, written = 0; first < files.count; first++) {
         rb_run_files runs = {0};
         for (size_t i = first; i < files.count; i++) {

@@ -4,7 +4,7 @@
 #include "report/draw/gnuplot.h"
 #include "report/figures/runs.h"
 #include "report/page/html.h"
-#include "report/page/report.h"
+#include "report/page/input.h"
 
 typedef struct rb_section {
     rb_phrase heading;

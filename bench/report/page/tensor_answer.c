@@ -1,5 +1,6 @@
 /* What to use for each tensor. */
 #include "report/page/answer.h"
+#include "report/page/pick.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,14 +16,8 @@ static rb_best best_for(const rb_input *input) {
     return rb_find_best(&alone, rb_report_rules());
 }
 
-typedef struct score {
-    const char *strategy;
-    size_t wins;
-} score;
-
 typedef struct summary {
-    score *items;
-    size_t count;
+    rb_win_counts winners;
     size_t unopposed, unusable;
     rb_leads leads;
     double least_share, most_share, log_sum, shares; /* of the ceiling, over the picks */
@@ -44,33 +39,20 @@ static void add_range(summary *total, const rb_input *input, const rb_best_range
         return;
     }
     rb_add_lead(&total->leads, input, range->picks.items[0]);
-    const char *winner = range->picks.items[0]->strategy;
-    for (size_t i = 0; i < total->count; i++) {
-        if (strcmp(total->items[i].strategy, winner) == 0) {
-            total->items[i].wins++;
-            return;
-        }
-    }
-    RB_APPEND(total, (score){winner, 1});
-}
-
-static int by_wins(const void *first, const void *second) {
-    const score *a = first, *b = second;
-    return a->wins != b->wins ? (a->wins < b->wins) - (a->wins > b->wins)
-                              : strcmp(a->strategy, b->strategy);
+    rb_count_win(&total->winners, range->picks.items[0]->strategy, 1);
 }
 
 static void write_summary(FILE *body, const summary *total) {
     const char *separator = ": ";
     size_t other_wins = 0;
-    for (size_t i = 0; i < total->count; i++) {
+    for (size_t i = 0; i < total->winners.count; i++) {
         if (i >= RB_MOST_NAMED) {
-            other_wins += total->items[i].wins;
+            other_wins += total->winners.items[i].wins;
             continue;
         }
         RB_HTML(body, i ? "{}<b>{}</b> on " : "{}<b>{}</b> is fastest on ", separator,
-                total->items[i].strategy);
-        fprintf(body, "%zu", total->items[i].wins);
+                total->winners.items[i].strategy);
+        fprintf(body, "%zu", total->winners.items[i].wins);
         separator = ", ";
     }
     const struct {
@@ -107,14 +89,12 @@ void rb_write_tensor_headline(FILE *body, const rb_device_results *device) {
             add_range(&total, &inputs.items[i], best.items);
             rb_best_free(&best);
         }
-        if (total.count > 1) {
-            qsort(total.items, total.count, sizeof *total.items, by_wins);
-        }
+        RB_SORT(total.winners, rb_most_wins_first);
         RB_HTML(body, "<p class=\"headline\">For {} in {} mode",
                 rb_plural_text(inputs.count, "tensor").text, modes.items[0]);
         write_summary(body, &total);
         fputs("</p>\n", body);
-        free(total.items);
+        free(total.winners.items);
         free(inputs.items);
     }
     free(modes.items);

@@ -5,7 +5,6 @@
 #include "table/read/dates.h"
 #include "table/read/rounds.h"
 #include "table/read/shape_cells.h"
-#include "table/read/storage.h"
 #include "table/writer.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "table/read/marks.h"
-#include "table/read/reader.h"
+#include "table/read/table.h"
 
 /* What the rows under one header share. */
 typedef struct rb_cell_reader {

@@ -4,7 +4,6 @@
 #include "support/memory.h"
 #include "table/read/rounds.h"
 #include "table/read/shape_cells.h"
-#include "table/read/storage.h"
 
 #include <stdio.h>
 #include <string.h>

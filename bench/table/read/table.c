@@ -1,8 +1,8 @@
-#include "table/read/storage.h"
+#include "table/read/table.h"
 
-#include "support/digest.h"
 #include "support/memory.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,49 +28,26 @@ void *rb_table_allocate(rb_table *table, size_t size) {
     return &block->words[block->free_words];
 }
 
-/* A hash table, at most half full. */
-struct rb_table_texts {
-    size_t count, capacity;
-    const char *places[];
-};
-
-static const char **place_of(struct rb_table_texts *texts, const char *text) {
-    size_t at = rb_digest(0, text, strlen(text)) & (texts->capacity - 1);
-    while (texts->places[at] && strcmp(texts->places[at], text) != 0) {
-        at = (at + 1) & (texts->capacity - 1);
-    }
-    return &texts->places[at];
-}
-
-static struct rb_table_texts *grown(struct rb_table_texts *old) {
-    const size_t capacity = old ? 4 * old->capacity : 1024;
-    struct rb_table_texts *texts = rb_allocate(1, sizeof *texts + capacity * sizeof(char *));
-    texts->capacity = capacity;
-    for (size_t i = 0; old && i < old->capacity; i++) {
-        if (old->places[i]) {
-            *place_of(texts, old->places[i]) = old->places[i];
-            texts->count++;
-        }
-    }
-    free(old);
-    return texts;
+static int by_text(const void *a, const void *b) {
+    return strcmp(a, b);
 }
 
 const char *rb_table_text(rb_table *table, const char *text) {
-    if (!table->texts || 2 * table->texts->count >= table->texts->capacity) {
-        table->texts = grown(table->texts);
+    const char **place = tsearch(text, &table->texts, by_text);
+    if (!place) {
+        rb_fail(RB_EXIT_MACHINE, "out of host memory");
     }
-    const char **place = place_of(table->texts, text);
-    if (!*place) {
+    if (*place == text) { /* just added */
         const size_t size = strlen(text) + 1;
         *place = memcpy(rb_table_allocate(table, size), text, size);
-        table->texts->count++;
     }
     return *place;
 }
 
+static void leave_text(__attribute__((unused)) void *text) {}
+
 void rb_table_free(rb_table *table) {
-    free(table->texts);
+    tdestroy(table->texts, leave_text);
     while (table->storage) {
         struct rb_table_storage *older = table->storage->older;
         free(table->storage);
