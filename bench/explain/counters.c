@@ -1,5 +1,6 @@
 #include "explain/counters.h"
 
+#include "support/csv.h"
 #include "support/memory.h"
 
 #include <math.h>
@@ -26,26 +27,6 @@ char *rb_metric_list(void) {
     return list;
 }
 
-/* Unquotes the cells in place. ncu quotes every one, so any other line has none. */
-static rb_strings split_cells(char *line) {
-    rb_strings cells = {0};
-    for (char *from = line; *from == '"';) {
-        char *to = ++from;
-        RB_APPEND(&cells, to);
-        for (; *from && (*from != '"' || from[1] == '"'); from++) {
-            from += *from == '"';
-            *to++ = *from;
-        }
-        if (!*from) {
-            cells.count--; /* cut short */
-            break;
-        }
-        from += 1 + (from[1] == ',');
-        *to = '\0';
-    }
-    return cells;
-}
-
 /* Such as 16,777,216. NaN for "n/a". */
 static double read_count(const char *text) {
     char digits[64] = "";
@@ -59,10 +40,10 @@ static double read_count(const char *text) {
     return end == digits || *end ? NAN : count;
 }
 
-static void find_columns(rb_strings cells, size_t columns[NEEDED_COLUMNS]) {
-    for (size_t cell = 0; cell < cells.count; cell++) {
+static void find_columns(const rb_record *record, size_t columns[NEEDED_COLUMNS]) {
+    for (size_t cell = 0; cell < record->cells.count; cell++) {
         for (int i = 0; i < NEEDED_COLUMNS; i++) {
-            columns[i] = strstr(cells.items[cell], headings[i]) ? cell : columns[i];
+            columns[i] = strstr(rb_record_cell(record, cell), headings[i]) ? cell : columns[i];
         }
     }
 }
@@ -74,20 +55,20 @@ typedef struct reader {
     size_t kernels[RB_COUNT(metrics)];
 } reader;
 
-static void read_cells(reader *self, rb_strings cells) {
-    if (cells.count && strcmp(cells.items[0], "ID") == 0) {
-        find_columns(cells, self->columns);
+static void read_cells(reader *self, const rb_record *record) {
+    if (strcmp(rb_record_cell(record, 0), "ID") == 0) {
+        find_columns(record, self->columns);
         return;
     }
     for (int i = 0; i < NEEDED_COLUMNS; i++) {
-        if (self->columns[i] >= cells.count) {
+        if (self->columns[i] >= record->cells.count) {
             return;
         }
     }
     for (size_t i = 0; i < RB_COUNT(metrics); i++) {
-        if (strcmp(cells.items[self->columns[METRIC]], metrics[i]) == 0 &&
-            strstr(cells.items[self->columns[RANGES]], self->range)) {
-            self->sums[i] += read_count(cells.items[self->columns[VALUE]]);
+        if (strcmp(rb_record_cell(record, self->columns[METRIC]), metrics[i]) == 0 &&
+            strstr(rb_record_cell(record, self->columns[RANGES]), self->range)) {
+            self->sums[i] += read_count(rb_record_cell(record, self->columns[VALUE]));
             self->kernels[i]++;
         }
     }
@@ -110,13 +91,15 @@ static bool give_cause(const char *output, rb_error *error) {
 bool rb_read_counters(const char *output, const char *range, rb_counters *counters,
                       rb_error *error) {
     reader self = {.range = rb_format(":%s:", range), .columns = {SIZE_MAX, SIZE_MAX, SIZE_MAX}};
-    char *copy = rb_format("%s", output);
-    for (char *rest = copy; rest;) {
-        const rb_strings cells = split_cells(strsep(&rest, "\n"));
-        read_cells(&self, cells);
-        free((void *)cells.items);
+    rb_record record = {0};
+    /* Line by line, as ncu's messages stand among its records. */
+    for (const char *at = output, *limit = at + strlen(at), *end; at < limit; at = end) {
+        end = rb_next_line(at, limit);
+        if (!rb_record_split(&record, at, end, ',')) {
+            read_cells(&self, &record);
+        }
     }
-    free(copy);
+    rb_record_free(&record);
     free(self.range);
 
     *counters = (rb_counters){0};

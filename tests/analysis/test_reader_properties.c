@@ -1,10 +1,10 @@
 /* Seeded properties of the results reader. */
+#include "support/csv.h"
 #include "support/memory.h"
 #include "support/random.h"
 #include "support/unit.h"
 #include "table/read/numbers.h"
 #include "table/read/reader.h"
-#include "table/read/record.h"
 #include "table/writer.h"
 
 #include <stdlib.h>
@@ -120,28 +120,25 @@ TEST(any_bytes_are_written_as_utf8) {
     }
 }
 
-/* A record without a line end always goes through libcsv. */
-TEST(a_plain_line_splits_as_libcsv_splits_it) {
-    uint64_t random = 3;
-    rb_record ended = {0};
-    rb_record bare = {0};
-    for (int trial = 0; trial < 50000; trial++) {
-        char line[9];
-        const size_t length = 1 + rb_random_next(&random) % (sizeof line - 1);
-        for (size_t i = 0; i < length; i++) {
-            line[i] = "aaa,,\t\"\" "[rb_random_next(&random) % 9];
-        }
-        line[length] = '\n';
-        const char separator = trial % 2 ? ',' : '\t';
-        const bool fails = rb_record_split(&ended, line, line + length + 1, separator);
-        assert_int_equal(fails, rb_record_split(&bare, line, line + length, separator) != NULL);
-        if (!fails) {
-            assert_int_equal(ended.used, bare.used);
-            assert_memory_equal(ended.text, bare.text, bare.used);
-        }
+static void assert_split(const char *text, const char *cells, size_t lines, bool is_sound) {
+    rb_record record = {0};
+    assert_int_equal(!rb_record_split(&record, text, text + strlen(text), ','), is_sound);
+    for (size_t i = 0; i < record.used; i++) {
+        assert_int_equal(record.text[i] ? record.text[i] : '|', cells[i]);
     }
-    rb_record_free(&ended);
-    rb_record_free(&bare);
+    assert_int_equal(record.used, strlen(cells));
+    assert_int_equal(record.lines, lines);
+    rb_record_free(&record);
+}
+
+TEST(a_record_splits_as_rfc_4180_says_less_outer_blanks) {
+    assert_split("a,,b c,\r\nd", "a||b c||", 1, true);
+    assert_split(" a\t, \" b,\" ,\"\"\"\"", "a| b,|\"|", 1, true);
+    assert_split("\"a\r\nb\rc\n\",d\ne", "a\r\nb\rc\n|d|", 4, true);
+    assert_split(" \t\na", "", 1, true);
+    assert_split("a\"b,c", "a\"b|c|", 1, false);
+    assert_split("\"a\" b,c", "a b|c|", 1, false);
+    assert_split("a,\"b", "a||", 1, false);
 }
 
 TEST(whole_numbers_are_exact_or_refused) {
@@ -180,7 +177,7 @@ int main(void) {
         cmocka_unit_test(what_is_written_reads_back),
         cmocka_unit_test(a_cut_anywhere_is_refused_or_leaves_whole_rows),
         cmocka_unit_test(any_bytes_are_written_as_utf8),
-        cmocka_unit_test(a_plain_line_splits_as_libcsv_splits_it),
+        cmocka_unit_test(a_record_splits_as_rfc_4180_says_less_outer_blanks),
         cmocka_unit_test(whole_numbers_are_exact_or_refused),
         cmocka_unit_test(decimals_read_to_the_same_bits_as_strtod),
     };

@@ -1,9 +1,9 @@
 /* Recognises a header line, and says which cell holds each column. */
 #pragma once
 
+#include "support/csv.h"
 #include "support/error.h"
 #include "table/columns.h"
-#include "table/read/record.h"
 
 typedef struct rb_placed_column {
     const rb_column *column;
