@@ -24,7 +24,7 @@ bool rb_qualifies(const rb_row *row, rb_row_list size, rb_best_options options) 
 }
 
 bool rb_ties_with(const rb_row *row, const rb_row *fastest, rb_best_options options) {
-    if (row->time_us <= fastest->time_us * (1 + options.threshold)) {
+    if (rb_within_threshold(row->time_us, fastest->time_us, options.threshold)) {
         return true;
     }
     /* Two noisy rounds give an interval that takes in anything, so the rounds must overlap too. */

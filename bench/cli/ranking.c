@@ -29,9 +29,10 @@ static rb_mode ranking_mode(const rb_sweep *sweep) {
     return chosen;
 }
 
-typedef enum standing { RIGHT, INACCURATE, DOUBTED, YARDSTICK, FAILED, SKIPPED } standing;
+/* In the order in which they are listed. */
+typedef enum category { RIGHT, INACCURATE, DOUBTED, YARDSTICK, FAILED, SKIPPED } category;
 
-static standing standing_of(const line *self) {
+static category category_of(const line *self) {
     switch (self->best->outcome.status) {
     case RB_OK: return self->doubt ? DOUBTED : RIGHT;
     case RB_INACCURATE: return self->doubt ? DOUBTED : INACCURATE;
@@ -44,8 +45,8 @@ static standing standing_of(const line *self) {
 static int ranks_before(const void *left, const void *right) {
     const line *a = left;
     const line *b = right;
-    const int by_standing = (int)standing_of(a) - (int)standing_of(b);
-    return by_standing ? by_standing : (a->time_us > b->time_us) - (a->time_us < b->time_us);
+    const int by_category = (int)category_of(a) - (int)category_of(b);
+    return by_category ? by_category : (a->time_us > b->time_us) - (a->time_us < b->time_us);
 }
 
 static double time_in(const rb_sweep_case *one, rb_mode mode, const rb_ceiling *ceilings) {
@@ -148,12 +149,12 @@ static void print_missing_winner(FILE *stream, const line *lines, size_t count) 
     const char *first = lines[0].best->entry->strategy.name;
     bool has_rival = false;
     for (size_t i = 0; i < count; i++) {
-        has_rival |= standing_of(&lines[i]) != YARDSTICK && standing_of(&lines[i]) != SKIPPED &&
+        has_rival |= category_of(&lines[i]) != YARDSTICK && category_of(&lines[i]) != SKIPPED &&
                      strcmp(lines[i].best->entry->strategy.name, first) != 0;
     }
-    if (standing_of(&lines[0]) == RIGHT && !has_rival) {
+    if (category_of(&lines[0]) == RIGHT && !has_rival) {
         fprintf(stream, "  no winner: %s had no rival\n", first);
-    } else if (standing_of(&lines[0]) == INACCURATE || standing_of(&lines[0]) == DOUBTED) {
+    } else if (category_of(&lines[0]) == INACCURATE || category_of(&lines[0]) == DOUBTED) {
         fputs("  no winner: no time is both accurate and beyond doubt\n", stream);
     }
 }
@@ -174,7 +175,7 @@ typedef struct tally {
     size_t shown[SKIPPED + 1], left_out;
 } tally;
 
-/* Of a strategy with many variants, the first few of each standing. */
+/* Of a strategy with many variants, the first few of each category. */
 static void print_lines(FILE *stream, const rb_sweep *sweep, const rb_ceiling *ceilings,
                         const line *lines, size_t count) {
     const rb_row row = {.backend = rb_backend_names[sweep->axes->target.backend]};
@@ -184,7 +185,7 @@ static void print_lines(FILE *stream, const rb_sweep *sweep, const rb_ceiling *c
         const char *name = lines[i].best->entry->strategy.name;
         tally *own = &tallies[find(lines, count, name) - lines];
         own->name = name;
-        if (own->shown[standing_of(&lines[i])]++ < MOST_VARIANTS_SHOWN) {
+        if (own->shown[category_of(&lines[i])]++ < MOST_VARIANTS_SHOWN) {
             print_line(stream, sweep, &lines[i], ceilings, baseline);
         } else {
             own->left_out++;
@@ -219,8 +220,8 @@ static rb_match match_of(const rb_sweep_input *input, const line *own, const lin
                          size_t count) {
     const rb_sweep_case *best = own->best;
     rb_match match = rb_empty_match(rb_input_title(input));
-    if (standing_of(own) != RIGHT) {
-        match.result = standing_of(own) == SKIPPED ? RB_ABSTAINS : RB_FAILS;
+    if (category_of(own) != RIGHT) {
+        match.result = category_of(own) == SKIPPED ? RB_ABSTAINS : RB_FAILS;
         match.state = own->doubt ? own->doubt : rb_status_names[best->outcome.status];
         return match;
     }
@@ -230,13 +231,11 @@ static rb_match match_of(const rb_sweep_input *input, const line *own, const lin
     match.result = RB_UNOPPOSED;
     for (const line *other = lines; other < lines + count && !match.rival; other++) {
         const char *name = other->best->entry->strategy.name;
-        if (standing_of(other) == RIGHT && strcmp(name, best->entry->strategy.name) != 0) {
+        if (category_of(other) == RIGHT && strcmp(name, best->entry->strategy.name) != 0) {
             match.rival = name;
             match.rival_us = other->time_us;
-            const double gap = fabs(log(own->time_us / other->time_us));
-            match.result = gap <= log1p(RB_DEFAULT_TIE)    ? RB_TIES
-                           : own->time_us < other->time_us ? RB_WINS
-                                                           : RB_LOSES;
+            const bool ties = rb_within_threshold(own->time_us, other->time_us, RB_DEFAULT_TIE);
+            match.result = ties ? RB_TIES : own->time_us < other->time_us ? RB_WINS : RB_LOSES;
         }
     }
     return match;
@@ -258,7 +257,7 @@ static void add_matches(rb_standings *standings, const rb_sweep *sweep, const rb
                         const line *lines, size_t count) {
     for (const line *own = lines; own < lines + count; own++) {
         const char *name = own->best->entry->strategy.name;
-        if (rb_entry_is_plug_in(own->best->entry) && standing_of(own) != YARDSTICK &&
+        if (rb_entry_is_plug_in(own->best->entry) && category_of(own) != YARDSTICK &&
             find(lines, count, name) == own) {
             rb_standing *found = standing_for(standings, sweep, name);
             RB_APPEND(found, match_of(input, own, lines, count));

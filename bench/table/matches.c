@@ -39,7 +39,7 @@ void rb_standings_free(rb_standings standings) {
     free(standings.items);
 }
 
-bool rb_has_news(const rb_standing *standing) {
+bool rb_met_rival_or_failed(const rb_standing *standing) {
     for (size_t i = 0; i < standing->count; i++) {
         if (standing->items[i].result <= RB_FAILS) {
             return true;
@@ -177,7 +177,7 @@ bool rb_write_standings(FILE *stream, rb_standings standings) {
         const rb_standing *standing = &standings.items[i];
         const size_t share = SCREENFUL / standings.count;
         const size_t most = share > LEAST_LINES ? share : LEAST_LINES;
-        if (rb_has_news(standing)) {
+        if (rb_met_rival_or_failed(standing)) {
             rb_write_tally(stream, standing);
             rb_grid grid = rb_match_grid(standing, most);
             rb_write_grid_text(stream, &grid);

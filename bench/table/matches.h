@@ -9,6 +9,10 @@
 /* Times this near, as a fraction, are a tie. */
 #define RB_DEFAULT_TIE 0.01
 
+static inline bool rb_within_threshold(double a_us, double b_us, double threshold) {
+    return a_us <= b_us * (1 + threshold) && b_us <= a_us * (1 + threshold);
+}
+
 typedef enum rb_result {
     RB_WINS,
     RB_TIES,
@@ -53,8 +57,7 @@ static inline double rb_match_speed(const rb_match *match) {
     return match->rival_us / match->time_us;
 }
 
-/* Whether it met a rival, or failed. */
-bool rb_has_news(const rb_standing *standing);
+bool rb_met_rival_or_failed(const rb_standing *standing);
 
 /* "1.35× the speed of RIVAL (geometric mean; median 1.03×)", as a few cases can carry a mean. To be
  * freed. */
@@ -69,5 +72,6 @@ void rb_write_tally(FILE *stream, const rb_standing *standing);
 /* A line a match. If there are more than `most`, the worst and the best few. */
 rb_grid rb_match_grid(const rb_standing *standing, size_t most);
 
-/* A screenful on those that have news, with a blank line after each. False if none has. */
+/* A screenful on those that met a rival or failed, each with a blank line after it. False if none
+ * did. */
 bool rb_write_standings(FILE *stream, rb_standings standings);

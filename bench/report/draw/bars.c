@@ -6,7 +6,7 @@
 
 enum { PITCH = 24, THICKNESS = 16 };
 
-double rb_draw_bars(rb_canvas *canvas, const rb_bars *bars, const char *axis_label) {
+void rb_draw_bars(rb_canvas *canvas, const rb_bars *bars, const char *axis_label) {
     double most = 0, name_room = 0, text_room = 0;
     for (const rb_bar *bar = bars->items; bar < bars->items + bars->count; bar++) {
         most = fmax(most, bar->doubted ? 0 : bar->value);
@@ -40,5 +40,5 @@ double rb_draw_bars(rb_canvas *canvas, const rb_bars *bars, const char *axis_lab
     }
     rb_draw_text(canvas, (rb_spot){left + width / 2, y + 38}, RB_SMALL, RB_CENTRE, RB_INK, INFINITY,
                  axis_label);
-    return y + 38 + RB_MARGIN;
+    canvas->height = (int)(y + 38 + RB_MARGIN);
 }

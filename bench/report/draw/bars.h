@@ -18,5 +18,5 @@ typedef struct rb_bars {
     size_t count;
 } rb_bars;
 
-/* There is at least one. Returns the height used. */
-double rb_draw_bars(rb_canvas *canvas, const rb_bars *bars, const char *axis_label);
+/* There is at least one. */
+void rb_draw_bars(rb_canvas *canvas, const rb_bars *bars, const char *axis_label);

@@ -61,6 +61,7 @@ typedef struct rb_canvas {
         char *text;
         size_t size;
     } layers[RB_LAYER_COUNT];
+    int height; /* set by whatever fills it */
 } rb_canvas;
 
 /* With its title and subtitle. What follows starts at RB_BELOW_TITLE. */

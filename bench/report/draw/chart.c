@@ -278,7 +278,7 @@ static double draw_multiples(rb_canvas *canvas, const rb_chart *chart, const sur
     return bottom + 40;
 }
 
-double rb_draw_chart(rb_canvas *canvas, const rb_chart *chart) {
+void rb_draw_chart(rb_canvas *canvas, const rb_chart *chart) {
     const survey found = survey_chart(chart);
     double foot = (chart->count == 1 ? draw_single : draw_multiples)(canvas, chart, &found);
     const survey in_strip = chart->strip ? survey_chart(chart->strip) : (survey){0};
@@ -287,5 +287,5 @@ double rb_draw_chart(rb_canvas *canvas, const rb_chart *chart) {
     const char *ring = chart->ring_label ? chart->ring_label : RB_RING_LABEL;
     foot = rb_draw_alarm_key(canvas, foot, found.has_ring || in_strip.has_ring ? ring : NULL,
                              found.has_doubt || in_strip.has_doubt ? doubt.text : NULL);
-    return foot + RB_MARGIN;
+    canvas->height = (int)(foot + RB_MARGIN);
 }

@@ -49,7 +49,6 @@ rb_panel *rb_add_panel(rb_chart *chart, const char *title);
 /* Whether any marked line has at least so many points. */
 bool rb_chart_has_points(const rb_chart *chart, size_t points);
 
-/* Returns the height used. */
-double rb_draw_chart(rb_canvas *canvas, const rb_chart *chart);
+void rb_draw_chart(rb_canvas *canvas, const rb_chart *chart);
 
 void rb_chart_free(rb_chart *chart);

@@ -40,7 +40,7 @@ static void draw_axis(rb_canvas *canvas, const rb_dot_plot *plot, const rb_axis 
                  RB_INK, INFINITY, plot->axis_label);
 }
 
-double rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot) {
+void rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot) {
     double most = plot->mark, name_room = 0;
     bool has_ring = false, has_doubt = false;
     double text_room = rb_text_width(RB_SMALL, plot->text_heading);
@@ -72,8 +72,9 @@ double rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot) {
     }
     box.bottom += PITCH - 6;
     draw_axis(canvas, plot, &axis, box);
-    return RB_MARGIN + rb_draw_alarm_key(canvas, box.bottom + 38, has_ring ? RB_RING_LABEL : NULL,
-                                         has_doubt ? RB_DOUBT_LABEL : NULL);
+    canvas->height = (int)(RB_MARGIN + rb_draw_alarm_key(canvas, box.bottom + 38,
+                                                         has_ring ? RB_RING_LABEL : NULL,
+                                                         has_doubt ? RB_DOUBT_LABEL : NULL));
 }
 
 void rb_dot_plot_free(rb_dot_plot *plot) {

@@ -26,7 +26,6 @@ typedef struct rb_dot_plot {
     size_t count;
 } rb_dot_plot;
 
-/* Returns the height used. */
-double rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot);
+void rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot);
 
 void rb_dot_plot_free(rb_dot_plot *plot);

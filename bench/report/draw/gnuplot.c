@@ -94,7 +94,7 @@ static void finish_oldest(rb_plotter *plotter) {
     free(job->stem);
 }
 
-bool rb_plot(rb_plotter *plotter, rb_canvas *canvas, int height, const char *stem) {
+bool rb_plot(rb_plotter *plotter, rb_canvas *canvas, const char *stem) {
     if (plotter->count - plotter->finished >= MOST_JOBS) {
         finish_oldest(plotter);
     }
@@ -112,10 +112,10 @@ bool rb_plot(rb_plotter *plotter, rb_canvas *canvas, int height, const char *ste
     rb_output_commit(&file);
     free(layers);
 
-    start(plotter, job, SVG, height);
+    start(plotter, job, SVG, canvas->height);
     const bool drawn = collect(plotter, job, SVG);
     for (size_t format = PNG; drawn && format <= (plotter->pdf ? PDF : PNG); format++) {
-        start(plotter, job, format, height);
+        start(plotter, job, format, canvas->height);
     }
     return drawn;
 }

@@ -39,7 +39,7 @@ static void draw_panel(rb_canvas *canvas, const rb_heat_map *map, const rb_heat_
     rb_draw_size_labels(canvas, &map->columns, line, line.top + 9);
 }
 
-double rb_draw_heat_map(rb_canvas *canvas, const rb_heat_map *map) {
+void rb_draw_heat_map(rb_canvas *canvas, const rb_heat_map *map) {
     static const double samples[] = {0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 1};
     double x = RB_MARGIN;
     for (size_t i = 0; i < RB_COUNT(samples); i++, x += 28) {
@@ -62,5 +62,5 @@ double rb_draw_heat_map(rb_canvas *canvas, const rb_heat_map *map) {
         top = RB_BELOW_TITLE + 54 + height * (double)line;
         draw_panel(canvas, map, &map->items[i], (rb_box){left + room, top, left + width}, room);
     }
-    return top + height - RB_MARGIN;
+    canvas->height = (int)(top + height - RB_MARGIN);
 }

@@ -17,5 +17,4 @@ typedef struct rb_heat_map {
     size_t count;
 } rb_heat_map;
 
-/* Returns the height used. */
-double rb_draw_heat_map(rb_canvas *canvas, const rb_heat_map *map);
+void rb_draw_heat_map(rb_canvas *canvas, const rb_heat_map *map);

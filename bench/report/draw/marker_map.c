@@ -62,7 +62,7 @@ static double draw_block(rb_canvas *canvas, const rb_marked_block *block, rb_box
     return box.bottom + (is_alone ? 30 : 16);
 }
 
-double rb_draw_marker_map(rb_canvas *canvas, const rb_marker_map *map) {
+void rb_draw_marker_map(rb_canvas *canvas, const rb_marker_map *map) {
     const rb_marked_block *end = map->items + map->count;
     double room = 0;
     for (const rb_marked_block *block = map->items; block < end; block++) {
@@ -86,7 +86,7 @@ double rb_draw_marker_map(rb_canvas *canvas, const rb_marker_map *map) {
     const double foot = rb_draw_key_across(canvas, &map->key, box.bottom + 20);
     rb_draw_text(canvas, (rb_spot){RB_MARGIN, foot + 2}, RB_SMALL, RB_LEFT, RB_MUTED, INFINITY,
                  map->footnote.text);
-    return foot + RB_MARGIN;
+    canvas->height = (int)(foot + RB_MARGIN);
 }
 
 void rb_marker_map_free(rb_marker_map *map) {

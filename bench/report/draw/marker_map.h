@@ -40,7 +40,6 @@ typedef struct rb_marker_map {
     size_t count;
 } rb_marker_map;
 
-/* Returns the height used. */
-double rb_draw_marker_map(rb_canvas *canvas, const rb_marker_map *map);
+void rb_draw_marker_map(rb_canvas *canvas, const rb_marker_map *map);
 
 void rb_marker_map_free(rb_marker_map *map);

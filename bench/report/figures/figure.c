@@ -3,18 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-void rb_add_figure(rb_figures *figures, const rb_figure *figure, rb_canvas *canvas, double height) {
+rb_canvas *rb_add_figure(rb_figures *figures, const rb_figure *figure) {
+    rb_canvas *canvas = rb_canvas_new(figure->title, figure->subtitle);
     const char *prefix = figure->device ? figure->device->prefix.text : "";
     RB_APPEND(figures, (rb_drawing){rb_phrase_of("%s%s", prefix, figure->name),
                                     rb_phrase_of("%s. %s", figure->title, figure->subtitle),
-                                    rb_phrase_of("%s", figure->caption), canvas, (int)height});
+                                    rb_phrase_of("%s", figure->caption), canvas});
+    return canvas;
 }
 
 void rb_add_chart(rb_figures *figures, const rb_figure *figure, rb_chart *chart,
                   size_t least_points) {
     if (rb_chart_has_points(chart, least_points)) {
-        rb_canvas *canvas = rb_canvas_new(figure->title, figure->subtitle);
-        rb_add_figure(figures, figure, canvas, rb_draw_chart(canvas, chart));
+        rb_draw_chart(rb_add_figure(figures, figure), chart);
     }
     rb_chart_free(chart);
 }

@@ -20,7 +20,6 @@ typedef struct rb_device_results {
 typedef struct rb_drawing {
     rb_phrase name, description, caption;
     rb_canvas *canvas;
-    int height;
 } rb_drawing;
 
 typedef struct rb_figures {
@@ -37,10 +36,10 @@ typedef struct rb_figure {
     const char *caption; /* how to read it */
 } rb_figure;
 
-/* The list takes over the canvas. */
-void rb_add_figure(rb_figures *figures, const rb_figure *figure, rb_canvas *canvas, double height);
+/* Returns its canvas, to draw on. */
+rb_canvas *rb_add_figure(rb_figures *figures, const rb_figure *figure);
 
-/* Likewise for a chart, unless no line has so many points. Frees the chart either way. */
+/* Adds and draws a chart, unless no line has so many points. Frees the chart either way. */
 void rb_add_chart(rb_figures *figures, const rb_figure *figure, rb_chart *chart,
                   size_t least_points);
 

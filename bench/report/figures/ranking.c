@@ -30,8 +30,7 @@ rb_bar *rb_add_bandwidth_bar(const rb_figures *figures, rb_bars *bars, rb_row_li
 void rb_add_bar_chart(rb_figures *figures, const rb_figure *figure, rb_bars *bars,
                       const char *axis_label) {
     if (bars->count >= 2) {
-        rb_canvas *canvas = rb_canvas_new(figure->title, figure->subtitle);
-        rb_add_figure(figures, figure, canvas, rb_draw_bars(canvas, bars, axis_label));
+        rb_draw_bars(rb_add_figure(figures, figure), bars, axis_label);
     }
     free(bars->items);
 }

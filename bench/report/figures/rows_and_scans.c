@@ -18,28 +18,20 @@ static double length_of(const rb_group *group, const char *prefix) {
     return *end || !(length > 0) ? 0 : length;
 }
 
-static bool has_equal_rows(const rb_group *group) {
-    return length_of(group, "") > 0;
-}
-
-static bool has_ragged_rows(const rb_group *group) {
-    return length_of(group, "ragged-") > 0;
-}
-
 static bool reduces_equal_rows(const rb_group *group) {
-    return has_equal_rows(group) && !rb_row_is_scan(group->first);
+    return length_of(group, "") > 0 && !rb_row_is_scan(group->first);
 }
 
 static bool reduces_ragged_rows(const rb_group *group) {
-    return has_ragged_rows(group) && !rb_row_is_scan(group->first);
+    return length_of(group, "ragged-") > 0 && !rb_row_is_scan(group->first);
 }
 
 static bool scans_equal_rows(const rb_group *group) {
-    return has_equal_rows(group) && rb_row_is_scan(group->first);
+    return length_of(group, "") > 0 && rb_row_is_scan(group->first);
 }
 
 static bool scans_ragged_rows(const rb_group *group) {
-    return has_ragged_rows(group) && rb_row_is_scan(group->first);
+    return length_of(group, "ragged-") > 0 && rb_row_is_scan(group->first);
 }
 
 static bool scans_whole_array(const rb_group *group) {
@@ -109,7 +101,7 @@ void rb_add_row_and_scan_figures(rb_figures *figures, const rb_device_results *d
     }
     size_t files = 0;
     for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        if (*item->first->segment && !has_equal_rows(item) && !has_ragged_rows(item) &&
+        if (*item->first->segment && length_of(item, "") == 0 && length_of(item, "ragged-") == 0 &&
             item != device->main_group && files++ < MOST_FILES) {
             rb_add_ranking_figure(figures, device, item, rb_phrase_of("rows-file%zu", files).text,
                                   "Strategies for rows from a file");

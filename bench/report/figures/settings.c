@@ -144,8 +144,7 @@ static bool add_map(rb_figures *figures, const rb_device_results *device, const 
             "reached at that size, so a dark line is a setting that suits every "
             "size. auto is the strategy's own choice. A gap was not timed. " RB_DOUBT_MARK
             "marks a strategy that is " RB_DOUBT_LABEL "."};
-        rb_canvas *canvas = rb_canvas_new(figure.title, figure.subtitle);
-        rb_add_figure(figures, &figure, canvas, rb_draw_heat_map(canvas, &map));
+        rb_draw_heat_map(rb_add_figure(figures, &figure), &map);
     }
     for (size_t i = 0; i < map.count; i++) {
         free(map.items[i].shares);

@@ -129,8 +129,7 @@ void rb_add_tensor_map(rb_figures *figures, const rb_device_results *device,
             "Each tile holds the tensors from its labels up to the next tile's, whatever their "
             "type, operator and layout. It has the colour of the strategy that wins most of them. "
             "A tensor with fewer than two usable results is left out."};
-        rb_canvas *canvas = rb_canvas_new(figure.title, figure.subtitle);
-        rb_add_figure(figures, &figure, canvas, rb_draw_marker_map(canvas, &map));
+        rb_draw_marker_map(rb_add_figure(figures, &figure), &map);
         rb_marker_map_free(&map);
     }
     free(wins.items);

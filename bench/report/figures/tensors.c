@@ -202,8 +202,7 @@ static void add_lines(rb_figures *figures, const rb_device_results *device, cons
                           "bytes. A tensor without one has no markers. "
                         : "");
     const rb_figure figure = {device, name, title.text, shown->subtitle.text, caption.text};
-    rb_canvas *canvas = rb_canvas_new(figure.title, figure.subtitle);
-    rb_add_figure(figures, &figure, canvas, rb_draw_dot_plot(canvas, &plot));
+    rb_draw_dot_plot(rb_add_figure(figures, &figure), &plot);
     rb_dot_plot_free(&plot);
 }
 

@@ -120,8 +120,7 @@ void rb_add_winners_figure(rb_figures *figures, const rb_device_results *device)
             "The marker names the fastest accurate strategy, with its own launch shape. On a pale "
             "tile another is within 1% of it, or within the noise. At a dash only one strategy was "
             "measured. Each block has the sizes that its lines share."};
-        rb_canvas *canvas = rb_canvas_new(figure.title, figure.subtitle);
-        rb_add_figure(figures, &figure, canvas, rb_draw_marker_map(canvas, &map));
+        rb_draw_marker_map(rb_add_figure(figures, &figure), &map);
     }
     rb_marker_map_free(&map);
     free(lines.items);

@@ -32,8 +32,8 @@ static void write_ranges(FILE *body, const rb_group *group) {
     rb_best_free(&best);
 }
 
-static rb_leads leads_of(const rb_group *group, const rb_best *best) {
-    rb_leads leads = {0};
+static rb_reals leads_of(const rb_group *group, const rb_best *best) {
+    rb_reals leads = {0};
     for (const rb_best_range *range = best->items; range < best->items + best->count; range++) {
         for (size_t i = 0; i < range->picks.count; i++) {
             const rb_row *pick = range->picks.items[i];

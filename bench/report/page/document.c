@@ -9,9 +9,9 @@ void rb_start_section(rb_document *document, const char *heading) {
 
 FILE *rb_section_body(rb_document *document) {
     if (*document->next_heading.text) {
-        fprintf(document->body, "<h2 id=\"section-%zu\">", document->sections.count);
+        fprintf(document->body, "<h2 id=\"section-%zu\">", document->headings.count);
         RB_HTML(document->body, "{}</h2>\n", document->next_heading.text);
-        RB_APPEND(&document->sections, (rb_section){document->next_heading});
+        RB_APPEND(&document->headings, document->next_heading);
         document->next_heading = (rb_phrase){""};
     }
     return document->body;
@@ -29,13 +29,13 @@ static void put_in_url(int byte, FILE *stream) {
 
 static void publish(rb_document *document, const rb_drawing *figure) {
     char *stem = rb_format("%s/%s", document->input->folder, figure->name.text);
-    if (rb_plot(&document->plotter, figure->canvas, figure->height, stem)) {
+    if (rb_plot(&document->plotter, figure->canvas, stem)) {
         FILE *body = rb_section_body(document);
         RB_HTML(body, "<figure id=\"{}\"><div class=\"wide\"><img alt=\"{}\" ", figure->name.text,
                 figure->description.text);
         /* As an image rather than as markup, so that nothing in it can act on the page. */
         fprintf(body, "width=\"%d\" height=\"%d\" src=\"data:image/svg+xml,", RB_CANVAS_WIDTH,
-                figure->height);
+                figure->canvas->height);
         char *path = rb_format("%s.svg", stem);
         rb_copy_file(path, body, put_in_url);
         free(path);

@@ -6,10 +6,6 @@
 #include "report/page/html.h"
 #include "report/page/input.h"
 
-typedef struct rb_section {
-    rb_phrase heading;
-} rb_section;
-
 typedef struct rb_document {
     const rb_report_input *input;
     rb_groups groups;
@@ -21,9 +17,9 @@ typedef struct rb_document {
 
     FILE *body;
     struct {
-        rb_section *items;
+        rb_phrase *items;
         size_t count;
-    } sections;
+    } headings;
     rb_phrase next_heading;
     rb_plotter plotter;
 } rb_document;

@@ -72,14 +72,14 @@ void rb_write_pick(FILE *body, const rb_best_range *ranges, size_t count, const 
                                   : rb_percent_text(all.ceiling_share).text);
 }
 
-void rb_add_lead(rb_leads *leads, const rb_input *input, const rb_row *pick) {
+void rb_add_lead(rb_reals *leads, const rb_input *input, const rb_row *pick) {
     const rb_row *next = rb_runner_up(input, pick);
     if (next) {
         RB_APPEND(leads, next->time_us / pick->time_us);
     }
 }
 
-void rb_write_leads(FILE *body, rb_leads leads) {
+void rb_write_leads(FILE *body, rb_reals leads) {
     if (leads.count > 0) {
         char *text = rb_speeds_text(leads.items, leads.count, "the fastest other strategy");
         RB_HTML(body, " That gives {}.", text);

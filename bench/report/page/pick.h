@@ -15,13 +15,13 @@ rb_best_range rb_joined_ranges(const rb_best_range *ranges, size_t count);
  * or without that over the baseline. */
 void rb_write_pick(FILE *body, const rb_best_range *ranges, size_t count, const rb_row *next);
 
-/* Each pick's speed against the fastest other strategy on its input. */
-typedef struct rb_leads {
+typedef struct rb_reals {
     double *items;
     size_t count;
-} rb_leads;
+} rb_reals;
 
-void rb_add_lead(rb_leads *leads, const rb_input *input, const rb_row *pick);
+/* The pick's speed against the fastest other strategy on its input. */
+void rb_add_lead(rb_reals *leads, const rb_input *input, const rb_row *pick);
 
 /* As a sentence, if there are any. Frees them. */
-void rb_write_leads(FILE *body, rb_leads leads);
+void rb_write_leads(FILE *body, rb_reals leads);

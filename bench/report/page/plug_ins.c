@@ -53,7 +53,8 @@ void rb_write_plug_ins(rb_document *document, const rb_device_results *device) {
     for (int other_modes = 0; other_modes < 2; other_modes++) {
         for (size_t i = 0; i < standings.count; i++) {
             const rb_standing *standing = &standings.items[i];
-            if (rb_has_news(standing) && (strcmp(standing->mode, mode) != 0) == other_modes) {
+            if (rb_met_rival_or_failed(standing) &&
+                (strcmp(standing->mode, mode) != 0) == other_modes) {
                 write_standing(rb_section_body(document), standing, written++ == 0);
             }
         }

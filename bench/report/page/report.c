@@ -129,9 +129,9 @@ static void write_page(FILE *page, const rb_document *document, const char *body
             title.text);
     include_resource(page, "style", "share/reducebench/page/page.css");
     RB_HTML(page, "</head>\n<body>\n<h1>{}</h1>\n<nav aria-label=\"Contents\">\n", title.text);
-    for (size_t i = 0; i < document->sections.count; i++) {
+    for (size_t i = 0; i < document->headings.count; i++) {
         fprintf(page, "<a href=\"#section-%zu\">", i);
-        RB_HTML(page, "{}</a>\n", document->sections.items[i].heading.text);
+        RB_HTML(page, "{}</a>\n", document->headings.items[i].text);
     }
     fputs("</nav>\n<main>\n", page);
     if (document->plotter.failed) {
@@ -171,7 +171,7 @@ bool rb_write_report(const rb_report_input *input, rb_error *error) {
     free(document.devices.items);
     free(document.figures.palette.plug_ins.items);
     free(document.figures.palette.built_in.items);
-    free(document.sections.items);
+    free(document.headings.items);
     free(body);
     free(page);
     free(path);

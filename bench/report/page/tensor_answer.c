@@ -1,6 +1,7 @@
 /* What to use for each tensor. */
 #include "report/page/answer.h"
 #include "report/page/pick.h"
+#include "support/median.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +20,8 @@ static rb_best best_for(const rb_input *input) {
 typedef struct summary {
     rb_win_counts winners;
     size_t unopposed, unusable;
-    rb_leads leads;
-    double least_share, most_share, log_sum, shares; /* of the ceiling, over the picks */
+    rb_reals leads;
+    rb_reals shares; /* of the ceiling */
 } summary;
 
 static void add_range(summary *total, const rb_input *input, const rb_best_range *range) {
@@ -29,10 +30,7 @@ static void add_range(summary *total, const rb_input *input, const rb_best_range
         return;
     }
     if (!isnan(range->ceiling_share)) {
-        total->least_share = fmin(total->least_share, range->ceiling_share);
-        total->most_share = fmax(total->most_share, range->ceiling_share);
-        total->log_sum += log(range->ceiling_share);
-        total->shares++;
+        RB_APPEND(&total->shares, range->ceiling_share);
     }
     if (rb_range_is_unopposed(range)) {
         total->unopposed++;
@@ -69,13 +67,15 @@ static void write_summary(FILE *body, const summary *total) {
     }
     fputc('.', body);
     rb_write_leads(body, total->leads);
-    if (total->shares > 0) {
+    const rb_reals shares = total->shares;
+    if (shares.count > 0) {
         RB_HTML(body,
-                total->shares > 1 ? " The fastest reaches <b>{}</b> of the measured ceiling as a "
-                                    "geometric mean, from {} to {}."
-                                  : " The fastest reaches <b>{}</b> of the measured ceiling.",
-                rb_percent_text(exp(total->log_sum / total->shares)).text,
-                rb_percent_text(total->least_share).text, rb_percent_text(total->most_share).text);
+                shares.count > 1 ? " The fastest reaches <b>{}</b> of the measured ceiling as a "
+                                   "geometric mean, from {} to {}."
+                                 : " The fastest reaches <b>{}</b> of the measured ceiling.",
+                rb_percent_text(rb_geometric_mean(shares.items, shares.count)).text,
+                rb_percent_text(shares.items[0]).text,
+                rb_percent_text(shares.items[shares.count - 1]).text);
     }
 }
 
@@ -83,18 +83,20 @@ void rb_write_tensor_headline(FILE *body, const rb_device_results *device) {
     const rb_strings modes = rb_tensor_modes(device);
     if (modes.count > 0) {
         const rb_tensor_inputs inputs = rb_find_tensor_inputs(device, modes.items[0]);
-        summary total = {.least_share = INFINITY};
+        summary total = {0};
         for (size_t i = 0; i < inputs.count; i++) {
             rb_best best = best_for(&inputs.items[i]);
             add_range(&total, &inputs.items[i], best.items);
             rb_best_free(&best);
         }
+        rb_sort(total.shares.items, total.shares.count);
         RB_SORT(total.winners, rb_most_wins_first);
         RB_HTML(body, "<p class=\"headline\">For {} in {} mode",
                 rb_plural_text(inputs.count, "tensor").text, modes.items[0]);
         write_summary(body, &total);
         fputs("</p>\n", body);
         free(total.winners.items);
+        free(total.shares.items);
         free(inputs.items);
     }
     free(modes.items);
