@@ -18,6 +18,7 @@ static const char opening[] =
     "    int block, grid, items;                 /* 0 leaves it to the strategy */\n"
     "    const char *params;                     /* such as \"TILE=128 UNROLL=4\", or \"\" */\n"
     "    const char *shape, *axes;               /* \"\" unless the input is a tensor */\n"
+    "    const char *strides;                    /* \"\" for C order */\n"
     "} reducebench_choice;\n\n";
 
 static const char closing[] =
@@ -36,22 +37,29 @@ static const char closing[] =
     "    }\n"
     "    return NULL;\n"
     "}\n\n"
-    "/* The same for a tensor, such as \"256x64x56x56\" with the axes \"0 2 3\". */\n"
-    "static inline const reducebench_choice *reducebench_choose_tensor(const char *type,\n"
-    "        const char *op, const char *shape, const char *axes, const char *mode) {\n"
+    "/* The same for a tensor such as \"64x256\", with the axes \"0\" and the strides \"1 64\". "
+    "*/\n"
+    "static inline const reducebench_choice *reducebench_choose_view(const char *type,\n"
+    "        const char *op, const char *shape, const char *axes, const char *strides,\n"
+    "        const char *mode) {\n"
     "    size_t i = sizeof reducebench_choices / sizeof reducebench_choices[0];\n"
-    "    if (!strchr(shape, 'x')) { /* one axis is a whole array */\n"
+    "    if (!strchr(shape, 'x') && !*strides) { /* one axis is a whole array */\n"
     "        return reducebench_choose(type, op, \"\", mode, strtoll(shape, NULL, 10));\n"
     "    }\n"
     "    while (i-- > 0) {\n"
     "        const reducebench_choice *choice = &reducebench_choices[i];\n"
     "        if (!strcmp(choice->shape, shape) && !strcmp(choice->axes, axes) &&\n"
     "            !strcmp(choice->type, type) && !strcmp(choice->op, op) &&\n"
-    "            !strcmp(choice->mode, mode)) {\n"
+    "            !strcmp(choice->strides, strides) && !strcmp(choice->mode, mode)) {\n"
     "            return choice->strategy ? choice : NULL;\n"
     "        }\n"
     "    }\n"
     "    return NULL;\n"
+    "}\n\n"
+    "/* In C order, such as \"256x64x56x56\" with the axes \"0 2 3\". */\n"
+    "static inline const reducebench_choice *reducebench_choose_tensor(const char *type,\n"
+    "        const char *op, const char *shape, const char *axes, const char *mode) {\n"
+    "    return reducebench_choose_view(type, op, shape, axes, \"\", mode);\n"
     "}\n\n#endif\n";
 
 static void write_literal(FILE *stream, const char *text, const char *after) {
@@ -88,7 +96,8 @@ static void write_choice(FILE *stream, const rb_row *first, const rb_best_range 
     }
     write_literal(stream, pick ? pick->params : "", ", ");
     write_literal(stream, rb_row_is_tensor(first) ? first->shape : "", ", ");
-    write_literal(stream, rb_row_is_tensor(first) ? first->axes : "",
+    write_literal(stream, rb_row_is_tensor(first) ? first->axes : "", ", ");
+    write_literal(stream, first->strides,
                   has_rival || !pick ? "},\n" : "}, /* the only one measured */\n");
 }
 

@@ -84,7 +84,8 @@ static void add_line(rb_grid *grid, const rb_row *first, const rb_best_range *ra
     const bool is_tensor = rb_row_is_tensor(first);
     rb_grid_add(grid, is_tensor ? first->shape : rb_range_text(range).text);
     if (is_tensor) {
-        rb_grid_add(grid, first->axes);
+        RB_APPEND(grid, rb_format("%s%s%s", first->axes, *first->strides ? ", strides " : "",
+                                  first->strides));
     }
     RB_APPEND(grid, rb_format("%s%s", pick ? pick->strategy : "none qualifies",
                               rb_range_is_unopposed(range) ? " was the only one measured" : ""));

@@ -78,12 +78,14 @@ static char *put_key_text(char *at, const char *text) {
 
 static char *put_axis(char *at, const rb_row *row, const rb_column *column, bool as_key) {
     if (column->kind == RB_CELL_INTEGER || is_launch(column) || IS(column, segment) ||
-        IS(column, shape) || IS(column, axes) || (IS(column, params) && as_key)) {
+        IS(column, shape) || IS(column, axes) || IS(column, strides) ||
+        (IS(column, params) && as_key)) {
         at = stpcpy(stpcpy(at, column->name), as_key ? ":" : "=");
     }
-    if (IS(column, axes)) {
-        for (const char *c = row->axes; *c; c++) {
-            *at++ = (char)(*c == ' ' ? '+' : *c);
+    if (IS(column, axes) || IS(column, strides)) {
+        const char joint = IS(column, axes) ? '+' : 'x'; /* as the options take them */
+        for (const char *c = cell_of(row, column); *c; c++) {
+            *at++ = (char)(*c == ' ' ? joint : *c);
         }
         return at;
     }

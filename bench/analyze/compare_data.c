@@ -46,6 +46,9 @@ static void write_case(FILE *stream, const rb_compared_case *item) {
         write_string(stream, "shape", row->shape);
         write_string(stream, "axes", row->axes);
     }
+    if (*row->strides) {
+        write_string(stream, "strides", row->strides);
+    }
     if (*row->params) {
         write_string(stream, "params", row->params);
     }

@@ -62,6 +62,7 @@ int rb_tensor_order(const rb_row *a, const rb_row *b) {
     if (!order && rb_row_is_tensor(a)) {
         THEN(by_text(a->shape, b->shape));
         THEN(by_text(a->axes, b->axes));
+        THEN(by_text(a->strides, b->strides));
     }
     return order;
 }
@@ -80,7 +81,9 @@ unsigned rb_differing_columns(const rb_row *a, const rb_row *b) {
 int rb_group_order(const rb_row *a, const rb_row *b) {
     int order = by_text(b->backend, a->backend); /* cuda before cpu */
     THEN(by_text(a->device, b->device));
-    THEN(a->shape == b->shape ? 0 : rb_row_is_tensor(a) - rb_row_is_tensor(b));
+    THEN(a->shape == b->shape && a->strides == b->strides
+             ? 0
+             : rb_row_is_tensor(a) - rb_row_is_tensor(b));
     THEN(a->op == b->op ? 0 : rb_row_is_scan(a) - rb_row_is_scan(b));
     THEN(by_text(a->segment, b->segment));
     THEN(rb_name_order(a->type, b->type));
@@ -230,6 +233,7 @@ char *rb_group_name(const rb_row *row, unsigned columns) {
     if (columns & RB_BY_SHAPE && rb_row_is_tensor(row)) {
         extend(&name, " of ", "", row->shape, strchr(row->axes, ' ') ? " over axes" : " over axis");
         extend(&name, " ", "", row->axes, "");
+        extend(&name, ", ", "strides ", row->strides, "");
     }
     extend(&name, ", ", "", columns & RB_BY_DATA ? row->data : "", " data");
     extend(&name, ", ", "rows of ", columns & RB_BY_SEGMENT ? row->segment : "", "");
@@ -244,6 +248,7 @@ char *rb_input_name(const rb_row *row, unsigned columns) {
     char *rest = rb_group_name(row, columns & ~(leading | RB_BY_SHAPE));
     extend(&name, " ", "", *row->shape ? row->shape : rb_count_text(row->n).text, "");
     extend(&name, ", ", strchr(row->axes, ' ') ? "axes " : "axis ", row->axes, "");
+    extend(&name, ", ", "strides ", row->strides, "");
     extend(&name, ", ", "", rest, "");
     free(rest);
     return name;

@@ -40,7 +40,7 @@ enum {
     RB_BY_SEGMENT = 1 << 4,
     RB_BY_OFFSET = 1 << 5,
     RB_BY_MODE = 1 << 6,
-    RB_BY_SHAPE = 1 << 7 /* and axes */
+    RB_BY_SHAPE = 1 << 7 /* with axes and strides */
 };
 
 unsigned rb_differing_columns(const rb_row *a, const rb_row *b);

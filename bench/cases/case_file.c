@@ -12,15 +12,16 @@
 #include <string.h>
 
 enum { MOST_BYTES = 1 << 20 };
-enum { OP, TYPE, SHAPE, AXES, COLUMNS };
-static const char *const column_names[COLUMNS] = {"op", "type", "shape", "axes"};
+enum { OP, TYPE, SHAPE, AXES, STRIDES, COLUMNS, NEEDED_COLUMNS = STRIDES };
+static const char *const column_names[COLUMNS] = {"op", "type", "shape", "axes", "strides"};
 
 /* Columns that would make it another case, and what a cell may say all the same. */
 static const struct {
     const char *name, *usual[3], *advice;
 } unread_columns[] = {
-    {"order", {"c"}, "give another layout with --input"},
-    {"layout", {"c", "contiguous"}, "give another layout with --input"},
+    {"order", {"c"}, "name the column strides"},
+    {"layout", {"c", "contiguous"}, "name the column strides"},
+    {"stride", {0}, "name the column strides"},
     {"offset", {"0", "0.0", "0,0"}, "use --offsets"},
     {"segment", {0}, "use --segments"},
     {"data", {"uniform"}, "use --data"},
@@ -113,7 +114,7 @@ static void read_record(reader *in) {
 
 static bool is_header(reader *in) {
     unsigned found = 0;
-    size_t places[COLUMNS];
+    size_t places[COLUMNS] = {[STRIDES] = SIZE_MAX};
     for (size_t place = 0; place < in->cells.count; place++) {
         for (int column = 0; column < COLUMNS; column++) {
             if (strcmp(in->cells.items[place], column_names[column]) != 0) {
@@ -127,7 +128,7 @@ static bool is_header(reader *in) {
             places[column] = place;
         }
     }
-    if (found != RB_BIT(COLUMNS) - 1) {
+    if ((found | RB_BIT(STRIDES)) != RB_BIT(COLUMNS) - 1) {
         return false;
     }
     memcpy(in->places, places, sizeof places);
@@ -159,9 +160,8 @@ static const char *cell_of(const reader *in, int column) {
     return in->places[column] < in->cells.count ? in->cells.items[in->places[column]] : "";
 }
 
-/* pandas and spreadsheets may write a lone axis as 1.0. strtod() would also take 0x1 for one. */
-static const char *axes_of(const reader *in) {
-    const char *cell = cell_of(in, AXES);
+/* pandas and spreadsheets may write a lone number as 1.0. strtod() would also take 0x1 for one. */
+static const char *numbers_in(const char *cell) {
     char *end = NULL;
     const double lone = strtod(cell, &end);
     const bool is_lone = !*end && !strchr(cell, 'x') && lone == trunc(lone);
@@ -178,29 +178,20 @@ static bool is_named(const char *column, const char *name) {
     return strncmp(column, name, length) == 0 && (!column[length] || !strcmp(column + length, "s"));
 }
 
-/* In elements, between any marks. The stride of an extent of 1 is never used. */
-static bool is_c_order(const char *cell, const rb_tensor *tensor) {
-    static const char marks[] = " ,x()[]";
-    for (int axis = 0; axis < tensor->rank; axis++) {
-        cell += strspn(cell, marks);
-        char *end = NULL;
-        const int64_t stride = strtoll(cell, &end, 10);
-        if (end == cell || (stride != tensor->strides[axis] && tensor->extents[axis] != 1)) {
-            return false;
-        }
-        cell = end;
-    }
-    return !cell[strspn(cell, marks)] || !strcmp(cell, ".0") || !strcmp(cell, ",0");
+static bool is_empty(const char *cell) {
+    return !*cell || strcmp(cell, "na") == 0; /* as R writes an empty cell */
+}
+
+/* Results have an apostrophe before a minus sign, so that no spreadsheet sees a formula. */
+static bool parse_strides(const reader *in, rb_tensor *tensor, rb_error *error) {
+    const char *cell = cell_of(in, STRIDES);
+    return is_empty(cell) || rb_parse_order(numbers_in(cell + (*cell == '\'')), tensor, error);
 }
 
 /* NULL if the case is the same without the cell. */
-static const char *advice_on(const char *column, const char *cell, const rb_tensor *tensor) {
-    if (!*cell || strcmp(cell, "na") == 0) { /* as R writes an empty cell */
+static const char *advice_on(const char *column, const char *cell) {
+    if (is_empty(cell) || is_read(column)) {
         return NULL;
-    }
-    if (is_named(column, "stride")) {
-        return is_c_order(cell, tensor) ? NULL
-                                        : "its cases are in C order, with strides in elements";
     }
     for (size_t i = 0; i < RB_COUNT(unread_columns); i++) {
         bool is_usual = false;
@@ -214,10 +205,10 @@ static const char *advice_on(const char *column, const char *cell, const rb_tens
     return NULL;
 }
 
-static bool check_other_cells(const reader *in, const rb_tensor *tensor, rb_error *error) {
+static bool check_other_cells(const reader *in, rb_error *error) {
     for (size_t place = 0; place < in->cells.count; place++) {
         const char *column = in->header.items[place], *cell = in->cells.items[place];
-        const char *advice = advice_on(column, cell, tensor);
+        const char *advice = advice_on(column, cell);
         if (advice) {
             return rb_error_set(error, "a file of cases can't give %s '%.80s': %s", column, cell,
                                 advice);
@@ -248,16 +239,18 @@ static void name_other_columns(const reader *in) {
         }
     }
     if (*names) {
-        rb_notice("%s: only op, type, shape and axes make the cases, and not %.200s", in->path,
-                  names);
+        rb_notice("%s: only op, type, shape, axes and strides make the cases, and not %.200s",
+                  in->path, names);
     }
 }
 
 static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
     if (in->cells.count > in->header.count) {
-        return rb_error_set(error, "it has more cells than the header; put spaces between axes");
+        return rb_error_set(
+            error,
+            "it has more cells than the header; put spaces between axes, and between strides");
     }
-    for (int column = 0; column < COLUMNS; column++) {
+    for (int column = 0; column < NEEDED_COLUMNS; column++) {
         if (!*cell_of(in, column)) {
             return rb_error_set(error, "it has no %s%s", column_names[column],
                                 column == AXES ? "; write `all` for every axis" : "");
@@ -272,9 +265,9 @@ static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
     line->type = rb_keep(rb_format("%s", rb_plain_name(cell_of(in, TYPE)).text));
     rb_axis_numbers axes;
     return rb_parse_shape(shape, &line->tensor, error) &&
-           rb_parse_axes(axes_of(in), &axes, error) &&
-           rb_choose_axes(&line->tensor, &axes, error) &&
-           check_other_cells(in, &line->tensor, error);
+           rb_parse_axes(numbers_in(cell_of(in, AXES)), &axes, error) &&
+           rb_choose_axes(&line->tensor, &axes, error) && parse_strides(in, &line->tensor, error) &&
+           check_other_cells(in, error);
 }
 
 rb_case_lines rb_read_case_file(const char *path) {

@@ -90,9 +90,9 @@ static void refuse_clashes(const rb_axis_texts *given) {
         const char *name, *text, *gives;
         unsigned excludes;
     } options[] = {
-        {"input", given->input, "the size",
+        {"input", given->input, "the size and the order",
          RB_BIT(CASES) | RB_BIT(SHAPES) | RB_BIT(SIZES) | RB_BIT(ORDER)},
-        {"cases", given->cases, "the shapes and their axes",
+        {"cases", given->cases, "the shapes, their axes and their strides",
          RB_BIT(SHAPES) | RB_BIT(AXES) | RB_BIT(SIZES) | RB_BIT(SEGMENTS) | RB_BIT(ORDER)},
         {"shapes", given->shapes, "the size and the rows", RB_BIT(SIZES) | RB_BIT(SEGMENTS)},
         {"axes", given->axes, "the rows", RB_BIT(SEGMENTS)},
@@ -109,11 +109,16 @@ static void refuse_clashes(const rb_axis_texts *given) {
     }
 }
 
+static bool is_same_tensor(const rb_tensor *a, const rb_tensor *b) {
+    return memcmp(a, b, offsetof(rb_tensor, strides)) == 0 &&
+           strcmp(rb_usual_strides_text(a).text, rb_usual_strides_text(b).text) == 0;
+}
+
 static void add_shape(rb_listed_shapes *shapes, rb_listed_shape shape) {
     for (size_t i = 0; i < shapes->count; i++) {
         const rb_listed_shape *known = &shapes->items[i];
-        if (memcmp(&known->tensor, &shape.tensor, sizeof shape.tensor) == 0 &&
-            known->operation_name == shape.operation_name && known->type == shape.type) {
+        if (known->operation_name == shape.operation_name && known->type == shape.type &&
+            is_same_tensor(&known->tensor, &shape.tensor)) {
             return;
         }
     }
@@ -133,22 +138,23 @@ static rb_tensor load_input(rb_axes *axes) {
     return given->axes ? file->tensor : rb_flat_tensor(file->count);
 }
 
-static rb_order wanted_order(const rb_axis_texts *given) {
-    const rb_numbers orders =
-        rb_parse_names("order", given->order ? given->order : "C", rb_order_names, RB_ORDER_COUNT);
-    if (given->order && !given->shapes) {
-        rb_fail(RB_EXIT_USAGE, "--order needs --shapes");
+static void add_in_each_order(rb_listed_shapes *shapes, rb_tensor tensor, const char *text) {
+    const rb_strings orders = rb_split_list("order", text ? text : "C");
+    for (size_t i = 0; i < orders.count; i++) {
+        rb_error error;
+        if (!rb_parse_order(orders.items[i], &tensor, &error)) {
+            rb_fail(RB_EXIT_USAGE, "--order: %s", error.message);
+        }
+        add_shape(shapes, (rb_listed_shape){tensor});
     }
-    if (orders.count != 1) {
-        rb_fail(RB_EXIT_USAGE, "--order takes one order, not '%s'", given->order);
-    }
-    return (rb_order)orders.items[0];
 }
 
 /* With every axis reduced. */
 static rb_listed_shapes plain_shapes(rb_axes *axes, const char *sizes) {
     const rb_axis_texts *given = &axes->given;
-    const rb_order order = wanted_order(given);
+    if (given->order && !given->shapes) {
+        rb_fail(RB_EXIT_USAGE, "--order needs --shapes");
+    }
     rb_listed_shapes shapes = {0};
     if (given->input) {
         RB_APPEND(&shapes, (rb_listed_shape){load_input(axes)});
@@ -161,7 +167,7 @@ static rb_listed_shapes plain_shapes(rb_axes *axes, const char *sizes) {
             if (!rb_parse_shape(words.items[i], &tensor, &error)) {
                 rb_fail(RB_EXIT_USAGE, "--shapes: %s", error.message);
             }
-            add_shape(&shapes, (rb_listed_shape){rb_laid_out(tensor, order)});
+            add_in_each_order(&shapes, tensor, given->order);
         }
     } else if (!given->cases) {
         const rb_numbers counts =

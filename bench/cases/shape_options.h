@@ -1,5 +1,5 @@
-/* The options that give shapes: --sizes, --shapes, --axes, --segments, --input and --cases. Each
- * function exits with the cause on any mistake. */
+/* The options that give shapes: --sizes, --shapes, --order, --axes, --segments, --input and
+ * --cases. Each function exits with the cause on any mistake. */
 #pragma once
 
 #include "cases/axes.h"

@@ -61,7 +61,7 @@ static void choose_places(rb_edits *edits, rb_position *positions, uint64_t *ran
     for (int64_t part = 0; n > RB_MOST_PLACES && part < PARTS; part++) {
         const int64_t first = (int64_t)((rb_int128)n * part / PARTS);
         const int64_t length = (int64_t)((rb_int128)n * (part + 1) / PARTS) - first;
-        const int64_t step = rb_shape_step(shape) < length ? rb_shape_step(shape) : 1;
+        const int64_t step = llabs(rb_shape_step(shape)) < length ? llabs(rb_shape_step(shape)) : 1;
         int64_t apart = step << rb_random_next(random) % 11;
         while (apart >= length) {
             apart /= 2;
@@ -150,10 +150,11 @@ static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold
     }
 }
 
-/* Leaves every edit as the input is. */
+/* Leaves every edit as the input is. Until finish_plan(), each broadcast row is there once. */
 static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t *random) {
     rb_edits_free(edits);
     edits->problem = *problem;
+    edits->problem.shape = rb_without_broadcast(&problem->shape);
     rb_position places[RB_MOST_PLACES];
     rb_position ends[RB_MOST_PLACES];
     choose_places(edits, places, random);
@@ -174,11 +175,47 @@ static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t
     return fold_stretches(edits, places, ends);
 }
 
-static void finish_plan(rb_edits *edits, stretches *all) {
+/* Gives each of `count` items that many times over, in place of the old array. */
+static void *repeat_each(void *items, size_t count, size_t bytes, size_t times) {
+    char *repeated = rb_allocate(count * times, bytes);
+    for (size_t i = 0; i < count * times; i++) {
+        memcpy(repeated + i * bytes, (char *)items + i / times * bytes, bytes);
+    }
+    free(items);
+    return repeated;
+}
+
+/* The copies of a broadcast row have its answers. All are checked if the outputs are few, and
+ * otherwise one from each of several equal parts of them. */
+static void check_copies(rb_edits *edits, const rb_geometry *shape, uint64_t *random) {
+    const int64_t copies = rb_shape_outputs(shape) / rb_shape_outputs(&edits->problem.shape);
+    const int64_t room = RB_MOST_PLACES / edits->witness_count;
+    const int64_t times = copies < room ? copies : room;
+    const size_t answers = (RB_EDITS + 1) * (size_t)edits->witness_count;
+    edits->witness_count *= times;
+    for (int64_t k = edits->witness_count - 1; k >= 0; k--) {
+        const int64_t first = (int64_t)((rb_int128)copies * (k % times) / times);
+        const int64_t length = (int64_t)((rb_int128)copies * (k % times + 1) / times) - first;
+        const int64_t copy = first + (int64_t)(rb_random_next(random) % (uint64_t)length);
+        edits->witnesses[k] = rb_broadcast_output(shape, edits->witnesses[k / times], copy);
+    }
+    const rb_layout layout = rb_output_layout(&edits->problem);
+    edits->values = repeat_each(edits->values, answers, (size_t)layout.size, (size_t)times);
+    edits->indices = repeat_each(edits->indices, answers, sizeof(int64_t), (size_t)times);
+    edits->scales =
+        repeat_each(edits->scales, answers, (size_t)layout.fields * sizeof(double), (size_t)times);
+    edits->problem.shape = *shape;
+}
+
+static void finish_plan(rb_edits *edits, stretches *all, const rb_geometry *shape,
+                        uint64_t *random) {
     for (int edit = 0; edit <= RB_EDITS; edit++) {
         answer_edit(edits, all, edit, NULL);
     }
     free(all->items);
+    if (rb_shape_is_broadcast(shape)) {
+        check_copies(edits, shape, random);
+    }
 }
 
 /* Any few edits in a row are spread evenly, as multiples of the golden ratio are. */
@@ -216,7 +253,7 @@ void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
         }
     }
     free(rows);
-    finish_plan(edits, &all);
+    finish_plan(edits, &all, &problem->shape, &random);
 }
 
 void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed) {
@@ -235,7 +272,7 @@ void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
             }
         }
     }
-    finish_plan(edits, &all);
+    finish_plan(edits, &all, &problem->shape, &random);
 }
 
 void rb_edits_free(rb_edits *edits) {

@@ -2,7 +2,8 @@
  * answer kept from an earlier call, or from `prepare`, is a wrong one.
  *
  * Every edit sets the same few places, which are spread over the input. The stretches between them
- * are folded once, so an edit's answers cost next to nothing at any size. */
+ * are folded once, so an edit's answers cost next to nothing at any size. A view may be reversed,
+ * or broadcast along axes that are kept, but see rb_shape_repeats_in_row(). */
 #pragma once
 
 #include "check/problem.h"

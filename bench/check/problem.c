@@ -101,10 +101,14 @@ bool rb_may_come_back_narrow(const rb_problem *problem) {
     return !problem->user && rb_is_float(type) && rb_is_float(result) && result != type;
 }
 
+int64_t rb_bytes_read(const rb_problem *problem) {
+    return rb_without_broadcast(&problem->shape).n * rb_element_bytes(problem);
+}
+
 int64_t rb_traffic_bytes(const rb_problem *problem) {
     const rb_geometry *shape = &problem->shape;
     const int64_t outputs = rb_shape_is_whole(shape) ? 0 : rb_shape_outputs(shape);
-    return shape->n * rb_element_bytes(problem) +
+    return rb_bytes_read(problem) +
            outputs * (rb_output_bytes(problem, 0) + rb_output_bytes(problem, 1)) +
            (shape->ragged ? shape->rows : 0) * (int64_t)sizeof(int64_t);
 }

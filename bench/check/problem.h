@@ -108,6 +108,8 @@ bool rb_may_round(const rb_problem *problem);
 /* Its float results are wider than its input, in whose type a framework may return them. */
 bool rb_may_come_back_narrow(const rb_problem *problem);
 
+/* Of the inputs: gaps are left out, and a broadcast element counts once. */
+int64_t rb_bytes_read(const rb_problem *problem);
 /* What one call must read and write. A single result is too small to count. */
 int64_t rb_traffic_bytes(const rb_problem *problem);
 

@@ -11,8 +11,9 @@ void rb_plant(rb_problem *problem, int64_t before, uint64_t bits) {
     rb_recipe *recipe = &problem->recipe;
     if (before >= 0 && before < shape->n && recipe->planted < RB_MAX_PLANTED) {
         recipe->planted_at[recipe->planted] =
-            shape->span != shape->n ? rb_shape_element(shape, rb_shape_position(shape, before))
-                                    : before;
+            shape->span != shape->n || rb_shape_is_broadcast(shape)
+                ? rb_shape_element(shape, rb_shape_position(shape, before))
+                : before;
         recipe->planted_bits[recipe->planted++] = bits;
     }
 }
@@ -81,7 +82,7 @@ static void fit_comb(rb_problem *problem) {
     }
     if (op == RB_SUM && problem->shape.scans && rb_shape_is_contiguous(&problem->shape)) {
         recipe->kind = RB_TELESCOPE; /* every prefix is checked, so one pass shows any slip */
-    } else if (rb_shape_is_broadcast(&problem->shape)) {
+    } else if (rb_shape_repeats_in_row(&problem->shape)) {
         problem->is_proof = false; /* a row may repeat one tooth without end */
     } else {
         recipe->stride = comb_spacing(&problem->shape, capacity - 4 * RB_COMB_EDGE);

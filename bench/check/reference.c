@@ -102,7 +102,7 @@ static void answer_neighbours(reference *self, int64_t at, int64_t count, bool m
 /* Whether rows are alike, but for the last and those that something is planted in. */
 static bool has_alike_rows(const rb_problem *problem) {
     return problem->op != RB_USER_OP && rb_is_nearly_constant(problem) && !problem->shape.ragged &&
-           problem->shape.span == problem->shape.n;
+           problem->shape.span == problem->shape.n && !rb_shape_is_broadcast(&problem->shape);
 }
 
 /* How many rows from this one have its answer. */

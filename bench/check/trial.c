@@ -19,11 +19,16 @@ static void heed(rb_trial *trial, const char *failure) {
     }
 }
 
+/* A yardstick reads as many bytes as a view has, in one run from the lowest address. */
+static int64_t first_element(const rb_trial *trial) {
+    return trial->strategy->flags & RB_YARDSTICK ? 0 : trial->stage->problem.shape.origin;
+}
+
 static void aim_call(rb_trial *trial, int64_t copy, rb_outputs outputs) {
     const rb_problem *problem = &trial->stage->problem;
     const int64_t size = rb_element_bytes(problem) / rb_input_count(problem);
     const char *first =
-        (const char *)rb_stage_input(trial->stage, copy) + problem->shape.origin * size;
+        (const char *)rb_stage_input(trial->stage, copy) + first_element(trial) * size;
     for (int32_t k = 0; k < trial->call.input_count; k++) {
         trial->inputs[k] =
             first + k * rb_input_distance(problem) * (int64_t)rb_type_size(problem->recipe.type);
@@ -40,6 +45,9 @@ const char *rb_ruled_out(const rb_strategy *strategy, const rb_geometry *shape) 
     }
     if ((strategy->flags & RB_NO_NEGATIVE_STRIDES) && rb_shape_is_reversed(shape)) {
         return "it takes no negative strides";
+    }
+    if ((strategy->flags & RB_YARDSTICK) && shape->scans && rb_shape_is_broadcast(shape)) {
+        return "a scan of a broadcast view writes more elements than it reads, so it is no copy";
     }
     return NULL;
 }
@@ -91,10 +99,10 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
                   .op = problem->user ? RB_USER_OP : problem->op,
                   .shape = form,
                   .holds = stage->holds,
-                  .n = shape->n,
+                  .n = strategy->flags & RB_YARDSTICK ? rb_without_broadcast(shape).n : shape->n,
                   .outputs = rb_shape_outputs(shape),
                   .row_length = form == RB_ROWS || form == RB_ROW_SCAN ? shape->length : 0,
-                  .offset = problem->offset + shape->origin,
+                  .offset = problem->offset + first_element(trial),
                   .launch = launch,
                   .processors = stage->info->processors,
                   .compute_capability = stage->info->compute_capability,
@@ -106,7 +114,7 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
     if (problem->user && (strategy->flags & RB_YARDSTICK)) {
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
         trial->what.op = RB_MAX;
-        trial->what.n = problem->recipe.count * rb_input_count(problem);
+        trial->what.n = rb_bytes_read(problem) / (int64_t)rb_type_size(trial->what.type);
         trial->what.outputs = trial->what.outputs * problem->user->result.size /
                               (int64_t)rb_type_size(trial->what.type);
     }

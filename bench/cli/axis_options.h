@@ -25,9 +25,10 @@ typedef struct rb_axis_options {
     {"types", "LIST", RB_TYPE_TABLE(RB_LISTED_TYPE, ) "or all", .text = &(into).texts.types}, \
     {"ops", "LIST", RB_OP_TABLE(RB_LISTED_OP, ) "cumsum; all alone is every one", .text = &(into).texts.ops}, \
     {"sizes", "LIST", "elements: 1000, 1e6, 2^20, 64Mi, 2^10..2^28:4, 0..90:+10", .text = &(into).texts.sizes}, \
-    {"shapes", "LIST", "tensors in C order: 8192x8192, 256x64x56x56, 2^24x3", .text = &(into).texts.shapes}, \
+    {"shapes", "LIST", "tensors: 8192x8192, 256x64x56x56, 2^24x3", .text = &(into).texts.shapes}, \
+    {"order", "LIST", "their layout: C (default), F, channels-last and more, or strides: 20x4", .text = &(into).texts.order}, \
     {"axes", "LIST", "those to reduce or scan: 0, -1, 0+2+3 (default: all)", .text = &(into).texts.axes}, \
-    {"cases", "FILE.csv", "one case a row, in the columns op, type, shape and axes", .text = &(into).texts.cases}, \
+    {"cases", "FILE.csv", "one case a row, in the columns op, type, shape, axes and perhaps strides", .text = &(into).texts.cases}, \
     {"blocks", "LIST", "threads a block, from 1 to 1024, or auto", .text = &(into).texts.blocks}, \
     {"grids", "LIST", "blocks in the grid, or auto", .text = &(into).texts.grids}, \
     {"items", "LIST", "elements a thread takes in one step, or auto", .text = &(into).texts.items}, \

@@ -79,8 +79,7 @@ static rb_subjects list_subjects(const rb_sweep *sweep, const char *input_title)
                                     .range = rb_keep(rb_range_title(title, input_title)),
                                     .number = number,
                                     .elements = (double)elements,
-                                    .input_bytes =
-                                        (double)(elements * rb_element_bytes(&input->problem)),
+                                    .input_bytes = (double)rb_bytes_read(&input->problem),
                                     .bytes_needed = (double)rb_traffic_bytes(&input->problem),
                                     .time_us = rb_case_time_us(one, RB_COLD),
                                     .empty_call_us = empty_call_us(sweep),

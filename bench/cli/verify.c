@@ -32,9 +32,6 @@ rb_exit rb_verify_command(int argc, char **argv) {
          .text = &suite},
         RB_AXIS_OPTIONS(given),
         {"data", "LIST", "patterns: those of `run`, proof, nan-last and more", .text = &given.data},
-        {"order", "ORDER",
-         "how --shapes lie in memory: C (default), F, channels-last, reversed and more",
-         .text = &given.texts.order},
         {"bare", NULL, "no guard zones or poison, for compute-sanitizer",
          .flag = &verification.bare},
         {0}};

@@ -46,7 +46,7 @@ static int64_t calls_for_size(const rb_problem *problem) {
 /* Each batch starts from an evicted cache, so small inputs get a copy for every call. Large ones
  * need only enough for the others to have pushed a copy out when its turn comes again. */
 int64_t rb_steady_copies(const rb_problem *problem, const rb_device_info *info) {
-    const int64_t bytes = problem->shape.n * rb_element_bytes(problem) + 1;
+    const int64_t bytes = rb_bytes_read(problem) + 1;
     if (bytes > 32 * info->cache_bytes) {
         return 1;
     }

@@ -39,14 +39,37 @@ rb_tensor rb_laid_out(rb_tensor tensor, rb_order order) {
     return tensor;
 }
 
+bool rb_has_order(const rb_tensor *tensor, rb_order order) {
+    const rb_tensor laid_out = rb_laid_out(*tensor, order);
+    return memcmp(laid_out.strides, tensor->strides, (size_t)tensor->rank * sizeof(int64_t)) == 0;
+}
+
 rb_order rb_order_of(const rb_tensor *tensor) {
     for (rb_order order = 0; order < RB_ORDER_COUNT; order++) {
-        const rb_tensor laid_out = rb_laid_out(*tensor, order);
-        if (memcmp(laid_out.strides, tensor->strides, sizeof tensor->strides) == 0) {
+        if (rb_has_order(tensor, order)) {
             return order;
         }
     }
     return RB_C_ORDER;
+}
+
+rb_tensor rb_with_usual_strides(rb_tensor tensor) {
+    for (rb_order order = 0; order < RB_ORDER_COUNT; order++) {
+        const rb_tensor named = rb_laid_out(tensor, order);
+        bool differs = false;
+        bool is_empty = false;
+        for (int axis = 0; axis < tensor.rank; axis++) {
+            differs |= tensor.extents[axis] > 1 && tensor.strides[axis] != named.strides[axis];
+            is_empty |= tensor.extents[axis] == 0;
+        }
+        if (is_empty || !differs) {
+            return named;
+        }
+    }
+    for (int axis = 0; axis < tensor.rank; axis++) {
+        tensor.strides[axis] = tensor.extents[axis] > 1 ? tensor.strides[axis] : 1;
+    }
+    return tensor;
 }
 
 bool rb_is_fortran_order(const rb_tensor *tensor) {

@@ -1,5 +1,6 @@
 #include "model/shape.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool is_reduced(const rb_tensor *tensor, int axis) {
@@ -16,6 +17,32 @@ bool rb_check_extents(int rank, const int64_t *extents, rb_error *error) {
         if (__builtin_mul_overflow(product, extents[axis] ? extents[axis] : 1, &product) ||
             product > RB_LARGEST_SIZE) {
             return rb_error_set(error, "is too large; the limit is 2^56 elements");
+        }
+    }
+    return true;
+}
+
+bool rb_check_strides(const rb_tensor *tensor, rb_error *error) {
+    double reach[RB_MAX_RANK];
+    double span = 1;
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        reach[axis] = fabs((double)(tensor->extents[axis] - 1) * (double)tensor->strides[axis]);
+        span += reach[axis];
+    }
+    if (span > (double)RB_LARGEST_SIZE) {
+        return rb_error_set(error, "reach too far; the limit is 2^56 elements");
+    }
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        const int64_t step = llabs(tensor->strides[axis]);
+        double inside = 0;
+        for (int other = 0; other < tensor->rank; other++) {
+            inside += other != axis && llabs(tensor->strides[other]) <= step ? reach[other] : 0;
+        }
+        if (reach[axis] > 0 && (double)step <= inside) {
+            return rb_error_set(error,
+                                "make axis %d overlap or interleave with another; a stride must be "
+                                "0, or step past all that the shorter ones reach",
+                                axis);
         }
     }
     return true;
@@ -219,8 +246,46 @@ bool rb_shape_is_reversed(const rb_geometry *shape) {
     return is_reversed;
 }
 
+static uint32_t broadcast_axes(const rb_geometry *shape) {
+    uint32_t axes = 0;
+    for (int axis = 0; axis < shape->tensor.rank && shape->n > 0; axis++) {
+        axes |= shape->tensor.strides[axis] == 0 ? RB_BIT(axis) : 0;
+    }
+    return axes;
+}
+
 bool rb_shape_is_broadcast(const rb_geometry *shape) {
-    return shape->span < shape->n;
+    return broadcast_axes(shape) != 0;
+}
+
+bool rb_shape_repeats_in_row(const rb_geometry *shape) {
+    return (broadcast_axes(shape) & shape->tensor.axes) != 0;
+}
+
+rb_geometry rb_without_broadcast(const rb_geometry *shape) {
+    if (!rb_shape_is_broadcast(shape)) {
+        return *shape;
+    }
+    rb_tensor tensor = shape->tensor;
+    for (int axis = 0; axis < tensor.rank; axis++) {
+        tensor.extents[axis] = tensor.strides[axis] ? tensor.extents[axis] : 1;
+    }
+    return rb_tensor_geometry(&tensor, false);
+}
+
+int64_t rb_broadcast_output(const rb_geometry *shape, int64_t output, int64_t copy) {
+    const rb_tensor *tensor = &shape->tensor;
+    int64_t place = 0;
+    int64_t stride = 1;
+    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        if (shape->scans || !is_reduced(tensor, axis)) {
+            int64_t *rest = tensor->strides[axis] ? &output : &copy;
+            place += *rest % tensor->extents[axis] * stride;
+            *rest /= tensor->extents[axis];
+            stride *= tensor->extents[axis];
+        }
+    }
+    return place;
 }
 
 bool rb_shape_has_empty_row(const rb_geometry *shape) {

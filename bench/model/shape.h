@@ -32,6 +32,8 @@ typedef struct rb_geometry {
 
 /* False if the extents are too many, or their product is too large. */
 bool rb_check_extents(int rank, const int64_t *extents, rb_error *error);
+/* False if the strides reach too far, or two axes overlap or interleave. A stride may be 0. */
+bool rb_check_strides(const rb_tensor *tensor, rb_error *error);
 
 /* Dense, with every axis reduced. */
 rb_tensor rb_dense_tensor(int rank, const int64_t *extents, bool fortran_order);
@@ -59,6 +61,12 @@ int64_t rb_shape_longest_row(const rb_geometry *shape);
 bool rb_shape_has_short_last_row(const rb_geometry *shape);
 bool rb_shape_is_reversed(const rb_geometry *shape);
 bool rb_shape_is_broadcast(const rb_geometry *shape);
+/* Broadcast along a reduced axis, so that a row has one element several times. */
+bool rb_shape_repeats_in_row(const rb_geometry *shape);
+/* The same memory, with an extent of 1 for each broadcast axis. So its `n` counts what is read. */
+rb_geometry rb_without_broadcast(const rb_geometry *shape);
+/* Of the outputs that repeat `output` of rb_without_broadcast(), the one with this number. */
+int64_t rb_broadcast_output(const rb_geometry *shape, int64_t output, int64_t copy);
 bool rb_shape_has_empty_row(const rb_geometry *shape);
 
 /* Element `j` of a row. */

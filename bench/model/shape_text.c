@@ -79,6 +79,73 @@ bool rb_choose_axes(rb_tensor *tensor, const rb_axis_numbers *numbers, rb_error 
     return true;
 }
 
+static bool parse_order_name(const char *text, rb_tensor *tensor, rb_error *error) {
+    char name[24];
+    snprintf(name, sizeof name, "%s", text);
+    for (char *at = name; (at = strchr(at, '_'));) { /* as PyTorch spells channels_last */
+        *at = '-';
+    }
+    char names[RB_ORDER_COUNT * sizeof name] = "";
+    for (rb_order order = 0; order < RB_ORDER_COUNT; order++) {
+        if (strcasecmp(name, rb_order_names[order]) == 0) {
+            *tensor = rb_laid_out(*tensor, order);
+            return true;
+        }
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s, ", rb_order_names[order]);
+    }
+    return rb_error_set(error, "'%.80s' is not one of %sor strides such as 20x4", text, names);
+}
+
+bool rb_parse_order(const char *text, rb_tensor *tensor, rb_error *error) {
+    static const char marks[] = " ,xX()[]";
+    int count = 0;
+    for (const char *at = text + strspn(text, marks); *at; at += strspn(at, marks), count++) {
+        char *end = NULL;
+        const int64_t stride = strtoll(at, &end, 10);
+        const char *next = end;
+        if (end == at || (*end && !strchr(marks, *end) && !skip_times(&next))) {
+            return parse_order_name(text, tensor, error);
+        }
+        if (count < tensor->rank) {
+            tensor->strides[count] = stride;
+        }
+        at = next;
+    }
+    if (count != tensor->rank) {
+        return rb_error_set(error, "'%.80s' is not one stride for each axis of the shape %s", text,
+                            rb_shape_text(tensor).text);
+    }
+    *tensor = rb_with_usual_strides(*tensor);
+    rb_error fault;
+    return rb_tensor_elements(tensor) == 0 || rb_check_strides(tensor, &fault) ||
+           rb_error_set(error, "the strides '%.80s' of the shape %s %.200s", text,
+                        rb_shape_text(tensor).text, fault.message);
+}
+
+static rb_strides_text strides_text(const rb_tensor *tensor, const char *separator) {
+    rb_strides_text list = {""};
+    for (int axis = 0; axis < tensor->rank && !rb_has_order(tensor, RB_C_ORDER); axis++) {
+        const size_t used = strlen(list.text);
+        snprintf(list.text + used, sizeof list.text - used, "%s%" PRId64, used ? separator : "",
+                 tensor->strides[axis]);
+    }
+    return list;
+}
+
+rb_strides_text rb_usual_strides_text(const rb_tensor *tensor) {
+    const rb_tensor usual = rb_with_usual_strides(*tensor);
+    return strides_text(&usual, " ");
+}
+
+rb_strides_text rb_order_text(const rb_tensor *tensor) {
+    rb_strides_text order = strides_text(tensor, "x");
+    if (rb_order_of(tensor) != RB_C_ORDER) {
+        snprintf(order.text, sizeof order.text, "%s", rb_order_names[rb_order_of(tensor)]);
+    }
+    return order;
+}
+
 static void append(rb_short_text *list, const char *separator, int64_t number) {
     const size_t used = strlen(list->text);
     snprintf(list->text + used, sizeof list->text - used, "%s%" PRId64, used ? separator : "",

@@ -141,6 +141,8 @@ size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *prove
         const bool has_shape = shapes_are_given || input->problem.shape.given.rank > 1;
         row.shape = has_shape ? shape.text : "";
         row.axes = has_shape ? axes.text : "";
+        const rb_strides_text strides = rb_usual_strides_text(&input->problem.shape.given);
+        row.strides = strides.text;
         row.segment = input->segment ? input->segment->name : "";
         row.offset = input->problem.offset;
         rb_ceiling ceilings[RB_MODE_COUNT];

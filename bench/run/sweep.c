@@ -4,6 +4,7 @@
 #include "model/names.h"
 #include "registry/instances.h"
 #include "run/ceiling.h"
+#include "run/titles.h"
 #include "support/median.h"
 #include "support/paths.h"
 
@@ -89,6 +90,16 @@ static void add_input(rb_sweep *sweep, rb_sweep_input input) {
     }
 }
 
+/* The answers to the changes between timed calls assume that a change moves one term of a row. */
+static void require_distinct_terms(const rb_sweep_input *input) {
+    if (rb_shape_repeats_in_row(&input->problem.shape)) {
+        rb_fail(RB_EXIT_USAGE,
+                "can't time %s: a reduced axis has the stride 0, and timed calls can't be checked "
+                "on rows that repeat an element. Choose other axes, or use `verify`",
+                (char *)rb_keep(rb_input_title(input)));
+    }
+}
+
 static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type type,
                        const rb_segment *segment) {
     const rb_axes *axes = sweep->axes;
@@ -108,6 +119,7 @@ static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type t
             .data = axes->file ? rb_file_name(axes->given.input) : rb_data_names[data]};
         rb_choose_data(&input.problem, data);
         input.problem.offset = axes->offsets.items[i / sizes % axes->offsets.count];
+        require_distinct_terms(&input);
         add_input(sweep, input);
     }
 }

@@ -14,12 +14,13 @@ char *rb_input_title(const rb_sweep_input *input) {
     }
     const rb_tensor *tensor = &input->problem.shape.given;
     const char *type = rb_type_names[input->problem.recipe.type];
-    const rb_order order = rb_order_of(tensor);
-    if (tensor->rank > 1 || order != RB_C_ORDER) {
-        const char *name = order == RB_F_ORDER ? "Fortran order" : rb_order_names[order];
+    const rb_strides_text order = rb_order_text(tensor);
+    if (tensor->rank > 1 || *order.text) {
+        const char *name = rb_order_of(tensor) == RB_F_ORDER ? "Fortran order" : order.text;
+        const char *before = rb_order_of(tensor) == RB_C_ORDER ? ", strides " : ", ";
         return rb_format("%s %s of %s %s, axes %s%s%s%s", type, input->operation->name,
                          rb_shape_text(tensor).text, input->data, rb_axes_text(tensor, "+").text,
-                         order == RB_C_ORDER ? "" : ", ", order == RB_C_ORDER ? "" : name, offset);
+                         *name ? before : "", name, offset);
     }
     return rb_format("%s %s of %s %s%s%s%s", type, input->operation->name,
                      rb_count_text(rb_tensor_elements(tensor)).text, input->data,

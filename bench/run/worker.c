@@ -20,7 +20,9 @@ static void work_input(rb_worker *self, const rb_sweep_input *input, rb_ragged_r
         return;
     }
     /* Ahead of anything that takes time or host memory in proportion to the size. */
-    if (problem.shape.n > self->stage.info->memory_bytes / rb_element_bytes(&problem)) {
+    const int64_t most =
+        problem.shape.n > problem.shape.span ? problem.shape.n : problem.shape.span;
+    if (most > self->stage.info->memory_bytes / rb_element_bytes(&problem)) {
         rb_stage_or_skip(self, input, NULL, 0);
         return;
     }

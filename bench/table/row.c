@@ -28,7 +28,7 @@ rb_row rb_empty_row(void) {
 }
 
 bool rb_row_is_tensor(const rb_row *row) {
-    return strchr(row->shape, 'x') != NULL;
+    return strchr(row->shape, 'x') != NULL || *row->strides;
 }
 
 static bool left_to_strategy(const char *axis) {

@@ -45,7 +45,7 @@ typedef struct rb_row {
     int64_t schema;
     const char *device, *backend, *strategy, *type, *op, *data;
     int64_t n;
-    const char *shape, *axes, *segment;
+    const char *shape, *axes, *strides, *segment;
     int64_t offset;
     const char *block, *grid, *items, *params, *mode;
 
@@ -70,13 +70,15 @@ typedef struct rb_row {
     const char *shard, *version, *driver, *toolkit, *library, *build, *compile_flags, *command;
 
     const char *shared_doubt; /* not a column: what other rows show of this strategy, or NULL */
+    bool lacks_strides;       /* not a column: its file is older than the column `strides` */
 } rb_row;
 
 /* Every cell empty. */
 rb_row rb_empty_row(void);
 void rb_clear_cell(rb_row *row, const rb_column *column);
 
-/* True for a shape of two or more axes. One axis is a whole array, as if `shape` were empty. */
+/* True for a shape of two or more axes, or with strides. Any other is a whole array, as if `shape`
+ * were empty. */
 bool rb_row_is_tensor(const rb_row *row);
 
 /* True where the strategy chose its own launch shape, or has none. */

@@ -76,11 +76,10 @@ static int calls_for(const rb_verify_input *input) {
     return (input->pattern < RB_DATA_COUNT ? RANDOM_DATA_CALLS : USUAL_CALLS) / divisor;
 }
 
-/* An edit must change one element, and finds its neighbours further on in memory. */
+/* An edit must change one term of a row. */
 static bool can_audit(const rb_stage *stage) {
-    const rb_geometry *shape = &stage->problem.shape;
-    return !stage->bare && stage->problem.op != RB_USER_OP && !rb_shape_is_reversed(shape) &&
-           !rb_shape_is_broadcast(shape);
+    return !stage->bare && stage->problem.op != RB_USER_OP &&
+           !rb_shape_repeats_in_row(&stage->problem.shape);
 }
 
 static void audit(rb_examiner *examiner, const rb_verify_case *one, rb_trial *trial,

@@ -40,11 +40,11 @@ static void print_option(FILE *stream, const char *name, const char *value) {
 static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
     const rb_tensor *tensor = &input->shape.tensor;
-    const rb_order order = rb_order_of(tensor);
+    const rb_strides_text order = rb_order_text(tensor);
     if (axes->file) {
         print_option(stream, "input", axes->given.input);
     } else {
-        print_option(stream, tensor->rank > 1 || order != RB_C_ORDER ? "shapes" : "sizes",
+        print_option(stream, tensor->rank > 1 || *order.text ? "shapes" : "sizes",
                      rb_shape_text(tensor).text);
     }
     if (axes->file && axes->given.axes) {
@@ -54,8 +54,8 @@ static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_case 
     } else if (!axes->file && tensor->rank > 1) {
         print_option(stream, "axes", rb_axes_text(tensor, "+").text);
     }
-    if (!axes->file && order != RB_C_ORDER) {
-        print_option(stream, "order", rb_order_names[order]);
+    if (!axes->file && *order.text) {
+        print_option(stream, "order", order.text);
     }
     if (input->segment.name) {
         print_option(stream, "segments", input->segment.argument);

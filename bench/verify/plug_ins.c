@@ -19,7 +19,7 @@ static const char *appended(const char *list, const char *name) {
 static rb_axes battery_axes(rb_axes axes) {
     rb_axis_texts *given = &axes.given;
     given->sizes = given->shapes = given->axes = given->cases = given->input = NULL;
-    given->segments = given->offsets = given->types = given->ops = NULL;
+    given->order = given->segments = given->offsets = given->types = given->ops = NULL;
     axes.file = NULL;
     for (size_t i = 0; i < axes.types.count; i++) {
         given->types = appended(given->types, rb_type_names[axes.types.items[i]]);
@@ -28,7 +28,7 @@ static rb_axes battery_axes(rb_axes axes) {
         given->ops = appended(given->ops, axes.operations.items[i].name);
     }
     /* Alone, it is every one. */
-    given->ops = strcmp(given->ops, "all") == 0 ? "all,all" : given->ops;
+    given->ops = given->ops && strcmp(given->ops, "all") == 0 ? "all,all" : given->ops;
     return axes;
 }
 

@@ -12,8 +12,8 @@ from typing import Any
 from . import _program
 from ._dtypes import spelled
 
-# What joins the numbers of a tuple that is one item: (8192, 8192), or the axes (0, 2, 3).
-_JOINTS = {"shapes": "x", "axes": "+"}
+# What joins the numbers of a tuple that is one item: (8192, 8192), the axes (0, 2, 3), or strides.
+_JOINTS = {"shapes": "x", "axes": "+", "order": "x"}
 REPEATED = ("plugin", "param", "define", "include", "compile_flags", "link", "cccl")
 
 

@@ -1,9 +1,11 @@
 """Shapes, axes and parameters in every analysis command."""
 
+import csv
 import re
 import subprocess
 
 import synthetic
+from arrays import np, save
 from harness import ROOT, main, read_rows
 from made_up_runs import AnalysisTest
 from report_pages import ReportTest
@@ -39,6 +41,42 @@ class Commands(AnalysisTest):
         cases = self.compare(tensors(), tensors(("a", "1024x1024", "1")), status=1)["cases"]
         self.assertEqual([case["verdict"] for case in cases], ["slower"] + ["same"] * 5)
         self.assertEqual((cases[0]["shape"], cases[0]["axes"]), ("1024x1024", "1"))
+
+    def test_strides_make_another_case(self):
+        def views(*times):
+            strides = ("", "1 1024", "'-1024 -1")
+            return [tensor("a", "1024x1024", "0", t, strides=s) for s, t in zip(strides, times)]
+
+        cases = self.compare(views(5, 7, 9), views(5, 9, 7), status=1)["cases"]
+        verdicts = {case.get("strides"): case["verdict"] for case in cases}
+        self.assertEqual(verdicts, {None: "same", "1 1024": "slower", "-1024 -1": "faster"})
+        self.assertIn("/axes:0/strides:1x1024/", cases[0]["key"])
+        named = {line[1] for line in self.best(views(5, 7, 9))[1:]}
+        self.assertEqual(named, {"0", "0, strides 1 1024", "0, strides -1024 -1"})
+
+    def test_one_axis_with_a_stride_is_not_a_whole_array(self):
+        rows = [tensor("a", "1024", "0", 5), tensor("a", "1024", "0", 9, strides="2.0")]
+        cases = self.compare(rows, rows)["cases"]
+        self.assertEqual({case.get("strides") for case in cases}, {None, "2"})
+
+    def test_strides_must_fit_the_shape(self):
+        for strides in ("1", "1 2 3", "1 x", "1 2-3"):
+            file = self.save("in.csv", [tensor("a", "8x8", "0", 5, strides=strides)])
+            self.assert_refused("best", file, naming="strides")
+
+    def test_a_baseline_without_strides_still_serves_for_a_fortran_file(self):
+        name = save(self, np.ones((4, 5), "f4", order="F"))
+        (new,) = self.sweep("--strategies=cpu-any-shape", "--input", name, "--axes=0")
+        self.assertEqual(new["strides"], "1 4")
+        for file, columns in ("old.csv", set(new) - {"strides"}), ("c.csv", set(new)):
+            with open(self.folder / file, "w", newline="") as stream:
+                writer = csv.DictWriter(stream, sorted(columns), extrasaction="ignore")
+                writer.writeheader()
+                writer.writerow({**new, "strides": "", "run": "earlier"})
+        said = self.reducebench("compare", "old.csv", "sweep.csv", "--all", "--allow-undecided")
+        self.assertIn("strides=1x4", said.stdout)
+        self.reducebench("history", "old.csv", "sweep.csv")
+        self.assert_refused("compare", "c.csv", "sweep.csv", naming="no case in common")
 
     def test_the_gate_tells_parameters_apart(self):
         cases = self.compare(variants(t64=5, t128=9), variants(t64=9, t128=5), status=1)["cases"]

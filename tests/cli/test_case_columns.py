@@ -32,9 +32,6 @@ class CaseColumns(ProgramTest):
 
     def test_a_cell_that_would_change_the_case_is_refused(self):
         for column, cell in (
-            ("strides", "1 4"),
-            ("strides", "20 4"),
-            ("strides", "5 1 1"),
             ("stride", "1"),
             ("order", "f"),
             ("layout", "channels_last"),
@@ -55,8 +52,8 @@ class CaseColumns(ProgramTest):
         self.assertEqual(shapes, ["1x6", "2x3", "4x5", "7"])
 
     def test_a_joined_file_has_its_own_columns(self):
-        lines = [f"{HEADER},note", "sum,f32,2x3,0", f"{HEADER},strides", "sum,f32,4x5,0,1 4"]
-        self.refused(*lines, naming="line 4: a file of cases can't give strides")
+        lines = [f"{HEADER},note", "sum,f32,2x3,0", f"{HEADER},offset", "sum,f32,4x5,0,1"]
+        self.refused(*lines, naming="line 4: a file of cases can't give offset")
 
     def test_any_other_column_is_named(self):
         file = self.write(f"{HEADER},transposed", "sum,f32,4x5,0,yes")

@@ -42,9 +42,9 @@ static void assert_agrees_with_reference(const rb_edits *edits, int edit, uint32
     rb_problem whole = edits->problem;
     const rb_type type = whole.recipe.type;
     const int inputs = rb_input_count(&whole);
-    rb_array array = {.data = rb_allocate((size_t)(inputs * whole.shape.n), sizeof(uint64_t))};
+    rb_array array = {.data = rb_allocate((size_t)(inputs * whole.shape.span), sizeof(uint64_t))};
     for (int input = 0; input < inputs; input++) {
-        char *to = (char *)array.data + (size_t)(input * whole.shape.n) * rb_type_size(type);
+        char *to = (char *)array.data + (size_t)(input * whole.shape.span) * rb_type_size(type);
         const rb_source source = rb_source_of(&whole, input);
         rb_cpu_device.generate(to, &source.recipe);
         for (int64_t k = 0; k < edits->place_count; k++) {
@@ -67,6 +67,9 @@ static rb_geometry random_shape(int kind, bool scans, rb_ragged_rows *rows, uint
     *rows = rb_skewed_rows(n, length, RB_SOME_EMPTY, *random);
     rb_tensor tensor = kind == 2 ? rb_flat_tensor(n) : random_tensor(random, 12, scans);
     tensor.scans = scans;
+    const rb_tensor view = rb_laid_out(tensor, rb_random_next(random) % RB_ORDER_COUNT);
+    const rb_geometry of_view = rb_tensor_geometry(&view, false);
+    tensor = kind == 2 || rb_shape_repeats_in_row(&of_view) ? tensor : view;
     switch (kind) {
     case 0: return rb_segment_geometry(n, length, scans);
     case 1: return rb_ragged_geometry(n, rows, scans);
@@ -172,12 +175,33 @@ TEST(down_columns_no_long_run_of_the_input_or_the_outputs_goes_unedited) {
     rb_edits_free(&edits);
 }
 
+TEST(every_part_of_a_reversed_or_broadcast_view_is_edited_and_checked) {
+    enum { SIDE = 4096, SHARES = 32 };
+    rb_edits edits = {0};
+    for (rb_order order = RB_REVERSED; order <= RB_BROADCAST; order++) {
+        rb_tensor tensor = rb_laid_out(rb_dense_tensor(2, (int64_t[]){SIDE, SIDE}, false), order);
+        tensor.axes = RB_BIT(1);
+        rb_problem problem = {.recipe.type = RB_I8};
+        rb_problem_reshape(&problem, rb_tensor_geometry(&tensor, false));
+        rb_plan_proof_edits(&edits, &problem, 1);
+        uint32_t of_input = 0;
+        uint32_t of_outputs = 0;
+        for (int k = 0; k < RB_MOST_PLACES; k++) {
+            of_input |= RB_BIT(edits.places[k] * SHARES / problem.shape.span);
+            of_outputs |= RB_BIT(edits.witnesses[k % edits.witness_count] * SHARES / SIDE);
+        }
+        assert_int_equal(of_input & of_outputs, UINT32_MAX);
+    }
+    rb_edits_free(&edits);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answers_of_an_edit_are_those_of_the_edited_input),
         cmocka_unit_test(nearly_every_edit_moves_the_answer),
         cmocka_unit_test(no_long_run_of_the_input_goes_unedited),
         cmocka_unit_test(down_columns_no_long_run_of_the_input_or_the_outputs_goes_unedited),
+        cmocka_unit_test(every_part_of_a_reversed_or_broadcast_view_is_edited_and_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "support/output_file.h"
+#include "table/read/shape_cells.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,6 +82,10 @@ rb_exit rb_compare_command(int argc, char **argv) {
         rb_select_rows(&tables[i], conditions, files.items[i]);
     }
     const size_t last = files.count - 1;
+    for (size_t i = 0; i < files.count; i++) {
+        rb_infer_strides(tables[i].items, tables[i].count, tables[last - i].items,
+                         tables[last - i].count);
+    }
     if (pairs.count > 0) {
         paired[0] = side_of_pairs(&tables[0], files.items[0], pairs, false);
         paired[1] = side_of_pairs(&tables[last], files.items[last], pairs, true);

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "support/output_file.h"
+#include "table/read/shape_cells.h"
 
 #include <stdlib.h>
 
@@ -54,6 +55,7 @@ rb_exit rb_history_command(int argc, char **argv) {
     for (size_t i = 0; i < files.count; i++) {
         rb_read_results(&table, files.items[i]);
     }
+    rb_infer_strides(table.items, table.count, table.items, table.count);
     rb_history history;
     rb_error error;
     if (!rb_find_history(table.items, table.count, settings, &history, &error)) {

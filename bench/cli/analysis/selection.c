@@ -3,6 +3,7 @@
 #include "analyze/doubt.h"
 #include "analyze/timestamp.h"
 #include "cli/analysis/arguments.h"
+#include "table/read/shape_cells.h"
 
 #include <stdlib.h>
 
@@ -38,6 +39,7 @@ rb_table rb_read_selection(rb_strings paths, const rb_filter *filter, size_t *en
     if (table.count == 0) {
         rb_fail(RB_EXIT_USAGE, "%s has a header but no rows", paths.items[0]);
     }
+    rb_infer_strides(table.items, table.count, table.items, table.count);
     /* Before the filter, which may drop the row that shows a failure. */
     rb_share_doubts(table.items, table.count);
     const char *source = paths.count == 1 ? paths.items[0] : "the files";

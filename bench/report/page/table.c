@@ -76,7 +76,8 @@ static size_t write_group(FILE *body, words *known, const rb_group *group, bool 
                                  first->segment,
                                  first->mode,
                                  is_tensor ? first->shape : "",
-                                 is_tensor ? first->axes : ""};
+                                 is_tensor ? first->axes : "",
+                                 first->strides};
     fputc('[', body);
     for (size_t i = 0; i < RB_COUNT(texts); i++) {
         fprintf(body, "%d,", place_of(known, texts[i]));

@@ -7,15 +7,15 @@ function readRows({ groups, words }) {
   const rows = [];
   const outcomes = words.map((word) => word.split("\t"));
   for (const group of groups) {
-    const [device, type, op, data, segment, mode, shape, axes] = group.slice(0, 8).map((at) => words[at]);
-    const offset = group[8];
-    for (const [n, bytes, baseline, ceiling, ...cells] of group.slice(9)) {
+    const [device, type, op, data, segment, mode, shape, axes, strides] = group.slice(0, 9).map((at) => words[at]);
+    const offset = group[9];
+    for (const [n, bytes, baseline, ceiling, ...cells] of group.slice(10)) {
       for (let i = 0; i < cells.length; i += 4) {
         const [status, launch, repeatable, ...note] = outcomes[cells[i + 1]];
         const time = cells[i + 2];
         const perTime = (value) => (value && time && bytes !== null ? value / time : null);
         rows.push({
-          device, type, op, data, segment, mode, shape, axes, offset, n, status, launch, repeatable, time,
+          device, type, op, data, segment, mode, shape, axes, strides, offset, n, status, launch, repeatable, time,
           strategy: words[cells[i]],
           bandwidth: perTime(bytes / 1000),
           speedup: perTime(baseline),
@@ -47,6 +47,7 @@ const COLUMNS = [
   { key: "data", title: "Data", filter: true },
   { key: "shape", title: "Shape", filter: true },
   { key: "axes", title: "Axes", filter: true },
+  { key: "strides", title: "Strides", filter: true },
   { key: "segment", title: "Rows", filter: true },
   { key: "offset", title: "Offset", filter: true, show: String },
   { key: "n", title: "Elements", filter: true, always: true, show: countText },

@@ -70,6 +70,10 @@ static const char *read_text(rb_cell_reader *reader, const rb_column *column, co
             IS(column, shape) ? rb_read_shape(text, plain) : rb_read_axes(text, plain);
         return fault ? fault : keep_text(reader, plain, cell);
     }
+    if (IS(column, strides)) {
+        const char *fault = rb_read_strides(text, plain);
+        return fault ? fault : keep_text(reader, plain, cell);
+    }
     if (IS(column, timestamp) && rb_read_date(text, plain)) {
         return keep_text(reader, plain, cell);
     }

@@ -126,6 +126,7 @@ static bool seek_header(reader *in) {
             in->line += skipped;
             in->cells.marks = rb_find_marks(&in->header, in->record.end, in->limit);
             in->fields = rb_empty_row();
+            in->fields.lacks_strides = !rb_header_column(&in->header, "strides");
             in->earlier.cells.count = 0;
             rb_find_lost_axes(&in->lost_axes, &in->header);
             return true;

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,9 +58,45 @@ const char *rb_read_axes(const char *text, rb_plain_text plain) {
     return NULL;
 }
 
+const char *rb_read_strides(const char *text, rb_plain_text plain) {
+    enum { MOST_DIGITS = 17 };
+    const char *at = text + (*text == '\'');
+    int64_t only = 0;
+    if (!strchr(at, ' ') && !rb_read_integer(at, &only)) {
+        snprintf(plain, sizeof(rb_plain_text), "%" PRId64, only);
+        return NULL;
+    }
+    for (size_t used = 0; used + MOST_DIGITS + 3 < sizeof(rb_plain_text); at += strspn(at, " ")) {
+        const size_t width = strspn(at + (*at == '-'), digits);
+        if (width == 0 || width > MOST_DIGITS) {
+            break;
+        }
+        char *end = NULL;
+        used += (size_t)sprintf(plain + used, "%s%lld", used ? " " : "", strtoll(at, &end, 10));
+        if (!*end) {
+            return NULL;
+        }
+        at = *end == ' ' ? end : "";
+    }
+    return "is not a list of strides such as 802816 1 14336 256";
+}
+
+static size_t count_of(char mark, const char *text) {
+    size_t count = 0;
+    for (; *text; text++) {
+        count += *text == mark;
+    }
+    return count;
+}
+
 bool rb_check_shape(const rb_row *row, rb_error *error) {
     if (!*row->shape != !*row->axes) {
         return rb_error_set(error, "only one of shape and axes is given");
+    }
+    if (*row->strides &&
+        (!*row->shape || count_of(' ', row->strides) != count_of('x', row->shape))) {
+        return rb_error_set(error, "the strides %s are not one for each axis of the shape '%s'",
+                            row->strides, row->shape);
     }
     if (!*row->shape) {
         return true;
@@ -83,4 +120,24 @@ bool rb_check_shape(const rb_row *row, rb_error *error) {
     const int last_axis = row->axes[strlen(row->axes) - 1] - '0';
     return last_axis < rank ||
            rb_error_set(error, "the shape %s has no axis %d", row->shape, last_axis);
+}
+
+static bool is_same_input(const rb_row *a, const rb_row *b) {
+    return strcmp(a->data, b->data) == 0 && strcmp(a->shape, b->shape) == 0;
+}
+
+void rb_infer_strides(rb_row *rows, size_t count, const rb_row *newer, size_t newer_count) {
+    const rb_row *last = NULL;
+    for (rb_row *row = rows; row < rows + count; row++) {
+        /* No kind of generated data has a dot in its name. */
+        if (!row->lacks_strides || !strchr(row->data, '.') || !rb_row_is_tensor(row)) {
+            continue;
+        }
+        const rb_row *source = last && is_same_input(last, row) ? last : NULL;
+        for (size_t i = 0; i < newer_count && !source; i++) {
+            source = !newer[i].lacks_strides && is_same_input(&newer[i], row) ? &newer[i] : NULL;
+        }
+        row->strides = source ? source->strides : "";
+        last = row;
+    }
 }
