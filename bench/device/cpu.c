@@ -1,5 +1,6 @@
 #include "device/device.h"
 
+#include "model/drawing.h"
 #include "support/clock.h"
 #include "support/digest.h"
 #include "support/float_state.h"
@@ -134,7 +135,7 @@ static void cpu_copy(void *to, const void *from, size_t bytes) {
 }
 
 /* A run of equal elements is copied, as the largest inputs are nearly all such runs. */
-static inline void generate_as(rb_type type, char *to, rb_recipe recipe, int64_t i, int64_t end) {
+static inline void generate_runs(rb_type type, char *to, rb_recipe recipe, int64_t i, int64_t end) {
     const size_t size = rb_type_size(type);
     recipe.type = type;
     for (int64_t run; i < end; i += run) {
@@ -146,13 +147,32 @@ static inline void generate_as(rb_type type, char *to, rb_recipe recipe, int64_t
     }
 }
 
-#define GENERATE_CASE(_, constant, ...)                                                            \
-    case constant: generate_as(constant, to, *recipe, first, end); break;
+static inline void generate_batches(rb_type type, char *to, const rb_recipe *recipe, int64_t i,
+                                    int64_t end) {
+    enum { BATCH = 256 };
+    int64_t at[BATCH];
+    uint64_t bits[BATCH];
+    for (; i < end; i += BATCH) {
+        const int count = (int)least(BATCH, end - i);
+        for (int k = 0; k < count; k++) {
+            at[k] = i + k;
+        }
+        rb_draw(recipe, at, count, bits);
+        for (int k = 0; k < count; k++) {
+            rb_store_bits(type, to, i + k, bits[k]);
+        }
+    }
+}
 
 /* Flattened, so that each copy of the loop has its type as a constant. */
 __attribute__((flatten, noinline)) static void generate_stretch(char *to, const rb_recipe *recipe,
                                                                 int64_t first, int64_t end) {
-    switch (recipe->type) { RB_TYPE_TABLE(GENERATE_CASE, ) }
+    const rb_data kind = recipe->kind;
+    if (kind == RB_ONES || kind == RB_CONSTANT || (kind == RB_COMB && recipe->stride > 1)) {
+        RB_WITH_CONSTANT_TYPE(recipe->type, generate_runs, to, *recipe, first, end);
+    } else {
+        RB_WITH_CONSTANT_TYPE(recipe->type, generate_batches, to, recipe, first, end);
+    }
 }
 
 static void cpu_generate(void *to, const rb_recipe *recipe) {

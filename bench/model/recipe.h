@@ -50,6 +50,15 @@ RB_SHARED uint64_t rb_uniform_bits(rb_type type, uint64_t random) {
     return rb_bits_of(type, (double)(int64_t)(random >> dropped << (dropped - 1)) * 0x1p-63);
 }
 
+/* All ones or zero. A branch on a random bit would double the cost of an element on the host. */
+RB_SHARED uint64_t rb_coin_mask(uint64_t random) {
+    return 0 - (random & 1);
+}
+
+RB_SHARED uint64_t rb_signed_bits(rb_type type, uint64_t random) {
+    return rb_uniform_bits(type, random) ^ (rb_coin_mask(random) & rb_sign_bit(type));
+}
+
 /* The sum of 16 random nibbles and a random fraction: within 6.5 deviations, and near Gaussian. */
 RB_SHARED uint64_t rb_normal_bits(rb_type type, uint64_t random) {
     const uint64_t nibbles = 0x0f0f0f0f0f0f0f0fU;
@@ -135,7 +144,8 @@ RB_SHARED uint64_t rb_small_bits(const rb_recipe *recipe, uint64_t random) {
     const uint64_t level = rb_level(recipe, random);
     const uint64_t bits =
         recipe->kind == RB_SUBNORMALS ? level : rb_steps_bits(recipe->type, (int64_t)level);
-    return recipe->both_signs && (random & 1) ? rb_negated(recipe->type, bits) : bits;
+    const uint64_t other = recipe->both_signs ? rb_negated(recipe->type, bits) : bits;
+    return bits ^ ((bits ^ other) & rb_coin_mask(random));
 }
 
 /* Neighbours differ in their last bit, so no difference is zero. The type holds each exactly. */
@@ -148,7 +158,7 @@ RB_SHARED uint64_t rb_drawn_bits(const rb_recipe *recipe, int64_t i, uint64_t ra
     const rb_type type = recipe->type;
     switch (recipe->kind) {
     case RB_UNIFORM: return rb_uniform_bits(type, random);
-    case RB_SIGNED: return rb_uniform_bits(type, random) ^ (random & 1 ? rb_sign_bit(type) : 0);
+    case RB_SIGNED: return rb_signed_bits(type, random);
     case RB_NORMAL: return rb_normal_bits(type, random);
     case RB_ONES: return rb_bits_of(type, 1);
     case RB_RAMP: return rb_bits_of(type, (double)((uint64_t)i & rb_precision_mask(type)));

@@ -8,6 +8,20 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* Calls function(type, ...) from a case for each type, so that a flattened caller has a copy of it
+ * for each. Under sanitizers those copies would take minutes to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__clang_analyzer__)
+#define RB_WITH_CONSTANT_TYPE(type, function, ...) function(type, __VA_ARGS__)
+#else
+#define RB_WITH_CONSTANT_TYPE(type, ...)                                                           \
+    switch (type) { RB_TYPE_TABLE(RB_TYPE_CASE, (__VA_ARGS__)) }
+#define RB_TYPE_CASE(call, constant, ...)                                                          \
+    case constant: RB_CALL_LISTED(constant, RB_UNLISTED call); break;
+#define RB_UNLISTED(...) __VA_ARGS__
+#define RB_CALL_LISTED(...) RB_CALL_WITH(__VA_ARGS__)
+#define RB_CALL_WITH(type, function, ...) function(type, __VA_ARGS__)
+#endif
+
 RB_SHARED bool rb_is_float(rb_type type) {
     return (RB_BIT(type) & RB_EVERY_FLOAT) != 0;
 }

@@ -1,6 +1,7 @@
 #include "check/problem.h"
 #include "check/proof.h"
 #include "check/rows.h"
+#include "model/drawing.h"
 #include "support/flat_problem.h"
 #include "support/unit.h"
 #include "verify/patterns.h"
@@ -137,6 +138,33 @@ TEST(the_data_of_released_types_never_changes) {
     }
 }
 
+TEST(a_batch_has_the_elements_that_are_drawn_one_at_a_time) {
+    enum { BATCH = 99 };
+    int64_t at[BATCH];
+    for (int k = 0; k < BATCH; k++) {
+        at[k] = 2000 + k * 7 % 90; /* out of order, and some twice */
+    }
+    for (int turn = 0; turn < RB_TYPE_COUNT * (RB_CLUSTER + 1) * 8; turn++) {
+        const rb_recipe recipe = {.type = (rb_type)(turn / 8 % RB_TYPE_COUNT),
+                                  .kind = (rb_data)(turn / 8 / RB_TYPE_COUNT),
+                                  .seed = (uint64_t)turn,
+                                  .count = COUNT,
+                                  .stride = turn & 1 ? 3 : 1,
+                                  .levels = 3,
+                                  .both_signs = turn & 2,
+                                  .sifts = turn & 4,
+                                  .zero_share = UINT64_MAX / 3,
+                                  .planted = turn % (RB_MAX_PLANTED + 1),
+                                  .planted_at = {2007, 5, 2007, 2001},
+                                  .planted_bits = {11, 12, 13, 14}};
+        uint64_t bits[BATCH];
+        rb_draw(&recipe, at, BATCH, bits);
+        for (int k = 0; k < BATCH; k++) {
+            assert_int_equal(bits[k], rb_recipe_bits(&recipe, at[k]));
+        }
+    }
+}
+
 static bool holds_only_tiny(rb_recipe recipe, int64_t n, double planted_last) {
     rb_problem problem = {.recipe = recipe};
     make_flat(&problem, n);
@@ -160,6 +188,7 @@ int main(void) {
         cmocka_unit_test(the_8_bit_floats_span_their_range),
         cmocka_unit_test(integers_span_their_type),
         cmocka_unit_test(a_recipe_admits_what_it_holds_and_its_runs_are_runs),
+        cmocka_unit_test(a_batch_has_the_elements_that_are_drawn_one_at_a_time),
         cmocka_unit_test(one_ordinary_value_makes_an_input_more_than_tiny),
         cmocka_unit_test(generated_rows_are_skewed_cover_the_input_and_include_empty_ones),
         cmocka_unit_test(the_data_of_released_types_never_changes)};
