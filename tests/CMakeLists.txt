@@ -65,8 +65,8 @@ else()
 endif()
 
 # The longest start first, so that the last test doesn't run alone.
-foreach(long cli/test_battery cli/test_cheats cli/test_classic_cases cli/test_verify
-    project/test_docs project/test_clone project/test_wheel)
+foreach(long cli/test_battery cli/test_cheats cli/test_operators cli/test_subtle_faults
+    cli/test_verify project/test_docs project/test_clone project/test_library project/test_wheel)
   if(TEST ${long})
     set_tests_properties(${long} PROPERTIES COST 100)
   endif()

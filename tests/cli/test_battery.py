@@ -1,7 +1,7 @@
 """The battery catches faults that only rare values or huge inputs show."""
 
 from harness import TEST_PLUGINS, ProgramTest, main
-from verify_checks import failures, reproduce
+from verify_checks import FEW_SIZES, failures, reproduce
 
 BIT_ORDER = ["--plugin", TEST_PLUGINS / "bit_order.c", "--suite=quick"]
 FLOATS = ["f16", "bf16", "f32", "f64"]
@@ -16,7 +16,7 @@ class RareValues(ProgramTest):
             self.assertIn(cause, reproduce(self, failure, env)["cause"])
 
     def test_without_a_fault_it_passes(self):
-        self.assertRegex(self.verify(*BIT_ORDER), "^passed +bit-order ")
+        self.assertRegex(self.verify(*BIT_ORDER, FEW_SIZES), "^passed +bit-order ")
 
     def test_a_nan_of_any_sign_or_payload_must_win(self):
         for fault in "negative", "negative-tail", "signalling", "low-payload", "all-ones":

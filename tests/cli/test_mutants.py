@@ -2,7 +2,7 @@
 
 from arrays import save
 from harness import ROOT, TEST_PLUGINS, ProgramTest, main
-from verify_checks import failures, reproduce
+from verify_checks import FEW_SIZES, failures, reproduce
 
 MUTANT = ["--plugin", TEST_PLUGINS / "mutant.c"]
 # The fewest elements that can show the fault, and words of the likely cause.
@@ -27,7 +27,7 @@ LOSES_THE_SECOND = "OUT = total - (call->what->n > 2 ? ((const float *)call->inp
 
 class Mutants(ProgramTest):
     def test_without_a_fault_it_passes(self):
-        self.assertRegex(self.verify(*MUTANT, "--suite=quick"), "^passed +mutant .*\n1 passed")
+        self.assertRegex(self.verify(*MUTANT, FEW_SIZES), "^passed +mutant .*\n1 passed")
 
     def test_each_fault_is_caught_shrunk_explained_and_reproduced(self):
         for fault, (n, cause) in FAULTS.items():

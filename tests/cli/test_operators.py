@@ -1,6 +1,7 @@
 from arrays import np, sample, save
 from harness import ProgramTest, answers, main
 from operator_checks import NUMBERS, OPERATORS, OperatorChecks
+from verify_checks import FEW_SIZES
 
 OPERATOR = """#include <reducebench/operator.h>
 typedef {type} T;
@@ -25,9 +26,19 @@ class OnCpu(OperatorChecks, ProgramTest):
         self.assert_answer(rows, int((array[900:] % 2 == 0).sum()))
 
     def test_the_examples_pass_the_battery(self):
-        for example in ("count_even.c", "mean_variance.c", "root_mean_square.c", "affine.c"):
-            report = self.verify("--plugin", OPERATORS / example, "--suite=quick")
-            self.assertRegex(report, r"passed +cpu-serial +\d{3,} cases right \(")
+        """A strategy takes the same paths with any operator, so they all go to the one that needs
+        its elements in order. The others get each class of shape, and a size for rounding."""
+        report = self.verify("--plugin", OPERATORS / "affine.c", "--suite=quick")
+        self.assertRegex(report, r"passed +cpu-serial +\d{3,} cases right \(")
+        for example in "count_even.c", "mean_variance.c", "root_mean_square.c":
+            for shapes in (
+                [FEW_SIZES],
+                ["--sizes=1200007", "--data=uniform,signed", "--offsets=0"],
+                ["--sizes=1031", "--segments=32,ragged-3"],
+                ["--shapes=7x129x3", "--axes=0,1,0+2"],
+            ):
+                report = self.verify("--plugin", OPERATORS / example, *shapes)
+                self.assertRegex(report, r"passed +cpu-(serial|any-shape) +[1-9]\d* cases right")
 
     def test_a_file_must_hold_whole_elements_of_the_operators_type(self):
         for array in (np.ones(4, "f4"), np.ones(3, "i4")):

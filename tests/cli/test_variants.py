@@ -6,6 +6,7 @@ import shlex
 import subprocess
 
 from harness import ROOT, TEST_PLUGINS, ProgramTest, main, read_rows
+from verify_checks import FEW_SIZES
 
 TUNABLE = ["--plugin", TEST_PLUGINS / "tunable.c", "--strategies=tunable"]
 TEMPLATE = (ROOT / "strategies/template/cpu.c").read_text()
@@ -76,7 +77,7 @@ class Macros(VariantTest):
         rows = self.sweep(*TUNABLE, "--define=LANES=2,3,6", battery=True)
         expected = [("ok", "passed"), ("skipped", ""), ("skipped", "")]
         self.assertEqual(cells(rows, "status", "battery"), 3 * expected)
-        report = self.verify("--suite=quick", *TUNABLE, "--define=LANES=2,3,6")
+        report = self.verify(FEW_SIZES, *TUNABLE, "--define=LANES=2,3,6")
         self.assertRegex(report, "skipped +tunable LANES=3 +does not compile")
         self.assertRegex(report, "skipped +tunable LANES=6 +does not launch")
         self.assertIn("1 passed and 0 failed", report)

@@ -7,6 +7,9 @@ from harness import NEVER_DECLINE, ROOT, answers, read_rows
 from sharing import large, slow
 
 MODES = ["cold", "steady", "hot", "dirty", "host", "chained"]
+# Every kind of value, for a plug-in whose code is the same at any size, and which should pass:
+# the tests of VerifyChecks try the whole battery.
+FEW_SIZES = "--sizes=0,1,7,1031,70001"
 PITFALLS = [
     "asum-as-sum",
     "atomic-assign",
