@@ -2,6 +2,7 @@
 
 #include "model/names.h"
 #include "model/shape_text.h"
+#include "support/csv.h"
 #include "support/memory.h"
 
 #include <ctype.h>
@@ -30,15 +31,16 @@ static const struct {
 };
 
 typedef struct reader {
-    const char *path, *at;
+    const char *path, *at, *limit;
     int line, next_line;
     char separator;
-    rb_strings cells; /* of the current record; they point into `text` */
-    char *text;
+    rb_record record;
+    rb_strings cells; /* of `record`, up to the last that is not empty */
     size_t places[COLUMNS];
     rb_strings header;
 } reader;
 
+/* In lower case. */
 static char *read_text(const char *path) {
     FILE *file = fopen(path, "rbe");
     char *text = rb_keep(rb_allocate(MOST_BYTES + 2, 1));
@@ -53,60 +55,48 @@ static char *read_text(const char *path) {
     if (size > MOST_BYTES) {
         rb_fail(RB_EXIT_USAGE, "%s is larger than the limit of 1 MiB", path);
     }
+    char *to = text;
+    for (const char *at = text; *at; at++) {
+        /* A no-break space or a byte order mark counts as a space. */
+        const size_t wide = strncmp(at, "\u00a0", 2) == 0   ? 1
+                            : strncmp(at, "\ufeff", 3) == 0 ? 2
+                                                            : 0;
+        *to++ = (char)(wide ? ' ' : *at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        at += wide;
+    }
+    *to = '\0';
     return text;
 }
 
-/* The bytes of a space, a no-break space or a byte order mark; 0 for anything else. */
-static size_t blank_length(const char *at) {
-    static const char *const blanks[] = {" ", "\t", "\r", "\n", "\u00a0", "\ufeff"};
-    for (size_t i = 0; i < RB_COUNT(blanks); i++) {
-        if (strncmp(at, blanks[i], strlen(blanks[i])) == 0) {
-            return strlen(blanks[i]);
-        }
-    }
-    return 0;
-}
-
-static bool ends_line(const char *at) {
-    return *at == '\n' || (*at == '\r' && at[1] != '\n');
-}
-
-/* Copies a cell in lower case, without its quotes and outer blanks. Returns the end of the copy. */
-static char *read_cell(reader *in, char *const cell) {
-    char *to = cell;
-    char *end = cell;
-    bool is_quoted = false;
-    while (*in->at && (is_quoted || (*in->at != in->separator && !ends_line(in->at)))) {
-        const size_t blank = blank_length(in->at);
-        if (*in->at == '"') {
-            is_quoted = !is_quoted && (to == cell || in->at[-1] == '"');
-        } else if (!blank) {
-            *to++ = (char)(*in->at >= 'A' && *in->at <= 'Z' ? *in->at - 'A' + 'a' : *in->at);
+/* In place: drops quotes and outer blanks, and makes spaces of the other blanks. */
+static const char *plain_cell(char *cell) {
+    char *to = cell, *end = cell;
+    for (const char *at = cell; *at; at++) {
+        if (!strchr("\" \t\r\n", *at)) {
+            *to++ = *at;
             end = to;
-        } else if (to != cell) {
+        } else if (*at != '"' && to != cell) {
             *to++ = ' ';
         }
-        in->next_line += ends_line(in->at);
-        in->at += blank ? blank : 1;
-    }
-    if (is_quoted) {
-        rb_fail(RB_EXIT_USAGE, "%s: line %d: a quote is never closed", in->path, in->line);
     }
     *end = '\0';
-    return end + 1;
+    return cell;
 }
 
-/* Leaves out the empty cells at the end. */
+/* A quote out of place is no fault here, as titles and comments are free text. */
 static void read_record(reader *in) {
-    char *to = in->text;
+    rb_record *record = &in->record;
+    rb_record_split(record, in->at, in->limit, in->separator);
+    in->at = record->end;
     in->line = in->next_line;
-    in->cells.count = 0;
-    for (bool has_more = true; has_more; in->at += *in->at != '\0') {
-        RB_APPEND(&in->cells, to);
-        to = read_cell(in, to);
-        has_more = *in->at == in->separator;
+    in->next_line += (int)record->lines;
+    if (record->has_open_quote) {
+        rb_fail(RB_EXIT_USAGE, "%s: line %d: a quote is never closed", in->path, in->line);
     }
-    in->next_line++;
+    in->cells.count = 0;
+    for (size_t i = 0; i < record->cells.count; i++) {
+        RB_APPEND(&in->cells, plain_cell(record->text + record->cells.items[i]));
+    }
     while (in->cells.count && !*in->cells.items[in->cells.count - 1]) {
         in->cells.count--;
     }
@@ -272,7 +262,7 @@ static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
 
 rb_case_lines rb_read_case_file(const char *path) {
     reader in = {.path = path, .at = read_text(path)};
-    in.text = rb_keep(rb_allocate(strlen(in.at) + 1, 1));
+    in.limit = in.at + strlen(in.at);
     find_header(&in);
     rb_case_lines lines = {0};
     while (*in.at) {
@@ -289,6 +279,7 @@ rb_case_lines rb_read_case_file(const char *path) {
         RB_APPEND(&lines, line);
     }
     free((void *)in.cells.items);
+    rb_record_free(&in.record);
     if (lines.count == 0) {
         rb_fail(RB_EXIT_USAGE, "%s has no cases", path);
     }

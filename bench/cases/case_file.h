@@ -1,5 +1,4 @@
-/* The CSV of --cases: one case a row, in the columns op, type, shape, axes and perhaps strides.
- * It has a parser of its own, since measuring must build without libcsv. */
+/* The CSV of --cases: one case a row, in the columns op, type, shape, axes and perhaps strides. */
 #pragma once
 
 #include "model/shape.h"

@@ -123,10 +123,11 @@ TEST(any_bytes_are_written_as_utf8) {
 static void assert_split(const char *text, const char *cells, size_t lines, bool is_sound) {
     rb_record record = {0};
     assert_int_equal(!rb_record_split(&record, text, text + strlen(text), ','), is_sound);
+    char joined[32] = "";
     for (size_t i = 0; i < record.used; i++) {
-        assert_int_equal(record.text[i] ? record.text[i] : '|', cells[i]);
+        joined[i] = (char)(record.text[i] ? record.text[i] : '|');
     }
-    assert_int_equal(record.used, strlen(cells));
+    assert_string_equal(joined, cells);
     assert_int_equal(record.lines, lines);
     rb_record_free(&record);
 }
