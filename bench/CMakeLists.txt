@@ -54,7 +54,7 @@ set_target_properties(rb_driver PROPERTIES PREFIX "" OUTPUT_NAME driver
 add_dependencies(reducebench rb_driver)
 install(TARGETS rb_driver LIBRARY DESTINATION lib/reducebench)
 
-file(GLOB sources CONFIGURE_DEPENDS table/read/*.c analyze/*.c report/*.c report/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS table/read/*.c analyze/*.c analyze/*/*.c report/*.c report/*/*.c)
 if(REDUCEBENCH_ANALYSIS AND sources)
   add_library(rb_analysis STATIC ${sources})
   target_include_directories(rb_analysis SYSTEM PUBLIC "${CSV_INCLUDE_DIR}" "${JANSSON_INCLUDE_DIR}")

@@ -1,7 +1,7 @@
 /* The error rates of compare and history, on simulated runs. */
-#include "analyze/compare.h"
-#include "analyze/levels.h"
-#include "analyze/student.h"
+#include "analyze/gate/compare.h"
+#include "analyze/stats/change_points.h"
+#include "analyze/stats/student.h"
 #include "support/median.h"
 #include "support/memory.h"
 #include "support/random.h"
@@ -17,7 +17,7 @@ enum { ROUNDS = 5, MOST_CASES = 1000 };
 typedef struct machine {
     size_t cases;
     double least_noise, most_noise;
-    double stray_chance;    /* of a round that is 1% to 10% slow */
+    double outlier_chance;  /* of a round that is 1% to 10% slow */
     double two_speed_share; /* of the cases, the shortest, whose rounds are 10% slow at random */
     double tick;            /* of the timer, as a fraction of the time */
 } machine;
@@ -44,7 +44,7 @@ static rb_row measure(machine model, size_t index, double noise, const double *f
     const bool has_two_speeds = (double)index < model.two_speed_share * (double)model.cases;
     for (int i = 0; i < ROUNDS; i++) {
         double time = factors[i] * exp(noise * normal(random));
-        time *= uniform(random) < model.stray_chance ? 1.01 + 0.09 * uniform(random) : 1;
+        time *= uniform(random) < model.outlier_chance ? 1.01 + 0.09 * uniform(random) : 1;
         time *= has_two_speeds && uniform(random) < 0.5 ? 1.1 : 1;
         rounds[i] =
             (double)(index + 1) * (model.tick ? round(time / model.tick) * model.tick : time);
@@ -138,7 +138,7 @@ TEST(a_steady_machine_meets_the_targets) {
 }
 
 TEST(so_does_the_noisiest_steady_machine) {
-    assert_meets_targets(published("0.5%, no strays", (machine){50, 0.005, 0.005}));
+    assert_meets_targets(published("0.5%, no outliers", (machine){50, 0.005, 0.005}));
 }
 
 TEST(so_does_a_coarse_timer) {
@@ -182,7 +182,7 @@ static double published_rounds(const double f[ROUNDS]) {
     return stopped;
 }
 
-TEST(spread_hides_no_slowdown_and_a_stray_is_none) {
+TEST(spread_hides_no_slowdown_and_an_outlier_is_none) {
     assert_true(published_rounds((double[]){2, 2, 2, 8, 8}) >= 0.999);
     assert_true(published_rounds((double[]){1, 1, 1, 8, 8}) >= 0.999);
     assert_true(published_rounds((double[]){1, 1.2, 1.2, 1.2, 1.2}) >= 0.99);
@@ -237,7 +237,7 @@ int main(void) {
         cmocka_unit_test(noise_is_no_alarm_however_many_cases_there_are),
         cmocka_unit_test(wild_noise_is_seldom_an_alarm_and_never_a_pass),
         cmocka_unit_test(two_speeds_are_no_alarm),
-        cmocka_unit_test(spread_hides_no_slowdown_and_a_stray_is_none),
+        cmocka_unit_test(spread_hides_no_slowdown_and_an_outlier_is_none),
         cmocka_unit_test(critical_values_match_the_tables),
         cmocka_unit_test(history_finds_steps_and_drift_and_nothing_else),
     };

@@ -1,7 +1,7 @@
 /* Whatever the reader accepts can be analysed, and reads back once it is written. */
-#include "analyze/best.h"
-#include "analyze/compare_formats.h"
-#include "analyze/history_formats.h"
+#include "analyze/gate/formats.h"
+#include "analyze/history/formats.h"
+#include "analyze/rank/best.h"
 #include "fuzz.h"
 #include "table/read/reader.h"
 #include "table/writer.h"

@@ -12,6 +12,8 @@ LIBRARY = ROOT / "lib"
 LIBRARY_LAYERS = ["operators", "thread", "warp", "block", "device"]
 PUBLIC = [BENCH / "include", LIBRARY, ROOT / "strategies/include"]
 SOURCES = {".c", ".h", ".cu", ".cuh"}
+# Folders whose modules still include each other in circles. Add none.
+WITH_CIRCLES = {"cases", "check", "registry", "run", "table", "verify"}
 CUDA_HEADER = re.compile(r"cuda|cub/|cublas|thrust/|nvtx|cooperative_groups|.*\.cuh$")
 
 
@@ -76,6 +78,16 @@ class Includes(unittest.TestCase):
         }
         order = list(graphlib.TopologicalSorter(graph).static_order())
         self.assertLess(order.index("reducebench/strategy.h"), order.index("cli/run.c"))
+
+    def test_no_module_includes_itself_by_way_of_others(self):
+        graph = {}
+        for path in sources(BENCH):
+            module = path.relative_to(BENCH).with_suffix("")
+            if str(module.parent) not in WITH_CIRCLES:
+                used = {name.rpartition(".")[0] for name in includes(path, '"')}
+                graph.setdefault(str(module), set()).update(used - {str(module)})
+        order = list(graphlib.TopologicalSorter(graph).static_order())
+        self.assertLess(order.index("table/read/table"), order.index("cli/analysis/best"))
 
     def test_no_name_stands_for_two_structs(self):
         text = "".join(path.read_text() for path in sources(BENCH))

@@ -1,7 +1,7 @@
 #include "cli/analysis/arguments.h"
 
-#include "analyze/compare.h"
-#include "analyze/doubt.h"
+#include "analyze/cases/doubt.h"
+#include "analyze/gate/compare.h"
 #include "cli/options.h"
 #include "report/figures/strategy_styles.h"
 

@@ -1,4 +1,4 @@
-#include "analyze/best.h"
+#include "analyze/rank/best.h"
 #include "cli/analysis/arguments.h"
 #include "cli/analysis/selection.h"
 #include "cli/commands.h"

@@ -1,5 +1,5 @@
-#include "analyze/compare_formats.h"
-#include "analyze/pair.h"
+#include "analyze/gate/formats.h"
+#include "analyze/gate/pair.h"
 #include "cli/analysis/arguments.h"
 #include "cli/analysis/selection.h"
 #include "cli/commands.h"

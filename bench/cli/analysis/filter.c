@@ -1,6 +1,6 @@
 #include "cli/analysis/filter.h"
 
-#include "analyze/group.h"
+#include "analyze/cases/group.h"
 #include "cases/case_file.h"
 #include "model/names.h"
 #include "model/shape_text.h"

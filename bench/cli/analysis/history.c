@@ -1,4 +1,4 @@
-#include "analyze/history_formats.h"
+#include "analyze/history/formats.h"
 #include "cli/analysis/arguments.h"
 #include "cli/commands.h"
 #include "cli/options.h"
@@ -68,7 +68,7 @@ rb_exit rb_history_command(int argc, char **argv) {
     write(file.stream, &history);
     rb_output_commit(&file);
 
-    const bool fails = strict && rb_standing_findings(history.findings) > 0;
+    const bool fails = strict && rb_open_findings(history.findings) > 0;
     rb_history_free(&history);
     rb_table_free(&table);
     free(files.items);

@@ -1,4 +1,4 @@
-#include "analyze/merge.h"
+#include "analyze/convert/merge.h"
 #include "cli/analysis/arguments.h"
 #include "cli/commands.h"
 #include "cli/options.h"

@@ -1,7 +1,7 @@
 #include "cli/analysis/selection.h"
 
-#include "analyze/doubt.h"
-#include "analyze/timestamp.h"
+#include "analyze/cases/doubt.h"
+#include "analyze/cases/timestamp.h"
 #include "cli/analysis/arguments.h"
 #include "table/read/shape_cells.h"
 

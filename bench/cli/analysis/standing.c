@@ -1,5 +1,5 @@
-#include "analyze/standing.h"
-#include "analyze/statistic.h"
+#include "analyze/rank/standing.h"
+#include "analyze/rank/statistic.h"
 #include "cli/analysis/arguments.h"
 #include "cli/analysis/selection.h"
 #include "cli/commands.h"

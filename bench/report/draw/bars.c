@@ -21,24 +21,24 @@ void rb_draw_bars(rb_canvas *canvas, const rb_bars *bars, const char *axis_label
     for (const rb_bar *bar = bars->items; bar < bars->items + bars->count; bar++) {
         y += PITCH + (bar->apart ? 14 : 0);
         const double end = left + fmax(1, width * fmin(1, rb_axis_share(&axis, bar->value)));
-        rb_draw_text(canvas, (rb_spot){left - 26, y}, RB_BODY, RB_RIGHT, RB_INK, name_room,
+        rb_draw_text(canvas, (rb_xy){left - 26, y}, RB_BODY, RB_RIGHT, RB_INK, name_room,
                      bar->name.text);
-        rb_draw_marker(canvas, (rb_spot){left - 13, y}, bar->style.marker, 1.1, bar->style.colour);
+        rb_draw_marker(canvas, (rb_xy){left - 13, y}, bar->style.marker, 1.1, bar->style.colour);
         rb_draw_box(canvas, (rb_box){left, y - THICKNESS / 2.0, end, y + THICKNESS / 2.0},
                     rb_blend(bar->style.colour, RB_WHITE,
                              bar->doubted                     ? 0.85
                              : bar->style.stroke == RB_DASHED ? 0.55
                                                               : 0.1));
-        rb_draw_text(canvas, (rb_spot){end + 7, y}, RB_SMALL, RB_LEFT,
+        rb_draw_text(canvas, (rb_xy){end + 7, y}, RB_SMALL, RB_LEFT,
                      bar->ringed ? RB_ALARM : RB_MUTED, text_room, bar->text.text);
     }
     y += PITCH - 6;
-    rb_draw_line(canvas, (rb_spot){left, y}, (rb_spot){left + width, y}, RB_HAIR, RB_MUTED);
+    rb_draw_line(canvas, (rb_xy){left, y}, (rb_xy){left + width, y}, RB_HAIR, RB_MUTED);
     for (size_t i = 0; i < axis.tick_count; i++) {
         const double x = left + width * rb_axis_share(&axis, axis.ticks[i]);
-        rb_draw_x_tick(canvas, (rb_spot){x, y}, rb_tick_text(RB_SCALE_LINEAR, axis.ticks[i]).text);
+        rb_draw_x_tick(canvas, (rb_xy){x, y}, rb_tick_text(RB_SCALE_LINEAR, axis.ticks[i]).text);
     }
-    rb_draw_text(canvas, (rb_spot){left + width / 2, y + 38}, RB_SMALL, RB_CENTRE, RB_INK, INFINITY,
+    rb_draw_text(canvas, (rb_xy){left + width / 2, y + 38}, RB_SMALL, RB_CENTRE, RB_INK, INFINITY,
                  axis_label);
     canvas->height = (int)(y + 38 + RB_MARGIN);
 }

@@ -21,8 +21,8 @@ rb_canvas *rb_canvas_new(const char *title, const char *subtitle) {
         canvas->layers[i].stream = stream;
     }
     const double room = RB_CANVAS_WIDTH - 2 * RB_MARGIN;
-    rb_draw_text(canvas, (rb_spot){RB_MARGIN, 26}, RB_TITLE, RB_LEFT, RB_INK, room, title);
-    rb_draw_text(canvas, (rb_spot){RB_MARGIN, 50}, RB_BODY, RB_LEFT, RB_MUTED, room, subtitle);
+    rb_draw_text(canvas, (rb_xy){RB_MARGIN, 26}, RB_TITLE, RB_LEFT, RB_INK, room, title);
+    rb_draw_text(canvas, (rb_xy){RB_MARGIN, 50}, RB_BODY, RB_LEFT, RB_MUTED, room, subtitle);
     return canvas;
 }
 
@@ -48,20 +48,19 @@ void rb_draw_box(rb_canvas *canvas, rb_box box, rb_colour colour) {
             box.right, box.bottom, colour);
 }
 
-void rb_draw_marker(rb_canvas *canvas, rb_spot at, rb_marker marker, double size,
-                    rb_colour colour) {
+void rb_draw_marker(rb_canvas *canvas, rb_xy at, rb_marker marker, double size, rb_colour colour) {
     if (marker != RB_NO_MARKER) {
         fprintf(canvas->layers[MARKERS].stream, "%.1f\t%.1f\t%.2f\t%d\t%u\n", at.x, at.y, size,
                 (int)marker, colour);
     }
 }
 
-void rb_draw_path(rb_canvas *canvas, rb_spot to, bool starts, rb_stroke stroke, rb_colour colour) {
+void rb_draw_path(rb_canvas *canvas, rb_xy to, bool starts, rb_stroke stroke, rb_colour colour) {
     fprintf(canvas->layers[FIRST_STROKE + stroke].stream, "%s%.1f\t%.1f\t%u\n", starts ? "\n" : "",
             to.x, to.y, colour);
 }
 
-void rb_draw_line(rb_canvas *canvas, rb_spot from, rb_spot to, rb_stroke stroke, rb_colour colour) {
+void rb_draw_line(rb_canvas *canvas, rb_xy from, rb_xy to, rb_stroke stroke, rb_colour colour) {
     rb_draw_path(canvas, from, true, stroke, colour);
     rb_draw_path(canvas, to, false, stroke, colour);
 }
@@ -118,7 +117,7 @@ static rb_phrase fitted(rb_font font, double room, const char *text) {
     return shown;
 }
 
-void rb_draw_text(rb_canvas *canvas, rb_spot at, rb_font font, rb_anchor anchor, rb_colour colour,
+void rb_draw_text(rb_canvas *canvas, rb_xy at, rb_font font, rb_anchor anchor, rb_colour colour,
                   double room, const char *text) {
     if (*text) {
         FILE *stream = canvas->layers[FIRST_TEXT + 3 * font + anchor].stream;
@@ -128,9 +127,9 @@ void rb_draw_text(rb_canvas *canvas, rb_spot at, rb_font font, rb_anchor anchor,
     }
 }
 
-void rb_draw_x_tick(rb_canvas *canvas, rb_spot at, const char *label) {
-    rb_draw_line(canvas, at, (rb_spot){at.x, at.y + 4}, RB_HAIR, RB_MUTED);
-    rb_draw_text(canvas, (rb_spot){at.x, at.y + 15}, RB_SMALL, RB_CENTRE, RB_MUTED, 80, label);
+void rb_draw_x_tick(rb_canvas *canvas, rb_xy at, const char *label) {
+    rb_draw_line(canvas, at, (rb_xy){at.x, at.y + 4}, RB_HAIR, RB_MUTED);
+    rb_draw_text(canvas, (rb_xy){at.x, at.y + 15}, RB_SMALL, RB_CENTRE, RB_MUTED, 80, label);
 }
 
 rb_colour rb_blend(rb_colour from, rb_colour to, double share) {

@@ -45,9 +45,9 @@ typedef enum rb_marker {
     RB_PENTAGON
 } rb_marker;
 
-typedef struct rb_spot {
+typedef struct rb_xy {
     double x, y;
-} rb_spot;
+} rb_xy;
 
 typedef struct rb_box {
     double left, top, right, bottom;
@@ -73,18 +73,18 @@ void rb_canvas_write(rb_canvas *canvas, FILE *stream);
 void rb_canvas_free(rb_canvas *canvas);
 
 void rb_draw_box(rb_canvas *canvas, rb_box box, rb_colour colour);
-void rb_draw_marker(rb_canvas *canvas, rb_spot at, rb_marker marker, double size, rb_colour colour);
-void rb_draw_line(rb_canvas *canvas, rb_spot from, rb_spot to, rb_stroke stroke, rb_colour colour);
+void rb_draw_marker(rb_canvas *canvas, rb_xy at, rb_marker marker, double size, rb_colour colour);
+void rb_draw_line(rb_canvas *canvas, rb_xy from, rb_xy to, rb_stroke stroke, rb_colour colour);
 
 /* Extends the stroke's last line to `to`, or starts a new one there. */
-void rb_draw_path(rb_canvas *canvas, rb_spot to, bool starts, rb_stroke stroke, rb_colour colour);
+void rb_draw_path(rb_canvas *canvas, rb_xy to, bool starts, rb_stroke stroke, rb_colour colour);
 
 /* One line, centred on at.y, and shortened to fit `room` pixels. */
-void rb_draw_text(rb_canvas *canvas, rb_spot at, rb_font font, rb_anchor anchor, rb_colour colour,
+void rb_draw_text(rb_canvas *canvas, rb_xy at, rb_font font, rb_anchor anchor, rb_colour colour,
                   double room, const char *text);
 
 /* A tick below an axis, with its label. */
-void rb_draw_x_tick(rb_canvas *canvas, rb_spot at, const char *label);
+void rb_draw_x_tick(rb_canvas *canvas, rb_xy at, const char *label);
 
 /* An estimate, as the reader's fonts are unknown. */
 double rb_text_width(rb_font font, const char *text);

@@ -35,14 +35,14 @@ static bool shows(const rb_chart *chart, const rb_point *point) {
     return rb_scale_holds(chart->x_scale, point->x) && rb_scale_holds(chart->y_scale, point->y);
 }
 
-typedef struct survey {
+typedef struct data_range {
     double least_x, most_x, least_y, most_y;
     size_t most_points;
     double most_trusted_y;
     bool has_ring, has_doubt, is_cut;
-} survey;
+} data_range;
 
-static void survey_curve(const rb_chart *chart, const rb_curve *curve, survey *found) {
+static void extend_range(const rb_chart *chart, const rb_curve *curve, data_range *found) {
     size_t points = 0;
     for (const rb_point *point = curve->items; point < curve->items + curve->count; point++) {
         if (shows(chart, point)) {
@@ -65,14 +65,14 @@ static void survey_curve(const rb_chart *chart, const rb_curve *curve, survey *f
     }
 }
 
-static survey survey_chart(const rb_chart *chart) {
-    survey found = {.least_x = INFINITY, .least_y = INFINITY};
+static data_range range_of(const rb_chart *chart) {
+    data_range found = {.least_x = INFINITY, .least_y = INFINITY};
     for (size_t i = 0; i < chart->count; i++) {
         for (size_t j = 0; j < chart->items[i].count; j++) {
-            survey_curve(chart, &chart->items[i].items[j], &found);
+            extend_range(chart, &chart->items[i].items[j], &found);
         }
     }
-    /* A speed that no device has would flatten every honest line. */
+    /* A speed that no device has would flatten every other line. */
     const double room = 1.5 * found.most_trusted_y;
     found.is_cut = chart->y_scale == RB_SCALE_LINEAR && room > 0 && found.most_y > room;
     found.most_y = found.is_cut ? room : found.most_y;
@@ -80,10 +80,10 @@ static survey survey_chart(const rb_chart *chart) {
 }
 
 bool rb_chart_has_points(const rb_chart *chart, size_t points) {
-    return survey_chart(chart).most_points >= points;
+    return range_of(chart).most_points >= points;
 }
 
-static frame frame_in(const rb_chart *chart, const survey *found, rb_box box) {
+static frame frame_in(const rb_chart *chart, const data_range *found, rb_box box) {
     const double x_ticks = (box.right - box.left) / (chart->steps ? 100 : 54);
     const double y_ticks = (box.bottom - box.top) / 34;
     const bool crowded = (double)found->most_points * 14 > box.right - box.left;
@@ -92,30 +92,30 @@ static frame frame_in(const rb_chart *chart, const survey *found, rb_box box) {
                    (chart->count > 1 ? 0.8 : 1.05) * (crowded ? 0.7 : 1), chart->steps ? 30 : 10};
 }
 
-static rb_spot place(const frame *panel, double x, double y) {
+static rb_xy place(const frame *panel, double x, double y) {
     const rb_box box = panel->box;
-    return (rb_spot){box.left + panel->inset +
-                         rb_axis_share(&panel->x, x) * (box.right - box.left - 2 * panel->inset),
-                     box.bottom - rb_axis_share(&panel->y, y) * (box.bottom - box.top)};
+    return (rb_xy){box.left + panel->inset +
+                       rb_axis_share(&panel->x, x) * (box.right - box.left - 2 * panel->inset),
+                   box.bottom - rb_axis_share(&panel->y, y) * (box.bottom - box.top)};
 }
 
 static void draw_axes(rb_canvas *canvas, const rb_chart *chart, const frame *panel, bool leftmost) {
     const rb_box box = panel->box;
     for (size_t i = 0; i < panel->y.tick_count; i++) {
         const double value = panel->y.ticks[i], y = place(panel, 1, value).y;
-        const bool par = chart->y_scale == RB_SCALE_RATIO && fabs(value - 1) < 1e-9;
-        rb_draw_line(canvas, (rb_spot){box.left, y}, (rb_spot){box.right, y}, RB_HAIR,
-                     par ? RB_FAINT : RB_GRID);
-        rb_draw_text(canvas, (rb_spot){box.left - 7, y}, RB_SMALL, RB_RIGHT, RB_MUTED, INFINITY,
+        const bool is_unity = chart->y_scale == RB_SCALE_RATIO && fabs(value - 1) < 1e-9;
+        rb_draw_line(canvas, (rb_xy){box.left, y}, (rb_xy){box.right, y}, RB_HAIR,
+                     is_unity ? RB_FAINT : RB_GRID);
+        rb_draw_text(canvas, (rb_xy){box.left - 7, y}, RB_SMALL, RB_RIGHT, RB_MUTED, INFINITY,
                      leftmost ? rb_tick_text(chart->y_scale, value).text : "");
     }
     for (size_t i = 0; i < panel->x.tick_count; i++) {
         const double value = panel->x.ticks[i], x = place(panel, value, 1).x;
         const rb_short_text number = rb_tick_text(chart->x_scale, value);
-        rb_draw_x_tick(canvas, (rb_spot){x, box.bottom},
+        rb_draw_x_tick(canvas, (rb_xy){x, box.bottom},
                        chart->steps ? chart->steps[(size_t)value] : number.text);
     }
-    rb_draw_line(canvas, (rb_spot){box.left, box.bottom}, (rb_spot){box.right, box.bottom}, RB_HAIR,
+    rb_draw_line(canvas, (rb_xy){box.left, box.bottom}, (rb_xy){box.right, box.bottom}, RB_HAIR,
                  RB_MUTED);
 }
 
@@ -124,11 +124,10 @@ static void draw_cache(rb_canvas *canvas, const frame *panel, double at, const c
         const rb_box box = panel->box;
         const double x = place(panel, at, 1).x;
         rb_draw_box(canvas, (rb_box){box.left, box.top, x, box.bottom}, RB_SHADE);
-        rb_draw_line(canvas, (rb_spot){x, box.top - (*label ? 16 : 0)}, (rb_spot){x, box.bottom},
+        rb_draw_line(canvas, (rb_xy){x, box.top - (*label ? 16 : 0)}, (rb_xy){x, box.bottom},
                      RB_HAIR, RB_FAINT);
         const bool fits_left = x - rb_text_width(RB_SMALL, label) > box.left + 200;
-        rb_draw_text(canvas,
-                     (rb_spot){fmax(x + (fits_left ? -6 : 6), box.left + 200), box.top - 10},
+        rb_draw_text(canvas, (rb_xy){fmax(x + (fits_left ? -6 : 6), box.left + 200), box.top - 10},
                      RB_SMALL, fits_left ? RB_RIGHT : RB_LEFT, RB_MUTED, INFINITY, label);
     }
 }
@@ -149,7 +148,7 @@ static void draw_curve(rb_canvas *canvas, const rb_chart *chart, const frame *pa
         if (i % stride && i + 1 < curve->count && !point->ringed && !point->doubted) {
             continue;
         }
-        const rb_spot at = place(panel, point->x, point->y);
+        const rb_xy at = place(panel, point->x, point->y);
         rb_draw_path(canvas, at, !joined, style.stroke, style.colour);
         if (point->low < point->high) {
             rb_draw_line(canvas, place(panel, point->x, point->low),
@@ -208,7 +207,7 @@ static rb_key key_of(const rb_chart *chart, const frame *at) {
                 const rb_phrase name =
                     rb_phrase_of("%s%s", marked ? RB_DOUBT_MARK : "", curve->name.text);
                 rb_key_add(&key, (rb_key_entry){name, curve->detail, curve->style,
-                                                at ? place(at, last.x, last.y) : (rb_spot){0}});
+                                                at ? place(at, last.x, last.y) : (rb_xy){0}});
             }
         }
     }
@@ -216,15 +215,15 @@ static rb_key key_of(const rb_chart *chart, const frame *at) {
 }
 
 static void draw_with_key(rb_canvas *canvas, const rb_chart *chart, const frame *at) {
-    rb_draw_text(canvas, (rb_spot){RB_MARGIN, at->box.top - 16}, RB_SMALL, RB_LEFT, RB_INK,
-                 INFINITY, chart->y_label);
+    rb_draw_text(canvas, (rb_xy){RB_MARGIN, at->box.top - 16}, RB_SMALL, RB_LEFT, RB_INK, INFINITY,
+                 chart->y_label);
     draw_panel(canvas, chart, at, 0, true);
     rb_key key = key_of(chart, at);
     rb_draw_key_beside(canvas, &key, at->box, !chart->scatter);
     free(key.items);
 }
 
-static double draw_single(rb_canvas *canvas, const rb_chart *chart, const survey *found) {
+static double draw_single(rb_canvas *canvas, const rb_chart *chart, const data_range *found) {
     rb_key key = key_of(chart, NULL);
     rb_key strip_key = chart->strip ? key_of(chart->strip, NULL) : (rb_key){0};
     const double key_width = fmax(rb_key_width(&key), rb_key_width(&strip_key));
@@ -237,7 +236,7 @@ static double draw_single(rb_canvas *canvas, const rb_chart *chart, const survey
     const frame at = frame_in(chart, found, box);
     draw_with_key(canvas, chart, &at);
     if (chart->strip) {
-        const survey in_strip = survey_chart(chart->strip);
+        const data_range in_strip = range_of(chart->strip);
         box.top = box.bottom + 60;
         box.bottom = box.top + strip_height;
         frame below = frame_in(chart->strip, &in_strip, box);
@@ -245,16 +244,16 @@ static double draw_single(rb_canvas *canvas, const rb_chart *chart, const survey
         below.marker_size = at.marker_size;
         draw_with_key(canvas, chart->strip, &below);
     }
-    rb_draw_text(canvas, (rb_spot){(box.left + box.right) / 2, box.bottom + 38}, RB_SMALL,
-                 RB_CENTRE, RB_INK, INFINITY, chart->x_label);
+    rb_draw_text(canvas, (rb_xy){(box.left + box.right) / 2, box.bottom + 38}, RB_SMALL, RB_CENTRE,
+                 RB_INK, INFINITY, chart->x_label);
     return box.bottom + 38;
 }
 
-static double draw_multiples(rb_canvas *canvas, const rb_chart *chart, const survey *found) {
+static double draw_multiples(rb_canvas *canvas, const rb_chart *chart, const data_range *found) {
     rb_key key = key_of(chart, NULL);
     const double top = rb_draw_key_across(canvas, &key, RB_BELOW_TITLE) + 6;
     free(key.items);
-    rb_draw_text(canvas, (rb_spot){RB_MARGIN, top}, RB_SMALL, RB_LEFT, RB_INK, INFINITY,
+    rb_draw_text(canvas, (rb_xy){RB_MARGIN, top}, RB_SMALL, RB_LEFT, RB_INK, INFINITY,
                  chart->y_label);
     const size_t columns = chart->steps || chart->count == 2 || chart->count == 4 ? 2
                            : chart->count > 9                                     ? 4
@@ -269,23 +268,23 @@ static double draw_multiples(rb_canvas *canvas, const rb_chart *chart, const sur
         const double y = top + 36 + (double)line * (height + 56);
         bottom = y + height;
         const frame at = frame_in(chart, found, (rb_box){x, y, x + width, bottom});
-        rb_draw_text(canvas, (rb_spot){x, y - 13}, RB_HEADING, RB_LEFT, RB_INK, width + gap / 2,
+        rb_draw_text(canvas, (rb_xy){x, y - 13}, RB_HEADING, RB_LEFT, RB_INK, width + gap / 2,
                      chart->items[i].title.text);
         draw_panel(canvas, chart, &at, i, i % columns == 0);
     }
-    rb_draw_text(canvas, (rb_spot){(left + RB_CANVAS_WIDTH) / 2, bottom + 40}, RB_SMALL, RB_CENTRE,
+    rb_draw_text(canvas, (rb_xy){(left + RB_CANVAS_WIDTH) / 2, bottom + 40}, RB_SMALL, RB_CENTRE,
                  RB_INK, INFINITY, chart->x_label);
     return bottom + 40;
 }
 
 void rb_draw_chart(rb_canvas *canvas, const rb_chart *chart) {
-    const survey found = survey_chart(chart);
+    const data_range found = range_of(chart);
     double foot = (chart->count == 1 ? draw_single : draw_multiples)(canvas, chart, &found);
-    const survey in_strip = chart->strip ? survey_chart(chart->strip) : (survey){0};
+    const data_range in_strip = chart->strip ? range_of(chart->strip) : (data_range){0};
     const rb_phrase doubt = rb_phrase_of(RB_DOUBT_MARK RB_DOUBT_LABEL "%s",
                                          found.is_cut ? "; cut off at the top of the axis" : "");
     const char *ring = chart->ring_label ? chart->ring_label : RB_RING_LABEL;
-    foot = rb_draw_alarm_key(canvas, foot, found.has_ring || in_strip.has_ring ? ring : NULL,
-                             found.has_doubt || in_strip.has_doubt ? doubt.text : NULL);
+    foot = rb_draw_warning_key(canvas, foot, found.has_ring || in_strip.has_ring ? ring : NULL,
+                               found.has_doubt || in_strip.has_doubt ? doubt.text : NULL);
     canvas->height = (int)(foot + RB_MARGIN);
 }

@@ -22,13 +22,13 @@ static void draw_tile(rb_canvas *canvas, rb_box tile, double share) {
 
 static void draw_panel(rb_canvas *canvas, const rb_heat_map *map, const rb_heat_panel *panel,
                        rb_box line, double label_room) {
-    rb_draw_text(canvas, (rb_spot){line.left, line.top - 11}, RB_HEADING, RB_LEFT, RB_INK,
+    rb_draw_text(canvas, (rb_xy){line.left, line.top - 11}, RB_HEADING, RB_LEFT, RB_INK,
                  line.right - line.left, panel->title.text);
     const double *share = panel->shares;
     for (size_t i = 0; i < map->lines.count; i++) {
         line.bottom = line.top + LINE;
-        rb_draw_text(canvas, (rb_spot){line.left - 4, rb_centre(line).y}, RB_TINY, RB_RIGHT,
-                     RB_MUTED, label_room, map->lines.items[i]);
+        rb_draw_text(canvas, (rb_xy){line.left - 4, rb_centre(line).y}, RB_TINY, RB_RIGHT, RB_MUTED,
+                     label_room, map->lines.items[i]);
         for (size_t j = 0; j < map->columns.count; j++, share++) {
             if (!isnan(*share)) {
                 draw_tile(canvas, rb_tile(&map->columns, line, j), *share);
@@ -45,7 +45,7 @@ void rb_draw_heat_map(rb_canvas *canvas, const rb_heat_map *map) {
     for (size_t i = 0; i < RB_COUNT(samples); i++, x += 28) {
         draw_tile(canvas, (rb_box){x, RB_BELOW_TITLE, x + 27, RB_BELOW_TITLE + LINE}, samples[i]);
     }
-    rb_draw_text(canvas, (rb_spot){x + 6, RB_BELOW_TITLE + LINE / 2.0}, RB_SMALL, RB_LEFT, RB_INK,
+    rb_draw_text(canvas, (rb_xy){x + 6, RB_BELOW_TITLE + LINE / 2.0}, RB_SMALL, RB_LEFT, RB_INK,
                  INFINITY, map->legend);
     double room = LEAST_LABEL_ROOM;
     for (size_t i = 0; i < map->lines.count; i++) {

@@ -22,13 +22,13 @@ static double name_width(const rb_key_entry *entry) {
     return fmin(MOST_FOR_NAME, rb_text_width(RB_BODY, entry->name.text));
 }
 
-static void draw_entry(rb_canvas *canvas, const rb_key_entry *entry, rb_spot at) {
+static void draw_entry(rb_canvas *canvas, const rb_key_entry *entry, rb_xy at) {
     const rb_style style = entry->style;
     if (style.stroke != RB_HAIR) {
-        rb_draw_line(canvas, at, (rb_spot){at.x + SAMPLE, at.y}, style.stroke, style.colour);
+        rb_draw_line(canvas, at, (rb_xy){at.x + SAMPLE, at.y}, style.stroke, style.colour);
     }
-    rb_draw_marker(canvas, (rb_spot){at.x + SAMPLE / 2.0, at.y}, style.marker, 1.1, style.colour);
-    rb_draw_text(canvas, (rb_spot){at.x + SAMPLE + GAP, at.y}, RB_BODY, RB_LEFT,
+    rb_draw_marker(canvas, (rb_xy){at.x + SAMPLE / 2.0, at.y}, style.marker, 1.1, style.colour);
+    rb_draw_text(canvas, (rb_xy){at.x + SAMPLE + GAP, at.y}, RB_BODY, RB_LEFT,
                  style.marker == RB_NO_MARKER ? RB_MUTED : RB_INK, MOST_FOR_NAME, entry->name.text);
 }
 
@@ -62,26 +62,26 @@ void rb_draw_key_beside(rb_canvas *canvas, rb_key *key, rb_box panel, bool with_
     for (size_t i = key->count; i-- > 0;) {
         ys[i] = fmin(ys[i], i + 1 == key->count ? panel.bottom : ys[i + 1] - RB_KEY_LINE);
         const rb_key_entry *entry = &key->items[i];
-        const rb_spot at = {panel.right + LEADER, ys[i]};
+        const rb_xy at = {panel.right + LEADER, ys[i]};
         /* The value of a line that stops short can't be compared with the others. */
         const bool stops_short = with_leaders && entry->end.x < panel.right - 32;
         if (with_leaders && !stops_short) {
-            rb_draw_line(canvas, (rb_spot){panel.right, entry->end.y}, (rb_spot){at.x - 4, at.y},
+            rb_draw_line(canvas, (rb_xy){panel.right, entry->end.y}, (rb_xy){at.x - 4, at.y},
                          RB_HAIR, RB_FAINT);
         }
         draw_entry(canvas, entry, at);
-        rb_draw_text(canvas, (rb_spot){RB_CANVAS_WIDTH - RB_MARGIN, at.y}, RB_SMALL, RB_RIGHT,
+        rb_draw_text(canvas, (rb_xy){RB_CANVAS_WIDTH - RB_MARGIN, at.y}, RB_SMALL, RB_RIGHT,
                      RB_MUTED, INFINITY, stops_short ? "" : entry->detail.text);
     }
     free(ys);
 }
 
 double rb_draw_key_across(rb_canvas *canvas, const rb_key *key, double top) {
-    rb_spot at = {RB_MARGIN, top + 6};
+    rb_xy at = {RB_MARGIN, top + 6};
     for (size_t i = 0; i < key->count; i++) {
         const double width = SAMPLE + GAP + name_width(&key->items[i]);
         if (at.x + width > RB_CANVAS_WIDTH - RB_MARGIN) {
-            at = (rb_spot){RB_MARGIN, at.y + RB_KEY_LINE};
+            at = (rb_xy){RB_MARGIN, at.y + RB_KEY_LINE};
         }
         draw_entry(canvas, &key->items[i], at);
         at.x += width + 18;
@@ -89,19 +89,19 @@ double rb_draw_key_across(rb_canvas *canvas, const rb_key *key, double top) {
     return key->count ? at.y + RB_KEY_LINE : top;
 }
 
-static void draw_alarm(rb_canvas *canvas, double y, rb_marker marker, rb_colour ink,
-                       const char *label) {
-    rb_draw_marker(canvas, (rb_spot){RB_MARGIN + 7, y}, marker, 1.6, RB_ALARM);
-    rb_draw_text(canvas, (rb_spot){RB_MARGIN + 20, y}, RB_SMALL, RB_LEFT, ink, INFINITY, label);
+static void draw_warning(rb_canvas *canvas, double y, rb_marker marker, rb_colour ink,
+                         const char *label) {
+    rb_draw_marker(canvas, (rb_xy){RB_MARGIN + 7, y}, marker, 1.6, RB_ALARM);
+    rb_draw_text(canvas, (rb_xy){RB_MARGIN + 20, y}, RB_SMALL, RB_LEFT, ink, INFINITY, label);
 }
 
-double rb_draw_alarm_key(rb_canvas *canvas, double foot, const char *ring, const char *box) {
+double rb_draw_warning_key(rb_canvas *canvas, double foot, const char *ring, const char *box) {
     if (ring) {
-        draw_alarm(canvas, foot, RB_OPEN_CIRCLE, RB_MUTED, ring);
+        draw_warning(canvas, foot, RB_OPEN_CIRCLE, RB_MUTED, ring);
     }
     if (box) {
         foot += RB_KEY_LINE;
-        draw_alarm(canvas, foot, RB_OPEN_SQUARE, RB_ALARM, box);
+        draw_warning(canvas, foot, RB_OPEN_SQUARE, RB_ALARM, box);
     }
     return foot;
 }

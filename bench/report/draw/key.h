@@ -9,7 +9,7 @@ typedef struct rb_key_entry {
     rb_phrase name;
     rb_short_text detail;
     rb_style style;
-    rb_spot end;
+    rb_xy end;
 } rb_key_entry;
 
 typedef struct rb_key {
@@ -35,4 +35,4 @@ double rb_draw_key_across(rb_canvas *canvas, const rb_key *key, double top);
 
 /* What rings and boxes mean, from the y `foot` down; NULL where there is none. Returns the new
  * foot. */
-double rb_draw_alarm_key(rb_canvas *canvas, double foot, const char *ring, const char *box);
+double rb_draw_warning_key(rb_canvas *canvas, double foot, const char *ring, const char *box);

@@ -11,7 +11,7 @@ static void draw_tile(rb_canvas *canvas, const rb_marked_tile *tile, rb_box box,
     rb_draw_box(canvas, box,
                 is_marked ? rb_blend(first.colour, RB_WHITE, tile->pale ? 0.9 : 0.7) : RB_SHADE);
     const bool with_text = box.right - box.left >= MARKER_ROOM + text_room + 2;
-    rb_spot at = rb_centre(box);
+    rb_xy at = rb_centre(box);
     at.y -= MARK_PITCH * ((double)tile->count - 1) / 2;
     for (const rb_mark *mark = tile->marks; mark < tile->marks + tile->count; mark++) {
         const double left = at.x - (MARKER_ROOM + (with_text ? text_room : 0)) / 2;
@@ -19,9 +19,9 @@ static void draw_tile(rb_canvas *canvas, const rb_marked_tile *tile, rb_box box,
             rb_draw_text(canvas, at, RB_TINY, RB_CENTRE, RB_MUTED, box.right - box.left,
                          mark->text.text);
         } else {
-            rb_draw_marker(canvas, (rb_spot){left + MARKER_ROOM / 2.0, at.y}, mark->style.marker,
-                           0.9, mark->style.colour);
-            rb_draw_text(canvas, (rb_spot){left + MARKER_ROOM, at.y}, RB_TINY, RB_LEFT,
+            rb_draw_marker(canvas, (rb_xy){left + MARKER_ROOM / 2.0, at.y}, mark->style.marker, 0.9,
+                           mark->style.colour);
+            rb_draw_text(canvas, (rb_xy){left + MARKER_ROOM, at.y}, RB_TINY, RB_LEFT,
                          tile->pale ? RB_MUTED : RB_INK, INFINITY,
                          with_text ? mark->text.text : "");
         }
@@ -50,7 +50,7 @@ static double draw_block(rb_canvas *canvas, const rb_marked_block *block, rb_box
     for (const rb_marked_line *line = block->items; line < block->items + block->count; line++) {
         box.top = box.bottom + (line->apart ? 7 : 0);
         box.bottom = box.top + PADDING + MARK_PITCH * most_marks;
-        rb_draw_text(canvas, (rb_spot){RB_MARGIN, rb_centre(box).y}, RB_SMALL, RB_LEFT, RB_INK,
+        rb_draw_text(canvas, (rb_xy){RB_MARGIN, rb_centre(box).y}, RB_SMALL, RB_LEFT, RB_INK,
                      MOST_NAME_ROOM, line->name.text);
         for (size_t i = 0; i < columns->count; i++) {
             draw_tile(canvas, &line->tiles[i], rb_tile(columns, box, i), text_room);
@@ -73,7 +73,7 @@ void rb_draw_marker_map(rb_canvas *canvas, const rb_marker_map *map) {
     rb_box box = {RB_MARGIN + fmin(room, MOST_NAME_ROOM) + 8, 0, RB_CANVAS_WIDTH - RB_MARGIN,
                   RB_BELOW_TITLE};
     if (map->y_label) {
-        rb_draw_text(canvas, (rb_spot){RB_MARGIN, box.bottom + 6}, RB_SMALL, RB_LEFT, RB_INK,
+        rb_draw_text(canvas, (rb_xy){RB_MARGIN, box.bottom + 6}, RB_SMALL, RB_LEFT, RB_INK,
                      INFINITY, map->y_label);
         box.bottom += 20;
     }
@@ -81,10 +81,10 @@ void rb_draw_marker_map(rb_canvas *canvas, const rb_marker_map *map) {
         box.bottom = draw_block(canvas, block, box, map->count == 1);
     }
     box.right = rb_tile(&end[-1].columns, box, end[-1].columns.count - 1).right;
-    rb_draw_text(canvas, (rb_spot){rb_centre(box).x, box.bottom}, RB_SMALL, RB_CENTRE, RB_INK,
+    rb_draw_text(canvas, (rb_xy){rb_centre(box).x, box.bottom}, RB_SMALL, RB_CENTRE, RB_INK,
                  INFINITY, map->x_label);
     const double foot = rb_draw_key_across(canvas, &map->key, box.bottom + 20);
-    rb_draw_text(canvas, (rb_spot){RB_MARGIN, foot + 2}, RB_SMALL, RB_LEFT, RB_MUTED, INFINITY,
+    rb_draw_text(canvas, (rb_xy){RB_MARGIN, foot + 2}, RB_SMALL, RB_LEFT, RB_MUTED, INFINITY,
                  map->footnote.text);
     canvas->height = (int)(foot + RB_MARGIN);
 }

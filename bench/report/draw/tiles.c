@@ -27,7 +27,7 @@ void rb_draw_size_labels(rb_canvas *canvas, const rb_numbers *columns, rb_box li
     const size_t stride =
         (size_t)ceil((widest + 3) * (double)columns->count / (line.right - line.left));
     for (size_t i = 0; i < columns->count; i += stride) {
-        rb_draw_text(canvas, (rb_spot){rb_centre(rb_tile(columns, line, i)).x, y}, RB_TINY,
-                     RB_CENTRE, RB_MUTED, INFINITY, rb_count_text(columns->items[i]).text);
+        rb_draw_text(canvas, (rb_xy){rb_centre(rb_tile(columns, line, i)).x, y}, RB_TINY, RB_CENTRE,
+                     RB_MUTED, INFINITY, rb_count_text(columns->items[i]).text);
     }
 }

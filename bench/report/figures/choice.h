@@ -1,7 +1,7 @@
 /* Which groups and strategies the figures show. */
 #pragma once
 
-#include "analyze/standing.h"
+#include "analyze/rank/standing.h"
 #include "report/figures/figure.h"
 
 typedef bool rb_group_test(const rb_group *group);

@@ -1,5 +1,5 @@
 /* The latest runs side by side. */
-#include "analyze/ratio.h"
+#include "analyze/stats/ratio.h"
 #include "report/figures/runs.h"
 
 #include <stdlib.h>

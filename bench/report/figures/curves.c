@@ -1,7 +1,7 @@
 #include "report/figures/curves.h"
 
-#include "analyze/doubt.h"
-#include "analyze/ratio.h"
+#include "analyze/cases/doubt.h"
+#include "analyze/stats/ratio.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * lay it out, and adds it to a list. The page takes them from there. */
 #pragma once
 
-#include "analyze/best.h"
+#include "analyze/rank/best.h"
 #include "report/draw/chart.h"
 #include "report/draw/key.h"
 #include "report/figures/strategy_styles.h"

@@ -1,5 +1,5 @@
 /* Each case's time over all the runs. */
-#include "analyze/case.h"
+#include "analyze/cases/case.h"
 #include "report/figures/runs.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Time against each parameter that was swept: a figure a parameter, and a line an input. */
-#include "analyze/standing.h"
+#include "analyze/rank/standing.h"
 #include "report/figures/choice.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "report/figures/ranking.h"
 
-#include "analyze/doubt.h"
+#include "analyze/cases/doubt.h"
 #include "report/draw/axis.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Files that repeat one sweep on one device, and so can show what changed. */
 #pragma once
 
-#include "analyze/history.h"
+#include "analyze/history/history.h"
 #include "report/figures/curves.h"
 
 typedef struct rb_run_file {

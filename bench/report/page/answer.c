@@ -1,7 +1,7 @@
 /* The top of the page: what was measured on, and what to use. */
 #include "report/page/answer.h"
 
-#include "analyze/doubt.h"
+#include "analyze/cases/doubt.h"
 #include "report/page/pick.h"
 
 #include <stdlib.h>

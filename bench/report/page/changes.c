@@ -1,8 +1,8 @@
 /* Finds the files that repeat a sweep, and gives the gate's verdicts on the latest two. */
-#include "analyze/case.h"
-#include "analyze/compare_formats.h"
+#include "analyze/cases/case.h"
+#include "analyze/cases/timestamp.h"
+#include "analyze/gate/formats.h"
 #include "analyze/output.h"
-#include "analyze/timestamp.h"
 #include "report/page/document.h"
 #include "support/paths.h"
 

@@ -1,6 +1,6 @@
 /* Three or more runs: what broke, and where times changed. */
-#include "analyze/case.h"
-#include "analyze/compare.h"
+#include "analyze/cases/case.h"
+#include "analyze/gate/compare.h"
 #include "analyze/output.h"
 #include "report/page/document.h"
 
@@ -59,7 +59,7 @@ static void write_findings(FILE *body, const rb_timeline *line) {
     fprintf(body,
             "<table><caption>Findings over these runs: %zu, of which %zu still stand</caption>\n"
             "<thead><tr><th>Case</th><th>Finding</th><th>Where</th></tr></thead>\n",
-            findings.count, rb_standing_findings(findings));
+            findings.count, rb_open_findings(findings));
     for (size_t i = 0; i < findings.count && i < RB_MOST_CHANGES; i++) {
         const rb_history_finding *item = &findings.items[i];
         char *name = rb_case_name(item->row);

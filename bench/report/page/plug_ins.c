@@ -1,7 +1,7 @@
 /* Where the user's own strategies win and lose, by how much and to whom. */
 #include "report/page/document.h"
 
-#include "analyze/standing.h"
+#include "analyze/rank/standing.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The table of results, as compact JSON that table.js shows. */
 #include "report/page/document.h"
 
-#include "analyze/doubt.h"
+#include "analyze/cases/doubt.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* What was wrong, doubted, inaccurate or skipped: a line for each strategy and state. */
-#include "analyze/case.h"
-#include "analyze/doubt.h"
+#include "analyze/cases/case.h"
+#include "analyze/cases/doubt.h"
 #include "report/page/document.h"
 
 #include <stdlib.h>

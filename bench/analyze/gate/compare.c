@@ -1,0 +1,302 @@
+#include "analyze/gate/compare.h"
+
+#include "analyze/cases/case.h"
+#include "analyze/cases/doubt.h"
+#include "analyze/cases/group.h"
+#include "analyze/cases/pool.h"
+#include "analyze/cases/setup.h"
+#include "analyze/gate/normalize.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const rb_verdict_names[RB_VERDICT_COUNT] = {
+    "broken",       "inaccurate",   "non-repeatable", "slower", "missing", "skipped",
+    "inconclusive", "still-broken", "faster",         "fixed",  "new",     "same"};
+
+enum { MOST_SETUP_CHANGES = 12 };
+
+static bool was_tried(const rb_row *row) {
+    return row && row->status != RB_SKIPPED;
+}
+
+static bool is_yardstick(const rb_row *row) {
+    return row && row->status == RB_LIMIT;
+}
+
+static bool is_judged(const rb_row *row) {
+    return was_tried(row) && !is_yardstick(row);
+}
+
+static void note_change(rb_comparison *result, const char *column, const char *before,
+                        const char *after) {
+    if (rb_same_setting(before, after)) {
+        return;
+    }
+    for (size_t i = 0; i < result->changes.count; i++) {
+        const rb_setup_change *known = &result->changes.items[i];
+        if (strcmp(known->column, column) == 0 && strcmp(known->before, before) == 0 &&
+            strcmp(known->after, after) == 0) {
+            return;
+        }
+    }
+    if (result->changes.count < MOST_SETUP_CHANGES) {
+        const rb_setup_change change = {column, rb_format("%s", before), rb_format("%s", after)};
+        RB_APPEND(&result->changes, change);
+    }
+}
+
+static bool check_setup(rb_comparison *result, const rb_row *base, const rb_row *new,
+                        rb_error *error) {
+    if (strcmp(base->device, new->device) != 0 && !result->options.allow_other_device) {
+        return rb_error_set(error,
+                            "the baseline ran on '%s' and the new run on '%s'; "
+                            "--allow-other-device compares them all the same",
+                            base->device, new->device);
+    }
+    for (size_t i = 0; i < RB_SETUP_COUNT; i++) {
+        const rb_setup_fact before = rb_setup_of(base, i), after = rb_setup_of(new, i);
+        if (*before.value && *after.value) {
+            note_change(result, before.column, before.value, after.value);
+        }
+    }
+    if (base->seed != new->seed && base->seed != RB_ABSENT && new->seed != RB_ABSENT) {
+        char *before = rb_format("%" PRId64, base->seed);
+        char *after = rb_format("%" PRId64, new->seed);
+        note_change(result, "seed", before, after);
+        free(before);
+        free(after);
+    }
+    return true;
+}
+
+static bool has_only_plug_ins(rb_row_list cases) {
+    bool found = false;
+    for (size_t i = 0; i < cases.count; i++) {
+        if (is_judged(cases.items[i]) && cases.items[i]->plugin != RB_YES) {
+            return false;
+        }
+        found |= is_judged(cases.items[i]);
+    }
+    return found;
+}
+
+/* Walks the two sorted lists together. */
+static bool match_cases(const rb_row_list sides[2], rb_comparison *result,
+                        rb_yardsticks *yardsticks, rb_error *error) {
+    /* An older `--suite ci --plugin` ran built-in strategies too, and its file must still serve. */
+    const bool only_plug_ins = has_only_plug_ins(sides[1]);
+    size_t common = 0;
+    for (size_t i = 0, j = 0; i < sides[0].count || j < sides[1].count;) {
+        const int order = i == sides[0].count ? 1
+                          : j == sides[1].count
+                              ? -1
+                              : rb_case_order(sides[0].items[i], sides[1].items[j]);
+        const rb_row *base = order <= 0 ? sides[0].items[i++] : NULL;
+        const rb_row *new = order >= 0 ? sides[1].items[j++] : NULL;
+        if (base && new && !check_setup(result, base, new, error)) {
+            return false;
+        }
+        if (is_yardstick(base) && is_yardstick(new)) {
+            rb_add_yardstick(yardsticks, base, new);
+        }
+        if (only_plug_ins && !new && is_judged(base) && base->plugin == RB_NO) {
+            result->built_in_left_out++;
+        } else if (is_judged(base) || is_judged(new)) {
+            const rb_compared_case item = {base, new, {NAN, NAN, NAN}, result->count};
+            RB_APPEND(result, item);
+            common += base && new;
+        }
+    }
+    return common || rb_error_set(error, "the runs have no case in common, apart from yardsticks "
+                                         "and cases that both skipped; use the same axes for both");
+}
+
+/* A strategy that never promised the same bits may have repeated in the baseline by luck. */
+static bool stopped_repeating(const rb_row *base, const rb_row *new) {
+    const bool promised = base->deterministic == RB_YES || new->deterministic == RB_YES;
+    const bool disclaimed = base->deterministic == RB_NO || new->deterministic == RB_NO;
+    return base->repeatable == RB_YES && new->repeatable == RB_NO && (promised || !disclaimed);
+}
+
+enum { FINDING = 1, FAILED_BATTERY = 2, FAR_BEYOND = 4 };
+
+static unsigned faults_of(const rb_row *row) {
+    if (!is_judged(row)) {
+        return 0;
+    }
+    return (rb_status_is_finding(row->status) ? FINDING : 0U) |
+           (rb_row_failed_battery(row) ? FAILED_BATTERY : 0U) |
+           (rb_row_has_time(row) && rb_row_is_far_beyond(row) ? FAR_BEYOND : 0U);
+}
+
+/* The verdict on the times stands unless the statuses say something weightier. */
+static rb_gate_verdict verdict_of(const rb_compared_case *item) {
+    const rb_row *base = item->base_row;
+    const rb_row *new = item->new_row;
+    if (!was_tried(new)) {
+        return new ? RB_VERDICT_SKIPPED : RB_VERDICT_MISSING;
+    }
+    const unsigned had = faults_of(base), has = faults_of(new);
+    if (is_yardstick(new) || has & ~had) {
+        return RB_VERDICT_BROKEN;
+    }
+    const bool timed = rb_row_is_result(base) && rb_row_is_result(new);
+    if (timed && base->status == RB_OK && new->status == RB_INACCURATE) {
+        return RB_VERDICT_INACCURATE;
+    }
+    if (timed && stopped_repeating(base, new)) {
+        return RB_VERDICT_NON_REPEATABLE;
+    }
+    if (had && !(timed && item->verdict == RB_VERDICT_SLOWER)) {
+        const bool unproved = had & FAILED_BATTERY && !*new->battery;
+        return has || unproved ? RB_VERDICT_STILL_BROKEN : RB_VERDICT_FIXED;
+    }
+    return timed ? item->verdict : RB_VERDICT_NEW;
+}
+
+static bool fails(rb_gate_verdict verdict, rb_compare_options options) {
+    switch (verdict) {
+    case RB_VERDICT_MISSING:
+    case RB_VERDICT_SKIPPED: return !options.allow_missing;
+    case RB_VERDICT_INCONCLUSIVE: return options.strict;
+    default: return verdict <= RB_VERDICT_SLOWER;
+    }
+}
+
+static int worst_first(const void *left, const void *right) {
+    const rb_compared_case *a = left;
+    const rb_compared_case *b = right;
+    if (a->fails != b->fails || a->verdict != b->verdict) {
+        return a->fails != b->fails ? b->fails - a->fails : (int)a->verdict - (int)b->verdict;
+    }
+    const double first = isnan(a->ratio.value) ? 0 : a->ratio.value;
+    const double second = isnan(b->ratio.value) ? 0 : b->ratio.value;
+    const int order = (first < second) - (first > second);
+    if (order) {
+        return a->verdict == RB_VERDICT_FASTER ? -order : order;
+    }
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+/* A row with a note may have few rounds by design, as when one call outlasts the budget. */
+static bool lacks_rounds(const rb_row *row, bool looks_slower) {
+    return row->round_us.count < RB_ROBUST_ROUNDS && (looks_slower || !*row->note);
+}
+
+static void check_decidable(rb_comparison *result, const rb_timed_pair *pairs, size_t count) {
+    size_t open = 0;
+    bool too_few_rounds = false, any_looks_slower = false, much_slower = false;
+    for (size_t i = 0; i < count; i++) {
+        const rb_compared_case *item = pairs[i].item;
+        if (item->verdict == RB_VERDICT_INCONCLUSIVE) {
+            const bool slower = item->ratio.value > 1 + result->options.threshold;
+            open++;
+            too_few_rounds |=
+                lacks_rounds(item->base_row, slower) || lacks_rounds(item->new_row, slower);
+            any_looks_slower |= slower;
+            much_slower |= item->looks_much_slower;
+        }
+    }
+    const bool partial = result->partial[0] || result->partial[1];
+    /* Among many cases, a few are decided by luck. */
+    const bool noisy = 10 * open > 9 * count;
+    result->undecided =
+        partial          ? "a partial run can't pass; let it finish"
+        : too_few_rounds ? "too few rounds to decide; use --rounds 3 or more on both sides"
+        : much_slower    ? "a case looks much slower, and is too noisy to confirm or clear"
+        : noisy          ? "too noisy to decide even one case in ten"
+                         : NULL;
+    result->undecided_fails =
+        !result->options.allow_undecided &&
+        (partial || too_few_rounds || much_slower || (noisy && any_looks_slower));
+}
+
+static bool is_timed_in(const rb_compared_case *item, const char *mode) {
+    return rb_row_is_result(item->base_row) && rb_row_is_result(item->new_row) &&
+           strcmp(item->new_row->mode, mode) == 0;
+}
+
+/* A `chained` time is a difference of two, and moves between runs by more than its rounds show. */
+static void leave_out_chained(rb_comparison *result) {
+    bool has_steady = false;
+    for (size_t i = 0; i < result->count; i++) {
+        has_steady |= is_timed_in(&result->items[i], "steady");
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        rb_compared_case item = result->items[i];
+        item.verdict = RB_VERDICT_SAME;
+        if (has_steady && is_timed_in(&item, "chained") &&
+            !fails(verdict_of(&item), result->options)) {
+            result->chained_left_out++;
+        } else {
+            result->items[kept++] = result->items[i];
+        }
+    }
+    result->count = kept;
+}
+
+static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *error) {
+    if (!result->options.judges_chained) {
+        leave_out_chained(result);
+    }
+    rb_timed_pair *pairs = rb_allocate(result->count, sizeof *pairs);
+    size_t timed = 0;
+    for (size_t i = 0; i < result->count; i++) {
+        if (rb_row_is_result(result->items[i].base_row) &&
+            rb_row_is_result(result->items[i].new_row)) {
+            pairs[timed++] = rb_timed_pair_of(&result->items[i]);
+        }
+    }
+    const bool scaled = !result->options.normalize || rb_normalize(yardsticks, pairs, timed, error);
+    rb_judge_times(pairs, timed, result->options.threshold);
+    check_decidable(result, pairs, timed);
+    free(pairs);
+    for (size_t i = 0; i < result->count; i++) {
+        rb_compared_case *item = &result->items[i];
+        item->verdict = verdict_of(item);
+        item->fails = fails(item->verdict, result->options);
+        result->verdicts[item->verdict]++;
+        result->failures += item->fails;
+    }
+    qsort(result->items, result->count, sizeof *result->items, worst_first);
+    result->yardstick_ratio = rb_median_yardstick_ratio(yardsticks);
+    return scaled && (timed || result->failures ||
+                      rb_error_set(error, "the runs have no case in common that both timed"));
+}
+
+bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_rows,
+                size_t new_count, rb_compare_options options, rb_comparison *result,
+                rb_error *error) {
+    *result = (rb_comparison){
+        .options = options,
+        .yardstick_ratio = NAN,
+        .partial = {rb_any_partial(base_rows, base_count), rb_any_partial(new_rows, new_count)}};
+    rb_row_list sides[2] = {0};
+    rb_yardsticks yardsticks = {0};
+    const bool done =
+        rb_pool_cases(base_rows, base_count, "the baseline", &result->pooled[0], &sides[0],
+                      error) &&
+        rb_pool_cases(new_rows, new_count, "the new run", &result->pooled[1], &sides[1], error) &&
+        match_cases(sides, result, &yardsticks, error) && judge(result, &yardsticks, error);
+    free(sides[0].items);
+    free(sides[1].items);
+    free(yardsticks.items);
+    return done;
+}
+
+void rb_comparison_free(rb_comparison *comparison) {
+    for (size_t i = 0; i < comparison->changes.count; i++) {
+        free(comparison->changes.items[i].before);
+        free(comparison->changes.items[i].after);
+    }
+    free(comparison->changes.items);
+    free(comparison->items);
+    rb_table_free(&comparison->pooled[0]);
+    rb_table_free(&comparison->pooled[1]);
+    *comparison = (rb_comparison){0};
+}

@@ -1,0 +1,48 @@
+#include "analyze/gate/pair.h"
+
+#include "analyze/cases/group.h"
+#include "support/memory.h"
+
+#include <string.h>
+
+static const rb_row *chosen_row(rb_row_list size, const char *strategy) {
+    for (size_t i = 0; i < size.count; i++) {
+        const rb_row *row = size.items[i];
+        if (rb_status_is_finding(row->status) && strcmp(row->strategy, strategy) == 0) {
+            return row;
+        }
+    }
+    return rb_strategy_row(size, strategy);
+}
+
+static bool take_rows(const rb_group *group, rb_row_list rows, const char *strategy, const char *as,
+                      rb_table *side) {
+    bool found = false;
+    const rb_row *chosen = NULL;
+    for (size_t i = 0; i < rows.count; i++) {
+        rb_row row = *rows.items[i];
+        if (i == 0 || row.n != rows.items[i - 1]->n) {
+            chosen = chosen_row(rb_rows_of_size(group, row.n), strategy);
+        }
+        if (row.status == RB_LIMIT) {
+            RB_APPEND(side, row);
+        } else if (chosen && rb_strategy_order(chosen, &row) == 0) {
+            row.strategy = as;
+            row.block = row.grid = row.items = row.params = "";
+            RB_APPEND(side, row);
+            found = true;
+        }
+    }
+    return found;
+}
+
+bool rb_take_side(const rb_table *table, const char *strategy, const char *as, rb_table *side) {
+    rb_groups groups = rb_group_rows(table->items, table->count);
+    bool found = false;
+    for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
+        found |= take_rows(group, group->rows, strategy, as, side);
+        take_rows(group, group->replaced, strategy, as, side);
+    }
+    rb_groups_free(&groups);
+    return found;
+}

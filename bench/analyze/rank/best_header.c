@@ -1,0 +1,134 @@
+/* The best choices as a C header. */
+#include "analyze/rank/best.h"
+
+#include "analyze/cases/doubt.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char opening[] =
+    "/* The fastest strategy for each size range. Written by `reducebench best`. */\n"
+    "#ifndef REDUCEBENCH_BEST_CHOICES_H\n"
+    "#define REDUCEBENCH_BEST_CHOICES_H\n\n"
+    "#include <stddef.h>\n#include <stdint.h>\n#include <stdlib.h>\n#include <string.h>\n\n"
+    "typedef struct reducebench_choice {\n"
+    "    const char *type, *op, *segment, *mode; /* segment is \"\" without rows */\n"
+    "    int64_t from_n;                         /* holds up to the next entry's */\n"
+    "    const char *strategy;                   /* NULL where none qualified */\n"
+    "    int block, grid, items;                 /* 0 leaves it to the strategy */\n"
+    "    const char *params;                     /* such as \"TILE=128 UNROLL=4\", or \"\" */\n"
+    "    const char *shape, *axes;               /* \"\" unless the input is a tensor */\n"
+    "    const char *strides;                    /* \"\" for C order */\n"
+    "} reducebench_choice;\n\n";
+
+static const char closing[] =
+    "};\n\n"
+    "/* NULL if that reduction was not measured, or no strategy qualified at that size. */\n"
+    "static inline const reducebench_choice *reducebench_choose(const char *type, const char *op,\n"
+    "        const char *segment, const char *mode, int64_t n) {\n"
+    "    size_t i = sizeof reducebench_choices / sizeof reducebench_choices[0];\n"
+    "    while (i-- > 0) {\n"
+    "        const reducebench_choice *choice = &reducebench_choices[i];\n"
+    "        if (choice->from_n <= n && !strcmp(choice->type, type) && !strcmp(choice->op, op) &&\n"
+    "            !strcmp(choice->segment, segment) && !strcmp(choice->mode, mode) &&\n"
+    "            !*choice->shape) {\n"
+    "            return choice->strategy ? choice : NULL;\n"
+    "        }\n"
+    "    }\n"
+    "    return NULL;\n"
+    "}\n\n"
+    "/* The same for a tensor such as \"64x256\", with the axes \"0\" and the strides \"1 64\". "
+    "*/\n"
+    "static inline const reducebench_choice *reducebench_choose_view(const char *type,\n"
+    "        const char *op, const char *shape, const char *axes, const char *strides,\n"
+    "        const char *mode) {\n"
+    "    size_t i = sizeof reducebench_choices / sizeof reducebench_choices[0];\n"
+    "    if (!strchr(shape, 'x') && !*strides) { /* one axis is a whole array */\n"
+    "        return reducebench_choose(type, op, \"\", mode, strtoll(shape, NULL, 10));\n"
+    "    }\n"
+    "    while (i-- > 0) {\n"
+    "        const reducebench_choice *choice = &reducebench_choices[i];\n"
+    "        if (!strcmp(choice->shape, shape) && !strcmp(choice->axes, axes) &&\n"
+    "            !strcmp(choice->type, type) && !strcmp(choice->op, op) &&\n"
+    "            !strcmp(choice->strides, strides) && !strcmp(choice->mode, mode)) {\n"
+    "            return choice->strategy ? choice : NULL;\n"
+    "        }\n"
+    "    }\n"
+    "    return NULL;\n"
+    "}\n\n"
+    "/* In C order, such as \"256x64x56x56\" with the axes \"0 2 3\". */\n"
+    "static inline const reducebench_choice *reducebench_choose_tensor(const char *type,\n"
+    "        const char *op, const char *shape, const char *axes, const char *mode) {\n"
+    "    return reducebench_choose_view(type, op, shape, axes, \"\", mode);\n"
+    "}\n\n#endif\n";
+
+static void write_literal(FILE *stream, const char *text, const char *after) {
+    fputc('"', stream);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        /* A question mark could start a trigraph. */
+        const bool plain =
+            *byte >= ' ' && *byte <= '~' && *byte != '"' && *byte != '\\' && *byte != '?';
+        fprintf(stream, plain ? "%c" : "\\%03o", *byte);
+    }
+    fprintf(stream, "\"%s", after);
+}
+
+static long launch_number(const char *cell) {
+    const long number = strtol(cell, NULL, 10);
+    return number > 0 && number <= INT32_MAX ? number : 0;
+}
+
+static void write_choice(FILE *stream, const rb_row *first, const rb_best_range *range,
+                         bool has_rival) {
+    const char *const keys[] = {first->type, first->op, first->segment, first->mode};
+    fputs("    {", stream);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        write_literal(stream, keys[i], ", ");
+    }
+    fprintf(stream, "%" PRId64 ", ", range->from_n);
+    const rb_row *pick = range->picks.count ? range->picks.items[0] : NULL;
+    if (pick) {
+        write_literal(stream, pick->strategy, ", ");
+        fprintf(stream, "%ld, %ld, %ld, ", launch_number(pick->block), launch_number(pick->grid),
+                launch_number(pick->items));
+    } else {
+        fputs("NULL, 0, 0, 0, ", stream);
+    }
+    write_literal(stream, pick ? pick->params : "", ", ");
+    write_literal(stream, rb_row_is_tensor(first) ? first->shape : "", ", ");
+    write_literal(stream, rb_row_is_tensor(first) ? first->axes : "", ", ");
+    write_literal(stream, first->strides,
+                  has_rival || !pick ? "},\n" : "}, /* the only one measured */\n");
+}
+
+/* An entry stands for its range, and for those that follow with the same pick. */
+static bool entry_has_rival(const rb_best *best, size_t first) {
+    bool found = false;
+    for (size_t i = first; i < best->count && (i == first || !best->items[i].takes_over); i++) {
+        found |= !rb_range_is_unopposed(&best->items[i]);
+    }
+    return found;
+}
+
+bool rb_write_best_header(FILE *stream, const rb_groups *groups, rb_best_options options) {
+    bool found = false;
+    if (rb_groups_are_partial(groups)) {
+        fputs("/* A run " RB_PARTIAL_TEXT ". */\n", stream);
+    }
+    fprintf(stream, "%s#define REDUCEBENCH_CHOICES_DEVICE ", opening);
+    write_literal(stream, groups->items->first->device, "\n\n");
+    fputs("static const reducebench_choice reducebench_choices[] = {\n", stream);
+    for (size_t i = 0; i < groups->count; i++) {
+        rb_best best = rb_find_best(&groups->items[i], options);
+        for (size_t j = 0; j < best.count; j++) {
+            found |= best.items[j].picks.count > 0;
+            if (best.items[j].takes_over) {
+                write_choice(stream, groups->items[i].first, &best.items[j],
+                             entry_has_rival(&best, j));
+            }
+        }
+        rb_best_free(&best);
+    }
+    fputs(closing, stream);
+    return found;
+}
