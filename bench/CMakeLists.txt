@@ -35,7 +35,7 @@ endif()
 
 add_library(rb_main OBJECT cli/main.c cli/options.c)
 target_link_libraries(rb_main PUBLIC rb_common)
-# Of the measuring half, the program takes only what the analysis commands' filters use.
+# Of the measuring half, the program takes only the parsers that the analysis commands use.
 add_executable(reducebench cli/forward.c)
 target_link_libraries(reducebench PRIVATE rb_main rb_measuring)
 target_link_options(reducebench PRIVATE LINKER:--as-needed)
@@ -58,8 +58,8 @@ file(GLOB sources CONFIGURE_DEPENDS table/read/*.c analyze/*.c analyze/*/*.c rep
 if(REDUCEBENCH_ANALYSIS AND sources)
   add_library(rb_analysis STATIC ${sources})
   target_include_directories(rb_analysis SYSTEM PUBLIC "${CSV_INCLUDE_DIR}" "${JANSSON_INCLUDE_DIR}")
-  target_include_directories(rb_analysis PRIVATE include)
-  target_link_libraries(rb_analysis PUBLIC rb_common "${CSV_LIBRARY}" "${JANSSON_LIBRARY}")
+  target_include_directories(rb_analysis PUBLIC include)
+  target_link_libraries(rb_analysis PUBLIC rb_measuring "${CSV_LIBRARY}" "${JANSSON_LIBRARY}")
   file(GLOB sources CONFIGURE_DEPENDS cli/analysis/*.c)
   target_sources(reducebench PRIVATE ${sources})
   target_link_libraries(reducebench PRIVATE rb_analysis)

@@ -1,9 +1,9 @@
 /* The map of winners over reduced length and number of outputs, each in powers of some base. */
 #include "report/draw/marker_map.h"
 #include "report/figures/tensors.h"
+#include "table/read/shape_cells.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 enum { MOST_BANDS = 10, LEAST_TENSORS = 4 };
@@ -19,13 +19,13 @@ typedef struct win_list {
     size_t count;
 } win_list;
 
-/* The reader has checked both cells. */
 static double reduced_length(const rb_row *row) {
+    rb_tensor tensor = {0};
+    rb_error error;
+    rb_tensor_of_row(row, &tensor, &error); /* which the reader has checked */
     double length = 1;
-    const char *extent = row->shape;
-    for (char axis = '0'; extent; axis++) {
-        length *= strchr(row->axes, axis) ? strtod(extent + (*extent == 'x'), NULL) : 1;
-        extent = strchr(extent + 1, 'x');
+    for (int axis = 0; axis < tensor.rank; axis++) {
+        length *= tensor.axes & RB_BIT(axis) ? (double)tensor.extents[axis] : 1;
     }
     return length;
 }

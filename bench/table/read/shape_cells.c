@@ -1,9 +1,10 @@
 #include "table/read/shape_cells.h"
 
+#include "model/shape_text.h"
 #include "table/read/numbers.h"
 
-#include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,51 +12,37 @@
 static const char digits[] = "0123456789";
 
 const char *rb_read_shape(const char *text, rb_plain_text plain) {
-    const size_t length = strlen(text);
-    for (const char *at = text; length < sizeof(rb_plain_text); at++) {
-        const size_t width = strspn(at, digits);
-        if (width == 0 || (width > 1 && *at == '0')) {
-            break;
-        }
-        at += width;
-        if (!*at) {
-            for (size_t i = 0; i <= length; i++) {
-                plain[i] = (char)tolower((unsigned char)text[i]);
-            }
-            return NULL;
-        }
-        if (*at != 'x' && *at != 'X') {
-            break;
-        }
+    rb_tensor tensor;
+    rb_error error;
+    if (!rb_parse_shape(text, &tensor, &error)) {
+        return "is not a shape such as 256x64x56x56, of up to 8 axes and 2^56 elements";
     }
-    return "is not a shape such as 256x64x56x56";
+    snprintf(plain, sizeof(rb_plain_text), "%s", rb_shape_text(&tensor).text);
+    return NULL;
 }
 
+/* The shape is another cell, so these are taken as axes of the highest rank, and none may count
+ * from the last. */
 const char *rb_read_axes(const char *text, rb_plain_text plain) {
-    static const char *const fault = "is not a list of axes such as 0 2 3";
-    bool listed[10] = {false};
     rb_real only;
     /* pandas turns 1 into 1.0 in a column with empty cells. */
-    if (!rb_read_real(text, &only) && only.value >= 0 && only.value <= 9 &&
-        only.value == (int)only.value) {
-        listed[(int)only.value] = true;
-    } else {
-        for (const char *at = text; *at; at += 1 + strspn(at + 1, " +")) {
-            if (strspn(at, digits) != 1 || listed[*at - '0']) {
-                return fault;
-            }
-            listed[*at - '0'] = true;
-        }
+    const bool is_lone = !rb_read_real(text, &only) && only.value == trunc(only.value);
+    snprintf(plain, sizeof(rb_plain_text), "%g", only.value);
+    rb_tensor tensor = {.rank = RB_MAX_RANK};
+    rb_axis_numbers numbers;
+    rb_error error;
+    if (strchr(text, '-') || !rb_parse_axes(is_lone ? plain : text, &numbers, &error) ||
+        numbers.count == 0 || !rb_choose_axes(&tensor, &numbers, &error)) {
+        return "is not a list of axes such as 0 2 3";
     }
-    char *end = plain;
-    for (int axis = 0; axis <= 9; axis++) {
-        if (listed[axis]) {
-            *end++ = digits[axis];
-            *end++ = ' ';
-        }
-    }
-    end[end > plain ? -1 : 0] = '\0';
+    snprintf(plain, sizeof(rb_plain_text), "%s", rb_axes_text(&tensor, " ").text);
     return NULL;
+}
+
+bool rb_tensor_of_row(const rb_row *row, rb_tensor *tensor, rb_error *error) {
+    rb_axis_numbers numbers;
+    return rb_parse_shape(row->shape, tensor, error) && rb_parse_axes(row->axes, &numbers, error) &&
+           rb_choose_axes(tensor, &numbers, error);
 }
 
 const char *rb_read_strides(const char *text, rb_plain_text plain) {
@@ -101,25 +88,11 @@ bool rb_check_shape(const rb_row *row, rb_error *error) {
     if (!*row->shape) {
         return true;
     }
-    int rank = 0;
-    uint64_t elements = 1;
-    bool overflows = false;
-    for (const char *at = row->shape; *at; rank++) {
-        char *end = NULL;
-        const uint64_t extent = strtoull(at, &end, 10);
-        overflows = __builtin_mul_overflow(elements, extent, &elements) || (overflows && extent);
-        at = end + (*end == 'x');
-    }
-    if (overflows) {
-        return rb_error_set(error, "the shape %s is too large", row->shape);
-    }
-    if (elements != (uint64_t)row->n) {
-        return rb_error_set(error, "the shape %s has %" PRIu64 " elements, but n is %" PRId64,
-                            row->shape, elements, row->n);
-    }
-    const int last_axis = row->axes[strlen(row->axes) - 1] - '0';
-    return last_axis < rank ||
-           rb_error_set(error, "the shape %s has no axis %d", row->shape, last_axis);
+    rb_tensor tensor;
+    return rb_tensor_of_row(row, &tensor, error) &&
+           (rb_tensor_elements(&tensor) == row->n ||
+            rb_error_set(error, "the shape %s has %" PRId64 " elements, but n is %" PRId64,
+                         row->shape, rb_tensor_elements(&tensor), row->n));
 }
 
 static bool is_same_input(const rb_row *a, const rb_row *b) {

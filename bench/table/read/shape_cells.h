@@ -2,7 +2,7 @@
  * equal text. */
 #pragma once
 
-#include "support/error.h"
+#include "model/shape.h"
 #include "table/row.h"
 
 typedef char rb_plain_text[192];
@@ -11,6 +11,9 @@ typedef char rb_plain_text[192];
 const char *rb_read_shape(const char *text, rb_plain_text plain);
 const char *rb_read_axes(const char *text, rb_plain_text plain);
 const char *rb_read_strides(const char *text, rb_plain_text plain);
+
+/* The extents and axes of a row that has a shape, in C order. */
+bool rb_tensor_of_row(const rb_row *row, rb_tensor *tensor, rb_error *error);
 
 /* Whether the cells agree with each other and with `n`. */
 bool rb_check_shape(const rb_row *row, rb_error *error);
