@@ -8,7 +8,7 @@
 /* As typed; NULL where not given. */
 typedef struct rb_axis_texts {
     const char *backend, *strategies, *types, *ops, *sizes, *offsets, *segments, *input;
-    const char *shapes, *axes, *cases, *order;
+    const char *shapes, *axes, *cases, *order, *tensor;
     const char *blocks, *grids, *items, *python;
     rb_strings plugins, parameters;
     rb_strings cccl;
@@ -70,6 +70,7 @@ typedef struct rb_axes {
         size_t count;
     } segments;
     const rb_array *file;
+    const char *file_name; /* for results: model.safetensors:weight */
 } rb_axes;
 
 /* As opposed to those of a suite or of the battery. */

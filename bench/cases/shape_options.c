@@ -1,7 +1,7 @@
 #include "cases/shape_options.h"
 
+#include "cases/array_file.h"
 #include "cases/case_file.h"
-#include "check/npy.h"
 #include "check/rows.h"
 #include "model/names.h"
 #include "model/shape_text.h"
@@ -16,13 +16,14 @@
 
 static const char unscannable[] = "a scan runs along one axis, or along neighbouring ones";
 
-static const rb_array *load_array(const char *path, rb_npy_use use) {
+static const rb_array *load_array(const char *path, rb_array_request request) {
     rb_array *array = rb_keep(rb_allocate(1, sizeof *array));
     rb_error error;
-    if (!rb_npy_load(path, use, array, &error)) {
+    if (!rb_load_array(path, request, array, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
     }
     rb_keep(array->data);
+    rb_keep(array->name);
     return array;
 }
 
@@ -43,7 +44,7 @@ static void add_segment(rb_axes *axes, rb_segment segment) {
 static void add_listed_rows(rb_axes *axes, const char *path) {
     rb_ragged_rows *rows = rb_keep(rb_allocate(1, sizeof *rows));
     rb_error error;
-    if (!rb_rows_from_offsets(load_array(path, RB_AS_OFFSETS), rows, &error)) {
+    if (!rb_rows_from_offsets(load_array(path, (rb_array_request){RB_AS_OFFSETS}), rows, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
     }
     rb_keep(rows->offsets);
@@ -128,12 +129,16 @@ static void add_shape(rb_listed_shapes *shapes, rb_listed_shape shape) {
 /* A file decides the type and the shape. Without --axes it is taken as flat. */
 static rb_tensor load_input(rb_axes *axes) {
     const rb_axis_texts *given = &axes->given;
-    const rb_array *file = load_array(given->input, given->axes ? RB_AS_TENSOR : RB_AS_DATA);
+    const rb_array_use use = given->axes ? RB_AS_TENSOR : RB_AS_DATA;
+    const rb_array *file =
+        load_array(given->input, (rb_array_request){use, given->types, given->tensor});
     const char *type = rb_type_names[file->type];
     if (given->types && strcmp(rb_plain_name(given->types).text, type) != 0) {
         rb_fail(RB_EXIT_USAGE, "%s holds %s, not %s", given->input, type, given->types);
     }
     axes->file = file;
+    axes->file_name = rb_keep(rb_format("%s%s%s", rb_file_name(given->input), file->name ? ":" : "",
+                                        file->name ? file->name : ""));
     axes->types = rb_parse_names("types", type, rb_type_names, RB_TYPE_COUNT);
     return given->axes ? file->tensor : rb_flat_tensor(file->count);
 }
@@ -154,6 +159,9 @@ static rb_listed_shapes plain_shapes(rb_axes *axes, const char *sizes) {
     const rb_axis_texts *given = &axes->given;
     if (given->order && !given->shapes) {
         rb_fail(RB_EXIT_USAGE, "--order needs --shapes");
+    }
+    if (given->tensor && !given->input) {
+        rb_fail(RB_EXIT_USAGE, "--tensor needs --input");
     }
     rb_listed_shapes shapes = {0};
     if (given->input) {

@@ -29,7 +29,8 @@ typedef struct rb_array {
     int64_t count;
     uint32_t holds;
     void *data;
-    rb_tensor tensor; /* see rb_npy_use */
+    rb_tensor tensor; /* see rb_array_use */
+    char *name;       /* in a file of several tensors; otherwise NULL */
 } rb_array;
 
 typedef struct rb_problem {

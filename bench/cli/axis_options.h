@@ -35,7 +35,8 @@ typedef struct rb_axis_options {
     {"param", "NAME=LIST", "values for a strategy's parameter; may be repeated", .many = &(into).texts.parameters}, \
     {"offsets", "LIST", "elements past an aligned address", .text = &(into).texts.offsets}, \
     {"segments", "LIST", "rows: a length, ragged-MEAN, or a .npy of offsets", .text = &(into).texts.segments}, \
-    {"input", "FILE.npy", "your own array, in place of generated data", .text = &(into).texts.input}, \
+    {"input", "FILE", "your own array, .npy or .safetensors, in place of generated data", .text = &(into).texts.input}, \
+    {"tensor", "NAME", "which one, if a .safetensors file has several", .text = &(into).texts.tensor}, \
     {"plugin", "FILE", "a strategy or operator: .c, .cu, .py or .so; may be repeated", .many = &(into).texts.plugins}, \
     RB_BUILD_OPTIONS((into).texts.build), \
     {"cccl", "DIR", "another CCCL, whose strategies join as cub@3.5.0 and so on; may be repeated", .many = &(into).texts.cccl}, \

@@ -6,7 +6,6 @@
 #include "run/ceiling.h"
 #include "run/titles.h"
 #include "support/median.h"
-#include "support/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -112,11 +111,11 @@ static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type t
             continue;
         }
         const rb_segment *rows = segment ? segment : shape->segment;
-        rb_sweep_input input = {
-            .problem = rb_make_problem(axes, operation, type, &shape->tensor, rows),
-            .operation = operation,
-            .segment = rows,
-            .data = axes->file ? rb_file_name(axes->given.input) : rb_data_names[data]};
+        rb_sweep_input input = {.problem =
+                                    rb_make_problem(axes, operation, type, &shape->tensor, rows),
+                                .operation = operation,
+                                .segment = rows,
+                                .data = axes->file ? axes->file_name : rb_data_names[data]};
         rb_choose_data(&input.problem, data);
         input.problem.offset = axes->offsets.items[i / sizes % axes->offsets.count];
         require_distinct_terms(&input);

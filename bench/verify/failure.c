@@ -37,12 +37,19 @@ static void print_option(FILE *stream, const char *name, const char *value) {
     rb_write_shell_word(stream, value);
 }
 
+static void print_given(FILE *stream, const char *name, const char *value) {
+    if (value) {
+        print_option(stream, name, value);
+    }
+}
+
 static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
     const rb_tensor *tensor = &input->shape.tensor;
     const rb_strides_text order = rb_order_text(tensor);
     if (axes->file) {
         print_option(stream, "input", axes->given.input);
+        print_given(stream, "tensor", axes->given.tensor);
     } else {
         print_option(stream, tensor->rank > 1 || *order.text ? "shapes" : "sizes",
                      rb_shape_text(tensor).text);
@@ -65,12 +72,6 @@ static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_case 
 static void print_each(FILE *stream, const char *name, rb_strings values) {
     for (size_t i = 0; i < values.count; i++) {
         print_option(stream, name, values.items[i]);
-    }
-}
-
-static void print_given(FILE *stream, const char *name, const char *value) {
-    if (value) {
-        print_option(stream, name, value);
     }
 }
 
@@ -105,6 +106,7 @@ static void print_verification(FILE *stream, const rb_verification *verification
                                       {"order", given->order},
                                       {"cases", given->cases},
                                       {"input", given->input},
+                                      {"tensor", given->tensor},
                                       {"segments", given->segments},
                                       {"data", verification->data},
                                       {"offsets", given->offsets},

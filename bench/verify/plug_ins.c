@@ -19,7 +19,8 @@ static const char *appended(const char *list, const char *name) {
 static rb_axes battery_axes(rb_axes axes) {
     rb_axis_texts *given = &axes.given;
     given->sizes = given->shapes = given->axes = given->cases = given->input = NULL;
-    given->order = given->segments = given->offsets = given->types = given->ops = NULL;
+    given->tensor = given->order = NULL;
+    given->segments = given->offsets = given->types = given->ops = NULL;
     axes.file = NULL;
     for (size_t i = 0; i < axes.types.count; i++) {
         given->types = appended(given->types, rb_type_names[axes.types.items[i]]);

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from . import _handover, _options, _program, _rows
+from ._dtypes import TYPES
 from .entrant import Strategy, strategy
 
 _Framework = Literal["torch", "cupy", "numpy"]
@@ -106,13 +107,27 @@ def _arguments(
     if hasattr(options.get("input"), "__array__"):
         import numpy
 
-        numpy.save(folder / "input.npy", options["input"])
+        array = numpy.asarray(options["input"])
+        numpy.save(folder / "input.npy", array)
         options = {**options, "input": folder / "input.npy"}
+        if array.dtype.kind == "V" and not array.dtype.names:
+            options["types"] = _type_of_bytes(str(array.dtype), options.get("types"))
     arguments = _options.spell(options)
     if functions:
         strategies = [_as_strategy(function, framework, options) for function in functions]
         arguments.append(f"--plugin={_handover.write_plugin(strategies, folder)}")
     return arguments
+
+
+def _type_of_bytes(dtype: str, asked: Any) -> Any:
+    """A file doesn't say which of ml_dtypes' types it has, so the program can't check that."""
+    if dtype.startswith("|V"):  # as `numpy.load` gives such a file back
+        return asked
+    if dtype not in TYPES:
+        raise _program.UsageError(f"input: dtype '{dtype}' is not supported")
+    if asked and _options.items("types", asked) not in ([dtype], [TYPES[dtype]]):
+        raise _program.UsageError(f"input holds {TYPES[dtype]}, not {asked}")
+    return TYPES[dtype]
 
 
 def _as_strategy(

@@ -37,6 +37,25 @@ class Reading(ProgramTest):
             self.assert_answer(rows, value, op=op)
         self.assert_answer(rows, 2**64 - 1, op="max")
 
+    def test_the_types_of_ml_dtypes(self):
+        """The bits are those of 1.5, -3, 0.25 and 6."""
+        bf16 = [0x3FC0, 0xC040, 0x3E80, 0x40C0]
+        e4m3, e5m2 = [0x3C, 0xC4, 0x28, 0x4C], [0x3E, 0xC2, 0x34, 0x46]
+        for descr, bits, options in (
+            ("<V2", np.array(bf16, "<u2"), ["--types=bf16"]),
+            ("|V2", np.array(bf16, "<u2"), ["--types=bfloat16"]),
+            (">V2", np.array(bf16, ">u2"), ["--types=bf16"]),
+            ("<V1", np.uint8(e4m3), ["--types=f8e4m3"]),
+            ("|V1", np.uint8(e5m2), ["--types=f8e5m2"]),
+            ("<f1", np.uint8(e5m2), []),
+        ):
+            with self.subTest(descr):
+                path = self.folder / save(self, bits)
+                path.write_bytes(path.read_bytes().replace(bits.dtype.str.encode(), descr.encode()))
+                rows = self.sweep("--input", path, *options, "--ops=sum,argmin")
+                self.assert_answer(rows, 4.75, op="sum")
+                self.assert_answer(rows, -3, index=1, op="argmin")
+
     def test_every_shape(self):
         for shape in ((), (1,), (0,), (3, 0, 2), (1, 7, 1), (2,) * 5 + (1,) * 27):
             with self.subTest(shape):
@@ -57,7 +76,7 @@ class Refusing(ProgramTest):
         self.assert_refused(*RUN, "bad.npy", naming=cause)
 
     def test_another_dtype(self):
-        for dtype in ("<c8", "|S1", "|V1", "<U1", "<M8[s]", "|O"):
+        for dtype in ("<c8", "|S1", "|V4", "<U1", "<M8[s]", "|O"):
             name = save(self, np.zeros(3, dtype))
             self.assert_refused(*RUN, name, naming=f"dtype '{dtype}' is not supported")
         self.assert_refused(*RUN, name, naming="one of int8, int32, int64, float16, float32, ")
@@ -67,6 +86,12 @@ class Refusing(ProgramTest):
             self.assertNotIn("astype", said)
         for field in ("x", "温度", "shape", "fortran_order"):
             self.assert_refused(*RUN, save(self, np.zeros(3, [(field, "f4")])), naming="structured")
+
+    def test_bytes_of_no_named_type(self):
+        for dtype, choices in ("V2", "--types bf16"), ("V1", "--types f8e4m3 or f8e5m2"):
+            name = save(self, np.zeros(3, dtype))
+            for types in [], ["--types=f16"], ["--types=u8"], ["--types=f8e4m3,f8e5m2"]:
+                self.assert_refused(*RUN, name, *types, naming=choices)
 
     def test_a_truncated_file(self):
         whole = (self.folder / save(self, range(10), "f4")).read_bytes()

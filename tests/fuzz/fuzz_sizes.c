@@ -1,5 +1,5 @@
 /* A list of sizes is refused with a message, or every size is in range. Likewise a shape, with
- * its axes after a slash. */
+ * its axes after a slash and its order after another. */
 #include "fuzz.h"
 #include "model/shape_text.h"
 #include "model/sizes.h"
@@ -8,15 +8,18 @@
 
 static void try_as_shape(char *text) {
     const char *extents = strsep(&text, "/");
+    const char *reduced = strsep(&text, "/");
     rb_tensor tensor;
     rb_axis_numbers axes;
     rb_error error = {""};
     if (rb_parse_shape(extents, &tensor, &error) &&
-        rb_parse_axes(text ? text : "all", &axes, &error) &&
+        rb_parse_axes(reduced ? reduced : "all", &axes, &error) &&
+        rb_parse_order(text ? text : "C", &tensor, &error) &&
         rb_choose_axes(&tensor, &axes, &error)) {
         const rb_geometry shape = rb_tensor_geometry(&tensor, false);
         require(shape.n <= RB_LARGEST_SIZE && shape.rows * shape.length == shape.n &&
                 rb_tensor_elements(&shape.tensor) == shape.n);
+        require(rb_without_broadcast(&shape).n <= shape.span);
     } else {
         require(*error.message);
     }

@@ -29,6 +29,20 @@ def test_rows_have_the_types_of_their_columns(tmp_path):
     assert (tmp_path / "kept.csv").read_text().count("\n") == len(rows) + 1
 
 
+def test_a_tuple_of_strides_is_one_layout():
+    for order, strides in ((8, 1), {"8 1"}), (["F", (-5, 1)], {"1 4", "-5 1"}):
+        rows = reducebench.run(shapes=(4, 5), axes=0, order=order, **BRIEF)
+        assert {row["strides"] for row in rows} == strides
+
+
+def test_bytes_need_the_name_of_their_type():
+    ones = numpy.full(5, 0x3F80, "<u2").view("V2")
+    rows = reducebench.run(input=ones, types="bf16", **BRIEF)
+    assert {row["value"] for row in rows if row["status"] == "ok"} == {5}
+    with pytest.raises(reducebench.UsageError, match="--types bf16"):
+        reducebench.run(input=ones, **BRIEF)
+
+
 @pytest.mark.parametrize(
     "shapes, axes, cases",
     [
