@@ -202,7 +202,8 @@ class Commands(AnalysisTest):
         self.assertEqual(read_rows(self.folder / "out.csv")[0]["value"], value)
 
     def test_the_header_looks_up_tensors_and_parameters(self):
-        rows = self.save("in.csv", [*tensors(), *variants(t64=6, t128=4)])
+        view = tensor("b", "1024x1024", "0", 3, strides="1 1024")
+        rows = self.save("in.csv", [*tensors(), view, *variants(t64=6, t128=4)])
         self.reducebench("best", rows, "--format", "header", "-o", "best.h")
         (self.folder / "use.c").write_text(r"""
             #include "best.h"
@@ -216,12 +217,13 @@ class Commands(AnalysisTest):
                 show(reducebench_choose_tensor("f32", "sum", "1024x1024", "0", "steady"));
                 show(reducebench_choose_tensor("f32", "sum", "1024x1024", "1", "steady"));
                 show(reducebench_choose_tensor("f32", "sum", "1024x1024", "0 1", "steady"));
+                show(reducebench_choose_view("f32", "sum", "1024x1024", "0", "1 1024", "steady"));
                 return 0;
             }
         """)
         subprocess.run(["cc", "-std=c99", "use.c", "-o", "use"], cwd=self.folder, check=True)
         printed = subprocess.check_output([self.folder / "use"], text=True)
-        self.assertEqual(printed, "a TILE=128 UNROLL=4;" * 2 + "a ;cub ;none ;")
+        self.assertEqual(printed, "a TILE=128 UNROLL=4;" * 2 + "a ;cub ;none ;b ;")
 
 
 class Report(ReportTest):
