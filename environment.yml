@@ -1,4 +1,4 @@
-# The toolchain, without root. conda-forge has no libcsv: docs/install.md says how to add it.
+# The toolchain, without root.
 name: reducebench
 channels:
   - conda-forge

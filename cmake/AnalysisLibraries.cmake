@@ -1,8 +1,8 @@
-# libcsv and jansson, for the analysis commands. A GPU node seldom has them, so they go with the
-# program: linked in, or else installed beside it.
+# jansson, for the analysis commands. A GPU node seldom has it, so it goes with the program: linked
+# in, or else installed beside it.
 
-option(REDUCEBENCH_ANALYSIS "Build the analysis commands, if libcsv and jansson are found" ON)
-option(REDUCEBENCH_DOWNLOAD "Download and build libcsv and jansson if they are not found" OFF)
+option(REDUCEBENCH_ANALYSIS "Build the analysis commands, if jansson is found" ON)
+option(REDUCEBENCH_DOWNLOAD "Download and build jansson if it is not found" OFF)
 
 # Unpacks a release from Debian's archive into the build folder. Sets `out` to its folder, or to ""
 # if it can't be had.
@@ -25,17 +25,6 @@ function(rb_download out folder archive sha256)
     file(ARCHIVE_EXTRACT INPUT "${file}" DESTINATION "${downloads}")
   endif()
   set(${out} "${downloads}/${folder}" PARENT_SCOPE)
-endfunction()
-
-function(rb_build_libcsv)
-  rb_download(source libcsv-3.0.3 "libc/libcsv/libcsv_3.0.3%2bdfsg.orig.tar.gz"
-    06fddfaca720a4be7603bad63eb1833bca5b6c5a69b42b1c518a02cda2a73aef)
-  if(source)
-    add_library(rb_libcsv STATIC "${source}/libcsv.c")
-    target_compile_options(rb_libcsv PRIVATE -w)
-    set(CSV_INCLUDE_DIR "${source}" PARENT_SCOPE)
-    set(CSV_LIBRARY rb_libcsv PARENT_SCOPE)
-  endif()
 endfunction()
 
 # Its own CMake files are too old for CMake 4, and would install it too.
@@ -61,38 +50,29 @@ function(rb_build_jansson)
 endfunction()
 
 if(REDUCEBENCH_ANALYSIS)
-  find_path(CSV_INCLUDE_DIR csv.h)
-  find_library(CSV_LIBRARY NAMES libcsv.a csv NAMES_PER_DIR)
   find_path(JANSSON_INCLUDE_DIR jansson.h)
   find_library(JANSSON_LIBRARY NAMES libjansson.a jansson NAMES_PER_DIR)
-  if(REDUCEBENCH_DOWNLOAD AND NOT (CSV_INCLUDE_DIR AND CSV_LIBRARY))
-    rb_build_libcsv()
-  endif()
   if(REDUCEBENCH_DOWNLOAD AND NOT (JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY))
     rb_build_jansson()
   endif()
-  if(NOT (CSV_INCLUDE_DIR AND CSV_LIBRARY AND JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY))
+  if(NOT (JANSSON_INCLUDE_DIR AND JANSSON_LIBRARY))
     set(REDUCEBENCH_ANALYSIS OFF)
   endif()
 endif()
 if(NOT REDUCEBENCH_ANALYSIS)
-  message(STATUS "Left out: the analysis commands (they need libcsv-dev and libjansson-dev)")
+  message(STATUS "Left out: the analysis commands (they need libjansson-dev)")
   return()
 endif()
 
-rb_header_version(version "${CSV_INCLUDE_DIR}/csv.h" CSV_MAJOR CSV_MINOR CSV_RELEASE)
-list(APPEND built_with "libcsv ${version}")
 rb_header_version(version "${JANSSON_INCLUDE_DIR}/jansson.h"
   JANSSON_MAJOR_VERSION JANSSON_MINOR_VERSION JANSSON_MICRO_VERSION)
 list(APPEND built_with "jansson ${version}")
 
 # conda and Fedora have no static libraries.
-foreach(library IN ITEMS "${CSV_LIBRARY}" "${JANSSON_LIBRARY}")
-  file(REAL_PATH "${library}" library)
-  if(library MATCHES "/(lib[a-z]+\\.so\\.[0-9]+)[.0-9]*$")
-    install(FILES "${library}" DESTINATION lib/reducebench RENAME "${CMAKE_MATCH_1}")
-    list(PREPEND CMAKE_INSTALL_RPATH "$ORIGIN/../lib/reducebench")
-  endif()
-endforeach()
+file(REAL_PATH "${JANSSON_LIBRARY}" library)
+if(library MATCHES "/(lib[a-z]+\\.so\\.[0-9]+)[.0-9]*$")
+  install(FILES "${library}" DESTINATION lib/reducebench RENAME "${CMAKE_MATCH_1}")
+  list(PREPEND CMAKE_INSTALL_RPATH "$ORIGIN/../lib/reducebench")
+endif()
 # Without root, OpenMP's library too is somewhere that the loader doesn't look.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)

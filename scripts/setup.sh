@@ -35,7 +35,7 @@ has_package() {
     cmake | make | git | file | parallel | mandoc | chromium) has_program "$1" ;;
     iproute2) has_program ip ;;
     gnuplot-nox) has_program gnuplot ;;
-    libcsv-dev | libjansson-dev | libcmocka-dev | libmpfr-dev)
+    libjansson-dev | libcmocka-dev | libmpfr-dev)
         local name=${1#lib}
         has_header "${name%-dev}.h"
         ;;
@@ -79,7 +79,7 @@ install_missing() {
     }
 }
 
-program_packages=(gcc g++ libc6-dev make cmake libcsv-dev libjansson-dev gnuplot-nox)
+program_packages=(gcc g++ libc6-dev make cmake libjansson-dev gnuplot-nox)
 test_packages=(libcmocka-dev libmpfr-dev python3-numpy python3-venv git parallel dpkg-dev file
     mandoc iproute2)
 

@@ -73,5 +73,5 @@ foreach(long cli/test_battery cli/test_cheats cli/test_operators cli/test_subtle
 endforeach()
 
 if(NOT REDUCEBENCH_ANALYSIS)
-  rb_missing_tests(analysis "REDUCEBENCH_ANALYSIS, libcsv-dev and libjansson-dev")
+  rb_missing_tests(analysis "REDUCEBENCH_ANALYSIS and libjansson-dev")
 endif()

@@ -53,10 +53,10 @@ static rb_exit dispatch(int argc, char **argv) {
             continue;
         }
         if (!commands[i].run) {
-            rb_fail(RB_EXIT_MACHINE,
-                    "this build has no `%s`: install libcsv-dev, libjansson-dev and gnuplot-nox, "
-                    "and build again",
-                    name);
+            rb_fail(
+                RB_EXIT_MACHINE,
+                "this build has no `%s`: install libjansson-dev and gnuplot-nox, and build again",
+                name);
         }
         return commands[i].run(argc, argv);
     }

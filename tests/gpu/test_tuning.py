@@ -24,7 +24,7 @@ class Tuning(ProgramTest):
     backend = "cuda"
 
     def shell(self, script):
-        if "\nlibcsv " not in self.reducebench("--version").stdout:
+        if "\njansson " not in self.reducebench("--version").stdout:
             script = re.sub("reducebench best .*", "", script)
         env = {**self.environment, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
         subprocess.run(["bash", "-exc", script], cwd=self.folder, env=env, check=True)

@@ -24,7 +24,7 @@ def needs(*programs, lack=""):
     return unittest.skipIf(missing, f"{lack}needs {', '.join(missing)}")
 
 
-needs_analysis = unittest.skipUnless(built_with("libcsv"), "needs the analysis commands")
+needs_analysis = unittest.skipUnless(built_with("jansson"), "needs the analysis commands")
 needs_cuda = unittest.skipUnless(built_with("CUDA"), NO_TOOLCHAIN + "needs a build with CUDA")
 needs_nvcc = needs("nvcc", lack=NO_TOOLCHAIN)
 

@@ -7,7 +7,7 @@ from shell import BRIEF, BUILD, ShellTest, needs, needs_analysis, needs_namespac
 
 # Without CUDA and without optimisation, the build takes seconds.
 QUICK_BUILD = ["-DREDUCEBENCH_CUDA=OFF", "-DCMAKE_BUILD_TYPE=None"]
-BARE_NODE = ["-DCSV_LIBRARY=", "-DCMOCKA_LIBRARY=", "-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON"]
+BARE_NODE = ["-DJANSSON_LIBRARY=", "-DCMOCKA_LIBRARY=", "-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON"]
 
 
 @needs_analysis
@@ -45,11 +45,11 @@ class Clone(ShellTest):
         with self.subTest("it runs the tests that it can, and fails for the others"):
             printed = self.alone(clone / "scripts/test", status=8)
             self.assertRegex(printed, r"smoke/verify \.+ +Passed")
-            for folder, lack in ("analysis", "libcsv"), ("unit", "cmocka"), ("cli", "Python"):
+            for folder, lack in ("analysis", "jansson"), ("unit", "cmocka"), ("cli", "Python"):
                 self.assertRegex(printed, rf"\nThe {folder} tests need .*{lack}")
 
         with self.subTest("with the libraries, the same folder gains the report"):
-            found_again = ["-UCSV_LIBRARY", "-DREDUCEBENCH_TESTS=OFF"]
+            found_again = ["-UJANSSON_LIBRARY", "-DREDUCEBENCH_TESTS=OFF"]
             self.alone("cmake", *found_again, clone / "build")
             printed = self.alone(clone / "scripts/run", *run, "-o", "mine.csv")
             self.assertIn(f"The report is {clone}/out/report/index.html", printed)

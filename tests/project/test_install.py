@@ -24,7 +24,7 @@ PARTS = [
     "share/cmake/reducebench/reducebench-config.cmake",
     "share/reducebench/cluster/parallel-sweep",
     "share/doc/reducebench/docs/commands.md",
-    "share/doc/reducebench/licenses/libcsv.txt",
+    "share/doc/reducebench/licenses/jansson.txt",
 ]
 
 

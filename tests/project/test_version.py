@@ -18,7 +18,7 @@ class Version(ProgramTest):
     def test_names_a_library_only_if_the_build_uses_it(self):
         has_analysis = self.reducebench("merge", "--help", status=None).returncode == 0
         has_cuda = "\nCUDA " in self.text
-        for name, used in ("libcsv", has_analysis), ("jansson", has_analysis), ("cuBLAS", has_cuda):
+        for name, used in ("jansson", has_analysis), ("cuBLAS", has_cuda):
             self.assertEqual(bool(re.search(rf"\n{name} \d+\.\d+\.\d+\n", self.text)), used, name)
 
     def test_names_the_cub_that_was_compiled_in(self):

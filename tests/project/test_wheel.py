@@ -1,4 +1,4 @@
-"""`pip install` gives the command and the module to someone with no libcsv, jansson or gnuplot."""
+"""`pip install` gives the command and the module to someone with no jansson or gnuplot."""
 
 import os
 import subprocess
@@ -9,8 +9,8 @@ from pathlib import Path
 from harness import ROOT, main, read_rows
 from shell import BRIEF, BUILD, ShellTest, needs_namespaces, without
 
-# Empty values hide the system's libraries. The rest only saves time.
-DEFINITIONS = "-DCSV_LIBRARY= -DJANSSON_LIBRARY= -DREDUCEBENCH_CUDA=OFF -DCMAKE_C_FLAGS_RELEASE="
+# An empty value hides the system's jansson. The rest only saves time.
+DEFINITIONS = "-DJANSSON_LIBRARY= -DREDUCEBENCH_CUDA=OFF -DCMAKE_C_FLAGS_RELEASE="
 DEFINITIONS += " -DREDUCEBENCH_ONLY=serial|ceiling|floor"
 PLUGIN = """
 import reducebench
@@ -42,13 +42,13 @@ class Wheel(ShellTest):
     def alone(self, *command, **expected):
         return self.call(*without(ROOT, BUILD), *command, **expected)
 
-    def test_is_for_every_python_and_needs_neither_library(self):
+    def test_is_for_every_python_and_needs_no_jansson(self):
         (packages,) = self.venv.glob("lib/python*/site-packages")
         (description,) = packages.glob("reducebench-*.dist-info/WHEEL")
         self.assertIn("Tag: py3-none-linux_", description.read_text())
         self.assertTrue((packages / "reducebench/py.typed").is_file())
         loaded = self.call("ldd", packages / "reducebench/bin/reducebench")
-        self.assertNotRegex(loaded, "libcsv|libjansson")
+        self.assertNotRegex(loaded, "libjansson")
 
     def test_the_command_does_the_main_job_without_being_activated(self):
         (self.folder / "mine.py").write_text(PLUGIN)
