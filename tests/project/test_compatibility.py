@@ -1,4 +1,4 @@
-"""What was written for ABI 2 and schema 1 still works. The files in frozen/ never change."""
+"""What was written for a release still works. The files in frozen/ never change."""
 
 import json
 import os
@@ -59,6 +59,16 @@ class Abi2(ShellTest):
             return self.call("./facts")
 
         self.assertEqual(values(ROOT / "bench/include"), values(ABI_2))
+
+
+@needs_analysis
+class Commands(ShellTest):
+    def test_each_released_command_has_its_options(self):
+        for line in (FROZEN / "options.txt").read_text().splitlines():
+            command, *released = line.split()
+            usage = self.reducebench(command, "--help").stdout
+            listed = re.findall(r"^ +(?:-., )?(--[a-z-]+)", usage, re.MULTILINE)
+            self.assertEqual(set(released) - set(listed), set(), command)
 
 
 @needs_analysis

@@ -84,7 +84,7 @@ class FirstUse(ShellTest):
 
     def test_verify_compiles_what_it_examines(self):
         verify = [self.build / "reducebench", "verify", "--suite=quick", "--types=i8", "--ops=max"]
-        self.assertRegex(self.call(*verify), r"passed +cpu-serial +\d+ cases right\n")
+        self.assertRegex(self.call(*verify), r"passed +cpu-serial +\d+ cases right \(quick")
         self.assertEqual(len(self.compilations()), 1)
 
     def test_shards_that_start_together_compile_once(self):
