@@ -3,6 +3,7 @@
 #include "model/names.h"
 #include "support/quote.h"
 #include "support/version.h"
+#include "table/columns.h"
 
 #include <inttypes.h>
 #include <time.h>

@@ -1,7 +1,8 @@
 #include "table/columns.h"
 
 #include "support/memory.h"
-#include "table/row.h"
+
+#include <math.h>
 
 #define AXIS(field, kind, meaning) {#field, offsetof(rb_row, field), RB_CELL_##kind, true, meaning}
 #define FACT(field, kind, meaning) {#field, offsetof(rb_row, field), RB_CELL_##kind, false, meaning}
@@ -73,3 +74,24 @@ const rb_column rb_columns[] = {
 };
 
 const size_t rb_column_count = RB_COUNT(rb_columns);
+
+void rb_clear_cell(rb_row *row, const rb_column *column) {
+    void *cell = (char *)row + column->offset;
+    switch (column->kind) {
+    case RB_CELL_TEXT:
+    case RB_CELL_DECIMAL: *(const char **)cell = ""; break;
+    case RB_CELL_INTEGER: *(int64_t *)cell = RB_ABSENT; break;
+    case RB_CELL_REAL: *(double *)cell = NAN; break;
+    case RB_CELL_TIMES: *(rb_times *)cell = (rb_times){0}; break;
+    case RB_CELL_ANSWER: *(rb_answer *)cell = RB_UNKNOWN; break;
+    case RB_CELL_STATUS: break; /* it is never empty */
+    }
+}
+
+rb_row rb_empty_row(void) {
+    rb_row row = {0};
+    for (size_t i = 0; i < rb_column_count; i++) {
+        rb_clear_cell(&row, &rb_columns[i]);
+    }
+    return row;
+}

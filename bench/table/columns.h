@@ -1,8 +1,7 @@
 /* The one table of columns, which drives the writer, the reader and the manual's page. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "table/row.h"
 
 typedef enum rb_cell_kind {
     RB_CELL_TEXT,    /* const char * */
@@ -24,3 +23,7 @@ typedef struct rb_column {
 
 extern const rb_column rb_columns[];
 extern const size_t rb_column_count;
+
+/* Every cell empty. */
+rb_row rb_empty_row(void);
+void rb_clear_cell(rb_row *row, const rb_column *column);

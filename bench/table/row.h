@@ -1,8 +1,6 @@
 /* One case in one timing mode: all that passes from measuring to analysis. */
 #pragma once
 
-#include "table/columns.h"
-
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -72,10 +70,6 @@ typedef struct rb_row {
     const char *shared_doubt; /* not a column: what other rows show of this strategy, or NULL */
     bool lacks_strides;       /* not a column: its file is older than the column `strides` */
 } rb_row;
-
-/* Every cell empty. */
-rb_row rb_empty_row(void);
-void rb_clear_cell(rb_row *row, const rb_column *column);
 
 /* True for a shape of two or more axes, or with strides. Any other is a whole array, as if `shape`
  * were empty. */

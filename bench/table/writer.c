@@ -2,7 +2,6 @@
 
 #include "support/memory.h"
 #include "support/utf8.h"
-#include "table/columns.h"
 
 #include <inttypes.h>
 #include <math.h>

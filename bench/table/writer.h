@@ -1,7 +1,7 @@
 /* RFC 4180 output. The caller checks the stream for errors. */
 #pragma once
 
-#include "table/row.h"
+#include "table/columns.h"
 
 #include <stdio.h>
 

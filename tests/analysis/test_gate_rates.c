@@ -6,6 +6,7 @@
 #include "support/memory.h"
 #include "support/random.h"
 #include "support/unit.h"
+#include "table/columns.h"
 
 #include <math.h>
 #include <stdio.h>

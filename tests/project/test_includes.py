@@ -13,7 +13,7 @@ LIBRARY_LAYERS = ["operators", "thread", "warp", "block", "device"]
 PUBLIC = [BENCH / "include", LIBRARY, ROOT / "strategies/include"]
 SOURCES = {".c", ".h", ".cu", ".cuh"}
 # Folders whose modules still include each other in circles. Add none.
-WITH_CIRCLES = {"cases", "check", "registry", "run", "table", "verify"}
+WITH_CIRCLES = {"cases", "check", "registry", "run", "verify"}
 CUDA_HEADER = re.compile(r"cuda|cub/|cublas|thrust/|nvtx|cooperative_groups|.*\.cuh$")
 
 
