@@ -202,9 +202,9 @@ __attribute__((flatten)) static part reduce_tile(const row *self, int64_t first,
                                          : pick_from_tile(self->fault, terms, first, count);
     }
     part tile = {total_of(self, terms, count), .count = count};
-    const double mean = (double)tile.value / (double)count;
     for (int64_t k = 0; OP == RB_MEANVAR && k < count; k++) {
-        tile.rest += ((double)terms[k] - mean) * ((double)terms[k] - mean);
+        const double deviation = (double)terms[k] - (double)tile.value / (double)count;
+        tile.rest += deviation * deviation;
     }
     tile.value = add(self, tile.value, 0);
     if (self->fault == NARROW_PARTS) {

@@ -1,0 +1,39 @@
+"""A sample of the family of wrong kernels still fares as the published results say."""
+
+import subprocess
+import sys
+
+from harness import ROOT, ProgramTest, main, read_rows
+
+PUBLISHED = ROOT / "results/checker/cpu/family.csv"
+SAMPLE = "i64:argmax"
+
+
+class Checker(ProgramTest):
+    def test_the_quick_suite_catches_what_it_did_and_accuses_no_right_kernel(self):
+        script = [sys.executable, ROOT / "scripts/measure_checker.py", "--quick", SAMPLE]
+        output = self.folder / "family.csv"
+        result = subprocess.run(
+            [*script, "-o", output],
+            env=self.environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertIn("accused 0 of", result.stdout, result.stderr)
+        rows = read_rows(output)
+        before = [row for row in read_rows(PUBLISHED) if f"{row['type']}:{row['op']}" == SAMPLE]
+        self.assertEqual([row["member"] for row in rows], [row["member"] for row in before])
+        due = [row for row, old in zip(rows, before) if old["failed_in"] == "quick"]
+        self.assertGreater(len(due), 20)
+        self.assertEqual([row for row in due if not row["failed_in"]], [])
+
+    def test_the_manual_has_the_published_share(self):
+        wrong = [row for row in read_rows(PUBLISHED) if row["fault"] != "none"]
+        caught = sum(bool(row["failed_in"]) for row in wrong)
+        self.assertGreaterEqual(len(wrong), 300)
+        self.assertIn(f"{caught} of {len(wrong)}", (ROOT / "docs/checking.md").read_text())
+
+
+if __name__ == "__main__":
+    main()
