@@ -2,20 +2,18 @@
 
 #include "support/memory.h"
 #include "support/random.h"
-#include "support/sort.h"
 
-#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct seen_row {
-    uint64_t hash; /* of its case and its run */
-    uint32_t row, line;
+typedef struct rb_seen_row {
+    uint64_t hash;      /* of its case and its run */
+    uint32_t row, line; /* line 0 for an empty place */
 } seen_row;
 
 void rb_lost_axes_free(rb_lost_axes *lost) {
-    tdestroy(lost->seen, free);
+    free(lost->seen);
     *lost = (rb_lost_axes){0};
 }
 
@@ -51,9 +49,28 @@ static uint64_t hash_of(const rb_row *row) {
     return hash;
 }
 
-static int by_hash(const void *first, const void *second) {
-    const seen_row *a = first, *b = second;
-    return RB_ORDER(a->hash, b->hash);
+static seen_row *place_of(const rb_lost_axes *lost, uint64_t hash) {
+    size_t at = hash & (lost->capacity - 1);
+    while (lost->seen[at].line && lost->seen[at].hash != hash) {
+        at = (at + 1) & (lost->capacity - 1);
+    }
+    return &lost->seen[at];
+}
+
+static void make_room(rb_lost_axes *lost) {
+    if (2 * lost->count < lost->capacity) {
+        return;
+    }
+    seen_row *old = lost->seen;
+    const size_t old_capacity = lost->capacity;
+    lost->capacity = old_capacity ? 4 * old_capacity : 256;
+    lost->seen = rb_allocate(lost->capacity, sizeof *lost->seen);
+    for (size_t i = 0; i < old_capacity; i++) {
+        if (old[i].line) {
+            *place_of(lost, old[i].hash) = old[i];
+        }
+    }
+    free(old);
 }
 
 static bool is_copy(const rb_row *a, const rb_row *b) {
@@ -69,15 +86,12 @@ bool rb_check_last_row(rb_lost_axes *lost, const rb_table *table, size_t line, r
     if (!*lost->names || !(*row->run || lost->lacks_old)) {
         return true;
     }
-    seen_row *own = rb_allocate(1, sizeof *own);
-    *own = (seen_row){hash_of(row), (uint32_t)(table->count - 1), (uint32_t)line};
-    seen_row *const *found = tsearch(own, &lost->seen, by_hash);
-    if (!found) {
-        rb_fail(RB_EXIT_MACHINE, "out of host memory");
-    }
-    const seen_row *place = *found;
-    if (place != own) {
-        free(own);
+    make_room(lost);
+    const uint64_t hash = hash_of(row);
+    seen_row *place = place_of(lost, hash);
+    if (!place->line) {
+        *place = (seen_row){hash, (uint32_t)(table->count - 1), (uint32_t)line};
+        lost->count++;
     }
     return is_copy(row, &table->items[place->row]) ||
            rb_error_set(error,

@@ -5,9 +5,10 @@
 #include "table/read/table.h"
 
 typedef struct rb_lost_axes {
-    char names[96]; /* of the columns that the header lacks; empty if it has all */
-    bool lacks_old; /* one of them is in every version's files */
-    void *seen;     /* a tsearch tree of the rows under this header */
+    char names[96];           /* of the columns that the header lacks; empty if it has all */
+    bool lacks_old;           /* one of them is in every version's files */
+    struct rb_seen_row *seen; /* a hash table of the rows under this header */
+    size_t count, capacity;
 } rb_lost_axes;
 
 /* `lost` starts zeroed and can be used again. */
