@@ -11,7 +11,7 @@ add_dependencies(rb_common rb_version)
 target_include_directories(rb_common PUBLIC .)
 target_link_libraries(rb_common PUBLIC m)
 
-file(GLOB sources CONFIGURE_DEPENDS model/*.c device/*.c check/*.c measure/*.c options/*.c
+file(GLOB sources CONFIGURE_DEPENDS model/*.c device/*.c reference/*.c ops/*.c check/*.c measure/*.c options/*.c
   process/*.c compile/*.c registry/*.c cases/*.c run/*.c verify/*.c explain/*.c)
 add_library(rb_measuring STATIC ${sources})
 target_link_libraries(rb_measuring PUBLIC rb_common rb_strategies)

@@ -1,7 +1,7 @@
 /* A user's own array, from a .npy or a .safetensors file. The contents say which it is. */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 #include "support/error.h"
 
 typedef enum rb_array_use {

@@ -2,6 +2,7 @@
 
 #include "cases/shape_options.h"
 #include "model/names.h"
+#include "ops/table.h"
 #include "options/lists.h"
 #include "registry/operators.h"
 #include "registry/parameters.h"
@@ -12,41 +13,37 @@
 
 /* With an operator plug-in and no --ops, the operations are its reduction and its scan. */
 static void parse_operations(rb_axes *axes, const char *fallback) {
-#define OPERATION(_, constant, number, name, ...) {#name, constant, false, NULL},
-    static const rb_operation builtins[] = {RB_OP_TABLE(OPERATION, ){"cumsum", RB_SUM, true, NULL}};
-    const size_t users = 2 * axes->registry.operators.count;
-    rb_operation *known = rb_keep(rb_allocate(RB_COUNT(builtins) + users, sizeof *known));
-    size_t builtin = 0;
-    for (size_t i = 0; i < RB_COUNT(builtins); i++) {
-        if (!rb_has_operator(&axes->registry, builtins[i].name)) {
-            known[builtin++] = builtins[i];
+    struct {
+        rb_operation *items;
+        size_t count;
+    } known = {0};
+    for (const rb_operation *const *built_in = rb_operations; *built_in; built_in++) {
+        if (!rb_has_operator(&axes->registry, (*built_in)->name)) {
+            RB_APPEND(&known, **built_in);
         }
     }
-    const size_t count = builtin + users;
-    const char **names = (const char **)rb_keep(rb_allocate(count, sizeof *names));
-    for (size_t i = 0; i < count; i++) {
-        if (i >= builtin) {
-            const rb_user_op *user = axes->registry.operators.items[(i - builtin) / 2];
-            const bool is_scan = (i - builtin) % 2;
-            known[i] = (rb_operation){
-                rb_keep(rb_format("%s%s", user->hooks->name, is_scan ? "-scan" : "")), RB_USER_OP,
-                is_scan, user};
-        }
-        names[i] = known[i].name;
-        if (i >= builtin && !axes->given.ops && !axes->given.cases) {
-            RB_APPEND(&axes->operations, known[i]);
+    for (size_t i = 0; i < 2 * axes->registry.operators.count; i++) {
+        RB_APPEND(&known, rb_operation_of_user(axes->registry.operators.items[i / 2], i % 2));
+        if (!axes->given.ops && !axes->given.cases) {
+            RB_APPEND(&axes->operations, known.items[known.count - 1]);
             fallback = NULL;
         }
     }
+    const size_t count = known.count;
+    const char **names = (const char **)rb_keep(rb_allocate(count, sizeof *names));
+    for (size_t i = 0; i < count; i++) {
+        names[i] = known.items[i].name;
+    }
+    rb_keep(known.items);
     const char *text = axes->given.ops ? axes->given.ops : fallback;
     /* One operator is named "all". Alone, the word means every one. */
     const rb_strings words = rb_split_list("ops", text);
     const bool every = words.count == 1 && strcasecmp(words.items[0], "all") == 0;
     const rb_numbers asked = rb_parse_names("ops", text, names, count);
     for (size_t i = 0; i < (every ? count : asked.count); i++) {
-        const rb_operation *operation = &known[every ? i : (size_t)asked.items[i]];
+        const rb_operation *operation = &known.items[every ? i : (size_t)asked.items[i]];
         /* A file is two inputs only for an operator that is named. */
-        if (!every || !axes->file || rb_op_info_of(operation->op).inputs == 1) {
+        if (!every || !axes->file || operation->user || !operation->inputs[1].name) {
             RB_APPEND(&axes->operations, *operation);
         }
     }

@@ -1,7 +1,7 @@
 /* What a command line asks for, checked and turned into lists. */
 #pragma once
 
-#include "check/rows.h"
+#include "model/rows.h"
 #include "process/target.h"
 #include "registry/registry.h"
 
@@ -22,14 +22,6 @@ typedef struct rb_axis_texts {
 typedef struct rb_axis_defaults {
     const char *strategies, *types, *ops, *sizes, *offsets, *blocks;
 } rb_axis_defaults;
-
-/* What --ops names: an operator, as a reduction or as a scan. */
-typedef struct rb_operation {
-    const char *name;
-    rb_op op;
-    bool is_scan;
-    const rb_user_op *user;
-} rb_operation;
 
 typedef struct rb_segment {
     const char *name;     /* for results */

@@ -2,6 +2,7 @@
 
 #include "model/names.h"
 #include "model/sizes.h"
+#include "ops/table.h"
 
 /* With more pairs of an operation and a type than this, only some are run. */
 enum { MOST_PAIRS = 16, ROW_LENGTH = 256 };
@@ -16,8 +17,9 @@ static uint32_t forms_for(const rb_axes *axes, size_t operation_place, size_t ty
         const rb_strategy *strategy = &axes->registry.items[i].strategy;
         if (rb_entry_is_plug_in(&axes->registry.items[i]) &&
             (strategy->types & RB_BIT(axes->types.items[type_place])) &&
-            (strategy->ops & RB_BIT(operation->op))) {
-            forms |= strategy->shapes & (operation->is_scan ? RB_ALL_SCANS : RB_ALL_REDUCTIONS);
+            rb_claims(strategy, operation)) {
+            forms |= strategy->shapes &
+                     (rb_gives_each_element(operation) ? RB_ALL_SCANS : RB_ALL_REDUCTIONS);
         }
     }
     return forms;
@@ -30,7 +32,6 @@ static rb_strategy all_plug_ins(const rb_registry *registry) {
          entry++) {
         if (rb_entry_is_plug_in(entry)) {
             all.types |= entry->strategy.types;
-            all.ops |= entry->strategy.ops;
             all.shapes |= entry->strategy.shapes;
         }
     }
@@ -52,23 +53,31 @@ static void add_types(rb_axes *axes, const rb_strategy *own) {
     axes->types = types;
 }
 
-static void add_operations(rb_axes *axes, const rb_strategy *own) {
-    const size_t listed = axes->operations.count;
-    rb_operation *all = rb_keep(rb_allocate(listed + RB_OP_END + 1, sizeof *all));
-    uint32_t known = 0;
-    for (size_t i = 0; i < listed; i++) {
-        all[i] = axes->operations.items[i];
-        known |= RB_BIT(all[i].op);
+static bool has_operation(const rb_axes *axes, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < axes->operations.count; i++) {
+        found |= strcmp(axes->operations.items[i].name, name) == 0;
     }
-    axes->operations.items = all;
-    for (int op = 0; op < RB_OP_END; op++) {
-        if (rb_op_names[op] && (own->ops & ~known & RB_BIT(op))) {
-            all[axes->operations.count++] = (rb_operation){rb_op_names[op], (rb_op)op};
+    return found;
+}
+
+static void add_operations(rb_axes *axes) {
+    const rb_axes listed = *axes;
+    axes->operations.items = NULL;
+    axes->operations.count = 0;
+    for (size_t i = 0; i < listed.operations.count; i++) {
+        RB_APPEND(&axes->operations, listed.operations.items[i]);
+    }
+    for (const rb_operation *const *operation = rb_operations; *operation; operation++) {
+        for (size_t i = 0; i < axes->registry.count; i++) {
+            const rb_entry *entry = &axes->registry.items[i];
+            if (rb_entry_is_plug_in(entry) && rb_claims(&entry->strategy, *operation) &&
+                !has_operation(axes, (*operation)->name)) {
+                RB_APPEND(&axes->operations, **operation);
+            }
         }
     }
-    if (own->shapes & RB_ALL_SCANS) {
-        all[axes->operations.count++] = (rb_operation){"cumsum", RB_SUM, true};
-    }
+    rb_keep(axes->operations.items);
 }
 
 /* A case of each form at each of the suite's sizes. An odd size has rows of an odd length. */
@@ -143,7 +152,7 @@ void rb_fit_axes_to_plug_ins(rb_axes *axes) {
         add_types(axes, &own);
     }
     if (!given->ops && !given->cases) {
-        add_operations(axes, &own);
+        add_operations(axes);
     }
     if (!rb_shapes_are_given(given) && !given->segments && !given->axes) {
         list_own_shapes(axes, operations, types);

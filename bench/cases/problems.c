@@ -1,15 +1,22 @@
 #include "cases/problems.h"
 
-#include "check/rows.h"
 #include "model/names.h"
+#include "model/rows.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 rb_numbers rb_operation_types(const rb_axes *axes, const rb_operation *operation) {
-    static int64_t each_type[RB_TYPE_COUNT] = {RB_TYPE_TABLE(RB_TYPE_CONSTANT, )};
-    return operation->user ? (rb_numbers){&each_type[operation->user->element.type[0]], 1}
-                           : axes->types;
+    rb_numbers types = {0};
+    for (size_t i = 0; i < (operation->user ? 1 : axes->types.count); i++) {
+        const int64_t type =
+            operation->user ? operation->user->element.type[0] : axes->types.items[i];
+        if (rb_takes_type(operation, (rb_type)type)) {
+            RB_APPEND(&types, type);
+        }
+    }
+    rb_keep(types.items);
+    return types;
 }
 
 size_t rb_launch_count(const rb_axes *axes, uint32_t flags) {
@@ -44,11 +51,11 @@ bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation
     if (shape->operation_name) {
         return shape->operation_name == operation->name && shape->type == type;
     }
-    return !operation->is_scan || rb_axes_are_neighbours(shape->tensor.axes);
+    return !rb_gives_each_element(operation) || rb_axes_are_neighbours(shape->tensor.axes);
 }
 
 static int inputs_of(const rb_operation *operation) {
-    return rb_input_count(&(rb_problem){.op = operation->op, .user = operation->user});
+    return rb_operand_count(operation->inputs, RB_MOST_INPUTS);
 }
 
 uint32_t rb_axes_in_file(const rb_axes *axes, const rb_operation *operation,
@@ -99,12 +106,11 @@ rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, r
                            const rb_tensor *tensor, const rb_segment *segment) {
     rb_problem problem = {.recipe = {.type = type, .seed = rb_random_at(axes->given.seed, 0)},
                           .file = axes->file,
-                          .op = operation->user ? operation->user->meaning : operation->op,
-                          .user = operation->user};
+                          .operation = operation};
     rb_tensor asked =
         axes->file ? tensor_in_file(axes, operation, type, rb_axes_in_file(axes, operation, tensor))
                    : *tensor;
-    asked.scans = operation->is_scan;
+    asked.scans = rb_gives_each_element(operation);
     if (!segment) {
         const bool any_order = !operation->user && !rb_gives_index(&problem);
         rb_problem_reshape(&problem, rb_tensor_geometry(&asked, any_order));
@@ -120,7 +126,7 @@ rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, r
         }
         n = end;
     }
-    rb_problem_reshape(&problem, segment_geometry(segment, n, operation->is_scan));
+    rb_problem_reshape(&problem, segment_geometry(segment, n, rb_gives_each_element(operation)));
     return problem;
 }
 

@@ -2,8 +2,8 @@
 
 #include "cases/array_file.h"
 #include "cases/case_file.h"
-#include "check/rows.h"
 #include "model/names.h"
+#include "model/rows.h"
 #include "model/shape_text.h"
 #include "model/sizes.h"
 #include "options/lists.h"
@@ -262,7 +262,9 @@ static void list_case(rb_axes *axes, const rb_case_line *line) {
     } else if (operation->user && operation->user->element.type[0] != (rb_type)type) {
         fault = rb_format("%s takes %s, not %s", operation->name,
                           rb_type_names[operation->user->element.type[0]], line->type);
-    } else if (operation->is_scan && !rb_axes_are_neighbours(line->tensor.axes)) {
+    } else if (!rb_takes_type(operation, (rb_type)type)) {
+        fault = rb_format("%s takes no %s", operation->name, line->type);
+    } else if (rb_gives_each_element(operation) && !rb_axes_are_neighbours(line->tensor.axes)) {
         fault = rb_format("%s", unscannable);
     } else {
         add_shape(&axes->shapes, (rb_listed_shape){line->tensor, operation->name, (rb_type)type});
@@ -302,7 +304,7 @@ void rb_note_unscanned_shapes(const rb_axes *axes) {
     size_t scans = 0;
     size_t unscanned = 0;
     for (size_t i = 0; i < axes->operations.count; i++) {
-        scans += axes->operations.items[i].is_scan;
+        scans += rb_gives_each_element(&axes->operations.items[i]);
     }
     for (size_t i = 0; scans && axes->given.axes && i < axes->shapes.count; i++) {
         const rb_tensor *tensor = &axes->shapes.items[i].tensor;

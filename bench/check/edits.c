@@ -1,7 +1,7 @@
 #include "check/edits.h"
 
-#include "check/edit_values.h"
-#include "check/reference.h"
+#include "check/proof.h"
+#include "reference/reference.h"
 #include "support/float_state.h"
 #include "support/memory.h"
 
@@ -78,6 +78,10 @@ static void choose_places(rb_edits *edits, rb_position *positions, uint64_t *ran
     }
 }
 
+static rb_span span_of(const rb_edits *edits) {
+    return edits->problem.operation->outputs[0].span;
+}
+
 /* `ends` gets the position just past each witness's elements. A scan with few outputs has a place
  * in every element, and so a witness in every output. */
 static void choose_witnesses(rb_edits *edits, const rb_position *places, rb_position *ends) {
@@ -87,8 +91,9 @@ static void choose_witnesses(rb_edits *edits, const rb_position *places, rb_posi
         const rb_position at = takes_every_row ? (rb_position){k, 0} : places[k];
         const int64_t output = rb_shape_output(shape, at);
         if (k == 0 || output != edits->witnesses[edits->witness_count - 1]) {
-            ends[edits->witness_count] =
-                (rb_position){at.row, shape->scans ? at.j + 1 : rb_shape_row_length(shape, at.row)};
+            ends[edits->witness_count] = (rb_position){
+                at.row,
+                span_of(edits) == RB_EACH_PREFIX ? at.j + 1 : rb_shape_row_length(shape, at.row)};
             edits->witnesses[edits->witness_count++] = output;
         }
     }
@@ -109,6 +114,7 @@ static stretches fold_stretches(const rb_edits *edits, const rb_position *places
             from.j = places[place].j + 1;
         }
         all.items[all.count++] = (stretch){from, end.j, -1, witness};
+        from.j = end.j;
     }
 #pragma omp parallel for schedule(dynamic) if (problem->shape.n > 1 << 16)
     for (size_t i = 0; i < all.count; i++) {
@@ -142,7 +148,16 @@ static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold
             continue;
         }
         const int64_t at = edit * edits->witness_count + one->witness;
-        rb_fold_result(&fold, edits->values + at * layout.size, edits->scales + at * layout.fields);
+        char *value = edits->values + at * layout.size;
+        double *scales = edits->scales + at * layout.fields;
+        if (span_of(edits) == RB_EACH_ELEMENT) {
+            const rb_row_summary row = fold.steps->summarise(&fold);
+            const uint64_t element =
+                rb_load_bits(problem->recipe.type, element_at(edits, edit, one->witness), 0);
+            fold.steps->emit(problem, &row, element, value, scales);
+        } else {
+            rb_fold_result(&fold, value, scales);
+        }
         edits->indices[at] = fold.index;
         for (; rows && told < place; told++) {
             rows[told] = fold;
@@ -224,16 +239,32 @@ static int64_t main_place(const rb_edits *edits, int edit, uint64_t seed) {
     return (int64_t)(fraction * (uint64_t)edits->place_count >> 32);
 }
 
-static void move_element(const rb_fold *row, uint32_t holds, int edit, char *element,
-                         uint64_t draw) {
-    const rb_problem *problem = row->problem;
-    const uint64_t old = rb_load_bits(problem->recipe.type, element, 0);
-    /* Another of its own elements is the only value that is sure to suit a user's operator. */
-    rb_read_element(problem, (int64_t)(draw % (uint64_t)problem->shape.n), element);
-    uint64_t bits = 0;
-    const bool moves = rb_moving_element(row, holds, edit, old, draw, &bits);
-    for (int input = 0; moves && input < rb_input_count(problem); input++) {
-        rb_store_bits(problem->recipe.type, element, input, bits);
+/* Where results round, this goes from one to all the places. */
+static int64_t count_to_change(const rb_problem *problem, int edit) {
+    enum { ELEMENTS_TO_ONE_CHANGED = 1024 };
+    const rb_test_data *data = problem->operation->data;
+    if (!data || !data->changes_many || !rb_may_round(problem)) {
+        return 1;
+    }
+    const int64_t count = problem->shape.n / ELEMENTS_TO_ONE_CHANGED + 1;
+    const int64_t most = RB_FEW_OUTPUTS >> 2 * (edit % 5);
+    return count < most ? count : most;
+}
+
+static void change_element(rb_change change, char *element) {
+    const rb_problem *problem = change.row->problem;
+    const rb_type type = problem->recipe.type;
+    change.old = rb_load_bits(type, element, 0);
+    /* Another of its own elements is the only value that is sure to suit any operation. */
+    rb_read_element(problem, (int64_t)(change.random % (uint64_t)problem->shape.span), element);
+    if (problem->operation->data) {
+        const uint64_t bits = problem->operation->data->change(&change);
+        /* The strategy was planned for what the input holds. */
+        for (int input = 0;
+             input < rb_input_count(problem) && !(rb_scalar_holds(type, bits) & ~change.holds);
+             input++) {
+            rb_store_bits(type, element, input, bits);
+        }
     }
 }
 
@@ -245,11 +276,12 @@ void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
     rb_fold *rows = rb_allocate((size_t)places, sizeof *rows);
     answer_edit(edits, &all, 0, rows);
     for (int edit = 1; edit <= RB_EDITS && places > 0; edit++) {
-        const int64_t moved = rb_moving_count(problem, edit);
+        const int64_t moved = count_to_change(problem, edit);
         for (int64_t k = 0; k < moved; k++) {
             const int64_t place = (main_place(edits, edit, seed) + k * places / moved) % places;
-            move_element(&rows[place], holds, edit, element_at(edits, edit, place),
-                         rb_random_next(&random));
+            change_element(
+                (rb_change){&rows[place], holds, edit, moved, .random = rb_random_next(&random)},
+                element_at(edits, edit, place));
         }
     }
     free(rows);
@@ -267,8 +299,8 @@ void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
             const bool is_main = place == main_place(edits, edit, seed);
             for (int input = 0; (is_main || !alone) && input < rb_input_count(problem); input++) {
                 rb_store_bits(blank.recipe.type, element_at(edits, edit, place), input,
-                              rb_proof_element(&blank, alone ? 1 : RB_MOST_PLACES, is_main,
-                                               rb_random_next(&random)));
+                              problem->operation->data->probe(&blank, alone ? 1 : RB_MOST_PLACES,
+                                                              is_main, rb_random_next(&random)));
             }
         }
     }

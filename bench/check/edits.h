@@ -6,7 +6,7 @@
  * or broadcast along axes that are kept, but see rb_shape_repeats_in_row(). */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 
 enum { RB_EDITS = 128, RB_MOST_PLACES = RB_FEW_OUTPUTS };
 
@@ -27,8 +27,8 @@ typedef struct rb_edits {
  * with some that move the answer if the type and the input's RB_HOLDS_ bits leave room for that. */
 void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed);
 
-/* Not for RB_USER_OP. These are edits of a blank input of the problem's shape, which
- * `edits->problem` describes. They use every bit that no order of addition can round away. */
+/* Only for an operation with test data. These are edits of a blank input of the problem's shape,
+ * which `edits->problem` describes. They use every bit that no order of addition can round away. */
 void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed);
 
 void rb_edits_free(rb_edits *edits);

@@ -1,5 +1,6 @@
 #include "check/laws.h"
 
+#include "device/inspection.h"
 #include "model/names.h"
 #include "support/memory.h"
 

@@ -1,7 +1,7 @@
 /* What a user's operator must obey before a parallel reduction of it means anything. */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 
 typedef struct rb_laws {
     char *broken; /* a counter-example for each broken law, or NULL; the caller frees it */

@@ -1,5 +1,7 @@
 #include "check/returned.h"
 
+#include "reference/fold.h"
+
 /* Rows of a fixed length are a matrix whose last row may be short. */
 static rb_tensor tensor_of(const rb_geometry *shape) {
     if (!shape->is_cut) {
@@ -11,13 +13,13 @@ static rb_tensor tensor_of(const rb_geometry *shape) {
                        .strides = {shape->length, 1}};
 }
 
-static uint64_t extreme_of_nothing(const rb_problem *problem) {
-    const rb_type type = problem->recipe.type;
-    const bool largest = rb_seeks_largest(problem->op);
-    if (rb_has_infinity(type)) {
-        return rb_bits_of(type, largest ? -INFINITY : INFINITY);
-    }
-    return largest ? rb_lowest_bits(type) : rb_highest_bits(type);
+static uint64_t result_of_nothing(const rb_problem *problem) {
+    rb_fold fold;
+    rb_value value;
+    double scales[RB_MAX_FIELDS];
+    rb_fold_start(&fold, problem);
+    rb_fold_result(&fold, &value, scales);
+    return rb_load_bits(fold.result_type, &value, 0);
 }
 
 void rb_collect(const rb_stage *stage, const rb_returned *returned, const int64_t *places,
@@ -26,11 +28,10 @@ void rb_collect(const rb_stage *stage, const rb_returned *returned, const int64_
         return;
     }
     const rb_problem *problem = &stage->problem;
-    const rb_type type = problem->recipe.type;
     rb_collection collection = {
         .from = {returned->views[0], returned->views[1]},
         .to = {to.values, to.second},
-        .types = {rb_output_type(type, problem->op, 0), rb_output_type(type, problem->op, 1)},
+        .types = {rb_type_of_output(problem, 0), rb_type_of_output(problem, 1)},
         .places = places,
         .count = count};
     if (rb_gives_index(problem) && !returned->views[0].data) {
@@ -40,7 +41,7 @@ void rb_collect(const rb_stage *stage, const rb_returned *returned, const int64_
         collection.tensor = tensor_of(&problem->shape);
         collection.row_offsets =
             problem->shape.ragged ? (const int64_t *)stage->row_offsets.start : NULL;
-        collection.of_nothing = extreme_of_nothing(problem);
+        collection.of_nothing = result_of_nothing(problem);
     }
     stage->device->collect(&collection);
 }
@@ -84,15 +85,15 @@ void rb_download_results(const rb_stage *stage, const rb_returned *returned) {
 
 rb_own_precision rb_own_precision_of(const rb_problem *problem, const rb_returned *returned) {
     const rb_type type = problem->recipe.type;
-    if (!returned->views[0].data || returned->views[0].type != type ||
-        !rb_may_come_back_narrow(problem)) {
+    const rb_operand *output = &problem->operation->outputs[0];
+    const bool came_back_narrow = returned->views[0].data && returned->views[0].type == type;
+    if (!(came_back_narrow || output->has_input_type) || !rb_may_come_back_narrow(problem)) {
         return (rb_own_precision){0};
     }
-    /* The largest element may cancel the logarithm, which was rounded first. */
-    const bool has_logarithm = rb_op_kind_of(problem->op) == RB_KIND_LOG_SUM;
     const double length = (double)rb_shape_longest_row(&problem->shape);
     return (rb_own_precision){.applies = true,
                               .type = type,
-                              .counts_scale = !problem->is_proof,
-                              .least_scale = has_logarithm ? 1 + log1p(length) : 0};
+                              .counts_scale = !problem->is_proof && !output->has_input_type &&
+                                              !output->bound.may_leave_range,
+                              .least_scale = output->bound.has_logarithm ? 1 + log1p(length) : 0};
 }

@@ -24,5 +24,5 @@ bool rb_share_memory(const rb_returned *calls, int64_t count);
 /* Waits until a call's results have reached the host, from wherever they are. */
 void rb_download_results(const rb_stage *stage, const rb_returned *returned);
 
-/* Applies where floats came back in the input's type, and that is narrower than the result's. */
+/* Applies where floats come in the input's type, and that is narrower than the accumulator. */
 rb_own_precision rb_own_precision_of(const rb_problem *problem, const rb_returned *returned);

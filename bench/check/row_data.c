@@ -1,7 +1,8 @@
 #include "check/row_data.h"
 
-#include "check/edit_values.h"
 #include "check/proof.h"
+#include "device/device.h"
+#include "reference/superaccumulator.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -99,9 +100,10 @@ void rb_set_in_each_row(rb_problem *problem, rb_array *storage, int64_t turn, ui
     }
 }
 
-/* `minmax` takes its two ends in turn. */
+/* An operation that picks two elements takes them in turn. */
 static int64_t needle_kinds(const rb_problem *problem) {
-    return rb_op_kind_of(problem->op) == RB_KIND_RANGE ? 2 : 1;
+    const rb_operand *second = &problem->operation->outputs[1];
+    return problem->operation->picks && second->name && !second->is_index ? 2 : 1;
 }
 
 rb_problem rb_needle_problem(const rb_problem *problem, rb_array *storage, int64_t pass) {
@@ -164,21 +166,19 @@ rb_problem rb_balanced_problem(const rb_problem *problem, rb_array *storage, int
         for (int64_t row = 0; row < made.shape.rows; row++) {
             balance_row(&made, storage, row, pass > 0);
         }
-        /* A running mean strays further here than on a comb, and is allowed that. */
+        /* A running mean strays further here than on a proof, and is allowed that. */
         made.recipe.kind = RB_SIGNED;
     }
     return made;
 }
 
 int64_t rb_balanced_passes(const rb_problem *problem) {
-    enum { LONGEST_MEAN = 1 << 17 };
-    const rb_op op = problem->op;
-    const bool cancels = op == RB_SUM || op == RB_DOT ||
-                         (rb_averages(op) && rb_shape_longest_row(&problem->shape) <= LONGEST_MEAN);
+    const bool cancels =
+        rb_shape_longest_row(&problem->shape) <= problem->operation->longest_balanced;
     if (!cancels || !rb_may_come_back_narrow(problem) || problem->shape.n < 2 ||
         problem->recipe.count > LARGEST_ON_HOST) {
         return 0;
     }
     const rb_recipe proof = signed_proof(*problem).recipe;
-    return proof.kind == RB_COMB && proof.stride == 1 ? 2 : 0;
+    return proof.kind == RB_SPACED_STEPS && proof.stride == 1 ? 2 : 0;
 }

@@ -1,7 +1,7 @@
 /* Data that depends on the row, which no recipe can give: it is made in host memory. */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 
 /* Overrides a generated element, in every input. The first few are planted in the recipe. After
  * those the whole input is made in `storage`, whose `data` the caller frees. False if it is too

@@ -1,6 +1,6 @@
 #include "check/stage.h"
 
-#include "check/reference.h"
+#include "reference/reference.h"
 #include "support/memory.h"
 
 enum { GUARD_BYTES = 4096 };
@@ -55,28 +55,6 @@ static void poison(const rb_stage *stage, const rb_buffer *buffer, int byte) {
     if (!stage->bare) {
         stage->device->set(buffer->allocation, byte, buffer->bytes + 2 * GUARD_BYTES);
     }
-}
-
-/* What surrounds the input must change the answer if it is read. A careless max ignores NaN, so
- * the extremes get a number that wins. It differs from the output's, to tell the two bugs apart. */
-int rb_input_poison(const rb_problem *problem) {
-    const rb_type type = problem->recipe.type;
-    const rb_op_kind kind = rb_op_kind_of(problem->op);
-    if (rb_op_variant_of(problem->op) == RB_VARIANT_ALL) {
-        return 0;
-    }
-    if (rb_is_bool(type)) {
-        return !rb_seeks_smallest(problem->op); /* no other byte is a bool */
-    }
-    const bool is_float = rb_is_float(type);
-    const int sign = rb_has_negatives(type) ? 0x80 : 0;
-    if (rb_seeks_largest(problem->op) || kind == RB_KIND_MAGNITUDE || kind == RB_KIND_RANGE) {
-        return is_float ? 0x7a : 0xff - sign;
-    }
-    if (rb_seeks_smallest(problem->op)) {
-        return is_float ? 0xfb : sign;
-    }
-    return is_float ? 0xff : 0x7a;
 }
 
 static bool reserve_all(rb_stage *stage, size_t input_bytes) {

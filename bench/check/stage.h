@@ -2,7 +2,8 @@
  * each between guard zones. */
 #pragma once
 
-#include "check/problem.h"
+#include "device/device.h"
+#include "model/problem.h"
 
 typedef struct rb_buffer {
     char *allocation;
@@ -59,9 +60,6 @@ rb_outputs rb_stage_outputs(const rb_stage *stage, int64_t call);
 enum { RB_POISON = 0x7b };
 void rb_poison_output(const rb_stage *stage);
 void rb_poison_outputs(const rb_stage *stage, int64_t calls);
-
-/* The byte on either side of the input. */
-int rb_input_poison(const rb_problem *problem);
 
 /* Computes the right answers, unless the stage has them. */
 void rb_stage_answers(rb_stage *stage);

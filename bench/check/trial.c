@@ -86,7 +86,7 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
                         .may_refuse = may_refuse};
     const rb_problem *problem = &stage->problem;
     const rb_geometry *shape = &problem->shape;
-    if (problem->user && !problem->user->commutative &&
+    if (problem->operation->user && !problem->operation->user->commutative &&
         !(strategy->flags & (RB_KEEPS_ORDER | RB_YARDSTICK))) {
         return "the operator is not commutative, and this strategy reorders elements";
     }
@@ -94,28 +94,31 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
         return rb_ruled_out(strategy, shape);
     }
     const rb_shape form = rb_form_among(shape, strategy->shapes);
-    trial->what =
-        (rb_case){.type = problem->recipe.type,
-                  .op = problem->user ? RB_USER_OP : problem->op,
-                  .shape = form,
-                  .holds = stage->holds,
-                  .n = strategy->flags & RB_YARDSTICK ? rb_without_broadcast(shape).n : shape->n,
-                  .outputs = rb_shape_outputs(shape),
-                  .row_length = form == RB_ROWS || form == RB_ROW_SCAN ? shape->length : 0,
-                  .offset = problem->offset + first_element(trial),
-                  .launch = launch,
-                  .processors = stage->info->processors,
-                  .compute_capability = stage->info->compute_capability,
-                  .size = sizeof(rb_case),
-                  .tensor = shape->is_cut ? NULL : &shape->tensor,
-                  .rows = shape->rows,
-                  .parameters = strategy->parameters,
-                  .given = shape->is_cut ? NULL : &shape->given};
-    if (problem->user && (strategy->flags & RB_YARDSTICK)) {
+    trial->what = (rb_case){
+        .type = problem->recipe.type,
+        .op = rb_operator_given(problem->operation),
+        .shape = form,
+        .holds = stage->holds,
+        .n = strategy->flags & RB_YARDSTICK ? rb_without_broadcast(shape).n : shape->n,
+        .outputs = rb_shape_outputs(shape),
+        .row_length = form == RB_ROWS || form == RB_ROW_SCAN ? shape->length : 0,
+        .offset = problem->offset + first_element(trial),
+        .launch = launch,
+        .processors = stage->info->processors,
+        .compute_capability = stage->info->compute_capability,
+        .size = sizeof(rb_case),
+        .tensor = shape->is_cut ? NULL : &shape->tensor,
+        .rows = shape->rows,
+        .parameters = strategy->parameters,
+        .given = shape->is_cut ? NULL : &shape->given,
+        .operation = problem->operation->name,
+        .output_types = {rb_output_layout(problem).type[0], rb_type_of_output(problem, 1)}};
+    if (problem->operation->user && (strategy->flags & RB_YARDSTICK)) {
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
-        trial->what.op = RB_MAX;
+        trial->what.op = RB_ANY_OPERATOR;
+        trial->what.output_types[0] = trial->what.type;
         trial->what.n = rb_bytes_read(problem) / (int64_t)rb_type_size(trial->what.type);
-        trial->what.outputs = trial->what.outputs * problem->user->result.size /
+        trial->what.outputs = trial->what.outputs * problem->operation->user->result.size /
                               (int64_t)rb_type_size(trial->what.type);
     }
     const char *declined = rb_context_of(strategy, stage, &trial->what.context);
@@ -128,8 +131,8 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
     if (declined) {
         return declined;
     }
-    if (problem->user && shape->scans && trial->plan.bytes_moved &&
-        problem->user->result.size != problem->user->element.size) {
+    if (problem->operation->user && shape->scans && trial->plan.bytes_moved &&
+        problem->operation->user->result.size != problem->operation->user->element.size) {
         return "elements and results differ in size, so no copy has this scan's traffic";
     }
     if (!rb_stage_scratch(stage, trial->plan.scratch_bytes, scratch_poison)) {

@@ -28,27 +28,27 @@ static void measure_errors(rb_verdict *verdict) {
     verdict->ulp_error = isnan(got) || isnan(want) ? INFINITY : steps;
 }
 
-static bool is_variance(const rb_problem *problem, int field) {
-    return rb_op_kind_of(problem->op) == RB_KIND_MOMENTS && field == 1;
+static const rb_bound *bound_of(const rb_problem *problem, int field) {
+    return &problem->operation->outputs[field].bound;
 }
 
-/* What no order of work exceeds. A statistic may rescale its total for each element. A chain of n
- * can put the mean off by n / 2 roundings, and the variance's scale allows for 1 / 64 of one. */
+/* What no order of work exceeds. */
 static double most_roundings(const rb_problem *problem, int field) {
     const double n = (double)rb_shape_longest_row(&problem->shape);
-    if (is_variance(problem, field)) {
-        return 64 * n + n * n + RB_TOLERATED_ROUNDINGS;
-    }
-    return (rb_is_statistic(problem->op) ? 4 : 2) * n + RB_TOLERATED_ROUNDINGS;
+    const rb_bound *bound = bound_of(problem, field);
+    return bound->each_element * n + bound->each_pair * n * n + RB_TOLERATED_ROUNDINGS;
 }
 
-/* A mean is a sum before it is divided, and a variance may be multiplied by two counts. */
 static bool may_overflow(const rb_problem *problem, const rb_verdict *verdict, double scale) {
-    const double n = (double)rb_shape_longest_row(&problem->shape);
+    const rb_bound *bound = bound_of(problem, verdict->field);
+    if (bound->may_leave_range) {
+        return isinf(scale);
+    }
     const double undivided =
-        scale * (rb_averages(problem->op) ? n : 1) * (is_variance(problem, verdict->field) ? n : 1);
-    return !(rb_problem_holds(problem) & (RB_HOLDS_NAN | RB_HOLDS_INFINITY)) &&
-           undivided > rb_real_of(verdict->type, rb_highest_bits(verdict->type)) / 2;
+        scale * pow((double)rb_shape_longest_row(&problem->shape), bound->divisions);
+    const rb_type type = rb_accumulator_type(problem);
+    return undivided > rb_real_of(type, rb_highest_bits(type)) / 2 &&
+           !(rb_problem_holds(problem) & (RB_HOLDS_NAN | RB_HOLDS_INFINITY));
 }
 
 /* The fault in a float that differs from the right one, where rounding is allowed. */
@@ -56,20 +56,20 @@ static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *ve
                                double scale) {
     const rb_problem *problem = standard->problem;
     const double error = rb_scaled_error(verdict->type, verdict->value, verdict->expected, scale);
-    const double rounding = ldexp(1, -rb_precision(verdict->type));
-    if (problem->op == RB_USER_OP) {
+    if (!problem->operation->data) {
         /* Its reference rounds too, and there is no proof to tell logic by. */
-        if (error <= sqrt(rounding)) {
+        if (error <= sqrt(ldexp(1, -rb_precision(verdict->type)))) {
             return RB_NO_FAULT;
         }
         return error <= 1e-2 ? RB_TOO_MUCH_ROUNDING : RB_WRONG_VALUE;
     }
-    if (standard->claims_exact && rb_adds(problem->op)) {
+    if (standard->claims_exact && problem->operation->adds) {
         return RB_NOT_EXACT;
     }
     if (problem->is_proof) {
         return error <= 1 ? RB_NO_FAULT : RB_WRONG_VALUE;
     }
+    const double rounding = rb_rounding_of(problem);
     const bool is_tolerated = isfinite(scale) && error <= rounding * RB_TOLERATED_ROUNDINGS;
     if (!is_tolerated && may_overflow(problem, verdict, scale)) {
         return RB_TOO_MUCH_ROUNDING; /* some orders overflow on the way */
@@ -84,12 +84,12 @@ static rb_fault rounding_fault(const rb_standard *standard, const rb_verdict *ve
 }
 
 static double roundings_of(const rb_problem *problem, const rb_verdict *verdict, double scale) {
-    if (verdict->ulp_error == 0 || problem->op == RB_USER_OP || problem->is_proof ||
+    if (verdict->ulp_error == 0 || !problem->operation->data || problem->is_proof ||
         !rb_may_round(problem) || may_overflow(problem, verdict, scale)) {
         return 0;
     }
-    return ldexp(rb_scaled_error(verdict->type, verdict->value, verdict->expected, scale),
-                 rb_precision(verdict->type));
+    return rb_scaled_error(verdict->type, verdict->value, verdict->expected, scale) /
+           rb_rounding_of(problem);
 }
 
 void rb_judge_value(const rb_standard *standard, double scale, rb_verdict *verdict) {
@@ -114,25 +114,27 @@ static uint64_t fetch(const rb_stage *stage, const rb_buffer *buffer, int64_t at
     return rb_load_bits(type, &scalar, 0);
 }
 
-/* A long row allows so many roundings that any variance would pass. But deviations are at most the
- * range of the data, plus the error of the mean that they are taken from, and that error can only
- * add to the variance. Only a chain of millions of squared deviations could stall. */
-static bool is_impossible_variance(const rb_stage *stage, const rb_verdict *verdict) {
-    const rb_problem *problem = &stage->problem;
-    const rb_recipe *data = &problem->recipe;
-    const rb_type type = verdict->type;
-    if (!is_variance(problem, verdict->field) || problem->user || problem->file ||
-        data->kind != RB_CLUSTER || data->center == 0 || data->planted ||
-        rb_shape_longest_row(&problem->shape) >> (rb_precision(type) - 1)) {
-        return false;
+static uint64_t fetch_field(const rb_stage *stage, const rb_layout *layout, int64_t output,
+                            int64_t field) {
+    const rb_type type = layout->type[field];
+    if (rb_splits_fields(&stage->problem)) {
+        return fetch(stage, field ? &stage->second_output : &stage->output,
+                     output * (int64_t)rb_type_size(type), type);
     }
-    const uint64_t mean =
-        fetch(stage, &stage->output, verdict->output * (int64_t)rb_type_size(type), type);
-    const double furthest = fabs(rb_real_of(type, mean) - data->center) +
-                            2 * data->levels * data->step +
-                            ldexp(RB_TOLERATED_ROUNDINGS * data->center, -rb_precision(type));
-    const double got = rb_real_of(type, verdict->value);
-    return got < rb_real_of(type, verdict->expected) / 4 || got > 4 * furthest * furthest;
+    return fetch(stage, &stage->output, output * layout->size + layout->offset[field], type);
+}
+
+static bool is_impossible(const rb_stage *stage, const rb_layout *layout,
+                          const rb_verdict *verdict) {
+    const rb_operation *operation = stage->problem.operation;
+    double fields[RB_MAX_FIELDS];
+    for (int64_t field = 0; operation->is_impossible && field < layout->fields; field++) {
+        fields[field] =
+            rb_real_of(layout->type[field], fetch_field(stage, layout, verdict->output, field));
+    }
+    return operation->is_impossible &&
+           operation->is_impossible(&stage->problem, verdict->field, fields,
+                                    rb_real_of(verdict->type, verdict->expected));
 }
 
 static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *verdict) {
@@ -144,11 +146,7 @@ static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *ver
     verdict->field = (int)field;
     verdict->type = layout.type[field];
     const int64_t at = verdict->output * layout.size + layout.offset[field];
-    verdict->value =
-        rb_splits_fields(&stage->problem)
-            ? fetch(stage, field ? &stage->second_output : &stage->output,
-                    verdict->output * (int64_t)rb_type_size(verdict->type), verdict->type)
-            : fetch(stage, &stage->output, at, verdict->type);
+    verdict->value = fetch_field(stage, &layout, verdict->output, field);
     verdict->expected = fetch(stage, &stage->expected, at, verdict->type);
     if (rb_gives_index(&stage->problem)) {
         verdict->index = (int64_t)fetch(stage, &stage->second_output, position * word, RB_I64);
@@ -162,7 +160,7 @@ static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *ver
                                   .own_precision = stage->own_precision,
                                   .is_count = stage->is_count};
     rb_judge_value(&standard, rb_real_of(RB_F64, scale), verdict);
-    if (verdict->fault == RB_TOO_MUCH_ROUNDING && is_impossible_variance(stage, verdict)) {
+    if (verdict->fault == RB_TOO_MUCH_ROUNDING && is_impossible(stage, &layout, verdict)) {
         verdict->fault = RB_WRONG_VALUE;
     }
 }
@@ -189,10 +187,10 @@ static bool shows_first_output(const rb_problem *problem) {
 static rb_findings inspect(const rb_stage *stage) {
     const rb_problem *problem = &stage->problem;
     double wrong_error = 1e30;
-    if (shows_first_output(problem) && problem->op != RB_USER_OP) {
+    if (shows_first_output(problem) && problem->operation->data) {
         const rb_layout layout = rb_output_layout(problem);
         const double roundings = most_roundings(problem, (int)layout.fields - 1);
-        wrong_error = problem->is_proof ? 1 : ldexp(roundings, -rb_precision(layout.type[0]));
+        wrong_error = problem->is_proof ? 1 : roundings * rb_rounding_of(problem);
     }
     return rb_stage_inspect(stage, wrong_error);
 }
@@ -237,7 +235,7 @@ rb_verdict rb_judge(rb_trial *trial, bool brief) {
         if (verdict.fault == RB_NO_FAULT && shows_first_output(&stage->problem)) {
             show_instead(trial, 0, &verdict);
         } else if (verdict.fault == RB_NO_FAULT && verdict.field > 0 &&
-                   stage->problem.op != RB_USER_OP) {
+                   stage->problem.operation->data) {
             show_instead(trial, verdict.output * rb_output_layout(&stage->problem).fields,
                          &verdict);
         }
@@ -274,36 +272,31 @@ static const char *fault_text(rb_fault fault) {
     }
 }
 
-static const char *field_text(rb_op op, int field) {
-    switch (rb_op_kind_of(op)) {
-    case RB_KIND_MOMENTS: return field ? "variance " : "mean ";
-    case RB_KIND_RANGE: return field ? "max " : "min ";
-    default: return "";
-    }
-}
-
 void rb_describe_verdict(const rb_verdict *verdict, const rb_problem *problem, char *text,
                          size_t size) {
     const rb_geometry *shape = &problem->shape;
     char place[48] = "";
     char at[2][40] = {"", ""};
     if (!rb_shape_is_whole(shape)) {
-        const char *reduction = shape->is_cut ? "row" : "output";
-        snprintf(place, sizeof place, " for %s %" PRId64, shape->scans ? "prefix" : reduction,
-                 verdict->output);
+        static const char *const spans[] = {"output", "prefix", "element"};
+        const rb_span span = problem->operation->outputs[0].span;
+        snprintf(place, sizeof place, " for %s %" PRId64,
+                 shape->is_cut && span == RB_EACH_ROW ? "row" : spans[span], verdict->output);
     }
     if (verdict->expected_index != RB_ABSENT) {
         snprintf(at[0], sizeof at[0], " at index %" PRId64, verdict->expected_index);
         snprintf(at[1], sizeof at[1], " at index %" PRId64, verdict->index);
     }
+    const rb_operand *outputs = problem->operation->outputs;
+    const bool has_two = outputs[1].name && !outputs[1].is_index;
     const char *fault = fault_text(verdict->fault);
     if (verdict->output < 0 ||
         (verdict->ulp_error == 0 && verdict->index == verdict->expected_index)) {
         snprintf(text, size, "%s", fault);
         return;
     }
-    snprintf(text, size, "%s%sexpected %s%s%s%s, got %s%s", fault, *fault ? ": " : "",
-             field_text(problem->op, verdict->field),
+    snprintf(text, size, "%s%sexpected %s%s%s%s%s, got %s%s", fault, *fault ? ": " : "",
+             has_two ? outputs[verdict->field].name : "", has_two ? " " : "",
              rb_scalar_text(verdict->type, verdict->expected).text, at[0], place,
              rb_scalar_text(verdict->type, verdict->value).text, at[1]);
 }

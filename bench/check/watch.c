@@ -17,6 +17,7 @@ struct rb_watch_memory {
     struct rb_log log;
     char elements[(RB_EDITS + 1) * RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
     int64_t places[RB_MOST_PLACES * RB_MOST_INPUTS], witnesses[RB_MOST_PLACES];
+    char poison[RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
 };
 
 /* An element of two inputs is edited as two items. */
@@ -45,6 +46,7 @@ void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *plan
     const rb_edits *edits = &watch->edits;
     planner(&watch->edits, &stage->problem, seed);
     upload_places(watch);
+    device->set(watch->memory->poison, RB_POISON, sizeof watch->memory->poison);
     device->upload(watch->memory->witnesses, edits->witnesses, sizeof edits->witnesses);
     device->upload(
         watch->memory->elements, edits->elements,
@@ -78,6 +80,20 @@ void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies,
                             .table = watch->memory->elements};
     memcpy(transfer.rows, edits, (size_t)copies);
     stage->device->transfer(&transfer);
+}
+
+void rb_poison_witnesses(const rb_watch *watch) {
+    const rb_outputs outputs = rb_stage_outputs(watch->stage, 0);
+    char *const arrays[] = {outputs.values, outputs.second};
+    for (int k = 0; k < RB_MOST_OUTPUTS && arrays[k]; k++) {
+        watch->stage->device->transfer(
+            &(rb_transfer){.first_array = arrays[k],
+                           .arrays = 1,
+                           .places = watch->memory->witnesses,
+                           .place_count = watch->edits.witness_count,
+                           .item_bytes = rb_output_bytes(&watch->edits.problem, k),
+                           .table = watch->memory->poison});
+    }
 }
 
 void rb_collect_witnesses(const rb_watch *watch, const rb_returned *returned, rb_outputs to) {

@@ -27,6 +27,9 @@ void rb_watch_restart(rb_watch *watch);
 /* Gives each of these copies of the input its edit. Edit 0 puts a copy back as it was. */
 void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies, const uint8_t *edits);
 
+/* Poisons the results that are logged, or a call could skip the stores that change nothing. */
+void rb_poison_witnesses(const rb_watch *watch);
+
 /* Brings as much of a call's returned results to the stage as the log takes. */
 void rb_collect_witnesses(const rb_watch *watch, const rb_returned *returned, rb_outputs to);
 

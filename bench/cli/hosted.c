@@ -2,6 +2,7 @@
 #include "cli/hosted.h"
 
 #include "model/names.h"
+#include "ops/table.h"
 #include "process/supervisor.h"
 #include "registry/loading.h"
 #include "support/paths.h"
@@ -14,13 +15,21 @@ RB_EXPORT int rb_hosted_main(int argc, char **argv, rb_python_loader *load) {
     return main(argc, argv);
 }
 
-/* Both give NULL for a number that is not in use. */
+/* Both give NULL for the number after the last. */
 RB_EXPORT const char *rb_hosted_type_name(int type) {
     return type < RB_TYPE_COUNT ? rb_type_names[type] : NULL;
 }
 
-RB_EXPORT const char *rb_hosted_op_name(int op) {
-    return op < RB_OP_END && op != RB_USER_OP ? rb_op_names[op] : NULL;
+RB_EXPORT const char *rb_hosted_operation_name(int number) {
+    return rb_operations[number] ? rb_operations[number]->name : NULL;
+}
+
+RB_EXPORT int rb_hosted_input_count(int number) {
+    return rb_operand_count(rb_operations[number]->inputs, RB_MOST_INPUTS);
+}
+
+RB_EXPORT rb_span rb_hosted_output_span(int number) {
+    return rb_operations[number]->outputs[0].span;
 }
 
 /* Lasts until the next call. */
@@ -28,10 +37,6 @@ RB_EXPORT const char *rb_hosted_plain_name(const char *name) {
     static rb_name_text plain;
     plain = rb_plain_name(name);
     return plain.text;
-}
-
-RB_EXPORT rb_type rb_hosted_result_type(rb_type type, rb_op op) {
-    return rb_result_type(type, op);
 }
 
 RB_EXPORT void rb_hosted_allow(int timeouts) {

@@ -38,12 +38,13 @@ static void print_entry(const rb_strategy *strategy, const char *heading) {
     print_set(rb_type_names, RB_TYPE_COUNT, strategy->types, "all types");
     printf(";");
     if (!(strategy->shapes & RB_ALL_REDUCTIONS)) {
-        printf(" cumsum");
+        fputs(strategy->ops & RB_BIT(RB_SUM) ? " cumsum" : "", stdout);
     } else {
         const bool takes_all = (strategy->ops & RB_EVERY_OP) == RB_EVERY_OP;
         print_set(rb_op_names, RB_OP_END, takes_all ? ~0U : strategy->ops & RB_EVERY_OP,
                   "all operators");
     }
+    printf("%s%s", *strategy->operations ? " " : "", strategy->operations);
     printf("%s%s", strategy->ops & RB_BIT(RB_USER_OP) ? " and yours" : "",
            strategy->flags ? ";" : "");
     print_set(flags, RB_COUNT(flags), strategy->flags, NULL);

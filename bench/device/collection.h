@@ -19,22 +19,6 @@ typedef struct rb_collection {
     uint64_t of_nothing;        /* the value for an index that is outside the row */
 } rb_collection;
 
-/* Integers wrap. A float never goes to an integer. */
-RB_SHARED uint64_t rb_converted(rb_type to, rb_type from, uint64_t bits) {
-    if (to == from) {
-        return bits;
-    }
-    if (!rb_is_float(to)) {
-        return rb_is_bool(to) ? bits != 0 : rb_extended(from, bits);
-    }
-    const double value = rb_real_of(from, bits);
-    const double steps = fabs(value) / rb_real_of(to, 1);
-    if (rb_width(to) < 32 && steps <= (double)rb_precision_mask(to)) {
-        return (value < 0 ? rb_sign_bit(to) : 0) | (uint64_t)steps; /* it may be subnormal */
-    }
-    return rb_bits_of(to, value);
-}
-
 /* Where item `i` lies, counting in C order along these axes. `i` is left at what is beyond them. */
 RB_SHARED int64_t rb_strided_place(int rank, uint32_t axes, const int64_t *extents,
                                    const int64_t *strides, int64_t *i) {

@@ -3,15 +3,9 @@
 #pragma once
 
 #include "device/own_precision.h"
+#include "model/layout.h"
 
-enum { RB_MAX_FIELDS = 8, RB_MAX_GUARDS = 6, RB_POSITION_BITS = 40 };
-
-/* A scalar is one field. A user's operator may have a struct of several. */
-typedef struct rb_layout {
-    int64_t size, fields;
-    rb_type type[RB_MAX_FIELDS];
-    int32_t offset[RB_MAX_FIELDS];
-} rb_layout;
+enum { RB_MAX_GUARDS = 6, RB_POSITION_BITS = 40 };
 
 typedef struct rb_guard {
     const unsigned char *start;
@@ -64,17 +58,6 @@ RB_SHARED int64_t rb_worst_position(uint64_t worst) {
 
 RB_SHARED bool rb_all_equal(uint64_t worst) {
     return worst >> RB_POSITION_BITS == 0;
-}
-
-/* From an array of structs, or where `second` is set from an array for each field. */
-__attribute__((nonnull(2))) RB_SHARED uint64_t rb_load_field(const rb_layout *layout,
-                                                             const char *values, const char *second,
-                                                             int64_t output, int64_t field) {
-    if (second) {
-        return rb_load_bits(layout->type[field], field ? second : values, output);
-    }
-    return rb_load_bits(layout->type[field], values + output * layout->size + layout->offset[field],
-                        0);
 }
 
 RB_SHARED void rb_inspect_output(const rb_inspection *what, int64_t output, rb_findings *found) {

@@ -63,13 +63,15 @@ static void reclaim_cache(const rb_timer *self) {
 }
 
 /* Comes after the hold, so that work which runs ahead on another stream reads the old input. */
-static void set_scene(rb_timer *self) {
+static void prepare_sample(rb_timer *self) {
     for (int64_t call = 0; call < self->calls; call++) {
         self->edits[call] = call < self->copies ? other_edit(self, self->edits[call])
                                                 : self->edits[call - self->copies];
     }
     rb_watch_edit(self->watch, 0, self->copies, self->edits);
-    if (self->calls == 1 && rb_has_few_outputs(&self->trial->stage->problem)) {
+    if (!rb_has_few_outputs(&self->trial->stage->problem)) {
+        rb_poison_witnesses(self->watch);
+    } else if (self->calls == 1) {
         rb_poison_output(self->trial->stage);
     }
     self->device->evict(self->eviction);
@@ -113,7 +115,7 @@ double rb_time_on_device(rb_timer *self) {
         if (self->holds) {
             device->hold();
         }
-        set_scene(self);
+        prepare_sample(self);
         rb_use_strategy_floats();
         device->start_timer();
         run_calls(self, self->graph);
@@ -130,7 +132,7 @@ double rb_time_on_host(rb_timer *self) {
     const rb_device *device = self->device;
     const rb_stage *stage = self->trial->stage;
     reclaim_cache(self);
-    set_scene(self);
+    prepare_sample(self);
     device->wait();
     rb_use_strategy_floats();
     const double start = device->host_seconds();
@@ -205,6 +207,7 @@ double rb_time_in_chain(rb_timer *self) {
     if (!self->graph) {
         return rb_time_on_device(self);
     }
+    rb_poison_witnesses(self->watch);
     const double bare_us = time_calls(self, self->bare_graph);
     const double whole_us = time_calls(self, self->graph);
     judge_last(self, self->calls);

@@ -76,6 +76,16 @@ rb_name_text rb_plain_name(const char *name) {
     return plain;
 }
 
+bool rb_lists_word(const char *list, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = list; at && (at = strstr(at, word)); at++) {
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int place_of(const char *const *names, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++) {
         if (names[i] && strcasecmp(names[i], name) == 0) {

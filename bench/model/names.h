@@ -15,6 +15,9 @@ typedef struct rb_name_text {
 /* Our spelling of a name as C, NumPy or PyTorch has it, in any case: SUM, half, torch.bfloat16. */
 rb_name_text rb_plain_name(const char *name);
 
+/* In a list that is split at spaces, or NULL. */
+bool rb_lists_word(const char *list, const char *word);
+
 /* Its place among the names, in any such spelling, or -1. */
 int rb_find_name(const char *const *names, size_t count, const char *name);
 

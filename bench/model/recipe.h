@@ -15,14 +15,14 @@ typedef enum rb_data {
     RB_CANCEL,
     RB_DATA_COUNT,
     /* The rest are for proofs, and have no name on the command line. */
-    RB_CONSTANT,   /* `fill` everywhere */
-    RB_COMB,       /* small non-zero steps on the teeth of a comb and at both ends; else `fill` */
-    RB_TELESCOPE,  /* non-zero differences, so that every stretch has a small sum */
-    RB_SUBNORMALS, /* small multiples of the least positive value */
-    RB_CLUSTER     /* a few times `step` to either side of `center` */
+    RB_CONSTANT,     /* `fill` everywhere */
+    RB_SPACED_STEPS, /* small non-zero steps at even spaces and at both ends; else `fill` */
+    RB_DIFFERENCES,  /* non-zero differences, so that every stretch has a small sum */
+    RB_SUBNORMALS,   /* small multiples of the least positive value */
+    RB_CLUSTER       /* a few times `step` to either side of `center` */
 } rb_data;
 
-enum { RB_MAX_PLANTED = 4, RB_COMB_EDGE = 1024 };
+enum { RB_MAX_PLANTED = 4, RB_DENSE_EDGE = 1024 };
 
 typedef struct rb_recipe {
     rb_type type;
@@ -30,11 +30,11 @@ typedef struct rb_recipe {
     uint64_t seed;
     int64_t count;
     uint64_t fill;
-    int64_t stride, phase; /* a comb's teeth are at the indices equal to `phase` modulo `stride` */
+    int64_t stride, phase; /* spaced steps are at the indices equal to `phase` modulo `stride` */
     uint32_t levels;       /* magnitudes run from 1 to this; RB_WIDE skips as many exponents */
-    uint32_t both_signs;   /* combs and subnormals */
+    uint32_t both_signs;   /* spaced steps and subnormals */
     double center, step;   /* a cluster's; the step is a power of two, so its products are exact */
-    bool sifts;            /* this share of the elements, out of 2^64, is zero, and no other is */
+    bool has_zeros;        /* this share of the elements, out of 2^64, is zero, and no other is */
     uint64_t zero_share;
     int64_t planted; /* elements that override the kind */
     int64_t planted_at[RB_MAX_PLANTED];
@@ -120,14 +120,14 @@ RB_SHARED uint64_t rb_steps_bits(rb_type type, int64_t steps) {
     return rb_bits_of(type, (double)steps * (rb_is_float(type) ? 0.25 : 1));
 }
 
-/* How many elements between teeth start at `i`. */
-RB_SHARED int64_t rb_comb_gap(const rb_recipe *recipe, int64_t i) {
-    const int64_t to_edge = recipe->count - RB_COMB_EDGE - i;
-    if (recipe->stride == 1 || i < RB_COMB_EDGE || to_edge <= 0) {
+/* How many elements between steps start at `i`. */
+RB_SHARED int64_t rb_gap_at(const rb_recipe *recipe, int64_t i) {
+    const int64_t to_edge = recipe->count - RB_DENSE_EDGE - i;
+    if (recipe->stride == 1 || i < RB_DENSE_EDGE || to_edge <= 0) {
         return 0;
     }
-    const int64_t past_tooth = (i + recipe->stride - recipe->phase) % recipe->stride;
-    const int64_t gap = past_tooth ? recipe->stride - past_tooth : 0;
+    const int64_t past_step = (i + recipe->stride - recipe->phase) % recipe->stride;
+    const int64_t gap = past_step ? recipe->stride - past_step : 0;
     return gap < to_edge ? gap : to_edge;
 }
 
@@ -149,7 +149,7 @@ RB_SHARED uint64_t rb_small_bits(const rb_recipe *recipe, uint64_t random) {
 }
 
 /* Neighbours differ in their last bit, so no difference is zero. The type holds each exactly. */
-RB_SHARED int64_t rb_telescope_level(const rb_recipe *recipe, int64_t i) {
+RB_SHARED int64_t rb_running_level(const rb_recipe *recipe, int64_t i) {
     const uint64_t random = rb_random_at(recipe->seed, (uint64_t)i);
     return (int64_t)(random & 0x3e & rb_precision_mask(recipe->type)) | (i & 1);
 }
@@ -164,18 +164,18 @@ RB_SHARED uint64_t rb_drawn_bits(const rb_recipe *recipe, int64_t i, uint64_t ra
     case RB_RAMP: return rb_bits_of(type, (double)((uint64_t)i & rb_precision_mask(type)));
     case RB_WIDE: return rb_wide_bits(type, random, recipe->levels);
     case RB_CANCEL: return rb_cancel_bits(recipe, i);
-    case RB_COMB: return rb_comb_gap(recipe, i) ? recipe->fill : rb_small_bits(recipe, random);
+    case RB_SPACED_STEPS:
+        return rb_gap_at(recipe, i) ? recipe->fill : rb_small_bits(recipe, random);
     case RB_SUBNORMALS: return rb_small_bits(recipe, random);
     case RB_CLUSTER: return rb_cluster_bits(recipe, random);
-    case RB_TELESCOPE:
-        return rb_steps_bits(type,
-                             rb_telescope_level(recipe, i + 1) - rb_telescope_level(recipe, i));
+    case RB_DIFFERENCES:
+        return rb_steps_bits(type, rb_running_level(recipe, i + 1) - rb_running_level(recipe, i));
     default: return recipe->fill;
     }
 }
 
 /* A float that becomes zero keeps its sign. */
-RB_SHARED uint64_t rb_sifted_bits(const rb_recipe *recipe, uint64_t bits, uint64_t random) {
+RB_SHARED uint64_t rb_zeroed_bits(const rb_recipe *recipe, uint64_t bits, uint64_t random) {
     const rb_type type = recipe->type;
     if (rb_random_at(random, 1) < recipe->zero_share) {
         return rb_is_float(type) ? bits & rb_sign_bit(type) : 0;
@@ -191,7 +191,7 @@ RB_SHARED uint64_t rb_recipe_bits(const rb_recipe *recipe, int64_t i) {
     }
     const uint64_t random = rb_random_at(recipe->seed, (uint64_t)i);
     const uint64_t bits = rb_drawn_bits(recipe, i, random);
-    return recipe->sifts ? rb_sifted_bits(recipe, bits, random) : bits;
+    return recipe->has_zeros ? rb_zeroed_bits(recipe, bits, random) : bits;
 }
 
 /* At least this many equal elements start at `i`, which lets the reference take them at once. */
@@ -199,8 +199,8 @@ RB_SHARED int64_t rb_recipe_run(const rb_recipe *recipe, int64_t i) {
     int64_t run = 1;
     if (recipe->kind == RB_ONES || recipe->kind == RB_CONSTANT) {
         run = recipe->count - i;
-    } else if (recipe->kind == RB_COMB) {
-        run = rb_comb_gap(recipe, i);
+    } else if (recipe->kind == RB_SPACED_STEPS) {
+        run = rb_gap_at(recipe, i);
     }
     for (int k = 0; k < RB_MAX_PLANTED && k < recipe->planted; k++) {
         const int64_t distance = recipe->planted_at[k] - i;

@@ -202,3 +202,28 @@ RB_SHARED uint64_t rb_negated(rb_type type, uint64_t bits) {
     }
     return rb_has_negatives(type) ? 0 - bits : (0 - bits) & rb_precision_mask(type);
 }
+
+/* Integers wrap. A float never goes to an integer. */
+RB_SHARED uint64_t rb_converted(rb_type to, rb_type from, uint64_t bits) {
+    if (to == from) {
+        return bits;
+    }
+    if (!rb_is_float(to)) {
+        return rb_is_bool(to) ? bits != 0 : rb_extended(from, bits);
+    }
+    const double value = rb_real_of(from, bits);
+    const double steps = fabs(value) / rb_real_of(to, 1);
+    if (rb_width(to) < 32 && steps <= (double)rb_precision_mask(to)) {
+        return (value < 0 ? rb_sign_bit(to) : 0) | (uint64_t)steps; /* it may be subnormal */
+    }
+    return rb_bits_of(to, value);
+}
+
+/* Of a float type, rounded to the nearest. The value must be within its range, or NaN. */
+static inline uint64_t rb_nearest_bits(rb_type type, double value) {
+    if (rb_width(type) >= 32 || value == 0 || isnan(value)) {
+        return rb_bits_of(type, value);
+    }
+    const double step = fmax(ldexp(1, ilogb(value) + 1 - rb_precision(type)), rb_real_of(type, 1));
+    return rb_converted(type, RB_F64, rb_bits_of(RB_F64, nearbyint(value / step) * step));
+}

@@ -1,6 +1,8 @@
 #include "registry/descriptor.h"
 
+#include "ops/table.h"
 #include "support/error.h"
+#include "support/memory.h"
 
 #include <string.h>
 
@@ -25,8 +27,15 @@ static void require_fit(const rb_strategy *strategy, const char *origin) {
     if (strategy->backend != RB_CUDA && strategy->backend != RB_CPU) {
         rb_fail(RB_EXIT_USAGE, "%s: '%s' names no known back end", origin, strategy->name);
     }
-    if (!strategy->types || !strategy->ops) {
+    if (!strategy->types || !(strategy->ops || *strategy->operations)) {
         rb_fail(RB_EXIT_USAGE, "%s: '%s' must set both `types` and `ops`", origin, strategy->name);
+    }
+    for (const char *at = strategy->operations; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
+        const char *name = rb_keep(rb_format("%.*s", (int)strcspn(at, " "), at));
+        if (!rb_find_operation(name)) {
+            rb_fail(RB_EXIT_USAGE, "%s: '%s' claims '%s', which is no operation", origin,
+                    strategy->name, name);
+        }
     }
 }
 
@@ -43,6 +52,7 @@ rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin)
     /* An older descriptor is shorter, and what it lacks stays zero. */
     rb_strategy copy = {0};
     memcpy(&copy, strategy, strategy->size < sizeof copy ? strategy->size : sizeof copy);
+    copy.operations = copy.operations ? copy.operations : "";
     require_fit(&copy, origin);
     copy.summary = copy.summary ? copy.summary : "";
     copy.parameters = copy.parameters ? copy.parameters : "";

@@ -16,8 +16,8 @@ enum { MOST_IN_A_COMPILATION = 32 };
 static rb_instance *find(const rb_entry *entry, const rb_problem *problem) {
     for (size_t i = 0; i < entry->instances.count; i++) {
         rb_instance *known = &entry->instances.items[i];
-        if (known->type == problem->recipe.type && known->op == problem->op &&
-            known->user == problem->user) {
+        if (known->type == problem->recipe.type && known->op == problem->operation->op &&
+            known->user == problem->operation->user) {
             return known;
         }
     }
@@ -29,12 +29,13 @@ void rb_need_instance(rb_entry *entry, const rb_problem *problem) {
     const rb_type type = problem->recipe.type;
     /* A yardstick only moves bytes, with the same code for every type and operator. */
     if (!entry->source || (strategy->flags & RB_YARDSTICK) || !rb_entry_supports(entry, problem) ||
-        (!problem->user && !entry->cccl &&
-         rb_cores[strategy->backend].has_instance(entry->source, type, problem->op)) ||
+        (!problem->operation->user && !entry->cccl &&
+         rb_cores[strategy->backend].has_instance(entry->source, type, problem->operation->op)) ||
         find(entry, problem)) {
         return;
     }
-    RB_APPEND(&entry->instances, (rb_instance){type, problem->op, problem->user, NULL, *strategy});
+    RB_APPEND(&entry->instances, (rb_instance){type, problem->operation->op,
+                                               problem->operation->user, NULL, *strategy});
 }
 
 static const char *source_path(const rb_entry *entry) {

@@ -125,7 +125,7 @@ typedef struct description {
     kind kind;
     rb_strategy strategy;
     rb_operator user_op;
-    char name[64], summary[768], parameters[512];
+    char name[64], summary[512], parameters[512], operations[256];
     char element_fields[128], value_fields[128], result_fields[128];
 } description;
 
@@ -143,6 +143,7 @@ static void send_strategy(const rb_strategy *strategy, const char *origin) {
     description sent = {.strategy = rb_checked_strategy(strategy, origin)};
     COPY_TEXT(sent.name, sent.strategy.name);
     COPY_TEXT(sent.summary, sent.strategy.summary);
+    COPY_TEXT(sent.operations, sent.strategy.operations);
     if (COPY_TEXT(sent.parameters, sent.strategy.parameters) >= (int)sizeof sent.parameters) {
         rb_fail(RB_EXIT_USAGE, "%s: the parameters of '%s' are longer than %zu characters", origin,
                 sent.name, sizeof sent.parameters - 1);
@@ -257,6 +258,7 @@ static void receive_description(void *context, const void *message) {
     } else {
         kept->strategy.name = kept->name;
         kept->strategy.summary = kept->summary;
+        kept->strategy.operations = kept->operations;
         kept->strategy.parameters = kept->parameters;
         RB_APPEND(&declared->strategies, kept->strategy);
     }

@@ -69,7 +69,7 @@ static void require_fitting_meaning(const rb_user_op *user) {
                 user->source);
     }
     const rb_op_info info = rb_op_info_of(op);
-    const int inputs = rb_input_count(&(rb_problem){.user = user});
+    const int inputs = user->hooks->needs & RB_TAKES_PAIRS ? 2 : 1;
     if (user->element.fields != info.inputs || inputs != info.inputs) {
         rb_fail(RB_EXIT_USAGE, "%s: to mean %s, it must read %s", user->source, rb_op_names[op],
                 info.inputs > 1 ? "pairs, as RB_OPERATOR_OF_PAIRS does" : "one array of scalars");

@@ -1,6 +1,7 @@
 #include "registry/registry.h"
 
 #include "compile/builtins.h"
+#include "model/names.h"
 #include "registry/descriptor.h"
 #include "table/row.h"
 
@@ -128,6 +129,15 @@ bool rb_same_variant(const rb_entry *a, const rb_entry *b) {
            strcmp(a->strategy.parameters, b->strategy.parameters) == 0;
 }
 
+bool rb_claims(const rb_strategy *strategy, const rb_operation *operation) {
+    const bool by_operator = (strategy->ops & RB_BIT(rb_operator_given(operation))) &&
+                             (!operation->is_claimed_by_name || (strategy->flags & RB_YARDSTICK));
+    return (strategy->shapes &
+            (rb_gives_each_element(operation) ? RB_ALL_SCANS : RB_ALL_REDUCTIONS)) &&
+           (by_operator ||
+            (!operation->user && rb_lists_word(strategy->operations, operation->name)));
+}
+
 bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem) {
     const rb_strategy *strategy = &entry->strategy;
     /* A built-in strategy may have another file for whole arrays. */
@@ -135,11 +145,11 @@ bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem) {
     if (!(strategy->shapes & RB_BIT(form))) {
         return false;
     }
-    if (problem->user) {
-        const bool is_able = (problem->user->hooks->needs & ~strategy->flags) == 0;
+    if (problem->operation->user) {
+        const bool is_able = (problem->operation->user->hooks->needs & ~strategy->flags) == 0;
         return (strategy->flags & RB_YARDSTICK) ||
                (entry->source && (strategy->ops & RB_BIT(RB_USER_OP)) && is_able);
     }
     return (strategy->types & RB_BIT(problem->recipe.type)) &&
-           (strategy->ops & RB_BIT(problem->op));
+           rb_claims(strategy, problem->operation);
 }

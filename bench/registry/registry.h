@@ -1,8 +1,8 @@
 /* Every strategy and user's operator that this process knows. */
 #pragma once
 
-#include "check/problem.h"
 #include "compile/cccl.h"
+#include "model/problem.h"
 #include "registry/loading.h"
 #include "support/memory.h"
 
@@ -76,4 +76,6 @@ const char *rb_entry_failure(const rb_entry *entry);
 /* Built-in files that cover different shapes are one strategy. */
 bool rb_same_variant(const rb_entry *a, const rb_entry *b);
 
+/* By its operator or by its name, and in some shape. */
+bool rb_claims(const rb_strategy *strategy, const rb_operation *operation);
 bool rb_entry_supports(const rb_entry *entry, const rb_problem *problem);

@@ -1,7 +1,7 @@
 #include "run/ceiling.h"
 
 const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_operation *operation) {
-    const char *name = rb_ceiling_name(&(rb_row){.op = operation->name});
+    const char *name = rb_gives_each_element(operation) ? "copy-ceiling" : "read-ceiling";
     for (size_t i = 0; i < axes->registry.count; i++) {
         const rb_entry *entry = &axes->registry.items[i];
         if (entry->source && entry->strategy.backend == axes->target.backend &&

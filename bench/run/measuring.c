@@ -175,7 +175,7 @@ static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
     const rb_sweep *sweep = self->sweep;
     rb_outcome *outcome = rb_outcome_of(self, number);
     const bool is_ours = !rb_entry_is_plug_in(sweep->cases.items[number].entry);
-    if (outcome->status == RB_LIMIT || trial->stage->problem.op == RB_USER_OP ||
+    if (outcome->status == RB_LIMIT || !trial->stage->problem.operation->data ||
         (is_ours && outcome->rounds)) {
         return true;
     }

@@ -18,12 +18,17 @@ static const double missed_branch_us = 0.01;
 /* The same kind of data where that is random, and otherwise `uniform`. */
 static rb_problem redrawn(const rb_problem *problem, uint64_t seed) {
     rb_problem other = *problem;
-    if (other.file || other.recipe.kind == RB_ONES || other.recipe.kind == RB_RAMP) {
+    if (other.file || !rb_is_random(other.recipe.kind)) {
         other.file = NULL;
         rb_choose_data(&other, RB_UNIFORM);
     }
     other.recipe.seed = seed;
     return other;
+}
+
+/* Then its error also depends on that of the mean. */
+static bool takes_deviations(const rb_problem *problem) {
+    return problem->operation->outputs[1].bound.each_pair > 0;
 }
 
 /* Two values with the same low bits. Their roundings all go one way, so a chain of additions is
@@ -40,15 +45,16 @@ static rb_problem two_valued(const rb_problem *problem, uint64_t seed, int input
                                .levels = 1,
                                .center = unit * (1 + ldexp((double)(seed >> 11), -54)),
                                .step = rb_is_float(type) ? 0.125 : 1};
-    if (rb_op_kind_of(problem->op) == RB_KIND_MOMENTS && rb_is_float(type)) {
+    if (takes_deviations(problem) && rb_is_float(type)) {
         /* A variance also suffers from a spread that is narrow or none, and an outlier first. */
         other.recipe.step = input ? ldexp(1, -rb_precision(type) * input / UNTIMED_INPUTS) : 0;
         rb_plant(&other, 0, rb_bits_of(type, other.recipe.center + 256 * other.recipe.step));
-    } else if (input % 4 && problem->file && rb_adds(problem->op) && rb_has_long_exponent(type)) {
+    } else if (input % 4 && problem->file && problem->operation->adds &&
+               rb_has_long_exponent(type)) {
         /* A binned sum rounds each term to a share of the largest, which an edit makes larger.
          * That cancels out on random data, but need not on a user's. */
         other.recipe.step = 0;
-        rb_plant(&other, 0, rb_bits_of(type, rb_multiplies(problem->op) ? 0x1p8 : 0x1p16));
+        rb_plant(&other, 0, rb_bits_of(type, problem->operation->squares ? 0x1p8 : 0x1p16));
     }
     return other;
 }
@@ -68,7 +74,7 @@ static double untimed_roundings(rb_worker *self, size_t number, const rb_trial *
     }
     rb_trial_call(&trial);
     rb_verdict verdict = rb_judge(&trial, true);
-    if (rb_op_kind_of(problem->op) == RB_KIND_MOMENTS && problem->recipe.kind == RB_CLUSTER) {
+    if (takes_deviations(problem) && problem->recipe.kind == RB_CLUSTER) {
         /* A running mean stalls on its way back from each outlier, which only edits have. */
         rb_watch watch = {0};
         rb_worker_leave();
@@ -86,7 +92,8 @@ bool rb_is_worse_when_timed(rb_worker *self, size_t number, const rb_trial *tria
                             const rb_verdict *timed, double usual) {
     const rb_own_precision own = self->stage.own_precision;
     if (own.applies) {
-        usual = fmax(usual, ldexp(1, rb_precision(timed->type) - rb_precision(own.type)));
+        usual = fmax(usual, ldexp(1, rb_precision(rb_accumulator_type(&self->stage.problem)) -
+                                         rb_precision(own.type)));
     }
     const double enough = timed->roundings / FAR_WORSE;
     if (timed->fault != RB_TOO_MUCH_ROUNDING || usual >= enough) {

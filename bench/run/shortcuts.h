@@ -10,5 +10,5 @@ bool rb_is_worse_when_timed(rb_worker *self, size_t number, const rb_trial *tria
                             const rb_verdict *timed, double usual);
 
 /* How many times as fast the strategy is on data that it has seen as on new data, or 0 if it is not
- * surely faster. Not for RB_USER_OP. */
+ * surely faster. Only for an operation with test data. */
 double rb_gain_from_kept_work(rb_worker *self, size_t number, rb_trial *trial);

@@ -1,6 +1,7 @@
 #include "verify/diagnose.h"
 
-#include "check/reference.h"
+#include "ops/table.h"
+#include "reference/reference.h"
 #include "verify/probes.h"
 
 #include <signal.h>
@@ -10,7 +11,7 @@ static const char narrow_index[] = "a count or an index has only 32 bits";
 static const char flushes[] = "subnormals are flushed to zero, as float atomics and fast-math do";
 
 static bool is_sum_of_magnitudes(rb_problem problem, const rb_verdict *verdict) {
-    problem.op = RB_ASUM;
+    problem.operation = rb_reduction_with(RB_ASUM);
     const rb_position end = rb_shape_output_end(&problem.shape, verdict->output);
     rb_fold fold;
     rb_fold_start(&fold, &problem);
@@ -18,7 +19,8 @@ static bool is_sum_of_magnitudes(rb_problem problem, const rb_verdict *verdict) 
     rb_value value;
     double scale = 0;
     rb_fold_result(&fold, &value, &scale);
-    return rb_scaled_error(verdict->type, verdict->value, rb_load_bits(verdict->type, &value, 0), scale) < 1e-5;
+    return rb_scaled_error(verdict->type, verdict->value, rb_load_bits(verdict->type, &value, 0),
+                           scale) < 1e-5;
 }
 
 static uint64_t bits_in_row(const rb_problem *problem, int64_t row, int64_t j) {
@@ -34,8 +36,9 @@ static bool flushes_to_zero(rb_type type, uint64_t bits) {
 static bool compares_flushed(const rb_stage *stage, const rb_verdict *verdict) {
     const rb_problem *problem = &stage->problem;
     const rb_type type = verdict->type;
-    if (!rb_seeks_extreme(problem->op) || !(stage->holds & RB_HOLDS_SUBNORMAL) ||
-        !flushes_to_zero(type, verdict->value) || !flushes_to_zero(type, verdict->expected)) {
+    if (!problem->operation->picks || !problem->operation->direction ||
+        !(stage->holds & RB_HOLDS_SUBNORMAL) || !flushes_to_zero(type, verdict->value) ||
+        !flushes_to_zero(type, verdict->expected)) {
         return false;
     }
     if (!rb_gives_index(problem)) {
@@ -81,38 +84,6 @@ static double value_of_bytes(rb_type type, int byte) {
     return rb_real_of(type, UINT64_MAX / 0xff * (uint64_t)byte);
 }
 
-/* The textbook formulas, on the data that each is known to fail on. */
-static const char *cause_in_formula(const rb_stage *stage, const rb_verdict *verdict) {
-    const rb_problem *problem = &stage->problem;
-    const double got = rb_real_of(verdict->type, verdict->value);
-    const double expected = rb_real_of(verdict->type, verdict->expected);
-    const bool has_infinity = stage->holds & RB_HOLDS_INFINITY;
-    if (!rb_is_statistic(problem->op) || (stage->holds & RB_HOLDS_NAN)) {
-        return NULL;
-    }
-    if (problem->shape.n == 0) {
-        return "no elements give NaN for a mean or a variance, 0 for a norm and -inf for logsumexp";
-    }
-    if (has_infinity && isnan(got)) {
-        return "an infinity is taken from itself, or is multiplied by zero";
-    }
-    switch (rb_op_kind_of(problem->op)) {
-    case RB_KIND_MOMENTS:
-        return verdict->field == 1 && problem->recipe.kind == RB_CLUSTER
-                   ? "the mean of squares less the squared mean cancels: sum deviations instead"
-                   : NULL;
-    case RB_KIND_NORM:
-        return (stage->holds & RB_HOLDS_HUGE_OR_TINY) && (isinf(got) || got < expected)
-                   ? "squares overflow or underflow: scale them, or add them in a wider type"
-                   : NULL;
-    case RB_KIND_LOG_SUM:
-        return isinf(got) && !has_infinity
-                   ? "exponentials overflow or underflow: take the largest element from each first"
-                   : NULL;
-    default: return NULL;
-    }
-}
-
 /* A strategy that loses plain elements would lose a NaN or a subnormal in their place. */
 static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verdict,
                                    bool loses_elements) {
@@ -121,23 +92,23 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     const double got = rb_real_of(type, verdict->value);
     const double expected = rb_real_of(type, verdict->expected);
     const double poison = value_of_bytes(type, RB_POISON);
-    const bool is_sum = rb_adds(problem->op);
+    const rb_operation *operation = problem->operation;
+    const bool is_sum = operation->adds;
     const bool beats_every_element =
-        rb_seeks_extreme(problem->op) &&
-        (rb_seeks_largest(problem->op) ? got > expected : got < expected);
+        operation->picks && (got - expected) * operation->direction > 0;
     const double outside = value_of_bytes(problem->recipe.type, rb_input_poison(problem));
     /* bool, and the input of an unsigned min, are surrounded by values that other faults give. */
     const bool outside_is_common = outside == 0 || outside == 1;
     if (got == poison || (is_sum && got == poison + expected)) {
         return "that is the poison: the output or the scratch is never zeroed, or never written";
     }
-    if (cause_in_formula(stage, verdict)) {
-        return cause_in_formula(stage, verdict);
-    }
-    if (rb_op_kind_of(problem->op) == RB_KIND_TRUTH && problem->shape.n > 0) {
-        return (stage->holds & (RB_HOLDS_NAN | RB_HOLDS_SUBNORMAL)) && !loses_elements
-                   ? "NaN and subnormals are not zero: test with x != 0, and don't flush"
-                   : NULL;
+    const char *own =
+        operation->likely_cause && !loses_elements
+            ? operation->likely_cause(problem, stage->holds, verdict->field, got, expected)
+            : NULL;
+    if (own || (!operation->picks && operation->data && operation->rounding == RB_NEVER_ROUNDS &&
+                problem->shape.n > 0)) {
+        return own; /* a truth or a count shows nothing more */
     }
     if (got == outside && !outside_is_common) {
         return "it reads outside its input, which that value surrounds";
@@ -164,7 +135,7 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     if (beats_every_element && (got == 0 || isinf(expected))) {
         return "a wrong identity: it starts from zero or a finite limit, or idle lanes hold zero";
     }
-    if (problem->op == RB_SUM && (stage->holds & RB_HOLDS_NEGATIVE) &&
+    if (operation->op == RB_SUM && (stage->holds & RB_HOLDS_NEGATIVE) &&
         is_sum_of_magnitudes(*problem, verdict)) {
         return "it adds absolute values: asum is a sum only for data with no negatives";
     }
@@ -173,12 +144,15 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
 
 /* Whether a plain loop over a user's operator is off too, by more than any rounding. */
 static bool operator_is_at_fault(const rb_problem *problem, const rb_verdict *verdict) {
-    if (!problem->user || verdict->fault != RB_WRONG_VALUE ||
-        (problem->op == RB_USER_OP && !problem->user->has_reference)) {
+    if (!problem->operation->user || verdict->fault != RB_WRONG_VALUE ||
+        (!problem->operation->data && !problem->operation->user->has_reference)) {
         return false;
     }
     rb_problem itself = *problem;
-    itself.op = RB_USER_OP;
+    rb_user_op plain = *problem->operation->user;
+    plain.meaning = RB_USER_OP;
+    const rb_operation by_its_hooks = rb_operation_of_user(&plain, false);
+    itself.operation = &by_its_hooks;
     const rb_position end = rb_shape_output_end(&problem->shape, verdict->output);
     rb_fold fold;
     rb_fold_start(&fold, &itself);
@@ -186,8 +160,8 @@ static bool operator_is_at_fault(const rb_problem *problem, const rb_verdict *ve
     rb_value value;
     double scales[RB_MAX_FIELDS];
     rb_fold_result(&fold, &value, scales);
-    const uint64_t bits =
-        rb_load_field(&problem->user->result, (const char *)value.bytes, NULL, 0, verdict->field);
+    const uint64_t bits = rb_load_field(&problem->operation->user->result,
+                                        (const char *)value.bytes, NULL, 0, verdict->field);
     const double expected = fabs(rb_real_of(verdict->type, verdict->expected));
     return rb_scaled_error(verdict->type, bits, verdict->expected, expected) > 1e-2;
 }
@@ -198,13 +172,15 @@ static const char *cause_in_positions(const rb_problem *problem, const rb_eviden
                "axis's";
     }
     if (found->loses_first && found->loses_last) {
-        return "neither end counts: the head or the tail is dropped, or an old total is stored back";
+        return "neither end counts: the head or the tail is dropped, or an old total is stored "
+               "back";
     }
     if (problem->shape.n == 2 && found->loses_elements) {
         return "an update is lost: threads race on the result, or the tail is dropped";
     }
     if (found->loses_last) {
-        return "the last element is lost: the tail is dropped, or a block's result is read before it is written";
+        return "the last element is lost: the tail is dropped, or a block's result is read before "
+               "it is written";
     }
     return found->loses_elements ? "elements are lost: look where the input is split, or for a race"
                                  : NULL;
@@ -232,7 +208,7 @@ static const char *cause_in_calls(const rb_result *result, const rb_evidence *fo
 
 static const char *cause_in_results(const rb_stage *stage, const rb_verdict *verdict,
                                     const rb_evidence *found) {
-    if (rb_adds(stage->problem.op) && has_wrapped(verdict)) {
+    if (stage->problem.operation->adds && has_wrapped(verdict)) {
         return "a total has only 32 bits";
     }
     if (compares_flushed(stage, verdict) && !found->loses_elements) {
@@ -266,7 +242,7 @@ const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,
     if (cause || found.fails_needles) {
         return cause;
     }
-    const bool rounds = rb_adds(stage->problem.op) || rb_is_statistic(stage->problem.op);
+    const bool rounds = stage->problem.operation->rounding != RB_NEVER_ROUNDS;
     /* No narrower float is further off than this, and a kept term is nearly always further. */
     if (found.loses_bits || (result->in_audit && rounds && verdict->rel_error <= 0x1p-8)) {
         return rounds ? "terms or partial sums are rounded to a narrower type"

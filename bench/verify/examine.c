@@ -78,7 +78,7 @@ static int calls_for(const rb_verify_input *input) {
 
 /* An edit must change one term of a row. */
 static bool can_audit(const rb_stage *stage) {
-    return !stage->bare && stage->problem.op != RB_USER_OP &&
+    return !stage->bare && stage->problem.operation->data &&
            !rb_shape_repeats_in_row(&stage->problem.shape);
 }
 

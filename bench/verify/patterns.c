@@ -1,9 +1,9 @@
 #include "verify/patterns.h"
 
-#include "check/edit_values.h"
 #include "check/proof.h"
 #include "check/row_data.h"
 #include "model/names.h"
+#include "ops/table.h"
 #include "support/memory.h"
 
 typedef enum value {
@@ -36,10 +36,10 @@ static const struct special {
     value background, planted;
     unsigned places;
     bool for_integers_too;
-    value last;               /* what the last place gets, if not `planted` */
-    bool one_at_a_time;       /* a pass for each place, so that none hides another */
-    bool (*is_for)(rb_op op); /* NULL for every operator */
-    bool leads;               /* see rb_pattern_leads_its_kind() */
+    value last;         /* what the last place gets, if not `planted` */
+    bool one_at_a_time; /* a pass for each place, so that none hides another */
+    bool is_on_request; /* of an operation, among its `hard_cases` */
+    bool leads;         /* see rb_pattern_leads_its_kind() */
 } specials[] = {
     {"nan-first", MIXED, NOT_A_NUMBER, FIRST},
     {"nan-inside", MIXED, NOT_A_NUMBER, MIDDLE, .leads = true},
@@ -70,12 +70,12 @@ static const struct special {
     {"ties-low", ONE, ZERO, MIDDLE | LAST, .for_integers_too = true, .leads = true},
     {"lowest", LOWEST, .for_integers_too = true, .leads = true},
     {"highest", HIGHEST, .for_integers_too = true, .leads = true},
-    {"minus-zero-inside", MIXED, MINUS_ZERO, MIDDLE, true, .is_for = rb_is_logical},
-    {"masked", MINUS_INFINITY, ZERO, MIDDLE | LAST, .is_for = rb_is_statistic, .leads = true},
-    {"offset", OFFSET, .for_integers_too = true, .is_for = rb_is_statistic},
-    {"far-offset", FAR_OFFSET, .for_integers_too = true, .is_for = rb_is_statistic, .leads = true},
-    {"huge", HUGE_VALUES, .is_for = rb_is_statistic, .leads = true},
-    {"tiny", TINY_VALUES, .is_for = rb_is_statistic, .leads = true},
+    {"minus-zero-inside", MIXED, MINUS_ZERO, MIDDLE, true, .is_on_request = true},
+    {"masked", MINUS_INFINITY, ZERO, MIDDLE | LAST, .is_on_request = true, .leads = true},
+    {"offset", OFFSET, .for_integers_too = true, .is_on_request = true},
+    {"far-offset", FAR_OFFSET, .for_integers_too = true, .is_on_request = true, .leads = true},
+    {"huge", HUGE_VALUES, .is_on_request = true, .leads = true},
+    {"tiny", TINY_VALUES, .is_on_request = true, .leads = true},
 };
 _Static_assert(RB_COUNT(specials) == RB_PATTERN_COUNT - RB_FIRST_SPECIAL_PATTERN, "a name each");
 
@@ -118,26 +118,35 @@ static uint64_t bits_of(rb_type type, value which) {
     }
 }
 
+static bool always_rounds(const rb_problem *problem) {
+    return problem->operation->rounding == RB_ALWAYS_ROUNDS;
+}
+
+/* One element decides its answer, whatever the others are. */
+static bool is_logical(const rb_problem *problem) {
+    return problem->operation->direction && !problem->operation->picks;
+}
+
 static rb_problem proof_of(rb_problem problem, bool both_signs, int64_t pass) {
     problem.recipe.kind = both_signs ? RB_SIGNED : RB_UNIFORM;
-    return problem.op == RB_USER_OP ? problem : rb_proof_problem(&problem, pass);
+    return problem.operation->data ? rb_proof_problem(&problem, pass) : problem;
 }
 
 /* A sum's proof data, which for the extremes is full of ties. */
 static rb_problem mixed(rb_problem problem, bool both_signs) {
-    const rb_op op = problem.op;
-    problem.op = rb_adds(op) ? op : RB_SUM;
+    const rb_operation *operation = problem.operation;
+    problem.operation = operation->adds ? operation : rb_reduction_with(RB_SUM);
     problem = proof_of(problem, both_signs, 0);
-    problem.op = op;
-    problem.is_proof &= !rb_is_statistic(op);
+    problem.operation = operation;
+    problem.is_proof &= operation->adds || operation->rounding == RB_NEVER_ROUNDS;
     return problem;
 }
 
 static rb_problem constant(rb_problem problem, value fill) {
     problem.recipe.kind = RB_CONSTANT;
     problem.recipe.fill = bits_of(problem.recipe.type, fill);
-    /* Long sums of ones, and of the limits, round. So do those of the exponential of zero. */
-    problem.is_proof = fill < ONE && rb_op_kind_of(problem.op) != RB_KIND_LOG_SUM;
+    /* Long sums of ones, and of the limits, round. */
+    problem.is_proof = fill < ONE && !always_rounds(&problem);
     return problem;
 }
 
@@ -164,9 +173,9 @@ static rb_problem cluster(rb_problem problem, value which) {
 static rb_problem subnormals(const rb_problem *plain) {
     rb_problem problem = mixed(*plain, true);
     rb_recipe *recipe = &problem.recipe;
-    problem.is_proof &= recipe->kind == RB_COMB && recipe->stride == 1;
+    problem.is_proof &= recipe->kind == RB_SPACED_STEPS && recipe->stride == 1;
     recipe->kind = RB_SUBNORMALS;
-    if (rb_is_statistic(problem.op)) {
+    if (always_rounds(&problem)) {
         /* Its tolerance would hide the loss of the least of them. */
         recipe->levels = (uint32_t)(rb_precision_mask(recipe->type) >> 1);
         recipe->both_signs = false;
@@ -178,8 +187,8 @@ static rb_problem background_of(const struct special *special, const rb_problem 
     switch (special->background) {
     case MIXED:
         /* Only among zeros does a NaN or an infinity decide `any`. */
-        return rb_op_variant_of(plain->op) == RB_VARIANT_ANY ? constant(*plain, ZERO)
-                                                             : mixed(*plain, true);
+        return is_logical(plain) && plain->operation->direction > 0 ? constant(*plain, ZERO)
+                                                                    : mixed(*plain, true);
     case SUBNORMALS: return subnormals(plain);
     case OFFSET:
     case FAR_OFFSET:
@@ -220,19 +229,14 @@ static rb_problem special_problem(const struct special *special, const rb_proble
     return problem;
 }
 
-static bool picks_an_element(rb_op op) {
-    const rb_result_rule result = rb_op_info_of(op).result;
-    return op != RB_USER_OP && (result == RB_GIVES_ELEMENT || result == RB_GIVES_MAGNITUDE);
-}
-
 /* The two values tie in any narrower type, and large integers tie as floats. Odd passes negate
- * them, and `minmax` seeks its other end in two more. */
+ * them. Two more are for the other end, where no direction is known. */
 static rb_problem close_winner(const rb_problem *plain, rb_array *storage, int64_t pass) {
     const rb_type type = plain->recipe.type;
     const uint64_t near = rb_is_float(type) ? rb_bits_of(type, 1) : rb_highest_bits(type) / 2 + 1;
     const bool negates = pass % 2 && rb_has_negatives(type);
-    const bool seeks_smallest = rb_seeks_smallest(plain->op) || pass >= 2;
-    const bool further_wins = plain->op == RB_ABSMAX || seeks_smallest == negates;
+    const bool seeks_smallest = plain->operation->direction < 0 || pass >= 2;
+    const bool further_wins = seeks_smallest == negates;
     const uint64_t loser = near + !further_wins;
     const uint64_t winner = near + further_wins;
     rb_problem problem = constant(*plain, ZERO);
@@ -246,7 +250,7 @@ static rb_problem lone_term(const rb_problem *plain, rb_array *storage) {
     rb_problem problem = rb_blank_problem(plain);
     problem.is_proof = !rb_shape_is_broadcast(&problem.shape); /* where rows share their terms */
     rb_set_in_each_row(&problem, storage, 3,
-                       rb_proof_element(&problem, 1, true, plain->recipe.seed));
+                       plain->operation->data->probe(&problem, 1, true, plain->recipe.seed));
     return problem;
 }
 
@@ -263,12 +267,12 @@ static int64_t sparse_place(int64_t n, size_t i) {
 /* Unlike values. The extreme is the last. */
 static rb_problem sparse(const rb_problem *plain) {
     const rb_type type = plain->recipe.type;
-    const bool downwards = rb_seeks_smallest(plain->op);
+    const bool downwards = plain->operation->direction < 0;
     /* Nothing unsigned is below zero, so there the values count down from the top. */
     const bool from_top = downwards && !rb_has_negatives(type);
     rb_problem problem = constant(*plain, from_top ? HIGHEST : ZERO);
     /* All that bool could plant would tie. */
-    const size_t count = rb_is_bool(type) && rb_seeks_extreme(plain->op) ? 1 : SPARSE_PLACES;
+    const size_t count = rb_is_bool(type) ? 1 : SPARSE_PLACES;
     for (size_t i = 0; i < count; i++) {
         const uint64_t step = rb_bits_of(type, 8 >> i);
         const uint64_t below = from_top ? rb_highest_bits(type) - step : rb_negated(type, step);
@@ -277,23 +281,20 @@ static rb_problem sparse(const rb_problem *plain) {
     return problem;
 }
 
-/* The sparse data of the operators that small steps among zeros wouldn't move enough, or at all. */
+/* The same for an operation that picks no element. */
 static rb_problem sparse_blank(const rb_problem *plain) {
     rb_problem problem = rb_blank_problem(plain);
     /* One element settles `any` and `all`, and would hide the others. */
-    for (size_t i = 0; i < (rb_is_logical(plain->op) ? 1 : SPARSE_PLACES); i++) {
+    for (size_t i = 0; i < (is_logical(plain) ? 1 : SPARSE_PLACES); i++) {
         uint64_t random = i;
         uint64_t bits = problem.recipe.fill;
         while (bits == problem.recipe.fill) {
-            bits = rb_proof_element(&problem, SPARSE_PLACES, i == 0, rb_random_next(&random));
+            bits = plain->operation->data->probe(&problem, SPARSE_PLACES, i == 0,
+                                                 rb_random_next(&random));
         }
         rb_plant(&problem, sparse_place(problem.shape.n, i), bits);
     }
     return problem;
-}
-
-static bool moves_a_needle(rb_op op) {
-    return op != RB_USER_OP && !rb_adds(op) && !rb_is_statistic(op);
 }
 
 rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *storage,
@@ -308,16 +309,13 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *st
     case RB_PATTERN_NEEDLE: return rb_needle_problem(problem, storage, pass);
     case RB_PATTERN_BALANCED: return rb_balanced_problem(problem, storage, pass);
     case RB_PATTERN_LAST_BIT:
-        return picks_an_element(made.op) ? close_winner(problem, storage, pass)
-                                         : lone_term(problem, storage);
+        return made.operation->picks ? close_winner(problem, storage, pass)
+                                     : lone_term(problem, storage);
     case RB_PATTERN_LARGE_TOTAL: return constant(made, pass ? LOWEST : HIGHEST);
-    case RB_PATTERN_SPARSE:
-        return rb_is_logical(made.op) || rb_op_kind_of(made.op) == RB_KIND_LOG_SUM
-                   ? sparse_blank(problem)
-                   : sparse(problem);
+    case RB_PATTERN_SPARSE: return made.operation->picks ? sparse(problem) : sparse_blank(problem);
     case RB_PATTERN_CHANGING:
         made.recipe.seed = rb_random_at(made.recipe.seed, (uint64_t)pass);
-        return proof_of(made, false, moves_a_needle(made.op) ? pass % rb_proof_passes(&made) : 0);
+        return proof_of(made, false, made.operation->data ? pass % rb_proof_passes(&made) : 0);
     default:
         if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
             return special_problem(&specials[pattern - RB_FIRST_SPECIAL_PATTERN], problem, storage,
@@ -328,8 +326,9 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *st
             /* Or two elements could cancel to a subnormal, which the input claims not to hold. */
             made.recipe.levels = (uint32_t)rb_precision(made.recipe.type);
         }
-        if (rb_op_kind_of(made.op) == RB_KIND_TRUTH && pattern != RB_ONES && pattern != RB_RAMP) {
-            rb_sift(&made);
+        const rb_test_data *data = made.operation->data;
+        if (rb_is_random(made.recipe.kind) && data && data->adapt_for_verify) {
+            data->adapt_for_verify(&made);
         }
         return made;
     }
@@ -355,19 +354,19 @@ static bool can_hold(rb_type type, const struct special *special) {
 /* A user's own reference can say what NaN, infinities and zeros give. At the ends of a type's
  * range, the order of work decides that. */
 static bool suits_operator(const struct special *special, const rb_problem *problem) {
-    if (problem->op != RB_USER_OP) {
-        return !special->is_for || special->is_for(problem->op);
+    if (problem->operation->data) {
+        return !special->is_on_request ||
+               rb_lists_word(problem->operation->hard_cases, special->name);
     }
     const value hay = special->background;
-    return problem->user->has_reference && special->planted != LEAST_POSITIVE &&
+    return problem->operation->user->has_reference && special->planted != LEAST_POSITIVE &&
            (hay == MIXED || (hay >= ZERO && hay <= ONE));
 }
 
 /* The proofs of a sum cover every element, unless the rounding of its result hides one. */
 enum { NEEDLES_FOR_A_SUM = 2 };
 bool rb_is_only_for_narrow_results(int pattern, const rb_problem *problem, int64_t pass) {
-    return pattern == RB_PATTERN_NEEDLE && pass >= NEEDLES_FOR_A_SUM &&
-           (rb_adds(problem->op) || problem->op == RB_COUNT);
+    return pattern == RB_PATTERN_NEEDLE && pass >= NEEDLES_FOR_A_SUM && problem->operation->adds;
 }
 
 /* A pass costs its elements, and a call's overhead. */
@@ -379,20 +378,23 @@ static int64_t needle_passes(const rb_problem *problem, bool quick) {
 }
 
 static int64_t last_bit_passes(const rb_problem *problem) {
-    if (rb_is_bool(problem->recipe.type) || rb_op_kind_of(problem->op) == RB_KIND_TRUTH) {
+    if (rb_is_bool(problem->recipe.type) ||
+        (!problem->operation->picks && !problem->operation->rounding)) {
         return 0;
     }
-    return picks_an_element(problem->op) ? 2 + 2 * (problem->op == RB_MINMAX) : 1;
+    return problem->operation->picks ? 2 + 2 * !problem->operation->direction : 1;
 }
 
 /* Wider elements reach 2^32 in the other patterns. */
 static int64_t large_total_passes(const rb_problem *problem) {
     const rb_type type = problem->recipe.type;
-    if (problem->op == RB_COUNT) {
-        return 1;
+    if (!rb_lists_word(problem->operation->hard_cases, "large-total")) {
+        return 0;
     }
-    const bool totals = rb_adds(problem->op) || rb_averages(problem->op);
-    return totals && rb_width(type) == 8 && !rb_is_float(type) ? 1 + rb_has_negatives(type) : 0;
+    if (problem->operation->rounding == RB_NEVER_ROUNDS) {
+        return 1; /* a count, of any type */
+    }
+    return rb_width(type) == 8 && !rb_is_float(type) ? 1 + rb_has_negatives(type) : 0;
 }
 
 int64_t rb_pattern_passes(int pattern, const rb_problem *problem, bool quick) {
@@ -407,7 +409,7 @@ int64_t rb_pattern_passes(int pattern, const rb_problem *problem, bool quick) {
         }
         return special->one_at_a_time ? __builtin_popcount(special->places) : 1;
     }
-    if (problem->op == RB_USER_OP) {
+    if (!problem->operation->data) {
         /* Its range is unknown, so it gets nothing extreme. */
         return is_proof || pattern == RB_UNIFORM || pattern == RB_SIGNED ||
                pattern == RB_PATTERN_CHANGING;

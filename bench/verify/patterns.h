@@ -1,7 +1,7 @@
 /* The values of the battery. Each pattern has a name for `verify --data`. */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 
 /* The first patterns are the kinds of generated data, in their own order. */
 enum {

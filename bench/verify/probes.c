@@ -57,7 +57,7 @@ static bool loses_bits(rb_examiner *examiner, rb_verify_case one) {
 static void try_values(rb_examiner *examiner, rb_verify_case one, rb_evidence *found) {
     try_needles(examiner, one, found);
     found->loses_bits = !found->fails_needles && loses_bits(examiner, one);
-    if (!rb_adds(one.operation->op) || found->loses_bits ||
+    if (!one.operation->adds || found->loses_bits ||
         !passes(examiner, with_pattern(one, RB_ONES, 0))) {
         return;
     }

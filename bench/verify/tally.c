@@ -1,6 +1,7 @@
 #include "verify/tally.h"
 
 #include "model/names.h"
+#include "ops/table.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -71,6 +72,18 @@ static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
     return classes;
 }
 
+static int place_of(const rb_operation *operation) {
+    return 2 * (int)rb_operator_given(operation) + rb_gives_each_element(operation);
+}
+
+static const char *name_at(int place) {
+    const rb_operation *const *operation = rb_operations;
+    while (*operation && place_of(*operation) != place) {
+        operation++;
+    }
+    return *operation ? (*operation)->name : "your operators";
+}
+
 static void cover(rb_coverage *coverage, rb_coverage more) {
     coverage->offered |= more.offered;
     coverage->tried |= more.tried;
@@ -79,8 +92,7 @@ static void cover(rb_coverage *coverage, rb_coverage more) {
 void rb_tally_input(rb_tally *tally, const rb_problem *problem, uint32_t holds, bool was_tried) {
     const uint32_t classes = classes_of(problem, holds);
     const uint32_t type = RB_BIT(problem->recipe.type);
-    const int operation =
-        problem->user ? RB_USER_OP : (problem->shape.scans ? RB_OP_END : (int)problem->op);
+    const int operation = place_of(problem->operation);
     cover(&tally->classes[operation], (rb_coverage){classes, was_tried ? classes : 0});
     cover(&tally->types, (rb_coverage){type, was_tried ? type : 0});
 }
@@ -127,8 +139,7 @@ static rb_strings untried(const rb_tally *tally) {
         if (coverage->tried) {
             classes |= coverage->offered & ~coverage->tried;
         } else if (coverage->offered) {
-            const char *name = operation == RB_OP_END ? "cumsum" : rb_op_names[operation];
-            RB_APPEND(&names, name ? name : "your operators");
+            RB_APPEND(&names, name_at(operation));
         }
     }
     for (size_t i = 0; i < RB_COUNT(class_names); i++) {

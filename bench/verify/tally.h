@@ -1,11 +1,11 @@
 /* What became of one strategy's cases, and which classes of input it was never tried on. */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 
 #include <stdio.h>
 
-enum { RB_MOST_REASONS = 4, RB_TALLIED_OPERATIONS = RB_OP_END + 1 };
+enum { RB_MOST_REASONS = 4, RB_TALLIED_OPERATIONS = 2 * RB_OP_END };
 
 /* Sets of classes, or of types. */
 typedef struct rb_coverage {

@@ -17,6 +17,7 @@ static const double slowest_giant_call_s = 5;
 
 typedef struct progress {
     int64_t pairs;
+    const rb_operation *first;                    /* that it takes */
     bool returns_narrow;                          /* in this group */
     double seconds_per_element[RB_AXIS_SCAN + 1]; /* in this group, for each form */
 } progress;
@@ -47,8 +48,7 @@ bool rb_takes_group(const rb_verifier *verifier, size_t entry, const rb_verify_g
     const rb_axes *axes = verifier->verification->axes;
     const rb_op op = group->operation->op;
     const rb_strategy *strategy = &axes->registry.items[entry].strategy;
-    if (!(strategy->shapes & (group->operation->is_scan ? RB_ALL_SCANS : RB_ALL_REDUCTIONS)) ||
-        !(strategy->ops & RB_BIT(op)) ||
+    if (!rb_claims(strategy, group->operation) ||
         !(group->operation->user || (strategy->types & RB_BIT(group->type)))) {
         return false;
     }
@@ -70,13 +70,14 @@ static bool takes_giant(const walker *self, const rb_verify_case *one, bool is_w
     const rb_axes *axes = self->axes;
     const rb_strategy *strategy = &axes->registry.items[one->entry].strategy;
     const rb_op op = one->operation->op;
-    if (one->operation->is_scan && (!is_whole || one->input.pattern != RB_PATTERN_SPARSE)) {
+    if (rb_gives_each_element(one->operation) &&
+        (!is_whole || one->input.pattern != RB_PATTERN_SPARSE)) {
         return false;
     }
-    const bool usual_type =
-        one->type == RB_F32 && axes->target.backend == RB_CUDA && !one->operation->is_scan;
+    const bool usual_type = one->type == RB_F32 && axes->target.backend == RB_CUDA &&
+                            !rb_gives_each_element(one->operation);
     return (axes->given.types || usual_type || is_lowest(strategy->types, one->type)) &&
-           (axes->given.ops || op == RB_ARGMAX || is_lowest(strategy->ops, op) ||
+           (axes->given.ops || op == RB_ARGMAX || op == self->entries[one->entry].first->op ||
             (is_whole && (op == RB_MEANVAR || op == RB_COUNT)));
 }
 
@@ -198,7 +199,7 @@ static bool can_afford(const walker *self, const rb_verify_case *one, const rb_p
 
 static void walk_input(walker *self, rb_verify_case one) {
     const bool quick =
-        self->verifier->verification->quick && !rb_shapes_are_given(&self->axes->given);
+        self->verifier->verification->quick;
     const rb_segment *segment = &one.input.segment;
     if (!rb_shape_is_for(&one.input.shape, one.operation, one.type)) {
         return;
@@ -238,14 +239,17 @@ void rb_work_battery(rb_verifier *verifier) {
     walker self = {verifier, axes, .entries = rb_allocate(entries, sizeof(progress))};
     rb_examiner_open(&self.examiner, verifier->verification);
     for (size_t i = 0; i < entries * verifier->groups.count; i++) {
-        self.entries[i % entries].pairs +=
-            rb_takes_group(verifier, i % entries, &verifier->groups.items[i / entries]);
+        const rb_verify_group *group = &verifier->groups.items[i / entries];
+        progress *entry = &self.entries[i % entries];
+        if (rb_takes_group(verifier, i % entries, group) && entry->pairs++ == 0) {
+            entry->first = group->operation;
+        }
     }
     for (; verifier->group < verifier->groups.count; verifier->group++, verifier->step = 0) {
         const rb_verify_group *group = &verifier->groups.items[verifier->group];
         bool is_taken = false;
         for (size_t entry = 0; entry < entries; entry++) {
-            self.entries[entry] = (progress){self.entries[entry].pairs};
+            self.entries[entry] = (progress){self.entries[entry].pairs, self.entries[entry].first};
             is_taken |= rb_is_under_way(verifier, entry) && rb_takes_group(verifier, entry, group);
         }
         for (; is_taken && verifier->step < verifier->battery.count; verifier->step++) {

@@ -12,6 +12,11 @@ from ._dtypes import spelled
 
 Function = Callable[..., Any]
 FRAMEWORKS = ("torch", "cupy", "numpy")
+# What "all" claims. It never grows, so a function gets no operation that it wasn't written for.
+EVERY_OP = (
+    *("sum", "asum", "sumsq", "min", "max", "argmin", "argmax", "mean", "meanvar", "norm"),
+    *("logsumexp", "absmax", "minmax", "dot", "any", "all", "count", "cumsum"),
+)
 
 
 class Decline(Exception):
@@ -34,7 +39,7 @@ class Case:
     axes: tuple[int, ...]
     is_ragged: bool
     holds: frozenset[str]
-    """What the input may hold: negative, nan, infinity, subnormal, empty-row, huge-or-tiny."""
+    """What the input may hold: negative, nan, infinity, subnormal, and more: see the manual."""
     params: Mapping[str, int]
 
 

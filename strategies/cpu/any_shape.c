@@ -40,7 +40,7 @@ RB_EACH_OPERATOR(REDUCTION)
         }                                                                                          \
         return (rb_state){.Op = state};                                                            \
     }
-RB_EACH_CUMSUM(SCAN)
+RB_EACH_SCAN(SCAN)
 
 typedef struct method {
     rb_state (*fold)(const row *of, rb_range range);
@@ -55,7 +55,7 @@ typedef rb_state leaf_scan(const row *of, rb_range range, rb_state carry);
                    RB_IF_BUILT(Op, Op##_put)},
 #define SCAN_ENTRY(Op) [Op##_slot] = RB_IF_BUILT(Op, Op##_scan),
 static const method methods[RB_SLOTS] = {RB_EACH_OPERATOR(ENTRY)};
-static leaf_scan *const leaf_scans[RB_SLOTS] = {RB_EACH_CUMSUM(SCAN_ENTRY)};
+static leaf_scan *const leaf_scans[RB_SLOTS] = {RB_EACH_SCAN(SCAN_ENTRY)};
 
 typedef struct job {
     const rb_call *call;
@@ -115,4 +115,5 @@ RB_STRATEGY = {
     .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,
     .plan = plan,
     .run = run,
+    .operations = "cummax cummin",
 };

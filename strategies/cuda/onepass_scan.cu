@@ -10,7 +10,7 @@ namespace {
 namespace scans = rb::onepass::scans;
 
 constexpr unsigned types = RB_EVERY_TYPE;
-constexpr unsigned ops = RB_BIT(RB_SUM) | RB_BIT(RB_USER_OP);
+constexpr unsigned ops = RB_BIT(RB_SUM) | RB_EXTREMES | RB_BIT(RB_USER_OP);
 
 // False for axes that a scan can't run along.
 bool find_layout(const rb_case *what, scans::Layout &layout) {
@@ -65,4 +65,5 @@ RB_STRATEGY = {
     .plan = plan,
     .prepare = rb::zero_scratch,
     .run = run,
+    .operations = "cummax cummin",
 };

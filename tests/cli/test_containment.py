@@ -65,7 +65,9 @@ class Misbehaviour(ProgramTest):
 
 class Interruption(ProgramTest):
     def start_and_hang(
-        self, sizes, command=("run", "--strategies=unruly", "--modes=hot", "-o", "out.csv")
+        self,
+        sizes,
+        command=("run", "--strategies=unruly", "--modes=hot", "--no-verify", "-o", "out.csv"),
     ):
         """Returns once the worker is in a call that never ends."""
         log = self.folder / "calls"

@@ -59,7 +59,7 @@ class Isolation(ProgramTest):
             env = {**self.meddle(), "UNRULY_LOG": str(calls)}
             self.reducebench(*command, *INTRUDER, *UNRULY, env=env)
             loaded, called = ({line[0] for line in self.log(name)} for name in ("loads", "calls"))
-            workers = 2 if command is RUN else 1
+            workers = 3 if command is RUN else 1  # the battery's, and each round's
             self.assertEqual((len(loaded), len(called)), (1 + workers, workers))
             self.assertFalse(loaded & called)
 

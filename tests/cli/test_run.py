@@ -119,7 +119,7 @@ class Rows(ProgramTest):
         self.reducebench(*run, "--types=i32,f32", "--shard=2/2")
 
     def test_the_recorded_command_is_the_same_for_every_shard(self):
-        for own in (["--sha", "1/1", "--out=o", "--dev", "0"], ["--shard=1/1", "-oo"]):
+        for own in (["--shar", "1/1", "--out=o", "--dev", "0"], ["--shard=1/1", "-oo"]):
             self.reducebench("run", *SMALL, *own)
             command = read_rows(self.folder / "o")[0]["command"]
             self.assertEqual(shlex.split(command), ["reducebench", "run", *SMALL])

@@ -89,6 +89,16 @@ class Includes(unittest.TestCase):
         order = list(graphlib.TopologicalSorter(graph).static_order())
         self.assertLess(order.index("table/read/table"), order.index("cli/analysis/best"))
 
+    def test_the_checks_name_no_operation(self):
+        table = (BENCH / "include/reducebench/types.h").read_text().split("RB_OP_TABLE")[1]
+        constants = re.findall(r"X\(_, (RB_\w+),", table)
+        self.assertIn("RB_LOGSUMEXP", constants)
+        named = rf"\b({'|'.join(constants)}|RB_USER_OP|RB_KIND_\w+|rb_op_\w+_of)\b|ops/"
+        for folder in "check", "measure", "reference":
+            for path in sources(BENCH / folder):
+                code = re.sub(r"/\*.*?\*/|RB_COUNT\(", "", path.read_text(), flags=re.DOTALL)
+                self.assertIsNone(re.search(named, code), path)
+
     def test_no_name_stands_for_two_structs(self):
         text = "".join(path.read_text() for path in sources(BENCH))
         names = Counter(re.findall(r"struct (rb_\w+) \{", text))

@@ -1,8 +1,9 @@
 /* What the battery's inputs can show, worked out without making them. */
+#include "ops/table.h"
 #include "support/unit.h"
 
 #include "check/row_data.h"
-#include "check/rows.h"
+#include "model/rows.h"
 #include "verify/battery.h"
 #include "verify/patterns.h"
 
@@ -14,7 +15,7 @@ static const int64_t wrap = (int64_t)1 << 32;
  */
 static bool shows_wrapped_index(const rb_verify_input *input) {
     const int64_t n = rb_input_size(input);
-    rb_problem plain = {.recipe.type = RB_I8};
+    rb_problem plain = {.recipe.type = RB_I8, .operation = &rb_operation_sum};
     rb_ragged_rows rows = {0};
     if (input->segment.is_ragged) {
         rows = rb_skewed_rows(n, input->segment.length, RB_SOME_EMPTY, 1);

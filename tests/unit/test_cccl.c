@@ -2,6 +2,7 @@
  * cli/test_cccl.py has the folders that --cccl takes. */
 #include "compile/builtins.h"
 #include "compile/cache.h"
+#include "ops/table.h"
 #include "process/supervisor.h"
 #include "registry/instances.h"
 #include "support/paths.h"
@@ -9,7 +10,7 @@
 
 #include <stdio.h>
 
-static const rb_problem f32_sum = {.recipe.type = RB_F32, .op = RB_SUM};
+static const rb_problem f32_sum = {.recipe.type = RB_F32, .operation = &rb_operation_sum};
 
 /* It has only a version. A strategy that needs a later one takes nothing else from it. */
 static const char *made_up_cccl(int patch) {

@@ -1,7 +1,9 @@
 #include "check/edits.h"
-#include "check/reference.h"
-#include "check/rows.h"
+#include "device/device.h"
 #include "model/names.h"
+#include "model/rows.h"
+#include "ops/table.h"
+#include "reference/reference.h"
 #include "support/flat_problem.h"
 #include "support/memory.h"
 #include "support/random_shapes.h"
@@ -24,10 +26,15 @@ static void compare_witnesses(const rb_answers *answers, void *context) {
     for (int64_t k = 0; k < edits->witness_count; k++) {
         const int64_t at = self->edit * edits->witness_count + k;
         const char *right = answers->values + edits->witnesses[k] * size;
-        if (edits->problem.op == RB_LOGSUMEXP) { /* the one reference that depends on the order */
+        if (edits->problem.operation->op == RB_LOGSUMEXP) { /* its reference depends on the order */
             const rb_type type = rb_output_layout(&edits->problem).type[0];
             const uint64_t bits = rb_load_bits(type, edits->values, at);
             assert_true(bits - rb_load_bits(type, right, 0) + 1 <= 2);
+        } else if (edits->problem.operation->op == RB_PROD &&
+                   rb_may_round(&edits->problem)) { /* and so may this */
+            const rb_type type = rb_output_layout(&edits->problem).type[0];
+            assert_true(rb_load_bits(type, edits->values, at) - rb_load_bits(type, right, 0) + 1 <=
+                        2);
         } else {
             assert_memory_equal(edits->values + at * size, right, (size_t)size);
         }
@@ -85,7 +92,8 @@ TEST(the_answers_of_an_edit_are_those_of_the_edited_input) {
                                          .kind = rb_random_next(&random) % RB_DATA_COUNT,
                                          .seed = random}};
         const bool scans = turn % 3 == 0;
-        problem.op = scans ? RB_SUM : ops[rb_random_next(&random) % RB_COUNT(ops)];
+        problem.operation = scans ? &rb_operation_cumsum
+                                  : rb_reduction_with(ops[rb_random_next(&random) % RB_COUNT(ops)]);
         rb_ragged_rows rows;
         rb_problem_reshape(&problem, random_shape(turn % 5, scans, &rows, &random));
         (turn % 2 ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, random);
@@ -116,7 +124,7 @@ TEST(nearly_every_edit_moves_the_answer) {
     for (int i = 0; i < 2 * RB_TYPE_COUNT * (int)RB_COUNT(ops); i++) {
         const bool is_light = i % 2;
         rb_problem problem = {.recipe.type = (rb_type)(i / 2 % RB_TYPE_COUNT),
-                              .op = ops[i / 2 / RB_TYPE_COUNT]};
+                              .operation = rb_reduction_with(ops[i / 2 / RB_TYPE_COUNT])};
         make_flat(&problem, 1 << 12);
         rb_choose_data(&problem, RB_NORMAL);
         (is_light ? rb_plan_light_edits : rb_plan_proof_edits)(&edits, &problem, 1);
@@ -129,11 +137,12 @@ TEST(nearly_every_edit_moves_the_answer) {
             moved += differ(&edits, edit, 0, share);
             changes += differ(&edits, edit, edit - 1, share);
         }
-        if (rb_is_logical(problem.op) && is_light) {
+        const bool is_logical = problem.operation->op == RB_ANY || problem.operation->op == RB_ALL;
+        if (is_logical && is_light) {
             assert_int_equal(moved, RB_EDITS / 32); /* each lets a strategy stop early */
-        } else if (!rb_is_bool(problem.recipe.type) && !rb_is_logical(problem.op)) {
+        } else if (!rb_is_bool(problem.recipe.type) && !is_logical) {
             assert_true(moved >= RB_EDITS * 9 / 10);
-        } else if (!is_light || rb_adds(problem.op)) {
+        } else if (!is_light || problem.operation->adds) {
             /* Half of its edits change nothing, and random bools already hold both extremes. */
             assert_true(moved >= RB_EDITS / 3);
             assert_true(changes >= RB_EDITS / 3);
@@ -144,7 +153,7 @@ TEST(nearly_every_edit_moves_the_answer) {
 
 TEST(no_long_run_of_the_input_goes_unedited) {
     rb_edits edits = {0};
-    rb_problem problem = {.recipe.type = RB_I8};
+    rb_problem problem = {.recipe.type = RB_I8, .operation = &rb_operation_sum};
     make_flat(&problem, ((int64_t)1 << 33) + 5);
     rb_plan_proof_edits(&edits, &problem, 1);
     for (int k = 0; k <= RB_MOST_PLACES; k++) {
@@ -159,7 +168,7 @@ TEST(down_columns_no_long_run_of_the_input_or_the_outputs_goes_unedited) {
     enum { SIDE = 8192, SHARES = 32 };
     rb_tensor tensor = rb_dense_tensor(2, (int64_t[]){SIDE, SIDE}, false);
     tensor.axes = RB_BIT(0);
-    rb_problem problem = {.recipe.type = RB_I8};
+    rb_problem problem = {.recipe.type = RB_I8, .operation = &rb_operation_sum};
     rb_problem_reshape(&problem, rb_tensor_geometry(&tensor, false));
     rb_edits edits = {0};
     for (uint64_t seed = 0; seed < 100; seed++) {

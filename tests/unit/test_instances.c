@@ -1,6 +1,7 @@
 /* An instance that the core lacks is compiled, loaded and planned. That needs nvcc but no GPU.
  * project/test_first_use.py has the rest, on the CPU. */
 #include "compile/builtins.h"
+#include "ops/table.h"
 #include "process/supervisor.h"
 #include "registry/instances.h"
 #include "support/unit.h"
@@ -8,7 +9,7 @@
 #include <reducebench/instances.h>
 #include <stdlib.h>
 
-static const rb_problem f64_min = {.recipe.type = RB_F64, .op = RB_MIN};
+static const rb_problem f64_min = {.recipe.type = RB_F64, .operation = &rb_operation_min};
 
 static bool is_built(const rb_strategy *strategy, rb_op op) {
     const rb_case what = {.type = RB_F64, .op = op, .n = 1000, .outputs = 1, .processors = 1};
@@ -57,7 +58,8 @@ TEST(the_default_suite_needs_no_compiler) {
         /* A list of instances may leave it out on purpose. */
         const bool is_listed = rb_cores[entry->strategy.backend].has_instance("", RB_F32, RB_SUM);
         if (is_listed && !(entry->strategy.flags & RB_ONLY_WHEN_NAMED)) {
-            rb_need_instance(entry, &(rb_problem){.recipe.type = RB_F32, .op = RB_SUM});
+            rb_need_instance(entry, &(rb_problem){.recipe.type = RB_F32,
+                                                  .operation = rb_reduction_with(RB_SUM)});
             assert_string_equal(entry->instances.count ? entry->source : "", "");
         }
     }

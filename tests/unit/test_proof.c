@@ -1,10 +1,12 @@
 #include "check/proof.h"
+#include "ops/table.h"
 #include "support/flat_problem.h"
 #include "support/memory.h"
 #include "support/unit.h"
 
 static rb_problem problem_of(rb_type type, rb_op op, rb_data data, int64_t n) {
-    rb_problem problem = {.recipe = {.type = type, .kind = data, .seed = 1}, .op = op};
+    rb_problem problem = {.recipe = {.type = type, .kind = data, .seed = 1},
+                          .operation = rb_reduction_with(op)};
     make_flat(&problem, n);
     return problem;
 }
@@ -22,7 +24,8 @@ static void assert_cannot_round(const rb_problem *proof) {
         if (quarters != floor(quarters)) {
             fail();
         }
-        steps += (proof->op == RB_SUMSQ ? quarters * quarters : fabs(quarters)) * (double)run;
+        steps +=
+            (proof->operation->op == RB_SUMSQ ? quarters * quarters : fabs(quarters)) * (double)run;
     }
     assert_true(steps > 0 && steps <= 0x1p24);
 }
@@ -45,7 +48,7 @@ TEST(the_teeth_of_a_long_comb_fit_a_float) {
             const rb_problem problem = problem_of(RB_F32, RB_SUM, RB_UNIFORM, n);
             const rb_recipe comb = rb_proof_problem(&problem, 0).recipe;
             assert_int_equal(comb.levels, 1);
-            assert_true(n / comb.stride + 1 + 2 * RB_COMB_EDGE <= 1 << 24);
+            assert_true(n / comb.stride + 1 + 2 * RB_DENSE_EDGE <= 1 << 24);
         }
     }
 }
@@ -56,11 +59,11 @@ TEST(the_teeth_of_a_comb_are_shared_among_long_columns) {
     for (size_t i = 0; i < RB_COUNT(widths); i++) {
         rb_tensor tensor = rb_dense_tensor(2, (int64_t[]){1 << 25, widths[i]}, false);
         tensor.axes = RB_BIT(0);
-        rb_problem problem = {.recipe.type = RB_F32};
+        rb_problem problem = {.recipe.type = RB_F32, .operation = &rb_operation_sum};
         rb_problem_reshape(&problem, rb_tensor_geometry(&tensor, false));
         const rb_problem proof = rb_proof_problem(&problem, 0);
         int teeth = 0;
-        for (int64_t j = RB_COMB_EDGE; j < RB_COMB_EDGE + 3000; j++) {
+        for (int64_t j = RB_DENSE_EDGE; j < RB_DENSE_EDGE + 3000; j++) {
             teeth += element(&proof, j * widths[i]) != 0;
         }
         assert_true(teeth >= 1 && teeth <= 1000);

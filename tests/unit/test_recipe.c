@@ -1,7 +1,7 @@
-#include "check/problem.h"
 #include "check/proof.h"
-#include "check/rows.h"
 #include "model/drawing.h"
+#include "model/problem.h"
+#include "model/rows.h"
 #include "support/flat_problem.h"
 #include "support/unit.h"
 #include "verify/patterns.h"
@@ -104,7 +104,7 @@ TEST(a_recipe_admits_what_it_holds_and_its_runs_are_runs) {
                 assert_described(&problem);
             }
         }
-        plain.recipe.kind = RB_COMB;
+        plain.recipe.kind = RB_SPACED_STEPS;
         plain.recipe.levels = 1;
         plain.recipe.stride = 7;
         plain.recipe.phase = 3;

@@ -1,6 +1,7 @@
 /* Sizes that no other program could check in a test's time. cli/test_reference has the rest. */
 #include "check/proof.h"
-#include "check/reference.h"
+#include "ops/table.h"
+#include "reference/reference.h"
 #include "support/flat_problem.h"
 #include "support/unit.h"
 #include "verify/patterns.h"
@@ -18,7 +19,7 @@ static void take(const rb_answers *answers, void *context) {
 }
 
 static answer answer_to(rb_type type, rb_op op, int pattern, int64_t n) {
-    rb_problem plain = {.recipe.type = type, .op = op};
+    rb_problem plain = {.recipe.type = type, .operation = rb_reduction_with(op)};
     make_flat(&plain, n);
     const rb_problem problem = rb_apply_pattern(pattern, &plain, NULL, 0);
     answer result = {.type = rb_result_type(type, op)};
@@ -57,7 +58,8 @@ static void check_planted_rows(const rb_answers *answers, void *context) {
 
 TEST(rows_share_an_answer_only_within_a_run) {
     for (int64_t at = 0; at < 11 * ROW; at++) {
-        rb_problem problem = {.recipe = {.type = RB_F32, .kind = RB_ONES}, .op = RB_SUM};
+        rb_problem problem = {.recipe = {.type = RB_F32, .kind = RB_ONES},
+                              .operation = rb_reduction_with(RB_SUM)};
         rb_problem_reshape(&problem, rb_segment_geometry(ROWS * ROW + LAST_ROW, ROW, false));
         rb_plant(&problem, at, rb_bits_of(RB_F32, 101));
         rb_reference(&problem, check_planted_rows, &problem.recipe);

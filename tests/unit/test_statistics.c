@@ -1,5 +1,7 @@
 /* The references of the operators with real results, and of dot, against MPFR. */
-#include "check/reference.h"
+#include "device/device.h"
+#include "ops/table.h"
+#include "reference/reference.h"
 #include "support/flat_problem.h"
 #include "support/memory.h"
 #include "support/unit.h"
@@ -33,7 +35,7 @@ static void add_up(mpfr_t total, const rb_problem *problem, const mpfr_t centre,
         set_element(x, problem, 0, i);
         mpfr_sub(x, x, centre, MPFR_RNDN);
         mpfr_pow_si(x, x, power, MPFR_RNDN);
-        if (problem->op == RB_DOT) {
+        if (problem->operation->op == RB_DOT) {
             set_element(y, problem, 1, i);
             mpfr_mul(x, x, y, MPFR_RNDN);
         }
@@ -68,14 +70,14 @@ static void log_sum_exp(mpfr_t result, const rb_problem *problem) {
 static void oracle(mpfr_t result, const rb_problem *problem, int64_t field) {
     MPFR_DECL_INIT(centre, ORACLE_BITS);
     mpfr_set_zero(centre, 1);
-    if (problem->op == RB_LOGSUMEXP) {
+    if (problem->operation->op == RB_LOGSUMEXP) {
         log_sum_exp(result, problem);
         return;
     }
-    add_up(result, problem, centre, problem->op == RB_NORM ? 2 : 1);
-    if (problem->op == RB_NORM) {
+    add_up(result, problem, centre, problem->operation->op == RB_NORM ? 2 : 1);
+    if (problem->operation->op == RB_NORM) {
         mpfr_sqrt(result, result, MPFR_RNDN);
-    } else if (rb_averages(problem->op)) {
+    } else if (problem->operation->op == RB_MEAN || problem->operation->op == RB_MEANVAR) {
         mpfr_div_si(result, result, problem->shape.n, MPFR_RNDN);
     }
     if (field == 1) {
@@ -96,15 +98,15 @@ static void compare(const rb_answers *answers, void *context) {
         const uint64_t bits = rb_load_field(&layout, answers->values, NULL, 0, field);
         const mpfr_rnd_t ways[] = {MPFR_RNDN, MPFR_RNDD, MPFR_RNDU};
         bool matches = false;
-        for (size_t way = 0; way < (problem->op == RB_DOT ? 1 : RB_COUNT(ways)); way++) {
+        for (size_t way = 0; way < (problem->operation->op == RB_DOT ? 1 : RB_COUNT(ways)); way++) {
             const double near =
                 type == RB_F32 ? mpfr_get_flt(right, ways[way]) : mpfr_get_d(right, ways[way]);
             matches |= rb_scaled_error(type, bits, rb_bits_of(type, near), 0) == 0;
         }
         if (!matches) {
-            fail_msg("operator %d on %d of type %d, data %d: %.17g, not %.17g", problem->op,
-                     (int)problem->shape.n, problem->recipe.type, problem->recipe.kind,
-                     rb_real_of(type, bits), mpfr_get_d(right, MPFR_RNDN));
+            fail_msg("operator %d on %d of type %d, data %d: %.17g, not %.17g",
+                     problem->operation->op, (int)problem->shape.n, problem->recipe.type,
+                     problem->recipe.kind, rb_real_of(type, bits), mpfr_get_d(right, MPFR_RNDN));
         }
     }
 }
@@ -118,7 +120,8 @@ TEST(every_pattern_of_every_type_agrees_with_mpfr) {
         const int pattern = (int)(i % RB_PATTERN_COUNT);
         rb_problem plain = {.recipe = {.type = (rb_type)(i / RB_PATTERN_COUNT % RB_TYPE_COUNT),
                                        .seed = rb_random_next(&random)},
-                            .op = ops[i / RB_PATTERN_COUNT / RB_TYPE_COUNT]};
+                            .operation =
+                                rb_reduction_with(ops[i / RB_PATTERN_COUNT / RB_TYPE_COUNT])};
         make_flat(&plain, sizes[rb_random_next(&random) % RB_COUNT(sizes)]);
         if (rb_pattern_passes(pattern, &plain, true) > 0 && rb_may_round(&plain)) {
             rb_problem problem = rb_apply_pattern(pattern, &plain, &storage, 0);
@@ -139,8 +142,8 @@ TEST(a_comb_has_the_answers_of_its_elements_along_any_stride) {
     for (int64_t columns = 1; columns <= MOST_COLUMNS; columns++) {
         rb_tensor tensor = rb_dense_tensor(2, (int64_t[]){LINES, columns}, false);
         tensor.axes = RB_BIT(0);
-        rb_problem comb = {.recipe = {.type = RB_F32, .kind = RB_COMB, .levels = 15},
-                           .op = RB_MEANVAR};
+        rb_problem comb = {.recipe = {.type = RB_F32, .kind = RB_SPACED_STEPS, .levels = 15},
+                           .operation = rb_reduction_with(RB_MEANVAR)};
         comb.recipe.stride = 3 + 6 * (columns % 4);
         comb.recipe.phase = columns % 3;
         comb.recipe.fill = rb_bits_of(RB_F32, -2);

@@ -1,6 +1,7 @@
-#include "check/fold.h"
 #include "check/stage.h"
 #include "model/names.h"
+#include "ops/table.h"
+#include "reference/fold.h"
 #include "support/memory.h"
 #include "support/unit.h"
 
@@ -54,7 +55,8 @@ TEST(the_cpu_strategies_convert_every_narrow_float_too) {
 
 static uint64_t reduced(rb_type type, rb_op op, void *elements, int64_t n) {
     const rb_array array = {.data = elements};
-    const rb_problem problem = {.recipe.type = type, .file = &array, .op = op};
+    const rb_problem problem = {
+        .recipe.type = type, .file = &array, .operation = rb_reduction_with(op)};
     rb_fold fold;
     rb_fold_start(&fold, &problem);
     for (int64_t i = 0; i < n; i++) {
@@ -109,7 +111,8 @@ TEST(what_surrounds_an_input_changes_its_answer) {
     static const rb_op ops[] = {RB_SUM, RB_MIN, RB_MAX};
     for (unsigned type = 0; type < RB_TYPE_COUNT; type++) {
         for (size_t i = 0; i < RB_COUNT(ops); i++) {
-            const rb_problem problem = {.recipe.type = type, .op = ops[i]};
+            const rb_problem problem = {.recipe.type = type,
+                                        .operation = rb_reduction_with(ops[i])};
             uint64_t elements[2];
             memset(elements, rb_input_poison(&problem), sizeof elements);
             rb_store_bits(type, elements, 0, rb_bits_of(type, ops[i] != RB_MAX));

@@ -1,4 +1,5 @@
 #include "check/verdict.h"
+#include "ops/table.h"
 #include "support/flat_problem.h"
 #include "support/unit.h"
 
@@ -24,7 +25,7 @@ static rb_verdict judge(rb_op op, int64_t n, double element, double given, uint3
     rb_stage stage = {.device = &rb_cpu_device, .info = &info};
     rb_problem problem = {
         .recipe = {.type = RB_F32, .kind = RB_CONSTANT, .fill = rb_bits_of(RB_F32, element)},
-        .op = op};
+        .operation = rb_reduction_with(op)};
     make_flat(&problem, n);
     rb_trial trial;
     answer = (float)given;

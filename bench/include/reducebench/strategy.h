@@ -94,6 +94,8 @@ typedef struct rb_case {
     const char *parameters;     /* this variant's: see rb_parameter() */
     void *context;              /* as `open` set it */
     const rb_tensor *given;     /* `tensor` as it was asked for */
+    const char *operation;      /* its name, such as "sum" or "softmax" */
+    rb_type output_types[2];
 } rb_case;
 
 /* Arrives with `size` set, `launch` copied from the case and the rest zero. */
@@ -127,7 +129,7 @@ typedef struct rb_call {
     uint32_t size;
     int32_t input_count, output_count;
     const void *const *inputs; /* all of one type and shape */
-    void *const *outputs;      /* each has what->outputs values of rb_output_type() */
+    void *const *outputs;      /* each has what->outputs values of what->output_types[k] */
     /* For a library that allocates its results: `run` may set one for each output, in place of
      * writing it. They keep what was last set, and their memory must last until the next call with
      * this `output`. Indices may come without their values. */
@@ -173,6 +175,9 @@ typedef struct rb_strategy {
     /* Optional, and not timed: comes before `prepare`, for a strategy that can tell only by trying
      * a call whether it takes the case. A reason declines it. */
     const char *(*accept)(const rb_call *call);
+    /* Optional: operations that it takes besides those of `ops`, as in "cummax softmax". Their `op`
+     * is that of the fold along a row, and they have the shapes of scans. */
+    const char *operations;
 } rb_strategy;
 
 #ifdef __cplusplus

@@ -64,7 +64,8 @@
     X(_, RB_DOT,       14, dot,       DOT,         PLAIN,    Dot,       TOTAL,     2, 1, "the sum of the products of two inputs") \
     X(_, RB_ANY,       15, any,       TRUTH,       ANY,      Any,       BOOL,      1, 1, "whether any element is not zero") \
     X(_, RB_ALL,       16, all,       TRUTH,       ALL,      All,       BOOL,      1, 1, "whether no element is zero") \
-    X(_, RB_COUNT,     17, count,     TRUTH,       COUNT,    Count,     COUNT,     1, 1, "how many elements are not zero")
+    X(_, RB_COUNT,     17, count,     TRUTH,       COUNT,    Count,     COUNT,     1, 1, "how many elements are not zero") \
+    X(_, RB_PROD,      18, prod,      PRODUCT,     PLAIN,    Prod,      TOTAL,     1, 1, "the product")
 
 /* clang-format on */
 
@@ -88,7 +89,8 @@ typedef enum rb_op_kind {
     RB_KIND_MAGNITUDE, /* picks an absolute value */
     RB_KIND_RANGE,     /* picks both extremes */
     RB_KIND_DOT,       /* adds a product for each pair of elements */
-    RB_KIND_TRUTH      /* asks only which elements are zero; NaN is not, and -0 is */
+    RB_KIND_TRUTH,     /* asks only which elements are zero; NaN is not, and -0 is */
+    RB_KIND_PRODUCT
 } rb_op_kind;
 
 /* An addition's term, the end that an extreme seeks, or what is asked about truth. */

@@ -42,6 +42,24 @@ struct Addition : detail::Stores<Addition<T, Kind>, Total<T>, Total<T>> {
     static RB_INLINE Output finish(State total) { return total; }
 };
 
+template <class T>
+struct Prod : detail::Stores<Prod<T>, Total<T>, Total<T>> {
+    using Unindexed = Prod;
+    using Input = T;
+    using State = Total<T>;
+    using Output = State;
+
+    static RB_INLINE State identity() { return 1; }
+    static RB_INLINE State lift(T element, int64_t /*index*/ = 0) {
+        return static_cast<State>(Element<T>::widen(element));
+    }
+    static RB_INLINE State combine(State a, State b) {
+        return static_cast<State>(static_cast<Wrapping<State>>(a) *
+                                  static_cast<Wrapping<State>>(b));
+    }
+    static RB_INLINE Output finish(State product) { return product; }
+};
+
 template <class T, bool Largest>
 struct Extreme : detail::Stores<Extreme<T, Largest>, Comparable<T>, T> {
     using Unindexed = Extreme;

@@ -18,7 +18,7 @@ CUDA, CPU = range(2)
 DETERMINISTIC, EXACT, INTERPRETED = 1 << 0, 1 << 1, 1 << 11
 CALLS_IN_ACCEPT, EQUAL_ROWS, NO_NEGATIVE_STRIDES = 1 << 12, 1 << 13, 1 << 14
 SHAPES = ("whole", "rows", "ragged", "scan", "row-scan", "ragged-scan", "axes", "axis-scan")
-HOLDS = ("negative", "nan", "infinity", "subnormal", "empty-row", "huge-or-tiny")
+HOLDS = ("negative", "nan", "infinity", "subnormal", "empty-row", "huge-or-tiny", "only-tiny")
 MAX_RANK = 8
 
 
@@ -62,6 +62,8 @@ class Case(Structure):
         ("parameters", c_char_p),
         ("context", c_void_p),
         ("given", POINTER(Tensor)),
+        ("operation", c_char_p),
+        ("output_types", c_int * 2),
     ]
 
 
@@ -121,4 +123,5 @@ class Strategy(Structure):
         ("open", OpenHook),
         ("close", c_void_p),
         ("accept", CallHook),
+        ("operations", c_char_p),
     ]

@@ -3,24 +3,39 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import os
 from collections.abc import Sequence
-from typing import Callable, NoReturn
+from typing import Callable, NamedTuple, NoReturn
 
 USAGE, MACHINE = 2, 3
 _Loader = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_bool)
+_SPANS = ("row", "prefix", "element")
+
+
+class Operation(NamedTuple):
+    inputs: int
+    span: str
+    """It has a result for each of these."""
 
 
 class Driver:
     def __init__(self, path: str) -> None:
         self._library = ctypes.CDLL(path)
         self.types = self._names("rb_hosted_type_name")
-        self.ops = self._names("rb_hosted_op_name")
+        self.operations = {
+            name: Operation(
+                self._library.rb_hosted_input_count(number),
+                _SPANS[self._library.rb_hosted_output_span(number)],
+            )
+            for number, name in self._names("rb_hosted_operation_name").items()
+        }
 
     def _names(self, function: str) -> dict[int, str]:
         name_of = self._library[function]
         name_of.restype = ctypes.c_char_p
-        return {number: name_of(number).decode() for number in range(32) if name_of(number)}
+        names = itertools.takewhile(bool, map(name_of, itertools.count()))
+        return dict(enumerate(name.decode() for name in names))
 
     def main(self, arguments: Sequence[str], load: Callable[[str, bool], int]) -> int:
         """Runs a command. `load` gives the address of a file's descriptors, up to a NULL."""
@@ -32,9 +47,6 @@ class Driver:
         """Of a type or an operator, as the options take them: `torch.float32` is `f32`."""
         self._library.rb_hosted_plain_name.restype = ctypes.c_char_p
         return str(self._library.rb_hosted_plain_name(name.encode()).decode(errors="replace"))
-
-    def result_type(self, type_number: int, op_number: int) -> str:
-        return self.types[self._library.rb_hosted_result_type(type_number, op_number)]
 
     def allow(self, timeouts: int) -> None:
         """Restarts the clock that finds hangs, with this many more timeouts to run."""

@@ -26,12 +26,9 @@ class Hooks:
     _framework: Framework
     _trial: Trial
 
-    def __init__(
-        self, driver: Driver, strategy: Strategy, ops: Collection[str], shapes: Collection[str]
-    ) -> None:
+    def __init__(self, driver: Driver, strategy: Strategy, shapes: Collection[str]) -> None:
         self._driver = driver
         self._strategy = strategy
-        self._ops = ops
         self._shapes = shapes
         self._sentences: dict[str, ctypes.Array[ctypes.c_char]] = {}
         self._failure: int | None = None
@@ -76,9 +73,7 @@ class Hooks:
         if self._last_n > _LARGE and n != self._last_n:
             self._framework.release_memory()
         self._last_n = n
-        self._trial = Trial(
-            self._driver, self._framework, self._strategy, call, self._ops, self._shapes
-        )
+        self._trial = Trial(self._driver, self._framework, self._strategy, call, self._shapes)
         try:
             self._trial.run()
         except (ValueError, IndexError, RuntimeError) as error:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import ModuleType
 
-from ..entrant import Strategy
+from ..entrant import EVERY_OP, Strategy
 from . import abi
 from .driver import USAGE, Driver
 from .errors import fail_for_lack_of, fail_if_package_is_missing, last_line, print_traceback
@@ -20,6 +20,7 @@ from .patience import patience
 from .signature import Signature, Unfit
 from .sources import Sources, import_own_modules_from_source
 
+_SCANS = {"whole": "scan", "rows": "row-scan", "ragged": "ragged-scan", "axes": "axis-scan"}
 _kept: list[object] = []  # the driver points into these
 
 
@@ -57,25 +58,31 @@ def _numbers(names: Mapping[int, str]) -> dict[str, int]:
     return {name: number for number, name in names.items()}
 
 
-def _ops(named: list[str], signature: Signature | None, known: Iterable[str]) -> list[str]:
+def _ops(driver: Driver, named: list[str], signature: Signature | None) -> list[str]:
     takes_pairs = signature is None or signature.takes("y")
     # `all` is the operator among others, as in --ops, and for a function that can't ask which.
     if named == ["all"] and (signature is None or signature.takes("op")):
-        return [op for op in known if op != "dot" or takes_pairs]
-    if "dot" in named and not takes_pairs:
-        raise Unfit("needs a parameter y for the second input of dot")
+        return [op for op in EVERY_OP if driver.operations[op].inputs == 1 or takes_pairs]
+    for op in named:
+        if op not in driver.operations:
+            raise Unfit(
+                f"names the operator '{op}', which is none of {', '.join(driver.operations)}"
+            )
+        if driver.operations[op].inputs > 1 and not takes_pairs:
+            raise Unfit(f"needs a parameter y for the second input of {op}")
     return named
 
 
-def _shapes(strategy: Strategy, signature: Signature | None, ops: list[str]) -> list[str]:
-    if strategy.shapes:
-        return list(strategy.shapes)
-    pairs = []  # a reduction's shape, and a scan's
-    if signature is None or signature.takes("axes"):
-        pairs += [("whole", "scan"), ("rows", "row-scan"), ("axes", "axis-scan")]
-    if signature and signature.takes("offsets"):
-        pairs += [("ragged", "ragged-scan")]
-    return [pair[op == "cumsum"] for pair in pairs or [("whole", "scan")] for op in ops]
+def _shapes(strategy: Strategy, signature: Signature | None, spans: set[str]) -> list[str]:
+    """To the driver, a result for each element has the shape of a scan."""
+    shapes = list(strategy.shapes)
+    if not shapes:
+        shapes += ["whole", "rows", "axes"] if signature is None or signature.takes("axes") else []
+        shapes += ["ragged"] if signature and signature.takes("offsets") else []
+        shapes = shapes or ["whole"]
+    needs_scans = "element" in spans or ("prefix" in spans and not strategy.shapes)
+    scans = [_SCANS.get(shape, shape) for shape in shapes if needs_scans]
+    return scans + (shapes if "row" in spans or not scans else [])
 
 
 def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
@@ -83,13 +90,11 @@ def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
     for name in strategy.params:
         if signature and not signature.takes(name):
             raise Unfit(f"has {name} in its params, and takes no argument of that name")
-    op_numbers = _numbers(driver.ops)
-    op_numbers["cumsum"] = op_numbers["sum"]
-    ops = _ops(list(map(driver.plain_name, strategy.ops)), signature, op_numbers)
+    ops = _ops(driver, list(map(driver.plain_name, strategy.ops)), signature)
     types = list(map(driver.plain_name, strategy.types))
-    shapes = _shapes(strategy, signature, ops)
+    shapes = _shapes(strategy, signature, {driver.operations[op].span for op in ops})
     params = (f"{name}={','.join(map(str, values))}" for name, values in strategy.params.items())
-    hooks = Hooks(driver, strategy, ops, shapes)
+    hooks = Hooks(driver, strategy, shapes)
     return abi.Strategy(
         abi_version=abi.VERSION,
         size=ctypes.sizeof(abi.Strategy),
@@ -105,7 +110,7 @@ def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
         types=_mask(
             driver.types.values() if "all" in types else types, _numbers(driver.types), "type"
         ),
-        ops=_mask(ops, op_numbers, "operator"),
+        operations=" ".join(ops).encode(),
         shapes=_mask(shapes, _numbers(dict(enumerate(abi.SHAPES))), "shape"),
         parameters=" ".join(params).encode(),
         open=abi.OpenHook(hooks.open),

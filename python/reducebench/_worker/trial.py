@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection
 from typing import Any, Callable, NamedTuple
 
-from ..entrant import Case, Decline, Strategy
+from ..entrant import Case, Strategy
 from . import abi
 from .driver import Driver
 from .frameworks import Framework
@@ -44,21 +44,20 @@ class Trial:
         framework: Framework,
         strategy: Strategy,
         call: abi.Call,
-        ops: Collection[str],
         shapes: Collection[str],
     ) -> None:
         """`call` is the driver's own, which it aims at other buffers from call to call."""
         what = call.what[0]
         form = abi.SHAPES[what.shape]
-        op = "cumsum" if form.endswith("scan") else driver.ops[what.op]
-        if op not in ops:
-            raise Decline("does not support this type, operator or shape")
+        op = what.operation.decode()
+        self._gives_each_element = form.endswith("scan")
         self._framework = framework
         self.call = call
         self._type_numbers = {name: number for number, name in driver.types.items()}
         self._rows, self._result_count = what.rows, what.outputs
         layout, axes = _input_layout(what, "axes" in shapes or "axis-scan" in shapes)
-        result_type = driver.result_type(what.type, what.op)
+        self._result_types = [driver.types[number] for number in what.output_types]
+        result_type = self._result_types[0]
         words = (word.partition("=") for word in what.parameters.decode().split())
         self.case = Case(
             op=op,
@@ -75,7 +74,6 @@ class Trial:
         )
         framework.require(self.case)
         self._gives_index = op.startswith("arg")
-        self._result_types = [result_type, "i64" if self._gives_index else result_type]
         self._views = [call.returned[k] for k in range(call.output_count)]
         function = strategy.function(self.case) if strategy.planner else strategy.function
         self._signature = Signature(function, strategy.params)
@@ -85,7 +83,7 @@ class Trial:
 
     def _out(self) -> Any:
         case = self.case
-        if case.op == "cumsum":
+        if self._gives_each_element:
             layout = _dense(*case.shape)
         elif case.is_ragged:
             layout = _dense(self._rows)

@@ -14,9 +14,8 @@ static inline rb_traffic rb_traffic_of(const rb_case *what) {
     const rb_op_info op = rb_op_info_of(what->op);
     const int64_t outputs = rb_scans(what) || (what->tensor && what->rows > 1) ? what->outputs : 0;
     const rb_traffic bytes = {op.inputs * what->n * (int64_t)rb_type_size(what->type),
-                              outputs *
-                                  (int64_t)rb_type_size(rb_output_type(what->type, what->op, 0)),
+                              outputs * (int64_t)rb_type_size(what->output_types[0]),
                               (op.outputs - 1) * outputs *
-                                  (int64_t)rb_type_size(rb_output_type(what->type, what->op, 1))};
+                                  (int64_t)rb_type_size(what->output_types[1])};
     return bytes;
 }

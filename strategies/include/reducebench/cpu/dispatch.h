@@ -27,6 +27,7 @@ enum { rb_own_slot = RB_SLOT(0, RB_USER_OP) };
 #define RB_EACH_EXTREME(X)
 #define RB_EACH_OPERATOR(X) X(rb_own)
 #define RB_EACH_CUMSUM(X) X(rb_own)
+#define RB_EACH_SCAN(X) X(rb_own)
 #else
 #define RB_ELEMENT(Op, call, i) Op##_read(call, i)
 
@@ -58,8 +59,9 @@ enum { rb_own_slot = RB_SLOT(0, RB_USER_OP) };
  * operator that compares its values, rb_min_f32. */
 #define RB_EACH_EXTREME(X) RB_EACH_TYPE(X, min) RB_EACH_TYPE(X, max)
 
-/* cumsum on each type. */
+/* cumsum on each type; and with cummin and cummax. */
 #define RB_EACH_CUMSUM(X) RB_EACH_TYPE(X, rb_sum)
+#define RB_EACH_SCAN(X) RB_EACH_CUMSUM(X) RB_EACH_TYPE(X, rb_min) RB_EACH_TYPE(X, rb_max)
 #endif
 
 enum { RB_SLOTS = RB_SLOT(0, RB_OP_END) };

@@ -60,6 +60,10 @@
     RB_OPERATOR_STEPS(Op, slot, t, rb_total##t, 0, RB_TERM_##variant(t, x), a + b,                 \
                       RB_PUT(rb_total##t, call->output, s))
 
+#define RB_DEFINE_PRODUCT(Op, slot, t, variant)                                                    \
+    RB_OPERATOR_STEPS(Op, slot, t, rb_total##t, 1, RB_TERM_PLAIN(t, x), (a * b),                   \
+                      RB_PUT(rb_total##t, call->output, s))
+
 #define RB_NO_BETTER_SMALLEST(a, b) ((a) >= (b))
 #define RB_NO_BETTER_LARGEST(a, b) ((a) <= (b))
 #define RB_WORST_SMALLEST(t) rb_top##t()

@@ -1,6 +1,6 @@
-#include "check/reference.h"
+#include "reference/reference.h"
 
-#include "check/own_reference.h"
+#include "reference/own_reference.h"
 #include "support/float_state.h"
 #include "support/memory.h"
 
@@ -33,7 +33,7 @@ static int64_t piece_start(int64_t first, int64_t end, int piece) {
 // NOLINTNEXTLINE(misc-no-recursion): each level is 64 times shorter
 void rb_fold_stretch(rb_fold *fold, rb_position from, int64_t end, bool may_fork) {
     /* Cutting a user's fold also keeps its floats from stalling. */
-    if (end - from.j <= LONGEST_UNCUT || !(may_fork || fold->problem->op == RB_USER_OP)) {
+    if (end - from.j <= LONGEST_UNCUT || !(may_fork || !fold->steps->take)) {
         rb_fold_elements(fold, from, end);
         return;
     }
@@ -52,7 +52,7 @@ void rb_fold_stretch(rb_fold *fold, rb_position from, int64_t end, bool may_fork
 }
 
 static void hand_over(const reference *self, const rb_answers *answers) {
-    if (self->problem->user && self->problem->user->has_reference) {
+    if (self->problem->operation->user && self->problem->operation->user->has_reference) {
         rb_apply_own_reference(self->problem, answers);
     }
     self->deliver(answers, self->context);
@@ -67,10 +67,10 @@ static void put_answer(const reference *self, const rb_fold *fold, int64_t at) {
  * round, and it doesn't when the total is representable. */
 static bool is_count(const rb_fold *fold) {
     const rb_problem *problem = fold->problem;
-    if (!rb_adds(problem->op) || !rb_may_round(problem) || fold->has_fraction) {
+    if (!problem->operation->adds || !rb_may_round(problem) || fold->has_fraction) {
         return false;
     }
-    const rb_type type = rb_result_type(problem->recipe.type, problem->op);
+    const rb_type type = fold->result_type;
     const double total = rb_real_of(type, rb_exact_round(&fold->sum, type));
     return total == fold->magnitudes && total <= ldexp(2, rb_precision(type));
 }
@@ -101,8 +101,9 @@ static void answer_neighbours(reference *self, int64_t at, int64_t count, bool m
 
 /* Whether rows are alike, but for the last and those that something is planted in. */
 static bool has_alike_rows(const rb_problem *problem) {
-    return problem->op != RB_USER_OP && rb_is_nearly_constant(problem) && !problem->shape.ragged &&
-           problem->shape.span == problem->shape.n && !rb_shape_is_broadcast(&problem->shape);
+    return problem->operation->reference->take && rb_is_nearly_constant(problem) &&
+           !problem->shape.ragged && problem->shape.span == problem->shape.n &&
+           !rb_shape_is_broadcast(&problem->shape);
 }
 
 /* How many rows from this one have its answer. */
@@ -123,7 +124,7 @@ static void answer_each(reference *self, int64_t at, int64_t end, bool may_fork)
     const size_t size = (size_t)self->layout.size;
     const size_t fields = (size_t)self->layout.fields;
     const bool repeats = has_alike_rows(problem);
-    if (!repeats && problem->op != RB_USER_OP && shape->rows > 1 && shape->length > 0 &&
+    if (!repeats && problem->operation->reference->take && shape->rows > 1 && shape->length > 0 &&
         shape->length <= RB_SHORT_ROW) {
         const int64_t full_rows = least(end, shape->n / shape->length - batch->first) - at;
         rb_fold_short_rows(problem, batch->first + at, full_rows, batch->values + (size_t)at * size,
@@ -143,7 +144,7 @@ static void answer_rows(reference *self) {
     const rb_problem *problem = self->problem;
     const int64_t count = self->batch.count;
     const bool many = count >= PIECES;
-    const bool in_tiles = many && problem->file && problem->op != RB_USER_OP &&
+    const bool in_tiles = many && problem->file && problem->operation->reference->take &&
                           rb_shape_step(&problem->shape) > 1 &&
                           problem->shape.length > RB_SHORT_ROW;
     const int64_t width = in_tiles ? TILE_WIDTH : count / 1024 + 1;
@@ -238,7 +239,7 @@ static void answer_column(const reference *self, rectangle part, int64_t column,
                                   line % shape->length};
         count = least(shape->length - from.j, part.depth - down);
         const int64_t at = column * part.depth + down;
-        if (self->problem->op != RB_USER_OP || from.j == 0) {
+        if (self->problem->operation->reference->take || from.j == 0) {
             scan_stretch(self, before, from, count, by_column, at);
             continue;
         }
@@ -339,10 +340,45 @@ static void answer_in_order(reference *self) {
     }
 }
 
+/* Every row is folded first, as each output needs the whole of its own. */
+static void answer_elements(reference *self) {
+    const rb_problem *problem = self->problem;
+    const rb_geometry *shape = &problem->shape;
+    const rb_reference_steps *steps = problem->operation->reference;
+    const bool many = shape->rows >= PIECES;
+    rb_row_summary *rows = rb_allocate((size_t)(shape->n ? shape->rows : 0), sizeof *rows);
+#pragma omp parallel for schedule(dynamic, shape->rows / 1024 +                                    \
+                                                   1) if (many && shape->n > LONGEST_UNCUT)
+    for (int64_t row = 0; row < (shape->n ? shape->rows : 0); row++) {
+        rb_fold fold;
+        rb_fold_start(&fold, problem);
+        rb_fold_stretch(&fold, (rb_position){row, 0}, rb_shape_row_length(shape, row), !many);
+        rows[row] = steps->summarise(&fold);
+    }
+    const rb_source source = rb_source_of(problem, 0);
+    for (rb_answers *batch = &self->batch; batch->first < shape->n; batch->first += BATCH) {
+        batch->count = least(shape->n - batch->first, BATCH);
+#pragma omp parallel for if (batch->count > LONGEST_UNCUT)
+        for (int64_t at = 0; at < batch->count; at++) {
+            const rb_position end = rb_shape_output_end(shape, batch->first + at);
+            const int64_t element = rb_shape_element(shape, (rb_position){end.row, end.j - 1});
+            steps->emit(problem, &rows[end.row], rb_source_scalar(&source, element),
+                        batch->values + at * self->layout.size,
+                        batch->scales + at * self->layout.fields);
+        }
+        hand_over(self, batch);
+    }
+    free(rows);
+}
+
 void rb_reference(const rb_problem *problem,
                   void (*deliver)(const rb_answers *answers, void *context), void *context) {
     reference self = {problem, rb_output_layout(problem), make_room(problem), deliver, context};
-    if (problem->shape.scans && rb_shape_scan_columns(&problem->shape) > 1) {
+    if (problem->operation->outputs[0].span == RB_EACH_ELEMENT) {
+#pragma omp parallel if (problem->shape.n > LONGEST_UNCUT)
+        rb_reset_thread_floats();
+        answer_elements(&self);
+    } else if (problem->shape.scans && rb_shape_scan_columns(&problem->shape) > 1) {
         answer_columns(&self, rb_shape_scan_columns(&problem->shape));
     } else {
         answer_in_order(&self);

@@ -1,7 +1,7 @@
 /* The reference that a user's operator brings with it. */
 #pragma once
 
-#include "check/reference.h"
+#include "reference/reference.h"
 
 /* Replaces answers that the operator gave for itself. The reference takes a whole row at once, so
  * of a scan it gives only the last prefix and those whose length is a power of two. */

@@ -2,7 +2,7 @@
  * size. Batches come in no fixed order. */
 #pragma once
 
-#include "check/fold.h"
+#include "reference/fold.h"
 
 typedef struct rb_answers {
     int64_t first, count;

@@ -1,8 +1,10 @@
-#include "check/problem.h"
+#include "model/problem.h"
 
 /* The scalars that an element has in each input. */
 static int64_t scalars_each(const rb_problem *problem) {
-    return problem->user ? problem->user->element.fields / rb_input_count(problem) : 1;
+    return problem->operation->user
+               ? problem->operation->user->element.fields / rb_input_count(problem)
+               : 1;
 }
 
 uint64_t rb_problem_scalar(const rb_problem *problem, int64_t i) {
@@ -27,25 +29,38 @@ void rb_problem_reshape(rb_problem *problem, rb_geometry shape) {
     problem->recipe.count = shape.span * scalars_each(problem);
 }
 
-void rb_sift(rb_problem *problem) {
-    const int64_t length = problem->shape.n / (problem->shape.rows ? problem->shape.rows : 1);
-    /* The chance that an element settles its row. A row then has none with a chance of 1/2. */
-    const double settles = 1 - exp2(-1 / (double)(length ? length : 1));
-    const uint64_t share = (uint64_t)ldexp(rb_is_logical(problem->op) ? settles : 0.5, 64);
-    problem->recipe.sifts = true;
-    problem->recipe.zero_share = rb_op_variant_of(problem->op) == RB_VARIANT_ANY ? ~share : share;
+bool rb_is_random(rb_data kind) {
+    return kind != RB_ONES && kind != RB_RAMP;
 }
 
 void rb_choose_data(rb_problem *problem, rb_data kind) {
+    const rb_test_data *data = problem->operation->data;
     problem->recipe.kind = kind;
-    if (rb_op_kind_of(problem->op) != RB_KIND_TRUTH || kind == RB_ONES || kind == RB_RAMP) {
-        return;
+    if (rb_is_random(kind) && data && data->adapt_for_timing) {
+        data->adapt_for_timing(problem);
     }
-    switch (rb_op_variant_of(problem->op)) {
-    case RB_VARIANT_ANY: problem->recipe.kind = RB_CONSTANT; break;
-    case RB_VARIANT_ALL: problem->recipe.sifts = true; break;
-    default: rb_sift(problem);
+}
+
+void rb_plant(rb_problem *problem, int64_t before, uint64_t bits) {
+    const rb_geometry *shape = &problem->shape;
+    rb_recipe *recipe = &problem->recipe;
+    if (before >= 0 && before < shape->n && recipe->planted < RB_MAX_PLANTED) {
+        recipe->planted_at[recipe->planted] =
+            shape->span != shape->n || rb_shape_is_broadcast(shape)
+                ? rb_shape_element(shape, rb_shape_position(shape, before))
+                : before;
+        recipe->planted_bits[recipe->planted++] = bits;
     }
+}
+
+/* NaN, or a large integer. It differs from the output's poison, to tell the two bugs apart. */
+int rb_usual_poison(rb_type type) {
+    return rb_is_bool(type) ? 1 : (rb_is_float(type) ? 0xff : 0x7a);
+}
+
+int rb_input_poison(const rb_problem *problem) {
+    const rb_test_data *data = problem->operation->data;
+    return data && data->poison ? data->poison(problem) : rb_usual_poison(problem->recipe.type);
 }
 
 int64_t rb_element_bytes(const rb_problem *problem) {
@@ -53,11 +68,19 @@ int64_t rb_element_bytes(const rb_problem *problem) {
            (int64_t)rb_type_size(problem->recipe.type);
 }
 
-rb_layout rb_output_layout(const rb_problem *problem) {
-    if (problem->user) {
-        return problem->user->result;
+rb_type rb_type_of_output(const rb_problem *problem, int output) {
+    const rb_operand *operand = &problem->operation->outputs[output];
+    if (operand->is_index) {
+        return RB_I64;
     }
-    const rb_type type = rb_result_type(problem->recipe.type, problem->op);
+    return operand->has_input_type ? problem->recipe.type : rb_accumulator_type(problem);
+}
+
+rb_layout rb_output_layout(const rb_problem *problem) {
+    if (problem->operation->user) {
+        return problem->operation->user->result;
+    }
+    const rb_type type = rb_type_of_output(problem, 0);
     const int32_t size = (int32_t)rb_type_size(type);
     const int64_t fields = rb_splits_fields(problem) ? 2 : 1;
     return (rb_layout){fields * size, fields, {type, type}, {0, size}};
@@ -68,37 +91,40 @@ bool rb_has_few_outputs(const rb_problem *problem) {
 }
 
 bool rb_gives_index(const rb_problem *problem) {
-    return rb_op_kind_of(problem->op) == RB_KIND_ARG_EXTREME;
+    return problem->operation->outputs[1].is_index;
 }
 
 bool rb_splits_fields(const rb_problem *problem) {
-    return !problem->user && rb_op_info_of(problem->op).outputs > 1 && !rb_gives_index(problem);
+    return !problem->operation->user && problem->operation->outputs[1].name &&
+           !rb_gives_index(problem);
 }
 
 int64_t rb_output_bytes(const rb_problem *problem, int array) {
-    if (problem->user) {
-        return array == 0 ? problem->user->result.size : 0;
+    if (problem->operation->user) {
+        return array == 0 ? problem->operation->user->result.size : 0;
     }
-    const rb_type type = rb_output_type(problem->recipe.type, problem->op, array);
-    return array < rb_op_info_of(problem->op).outputs ? (int64_t)rb_type_size(type) : 0;
+    const bool exists = problem->operation->outputs[array].name;
+    return exists ? (int64_t)rb_type_size(rb_type_of_output(problem, array)) : 0;
 }
 
 bool rb_may_round(const rb_problem *problem) {
-    if (problem->op != RB_USER_OP) {
-        return rb_is_statistic(problem->op) ||
-               (rb_adds(problem->op) && rb_is_float(problem->recipe.type) && !problem->is_proof);
+    if (problem->operation->data) {
+        const rb_rounding rounding = problem->operation->rounding;
+        return rounding == RB_ALWAYS_ROUNDS ||
+               (rounding == RB_ROUNDS_FLOATS && rb_is_float(problem->recipe.type) &&
+                !problem->is_proof);
     }
     bool has_float = false;
-    for (int64_t field = 0; field < problem->user->result.fields; field++) {
-        has_float |= rb_is_float(problem->user->result.type[field]);
+    for (int64_t field = 0; field < problem->operation->user->result.fields; field++) {
+        has_float |= rb_is_float(problem->operation->user->result.type[field]);
     }
     return has_float;
 }
 
 bool rb_may_come_back_narrow(const rb_problem *problem) {
     const rb_type type = problem->recipe.type;
-    const rb_type result = rb_result_type(type, problem->op);
-    return !problem->user && rb_is_float(type) && rb_is_float(result) && result != type;
+    const rb_type result = rb_accumulator_type(problem);
+    return !problem->operation->user && rb_is_float(type) && rb_is_float(result) && result != type;
 }
 
 int64_t rb_bytes_read(const rb_problem *problem) {
@@ -146,7 +172,7 @@ static uint32_t recipe_holds(const rb_recipe *recipe) {
     case RB_UNIFORM:
     case RB_ONES:
     case RB_RAMP: return holds;
-    case RB_COMB:
+    case RB_SPACED_STEPS:
     case RB_CONSTANT: return holds | rb_scalar_holds(recipe->type, recipe->fill);
     case RB_SUBNORMALS: return holds | rb_scalar_holds(recipe->type, 1);
     case RB_CLUSTER:

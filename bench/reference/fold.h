@@ -2,12 +2,12 @@
  * left to right fold for a user's. It shares no arithmetic with any strategy. */
 #pragma once
 
-#include "check/problem.h"
-#include "check/superaccumulator.h"
+#include "model/problem.h"
+#include "reference/superaccumulator.h"
 
 typedef struct rb_fold {
     const rb_problem *problem;
-    const struct rb_meaning *meaning; /* NULL for RB_USER_OP */
+    const rb_reference_steps *steps;
     rb_type result_type;
     int64_t count;     /* elements so far */
     uint64_t bits;     /* the wrapped integer sum, the count of non-zeros, or the extreme */
@@ -18,6 +18,9 @@ typedef struct rb_fold {
     /* The largest element, and the sum of exp(x - top) over the others. */
     double top;
     long double rest;
+    /* A product uses `rest` for its fraction, and `top` and this for the range of its exponent. */
+    double bottom;
+    bool has_nan;
     /* What follows is set only for the operators that use it. */
     rb_value user;
     double largest_fields[RB_MAX_FIELDS]; /* of a user's result, had the fold finished earlier */
@@ -32,7 +35,7 @@ void rb_fold_elements(rb_fold *fold, rb_position from, int64_t end);
 /* The same, and writes the result after each element, as rb_fold_result() does. */
 void rb_fold_prefixes(rb_fold *fold, rb_position from, int64_t end, char *values, double *scales);
 /* The results of whole rows, all of the shape's `length`, which is from 1 to RB_SHORT_ROW. It is
- * far quicker than a fold for each. Not for RB_USER_OP. */
+ * far quicker than a fold for each. Not for a fold with a user's hooks. */
 enum { RB_SHORT_ROW = 64 };
 void rb_fold_short_rows(const rb_problem *problem, int64_t first, int64_t count, char *values,
                         int64_t *indices, double *scales);

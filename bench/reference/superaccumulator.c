@@ -1,4 +1,4 @@
-#include "check/superaccumulator.h"
+#include "reference/superaccumulator.h"
 
 #include <float.h>
 

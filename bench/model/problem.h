@@ -1,11 +1,10 @@
 /* An input and what is asked of it, apart from any strategy. */
 #pragma once
 
-#include "check/op_kinds.h"
-#include "device/device.h"
+#include "model/layout.h"
+#include "model/operation.h"
+#include "model/recipe.h"
 #include "model/shape.h"
-
-#include <reducebench/operator.h>
 
 enum { RB_MAX_VALUE_BYTES = 8 * RB_MAX_FIELDS };
 
@@ -34,22 +33,27 @@ typedef struct rb_array {
 } rb_array;
 
 typedef struct rb_problem {
-    rb_recipe recipe;       /* of the first input; its `count` is in scalars, not elements */
-    const rb_array *file;   /* when set, it gives the scalars instead, one input after the other */
-    rb_op op;               /* the meaning: RB_USER_OP where that is whatever `user` says */
-    const rb_user_op *user; /* what strategies are given in place of `op`, or NULL */
+    rb_recipe recipe;     /* of the first input; its `count` is in scalars, not elements */
+    const rb_array *file; /* when set, it gives the scalars instead, one input after the other */
+    const rb_operation *operation;
     rb_geometry shape;
     int64_t offset;
     bool is_proof; /* rounding can't hide a lost element, so any error past it is one of logic */
 } rb_problem;
 
 /* Each of two inputs gives one field of every element. */
-enum { RB_MOST_INPUTS = 2 };
 static inline int32_t rb_input_count(const rb_problem *problem) {
-    if (problem->user) {
-        return problem->user->hooks->needs & RB_TAKES_PAIRS ? RB_MOST_INPUTS : 1;
-    }
-    return rb_op_info_of(problem->op).inputs;
+    return rb_operand_count(problem->operation->inputs, RB_MOST_INPUTS);
+}
+
+/* What its results are worked out in, though they may be stored in a narrower type. */
+static inline rb_type rb_accumulator_type(const rb_problem *problem) {
+    return rb_result_type(problem->recipe.type, problem->operation->op);
+}
+
+/* The relative error of one step in that type, if it is a float. */
+static inline double rb_rounding_of(const rb_problem *problem) {
+    return rb_accumulator_type(problem) == RB_F32 ? 0x1p-24 : 0x1p-53;
 }
 
 /* Where one input's scalars come from. Two inputs differ only in their random choices. */
@@ -86,14 +90,21 @@ void rb_read_element(const rb_problem *problem, int64_t element, void *to);
 /* Sets the shape, and the recipe's count to match. */
 void rb_problem_reshape(rb_problem *problem, rb_geometry shape);
 
-/* Sets the data that is timed. Of a random kind, `any` and `all` get no element that settles them,
- * or stopping at the first would pass for speed. */
+/* Sets the data that is timed. An operation may adapt a random kind. */
 void rb_choose_data(rb_problem *problem, rb_data kind);
-/* Makes about half the results of `any` or `all` true, and half the elements of `count` zero. */
-void rb_sift(rb_problem *problem);
+bool rb_is_random(rb_data kind);
+
+/* Overrides the generated element that has `before` others ahead of it in memory, if there is one.
+ */
+void rb_plant(rb_problem *problem, int64_t before, uint64_t bits);
+
+/* A byte that changes most answers if it is read as input, and the one that changes this one's. */
+int rb_usual_poison(rb_type type);
+int rb_input_poison(const rb_problem *problem);
 
 /* With a part from each input. */
 int64_t rb_element_bytes(const rb_problem *problem);
+rb_type rb_type_of_output(const rb_problem *problem, int output);
 rb_layout rb_output_layout(const rb_problem *problem);
 /* So few that every call of a batch can have its own, and all can be checked. */
 enum { RB_FEW_OUTPUTS = 256 };

@@ -1,4 +1,4 @@
-#include "check/own_reference.h"
+#include "reference/own_reference.h"
 
 #include "support/float_state.h"
 #include "support/memory.h"
@@ -8,7 +8,7 @@
 enum { WORTH_THREADS = 1 << 13 };
 
 static void answer_row(const rb_problem *problem, rb_position end, char *value, double *scales) {
-    const rb_user_op *user = problem->user;
+    const rb_user_op *user = problem->operation->user;
     char *elements = rb_allocate((size_t)end.j, (size_t)user->element.size);
     for (int64_t j = 0; j < end.j; j++) {
         rb_read_element(problem, rb_shape_element(&problem->shape, (rb_position){end.row, j}),
@@ -24,7 +24,7 @@ static void answer_row(const rb_problem *problem, rb_position end, char *value, 
 }
 
 void rb_apply_own_reference(const rb_problem *problem, const rb_answers *answers) {
-    const rb_layout *layout = &problem->user->result;
+    const rb_layout *layout = &problem->operation->user->result;
 #pragma omp parallel if (problem->shape.n > WORTH_THREADS)
     {
         rb_reset_thread_floats();

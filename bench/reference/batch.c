@@ -1,4 +1,4 @@
-#include "check/batch.h"
+#include "reference/batch.h"
 
 #include "model/drawing.h"
 

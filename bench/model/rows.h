@@ -1,7 +1,7 @@
 /* Ragged rows. Free `offsets` when done. */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 #include "support/error.h"
 
 typedef enum rb_empty_rows {

@@ -1,24 +1,6 @@
-#include "check/fold.h"
+#include "reference/fold.h"
 
-#include "check/meaning.h"
-
-static const rb_meaning *meaning_of(rb_op op) {
-    switch (rb_op_kind_of(op)) {
-    case RB_KIND_ADDITION:
-    case RB_KIND_DOT: return &rb_meaning_of_sums;
-    case RB_KIND_EXTREME:
-    case RB_KIND_ARG_EXTREME: return &rb_meaning_of_extreme;
-    case RB_KIND_MEAN: return &rb_meaning_of_mean;
-    case RB_KIND_MOMENTS: return &rb_meaning_of_moments;
-    case RB_KIND_NORM: return &rb_meaning_of_norm;
-    case RB_KIND_LOG_SUM: return &rb_meaning_of_log_sum;
-    case RB_KIND_MAGNITUDE: return &rb_meaning_of_magnitude;
-    case RB_KIND_RANGE: return &rb_meaning_of_range;
-    case RB_KIND_TRUTH: return &rb_meaning_of_truth;
-    case RB_KIND_USER: break;
-    }
-    return NULL;
-}
+#include "reference/batch.h"
 
 static void forget_elements(rb_fold *fold) {
     memset(&fold->count, 0, offsetof(rb_fold, user) - offsetof(rb_fold, count));
@@ -29,18 +11,18 @@ static void forget_elements(rb_fold *fold) {
 
 void rb_fold_start(rb_fold *fold, const rb_problem *problem) {
     fold->problem = problem;
-    fold->meaning = meaning_of(problem->op);
-    fold->result_type = rb_result_type(problem->recipe.type, problem->op);
+    fold->steps = problem->operation->reference;
+    fold->result_type = rb_accumulator_type(problem);
     forget_elements(fold);
-    if (!fold->meaning) {
+    if (!fold->steps->take) {
         memset(&fold->user, 0, sizeof fold->user);
         memset(fold->largest_fields, 0, sizeof fold->largest_fields);
-        problem->user->hooks->identity(&fold->user);
+        problem->operation->user->hooks->identity(&fold->user);
     }
 }
 
 static void combine_user(rb_fold *fold, const rb_value *next) {
-    const rb_user_op *user = fold->problem->user;
+    const rb_user_op *user = fold->problem->operation->user;
     rb_value result;
     user->hooks->combine(&fold->user, next);
     user->hooks->finish(&result, &fold->user);
@@ -55,9 +37,9 @@ static void combine_user(rb_fold *fold, const rb_value *next) {
 }
 
 void rb_fold_one(rb_fold *fold, const void *element) {
-    if (!fold->meaning) {
+    if (!fold->steps->take) {
         rb_value next;
-        fold->problem->user->hooks->transform(&next, element);
+        fold->problem->operation->user->hooks->transform(&next, element);
         combine_user(fold, &next);
     } else {
         const rb_type type = fold->problem->recipe.type;
@@ -67,7 +49,7 @@ void rb_fold_one(rb_fold *fold, const void *element) {
             bits[input] = rb_load_bits(type, element, input);
             rb_widen_for_batch(type, &bits[input], &reals[input]);
         }
-        fold->meaning->take(fold, &(rb_batch){type, 1, 1, {bits, bits + 1}, {reals, reals + 1}});
+        fold->steps->take(fold, &(rb_batch){type, 1, 1, {bits, bits + 1}, {reals, reals + 1}});
     }
     fold->count++;
 }
@@ -138,7 +120,7 @@ static rb_batch batch_of(const reader *from, int first, int count, int64_t times
 static void take(rb_fold *fold, const reader *from, int first, int count, int64_t times) {
     const rb_batch batch = batch_of(from, first, count, times);
     if (count > 0) {
-        fold->meaning->take(fold, &batch);
+        fold->steps->take(fold, &batch);
         fold->count += count * times;
     }
 }
@@ -183,55 +165,55 @@ static void take_constant(rb_fold *fold, reader *from, rb_run run) {
     }
 }
 
-/* The teeth that an evenly spaced run meets between the comb's ends are evenly spaced too. */
-static rb_run teeth_of(const rb_recipe *comb, rb_run run) {
-    const int64_t step = run.stride % comb->stride;
-    const int64_t period = comb->stride / rb_common_factor(comb->stride, step);
-    int64_t past_tooth = (run.first + comb->stride - comb->phase) % comb->stride;
+/* The steps that an evenly spaced run meets between the dense ends are evenly spaced too. */
+static rb_run steps_of(const rb_recipe *recipe, rb_run run) {
+    const int64_t step = run.stride % recipe->stride;
+    const int64_t period = recipe->stride / rb_common_factor(recipe->stride, step);
+    int64_t past_step = (run.first + recipe->stride - recipe->phase) % recipe->stride;
     for (int64_t k = 0; k < least(period, run.count); k++) {
-        if (past_tooth == 0) {
+        if (past_step == 0) {
             return (rb_run){run.first + k * run.stride, run.stride * period,
                             (run.count - k - 1) / period + 1};
         }
-        past_tooth += step - (past_tooth + step < comb->stride ? 0 : comb->stride);
+        past_step += step - (past_step + step < recipe->stride ? 0 : recipe->stride);
     }
     return (rb_run){0};
 }
 
-/* Out of order: the ends and the teeth, and then all that lies between as one value. */
-static void take_comb(rb_fold *fold, rb_run run) {
+/* Out of order: the ends and the steps, and then all that lies between as one value. */
+static void take_spaced_steps(rb_fold *fold, rb_run run) {
     reader own;
     reader *from = &own;
     open_reader(from, fold->problem);
-    const rb_recipe *comb = &fold->problem->recipe;
-    const int64_t head = count_before(run, RB_COMB_EDGE);
-    const int64_t before_tail = count_before(run, comb->count - RB_COMB_EDGE);
+    const rb_recipe *recipe = &fold->problem->recipe;
+    const int64_t head = count_before(run, RB_DENSE_EDGE);
+    const int64_t before_tail = count_before(run, recipe->count - RB_DENSE_EDGE);
     const int64_t tail = before_tail > head ? before_tail : head;
-    const rb_run teeth = teeth_of(comb, part_of(run, head, tail));
+    const rb_run steps = steps_of(recipe, part_of(run, head, tail));
     for (int input = 0; input < from->inputs; input++) {
         from->sources[input].recipe.stride = 1;
     }
     take_each(fold, from, part_of(run, 0, head));
-    take_each(fold, from, teeth);
+    take_each(fold, from, steps);
     take_each(fold, from, part_of(run, tail, run.count));
     take_noted(fold, from);
     for (int input = 0; input < from->inputs; input++) {
         from->sources[input].recipe.kind = RB_CONSTANT;
     }
-    take_repeated(fold, from, 0, tail - head - teeth.count);
+    take_repeated(fold, from, 0, tail - head - steps.count);
 }
 
 static void take_run(rb_fold *fold, reader *from, rb_run run) {
     const rb_problem *problem = fold->problem;
     const rb_recipe *recipe = &problem->recipe;
     const bool may_skip = !problem->file && run.count >= SHORT_RUN && run.stride > 0;
-    if (!fold->meaning) {
+    if (!fold->steps->take) {
         fold_user_elements(fold, run);
     } else if (may_skip && rb_is_nearly_constant(problem)) {
         take_constant(fold, from, run);
-    } else if (may_skip && recipe->kind == RB_COMB && recipe->stride > 1 && !recipe->planted &&
-               !rb_gives_index(problem)) {
-        take_comb(fold, run);
+    } else if (may_skip && recipe->kind == RB_SPACED_STEPS && recipe->stride > 1 &&
+               !recipe->planted && !rb_gives_index(problem)) {
+        take_spaced_steps(fold, run);
     } else {
         take_each(fold, from, run);
     }
@@ -274,7 +256,7 @@ void rb_fold_short_rows(const rb_problem *problem, int64_t first, int64_t count,
         for (int row = 0; row < rows; row++, done++) {
             forget_elements(&fold);
             take(&fold, &elements, row * length, length, 1);
-            fold.meaning->result(&fold, values + done * layout.size, scales + done * layout.fields);
+            fold.steps->result(&fold, values + done * layout.size, scales + done * layout.fields);
             indices[done] = fold.index;
         }
     }
@@ -288,14 +270,14 @@ void rb_fold_prefixes(rb_fold *fold, rb_position from, int64_t end, char *values
         rb_run run = rb_shape_run(&fold->problem->shape, from, end);
         run.count = least(run.count, RB_BATCH);
         int k = 0;
-        if (fold->meaning) {
+        if (fold->steps->take) {
             note(&elements, run);
             const rb_batch batch = batch_of(&elements, 0, load(&elements), 1);
-            k = rb_give_running_sums(fold, &batch, values, scales);
+            k = fold->steps->prefixes ? fold->steps->prefixes(fold, &batch, values, scales) : 0;
             take(fold, &elements, 0, k, 1);
         }
         for (; k < run.count; k++) {
-            if (fold->meaning) {
+            if (fold->steps->take) {
                 take(fold, &elements, k, 1, 1);
             } else {
                 fold_user_elements(fold, part_of(run, k, k + 1));
@@ -309,22 +291,22 @@ void rb_fold_prefixes(rb_fold *fold, rb_position from, int64_t end, char *values
 }
 
 void rb_fold_merge(rb_fold *fold, const rb_fold *later) {
-    if (!fold->meaning) {
+    if (!fold->steps->take) {
         combine_user(fold, &later->user);
         for (int field = 0; field < RB_MAX_FIELDS; field++) {
             fold->largest_fields[field] =
                 fmax(fold->largest_fields[field], later->largest_fields[field]);
         }
     } else if (later->count > 0) {
-        fold->meaning->merge(fold, later);
+        fold->steps->merge(fold, later);
     }
     fold->count += later->count;
 }
 
 void rb_fold_result(const rb_fold *fold, void *value, double *scales) {
-    const rb_user_op *user = fold->problem->user;
-    if (fold->meaning) {
-        fold->meaning->result(fold, value, scales);
+    const rb_user_op *user = fold->problem->operation->user;
+    if (fold->steps->take) {
+        fold->steps->result(fold, value, scales);
     } else {
         user->hooks->finish(value, &fold->user);
         memcpy(scales, fold->largest_fields, (size_t)user->result.fields * sizeof *scales);

@@ -1,4 +1,4 @@
-#include "check/rows.h"
+#include "model/rows.h"
 
 #include "support/memory.h"
 

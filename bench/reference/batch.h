@@ -2,7 +2,7 @@
  * the type. */
 #pragma once
 
-#include "check/problem.h"
+#include "model/problem.h"
 
 enum { RB_BATCH = 256 };
 

@@ -1,0 +1,149 @@
+/* All that the driver knows of an operation. The records are in ops/. */
+#pragma once
+
+#include "model/scalar.h"
+
+#include <reducebench/operator.h>
+
+struct rb_batch;
+struct rb_fold;
+struct rb_problem;
+
+/* The part of a problem's index space that an operand covers. */
+typedef enum rb_span {
+    RB_EACH_ROW,
+    RB_EACH_PREFIX, /* a value for each element, from its row up to there */
+    RB_EACH_ELEMENT
+} rb_span;
+
+/* An error is counted in roundings of the scale that the reference gives with each value. */
+typedef struct rb_bound {
+    /* No order of work on n elements rounds more than this times n, plus that times n^2. */
+    double each_element, each_pair;
+    int divisions;        /* by n, ahead of which a partial result may overflow */
+    bool may_leave_range; /* an infinite scale means that some order overflows or underflows */
+    bool has_logarithm;   /* of up to n, which is rounded before the largest element cancels it */
+} rb_bound;
+
+typedef struct rb_operand {
+    const char *name; /* NULL past the last */
+    rb_span span;
+    /* An output has the type that its operator gives, unless it is one of these. */
+    bool is_index, has_input_type;
+    rb_bound bound;
+} rb_operand;
+
+/* What an output for each element needs of its row. */
+typedef struct rb_row_summary {
+    double shift;
+    long double total;
+} rb_row_summary;
+
+/* The right answers, as a fold along each row. */
+typedef struct rb_reference_steps {
+    /* These two leave the fold's count to their caller. NULL for a fold with a user's hooks. */
+    void (*take)(struct rb_fold *fold, const struct rb_batch *batch);
+    void (*merge)(struct rb_fold *fold, const struct rb_fold *later);
+    /* In the proof of a result that always rounds, a scale is the whole error that is allowed. */
+    void (*result)(const struct rb_fold *fold, void *value, double *scales);
+    /* Optional: the results after each of the batch's first elements, for as long as a quick way is
+     * exact. Returns how many it gave. */
+    int (*prefixes)(const struct rb_fold *fold, const struct rb_batch *batch, void *values,
+                    double *scales);
+    /* For RB_EACH_ELEMENT, in place of `result`. */
+    rb_row_summary (*summarise)(const struct rb_fold *fold);
+    void (*emit)(const struct rb_problem *problem, const rb_row_summary *row, uint64_t element,
+                 void *value, double *scales);
+} rb_reference_steps;
+
+/* One element that is to be replaced in data that is being timed. */
+typedef struct rb_change {
+    const struct rb_fold *row;
+    uint32_t holds;
+    int edit;
+    int64_t count; /* of such elements in the edit */
+    uint64_t old, random;
+} rb_change;
+
+/* The inputs on which a fault shows. */
+typedef struct rb_test_data {
+    /* See check/proof.h. `prove` gets a recipe that has only its size, seed and signs. */
+    int64_t (*proof_passes)(const struct rb_problem *problem);
+    void (*prove)(struct rb_problem *proof, int64_t pass);
+    /* A value that any probe changes the answer of; NULL for zero. A sum of `terms` probes is
+     * exact in any order, and of extremes one that `wins` beats the rest. Where there is only one
+     * other value, as in bool, half of the probes are the blank. */
+    uint64_t (*blank)(const struct rb_problem *problem);
+    uint64_t (*probe)(const struct rb_problem *blank, int terms, bool wins, uint64_t random);
+    /* A value that moves the row's answer by far more than rounding does. */
+    uint64_t (*change)(const rb_change *change);
+    bool changes_many; /* so that an estimate from a sample misses some */
+    /* Optional: replace random data that would show nothing, when timed and in `verify`. */
+    void (*adapt_for_timing)(struct rb_problem *problem);
+    void (*adapt_for_verify)(struct rb_problem *problem);
+    /* Optional: a byte that changes the answer if it is read as input, where NaN would not. */
+    int (*poison)(const struct rb_problem *problem);
+} rb_test_data;
+
+typedef enum rb_rounding {
+    RB_NEVER_ROUNDS,
+    RB_ROUNDS_FLOATS, /* but not on the data of a proof */
+    RB_ALWAYS_ROUNDS  /* it ends in a division, a root or a logarithm */
+} rb_rounding;
+
+enum { RB_MOST_INPUTS = 2, RB_MOST_OUTPUTS = 2 };
+
+typedef struct rb_operation {
+    const char *name;
+    rb_op op;                /* whose types and fold it has; RB_USER_OP if only `user` knows them */
+    uint32_t types;          /* 0 for all */
+    bool is_claimed_by_name; /* as a strategy that takes its operator may not expect it */
+    rb_operand inputs[RB_MOST_INPUTS], outputs[RB_MOST_OUTPUTS];
+
+    const rb_reference_steps *reference;
+    rb_rounding rounding;
+    /* Optional: a field that is within its bound, but that no sound method gives beside the others.
+     */
+    bool (*is_impossible)(const struct rb_problem *problem, int field, const double *fields,
+                          double expected);
+    const rb_test_data *data; /* NULL where nothing is known of the arithmetic */
+
+    /* What its terms are, which decides the data that suit it. */
+    bool adds;                /* the result is their sum, so RB_EXACT applies */
+    bool squares;             /* they are squares or products */
+    bool picks;               /* the result is one of them */
+    int direction;            /* 1 if the largest wins, -1 if the smallest does, and otherwise 0 */
+    int64_t longest_balanced; /* the longest row in which they may be made to cancel; 0 for none */
+
+    /* For `verify`: the names of the patterns that not every operation gets, and the mistake that
+     * a wrong value shows, or NULL. */
+    const char *hard_cases;
+    const char *(*likely_cause)(const struct rb_problem *problem, uint32_t holds, int field,
+                                double got, double expected);
+
+    const struct rb_user_op *user; /* what strategies are given in place of `op`, or NULL */
+} rb_operation;
+
+static inline bool rb_takes_type(const rb_operation *operation, rb_type type) {
+    return !operation->types || (operation->types & RB_BIT(type));
+}
+
+static inline rb_op rb_operator_given(const rb_operation *operation) {
+    return operation->user ? RB_USER_OP : operation->op;
+}
+
+/* Of those with one input and one output of its type, for a yardstick that only moves bytes. */
+#define RB_ANY_OPERATOR RB_MAX
+
+/* Its outputs have the shape of a scan's. */
+static inline bool rb_gives_each_element(const rb_operation *operation) {
+    return operation->outputs[0].span != RB_EACH_ROW;
+}
+
+static inline int rb_operand_count(const rb_operand *operands, int most) {
+    int count = 0;
+    while (count < most && operands[count].name) {
+        count++;
+    }
+    return count;
+}
