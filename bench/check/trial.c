@@ -52,6 +52,11 @@ const char *rb_ruled_out(const rb_strategy *strategy, const rb_geometry *shape) 
     return NULL;
 }
 
+/* A strategy may say in any of its functions that its results come back narrow. */
+static void note_precision(rb_trial *trial) {
+    trial->stage->own_precision = rb_own_precision_of(&trial->stage->problem, &trial->returned);
+}
+
 /* The first call is the one that compiles and autotunes, and a program uses its results too. */
 static const char *accept(rb_trial *trial) {
     const rb_strategy *strategy = trial->strategy;
@@ -65,7 +70,7 @@ static const char *accept(rb_trial *trial) {
         declined = trial->refusal;
     }
     rb_use_driver_floats();
-    trial->stage->own_precision = rb_own_precision_of(&trial->stage->problem, &trial->returned);
+    note_precision(trial);
     trial->has_called = !declined && (strategy->flags & RB_CALLS_IN_ACCEPT);
     if (trial->has_called) {
         rb_trial_collect(trial, &trial->returned);
@@ -199,6 +204,7 @@ double rb_trial_call(rb_trial *trial) {
         device->mark(NULL);
     }
     if (!trial->refusal) {
+        note_precision(trial);
         rb_trial_collect(trial, &trial->returned);
     }
     return seconds;

@@ -168,7 +168,7 @@ static inline void generate_batches(rb_type type, char *to, const rb_recipe *rec
 __attribute__((flatten, noinline)) static void generate_stretch(char *to, const rb_recipe *recipe,
                                                                 int64_t first, int64_t end) {
     const rb_data kind = recipe->kind;
-    if (kind == RB_ONES || kind == RB_CONSTANT || (kind == RB_COMB && recipe->stride > 1)) {
+    if (kind == RB_ONES || kind == RB_CONSTANT || (kind == RB_SPACED_STEPS && recipe->stride > 1)) {
         RB_WITH_CONSTANT_TYPE(recipe->type, generate_runs, to, *recipe, first, end);
     } else {
         RB_WITH_CONSTANT_TYPE(recipe->type, generate_batches, to, recipe, first, end);

@@ -29,14 +29,14 @@ static inline void draw_kind(rb_type type, rb_data kind, const rb_recipe *given,
 static inline void draw(rb_type type, const rb_recipe *given, const int64_t *at, int count,
                         uint64_t *restrict bits) {
     const rb_data kind = given->kind;
-    if (!given->sifts && kind == RB_UNIFORM) {
+    if (!given->has_zeros && kind == RB_UNIFORM) {
         draw_kind(type, RB_UNIFORM, given, at, count, bits);
-    } else if (!given->sifts && kind == RB_SIGNED) {
+    } else if (!given->has_zeros && kind == RB_SIGNED) {
         draw_kind(type, RB_SIGNED, given, at, count, bits);
-    } else if (!given->sifts && kind == RB_SUBNORMALS) {
+    } else if (!given->has_zeros && kind == RB_SUBNORMALS) {
         draw_kind(type, RB_SUBNORMALS, given, at, count, bits);
-    } else if (!given->sifts && kind == RB_COMB && given->stride == 1) {
-        draw_kind(type, RB_COMB, given, at, count, bits);
+    } else if (!given->has_zeros && kind == RB_SPACED_STEPS && given->stride == 1) {
+        draw_kind(type, RB_SPACED_STEPS, given, at, count, bits);
     } else {
         rb_recipe recipe = *given;
         recipe.type = type;

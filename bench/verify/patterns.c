@@ -58,7 +58,7 @@ static const struct special {
     {"inf-last", MIXED, PLUS_INFINITY, LAST},
     {"minus-inf", MIXED, MINUS_INFINITY, FIRST | LAST, .leads = true},
     {"inf-both", MIXED, PLUS_INFINITY, MIDDLE | LAST, .last = MINUS_INFINITY},
-    {"all-inf", PLUS_INFINITY},
+    {"all-inf", PLUS_INFINITY, .leads = true},
     {"all-minus-inf", MINUS_INFINITY, .leads = true},
     {"zeros-plus", MINUS_ZERO, ZERO, MIDDLE},
     {"zeros-minus", ZERO, MINUS_ZERO, FIRST | LAST},

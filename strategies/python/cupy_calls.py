@@ -16,7 +16,7 @@ from contracts import (
     reduced_length,
     result_count,
 )
-from reducebench.entrant import Case, Function
+from reducebench.entrant import Case, Decline, Function
 
 _C_TYPES = {"f32": "float", "f64": "double", "i32": "int", "i64": "long long"}
 _C_TYPES |= {"u32": "unsigned", "u64": "unsigned long long"}
@@ -83,6 +83,8 @@ def _cumsum(x: Any, axes: Axes, dtype: Any) -> Any:
 
 def call_for(case: Case) -> Function:
     decline_where_contracts_differ(case)
+    if case.op in ("argmin", "argmax") and "nan" in case.holds:
+        raise Decline("of two NaNs it may pick the later")
     axes, dtype, length = case.axes, case.result_dtype, reduced_length(case)
     is_cut, is_inner = _has_few_blocks(case), _reduces_inner_axis(case)
     is_whole = result_count(case) == 1

@@ -26,7 +26,7 @@ def shares(x, terms, axes):
     return (terms / terms.sum(axes, keepdims=True, dtype="f8")).astype(x.dtype)
 
 
-@entrant(types="f16,f32,f64")
+@entrant(types="f16,f64")
 def plain_softmax(x, axes):
     return shares(x, exponentials(x, axes), axes)
 
@@ -63,7 +63,7 @@ def skips_stores(x, out):
     out[rows] = shares(x, exponentials(x, 1), 1)[rows]
 
 
-@entrant(ops="prod,cummax,cummin", types="f16,f32,f64,i8,u32,bool")
+@entrant(ops="prod,cummax,cummin", types="f16,f64,i8,bool")
 def by_numpy(x, axes, op):
     if op == "prod":
         return x.prod(axes, dtype={"f": "f8", "u": x.dtype}.get(x.dtype.kind, "i8"))

@@ -152,7 +152,7 @@ TEST(a_batch_has_the_elements_that_are_drawn_one_at_a_time) {
                                   .stride = turn & 1 ? 3 : 1,
                                   .levels = 3,
                                   .both_signs = turn & 2,
-                                  .sifts = turn & 4,
+                                  .has_zeros = turn & 4,
                                   .zero_share = UINT64_MAX / 3,
                                   .planted = turn % (RB_MAX_PLANTED + 1),
                                   .planted_at = {2007, 5, 2007, 2001},
