@@ -288,7 +288,8 @@ static rb_problem sparse_blank(const rb_problem *plain) {
     for (size_t i = 0; i < (is_logical(plain) ? 1 : SPARSE_PLACES); i++) {
         uint64_t random = i;
         uint64_t bits = problem.recipe.fill;
-        while (bits == problem.recipe.fill) {
+        /* A probe may be blank by chance, or always where a type has no other value to spare. */
+        for (int tries = 0; tries < 64 && bits == problem.recipe.fill; tries++) {
             bits = plain->operation->data->probe(&problem, SPARSE_PLACES, i == 0,
                                                  rb_random_next(&random));
         }

@@ -7,7 +7,7 @@ from harness import ROOT, TEST_PLUGINS, ProgramTest, answers, main, number
 from verify_checks import failures
 
 PLUGIN = ["--plugin", TEST_PLUGINS / "operations.py", "--python", sys.executable]
-TENSORS = ["--suite=quick", "--shapes=0,1,61,7x33x3", "--axes=0,1,all"]
+TENSORS = ["--suite=quick", "--shapes=0,1,61,7x33x3", "--axes=0,1,2,all"]
 
 
 class Operations(ProgramTest):
@@ -31,7 +31,7 @@ class Operations(ProgramTest):
         self.assertIn("3 passed and 0 failed", self.verify(*PLUGIN, *TENSORS, env=env))
 
     def test_our_strategies_are_right(self):
-        axes = ["--ops=prod,cummax,cummin,softmax", "--types=bf16,f64,u8", *TENSORS]
+        axes = ["--ops=prod,cummax,cummin,softmax", "--types=all", *TENSORS]
         self.assertRegex(self.verify(*axes), r"passed +cpu-softmax(.|\n)*4 passed and 0 failed")
 
     def test_each_is_timed_in_every_mode_under_its_ceiling(self):
