@@ -11,7 +11,7 @@ install(FILES packaging/completion.bash DESTINATION share/bash-completion/comple
   RENAME reducebench)
 install(DIRECTORY scripts/cluster DESTINATION share/reducebench USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION share/doc/reducebench)
-install(FILES README.md DESTINATION share/doc/reducebench OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/reducebench OPTIONAL)
 install(DIRECTORY packaging/licenses DESTINATION share/doc/reducebench)
 
 # find_package(reducebench) gives reducebench::headers and reducebench::reducebench.

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from reducebench.entrant import Case, Decline, Function
+from reducebench.entrant import EVERY_OP, Case, Decline, Function
 
 Axes = tuple[int, ...]
+OPS = (*EVERY_OP, "prod", "cummax", "cummin", "softmax")
 
 
 def is_float(case: Case) -> bool:

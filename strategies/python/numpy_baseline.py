@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from contracts import OPS
 from reducebench.entrant import Case, Function, strategy
 
 SHAPES = "whole,rows,ragged,axes,scan,row-scan,axis-scan"
 
 
-@strategy(name="numpy", framework="numpy", ops="all", types="all", shapes=SHAPES, planner=True)
+@strategy(name="numpy", framework="numpy", ops=OPS, types="all", shapes=SHAPES, planner=True)
 def plan(case: Case) -> Function:
     from numpy_calls import call_for
 

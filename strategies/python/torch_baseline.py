@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from contracts import OPS
 from reducebench.entrant import Case, Function, strategy
 
 SHAPES = "whole,rows,ragged,axes,scan,row-scan,axis-scan"
 
 
-@strategy(name="torch", framework="torch", ops="all", types="all", shapes=SHAPES, planner=True)
+@strategy(name="torch", framework="torch", ops=OPS, types="all", shapes=SHAPES, planner=True)
 def plan(case: Case) -> Function:
     from torch_calls import eager_call_for
 

@@ -123,6 +123,12 @@ def _call(op: str, axes: Axes, dtype: Any, fuses: bool) -> Function:
         "all": lambda x: x.all(axes),
         "count": count,
         "cumsum": lambda x: _along("cumsum", x, axes, dtype=dtype),
+        "prod": lambda x: _along(
+            "prod", _as(x, dtype) if x.dtype in _SIGNED else x, axes, dtype=dtype
+        ),
+        "cummax": lambda x: torch.cummax(*merged(x, axes)).values,
+        "cummin": lambda x: torch.cummin(*merged(x, axes)).values,
+        "softmax": lambda x: torch.softmax(*merged(x, axes)),
     }
     return calls[op]
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from contracts import OPS
 from reducebench.entrant import Case, Function, strategy
 
 
-@strategy(name="torch-compile-tuned", framework="torch", ops="all", types="all", planner=True)
+@strategy(name="torch-compile-tuned", framework="torch", ops=OPS, types="all", planner=True)
 def plan(case: Case) -> Function:
     from torch_calls import compiled_call_for
 

@@ -9,7 +9,7 @@ import sys
 from harness import PROGRAM, ROOT, main
 from shell import BRIEF, BUILD, ShellTest, needs, needs_analysis
 
-PAGES = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("README.md"), *ROOT.glob("CHANGELOG.md"), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):

@@ -41,20 +41,20 @@ TEST(no_order_of_addition_rounds) {
     }
 }
 
-TEST(the_teeth_of_a_long_comb_fit_a_float) {
+TEST(the_spaced_steps_of_a_long_sum_fit_a_float) {
     for (int bits = 24; bits <= 36; bits++) {
         for (int64_t near = -5000; near <= 5000; near += 1000) {
             const int64_t n = ((int64_t)1 << bits) + near;
             const rb_problem problem = problem_of(RB_F32, RB_SUM, RB_UNIFORM, n);
-            const rb_recipe comb = rb_proof_problem(&problem, 0).recipe;
-            assert_int_equal(comb.levels, 1);
-            assert_true(n / comb.stride + 1 + 2 * RB_DENSE_EDGE <= 1 << 24);
+            const rb_recipe recipe = rb_proof_problem(&problem, 0).recipe;
+            assert_int_equal(recipe.levels, 1);
+            assert_true(n / recipe.stride + 1 + 2 * RB_DENSE_EDGE <= 1 << 24);
         }
     }
 }
 
-/* With a common factor, one column would get every tooth. */
-TEST(the_teeth_of_a_comb_are_shared_among_long_columns) {
+/* With a common factor, one column would get every step. */
+TEST(spaced_steps_are_shared_among_long_columns) {
     static const int64_t widths[] = {2, 3, 5, 15, 105};
     for (size_t i = 0; i < RB_COUNT(widths); i++) {
         rb_tensor tensor = rb_dense_tensor(2, (int64_t[]){1 << 25, widths[i]}, false);
@@ -62,11 +62,11 @@ TEST(the_teeth_of_a_comb_are_shared_among_long_columns) {
         rb_problem problem = {.recipe.type = RB_F32, .operation = &rb_operation_sum};
         rb_problem_reshape(&problem, rb_tensor_geometry(&tensor, false));
         const rb_problem proof = rb_proof_problem(&problem, 0);
-        int teeth = 0;
+        int steps = 0;
         for (int64_t j = RB_DENSE_EDGE; j < RB_DENSE_EDGE + 3000; j++) {
-            teeth += element(&proof, j * widths[i]) != 0;
+            steps += element(&proof, j * widths[i]) != 0;
         }
-        assert_true(teeth >= 1 && teeth <= 1000);
+        assert_true(steps >= 1 && steps <= 1000);
     }
 }
 
@@ -130,8 +130,8 @@ TEST(the_needle_is_last_then_first_and_zero_would_beat_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_order_of_addition_rounds),
-        cmocka_unit_test(the_teeth_of_a_long_comb_fit_a_float),
-        cmocka_unit_test(the_teeth_of_a_comb_are_shared_among_long_columns),
+        cmocka_unit_test(the_spaced_steps_of_a_long_sum_fit_a_float),
+        cmocka_unit_test(spaced_steps_are_shared_among_long_columns),
         cmocka_unit_test(every_element_counts_in_some_pass),
         cmocka_unit_test(a_long_scan_has_small_prefixes_and_no_zero),
         cmocka_unit_test(a_proof_has_negatives_only_if_its_problem_has),
