@@ -56,7 +56,7 @@ class Misbehaviour(ProgramTest):
     def test_verify_reports_it_and_goes_on(self):
         axes = ["--strategies=cpu-simd", "--suite=quick", "--types=f32", "--ops=sum", "--timeout=3"]
         for how, status in (("crashes", "crashed"), ("hangs", "timeout")):
-            report = self.verify(*UNRULY, *axes, status=1, env={"UNRULY": how})
+            report = self.verify(*UNRULY, *axes, "--data=proof", status=1, env={"UNRULY": how})
             (failure,) = failures(report)
             self.assertEqual((failure["status"], failure["n"]), (status, "2047"))
             self.assertRegex(report, r"passed +cpu-simd")

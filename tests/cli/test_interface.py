@@ -52,7 +52,7 @@ class Parameters(ProgramTest):
 
     def test_variants_are_no_rivals_of_each_other(self):
         command = ["run", "--backend=cpu", "--suite=quick", "--modes=hot", "--budget=0.005"]
-        printed = self.reducebench(*command, *TILED).stdout
+        printed = self.reducebench(*command, *TILED, "--no-verify").stdout
         self.assertRegex(printed, r"\n  tiled .* TILE=\d+ WAYS=\d")
         self.assertIn("no winner: tiled had no rival", printed)
 

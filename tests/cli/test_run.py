@@ -116,7 +116,7 @@ class Rows(ProgramTest):
         for axis in ("--types=i32", "--ops=max", "--segments=5"):
             result = self.reducebench(*run, axis, status=2)
             self.assertIn("'unruly' supports none of this run's cases", result.stderr)
-        self.reducebench(*run, "--types=i32,f32", "--shard=2/2")
+        self.reducebench(*run, "--types=i32,f32", "--shard=2/2", "--no-verify")
 
     def test_the_recorded_command_is_the_same_for_every_shard(self):
         for own in (["--shar", "1/1", "--out=o", "--dev", "0"], ["--shard=1/1", "-oo"]):

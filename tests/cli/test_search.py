@@ -13,7 +13,7 @@ def rounds(row):
 class Search(ProgramTest):
     def search(self, *arguments, seconds=600, status=0, env=None):
         command = ["run", "--backend=cpu", "--modes=hot", f"--rounds={ROUNDS}", "--budget=0.03"]
-        command += [*PACED, f"--search-for={seconds}", *arguments, "-o", "out.csv"]
+        command += [*PACED, f"--search-for={seconds}", "--no-verify", *arguments, "-o", "out.csv"]
         self.printed = self.reducebench(*command, status=status, env=env).stdout
         return read_rows(self.folder / "out.csv")
 

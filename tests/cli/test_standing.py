@@ -10,9 +10,10 @@ BYTES = ["--types=i8", "--ops=max", "--sizes=2^24"]
 
 
 class Standing(ProgramTest):
-    def rank(self, *arguments, status=0, threads="1"):
+    def rank(self, *arguments, status=0, threads="1", battery=False):
         """The ranking and the rows. One thread and one round leave nothing to call disturbed."""
         brief = ["--backend=cpu", "--suite=quick", "--modes=hot", "--rounds=1", "--budget=0.02"]
+        brief += [] if battery else ["--no-verify"]
         env = {"OMP_NUM_THREADS": threads}
         said = self.reducebench("run", *brief, *arguments, "-o", "o.csv", status=status, env=env)
         return said.stdout, read_rows(self.folder / "o.csv")
@@ -28,7 +29,7 @@ class Standing(ProgramTest):
     def test_the_batterys_outcome_is_in_every_row_of_a_plugin(self):
         short = self.changed(TEMPLATE, ("what->n;", "what->n / 4 * 4;"), ("my-cpu-sum", "short"))
         plugins = ["--plugin", short, "--plugin", TEMPLATE, "--strategies=cpu-exact"]
-        text, rows = self.rank(*plugins, status=1)
+        text, rows = self.rank(*plugins, status=1, battery=True)
         self.assertEqual(
             {(row["strategy"], row["status"], row["battery"]) for row in rows},
             {("short", "ok", "failed"), ("my-cpu-sum", "ok", "passed"), ("cpu-exact", "ok", "")},
