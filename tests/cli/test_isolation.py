@@ -11,7 +11,6 @@ UNRULY = ["--plugin", TEST_PLUGINS / "unruly.c"]
 SUM = ["--backend=cpu", "--types=f32", "--ops=sum"]
 ONE_CASE = [*SUM, "--sizes=1000", "--strategies=cpu-simd"]
 RUN = ["run", *ONE_CASE, "--modes=hot", "--rounds=2", "--budget=0.005", "--blocks=auto"]
-RUN += ["--no-verify"]
 COMMANDS = (["list", "--backend=cpu"], ["verify", *ONE_CASE], RUN)
 
 
