@@ -18,11 +18,6 @@ typedef struct rb_axis_texts {
     double timeout_s;
 } rb_axis_texts;
 
-/* Where an axis was not given. These strategies need not exist, and NULL chooses none. */
-typedef struct rb_axis_defaults {
-    const char *strategies, *types, *ops, *sizes, *offsets, *blocks;
-} rb_axis_defaults;
-
 typedef struct rb_segment {
     const char *name;     /* for results */
     const char *argument; /* for --segments */
@@ -66,7 +61,6 @@ typedef struct rb_axes {
 } rb_axes;
 
 /* As opposed to those of a suite or of the battery. */
-bool rb_shapes_are_given(const rb_axis_texts *given);
-
-/* Finds the device and loads the plug-ins. Exits with the cause on any mistake. */
-rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults);
+static inline bool rb_shapes_are_given(const rb_axis_texts *given) {
+    return given->sizes || given->shapes || given->cases || given->input;
+}

@@ -1,3 +1,4 @@
+#include "cases/resolve.h"
 #include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/ranking.h"
@@ -7,6 +8,7 @@
 #include "model/names.h"
 #include "options/lists.h"
 #include "run/ceiling.h"
+#include "run/plan.h"
 #include "run/rounds.h"
 #include "run/titles.h"
 #include "support/progress.h"

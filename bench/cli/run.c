@@ -1,4 +1,5 @@
 #include "cases/own_cases.h"
+#include "cases/resolve.h"
 #include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/provenance.h"
@@ -6,6 +7,7 @@
 #include "cli/suites.h"
 #include "model/names.h"
 #include "options/lists.h"
+#include "run/plan.h"
 #include "run/results.h"
 #include "run/search.h"
 #include "run/shards.h"

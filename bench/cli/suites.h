@@ -1,7 +1,7 @@
 /* What `run` sweeps where the command line is silent. */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/resolve.h"
 
 typedef struct rb_suite {
     const char *name;

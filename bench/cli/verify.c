@@ -1,5 +1,6 @@
 #include "verify/verify.h"
 
+#include "cases/resolve.h"
 #include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/suites.h"

@@ -5,6 +5,7 @@
 #include "model/sizes.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -122,4 +123,9 @@ rb_numbers rb_parse_counts(const char *option, const char *text, int64_t least, 
     }
     rb_keep(counts.items);
     return counts;
+}
+
+bool rb_pattern_chooses(const char *pattern, const char *name, bool only_when_named) {
+    const bool hidden = only_when_named && strcspn(pattern, "*?[") < strcspn(name, "-");
+    return !hidden && fnmatch(pattern, name, FNM_CASEFOLD) == 0;
 }

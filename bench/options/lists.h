@@ -15,3 +15,6 @@ void rb_refuse_thousands(const char *option, const char *text, int64_t most);
 
 /* Where the least is 1, `auto` is allowed too, and gives 0. */
 rb_numbers rb_parse_counts(const char *option, const char *text, int64_t least, int64_t most);
+
+/* "pitfall-*" asks for the pitfalls, which are `only_when_named`, and "*" or "p*" does not. */
+bool rb_pattern_chooses(const char *pattern, const char *name, bool only_when_named);

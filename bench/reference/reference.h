@@ -2,16 +2,8 @@
  * size. Batches come in no fixed order. */
 #pragma once
 
+#include "reference/answers.h"
 #include "reference/fold.h"
-
-typedef struct rb_answers {
-    int64_t first, count;
-    char *values;     /* in the problem's output layout */
-    int64_t *indices; /* within each row */
-    double *scales;   /* one for each field: see rb_fold_result(). Unset where nothing rounds */
-    /* A single sum of whole numbers, which any balanced order of addition gets exactly. */
-    bool is_count;
-} rb_answers;
 
 /* As rb_fold_elements(), with a user's operator kept from stalling, and on all threads if it may.
  */

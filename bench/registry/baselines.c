@@ -1,12 +1,13 @@
 #include "registry/baselines.h"
 
 #include "options/lists.h"
-#include "registry/registry.h"
+#include "support/error.h"
 #include "support/paths.h"
 
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char suffix[] = "_baseline.py";
 

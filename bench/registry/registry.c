@@ -2,10 +2,10 @@
 
 #include "compile/builtins.h"
 #include "model/names.h"
+#include "options/lists.h"
 #include "registry/descriptor.h"
 #include "table/row.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 static bool are_builds_of_one_file(const rb_entry *a, const rb_entry *b) {
@@ -95,11 +95,6 @@ void rb_registry_free(rb_registry *registry) {
 
 bool rb_entry_is_plug_in(const rb_entry *entry) {
     return !entry->source && !entry->is_baseline;
-}
-
-bool rb_pattern_chooses(const char *pattern, const char *name, bool only_when_named) {
-    const bool hidden = only_when_named && strcspn(pattern, "*?[") < strcspn(name, "-");
-    return !hidden && fnmatch(pattern, name, FNM_CASEFOLD) == 0;
 }
 
 size_t rb_choose_strategies(rb_registry *registry, rb_backend backend, const char *pattern) {

@@ -60,9 +60,6 @@ void rb_register_variant(rb_registry *registry, const rb_strategy *strategy,
  * "cub@3.5.0". A second folder of that version gives "cub@3.5.0-2". */
 void rb_register_cccl(rb_registry *registry, const rb_strings *folders);
 
-/* "pitfall-*" asks for the pitfalls, which are `only_when_named`, and "*" or "p*" does not. */
-bool rb_pattern_chooses(const char *pattern, const char *name, bool only_when_named);
-
 /* Marks the back end's strategies that a name or glob matches, with or without its version.
  * Returns how many. */
 size_t rb_choose_strategies(rb_registry *registry, rb_backend backend, const char *pattern);

@@ -81,13 +81,7 @@ typedef struct rb_sweep {
     } cases;
 } rb_sweep;
 
-/* Fills in the inputs and cases. Exits if the axes make no case at all, or none for a
- * plug-in. */
-void rb_plan_sweep(rb_sweep *sweep);
 void rb_sweep_free(rb_sweep *sweep);
-
-/* Gets the instances of every shard's inputs, so that no shard compiles while another measures. */
-void rb_compile_for_sweep(const rb_sweep *sweep);
 
 /* A case that is so slow gets one sample, in one round. */
 bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome);

@@ -1,7 +1,7 @@
 /* The inputs that a verification tries: its shapes, crossed with its patterns. */
 #pragma once
 
-#include "verify/verify.h"
+#include "verify/verification.h"
 
 typedef struct rb_verify_input {
     rb_listed_shape shape;

@@ -246,9 +246,15 @@ static rb_problem close_winner(const rb_problem *plain, rb_array *storage, int64
     return problem;
 }
 
-static rb_problem lone_term(const rb_problem *plain, rb_array *storage) {
+/* A few probes add up exactly, but not when a broadcast repeats them. */
+static rb_problem blank_for_probes(const rb_problem *plain) {
     rb_problem problem = rb_blank_problem(plain);
-    problem.is_proof = !rb_shape_is_broadcast(&problem.shape); /* where rows share their terms */
+    problem.is_proof = !rb_shape_is_broadcast(&problem.shape);
+    return problem;
+}
+
+static rb_problem lone_term(const rb_problem *plain, rb_array *storage) {
+    rb_problem problem = blank_for_probes(plain);
     rb_set_in_each_row(&problem, storage, 3,
                        plain->operation->data->probe(&problem, 1, true, plain->recipe.seed));
     return problem;
@@ -283,7 +289,7 @@ static rb_problem sparse(const rb_problem *plain) {
 
 /* The same for an operation that picks no element. */
 static rb_problem sparse_blank(const rb_problem *plain) {
-    rb_problem problem = rb_blank_problem(plain);
+    rb_problem problem = blank_for_probes(plain);
     /* One element settles `any` and `all`, and would hide the others. */
     for (size_t i = 0; i < (is_logical(plain) ? 1 : SPARSE_PLACES); i++) {
         uint64_t random = i;

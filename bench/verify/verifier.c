@@ -22,12 +22,12 @@ typedef struct progress {
     double seconds_per_element[RB_AXIS_SCAN + 1]; /* in this group, for each form */
 } progress;
 
-typedef struct walker {
+typedef struct battery_run {
     rb_verifier *verifier;
     const rb_axes *axes;
     rb_examiner examiner;
     progress *entries;
-} walker;
+} battery_run;
 
 bool rb_is_examined(const rb_verifier *verifier, size_t entry) {
     const rb_entry *known = &verifier->verification->axes->registry.items[entry];
@@ -66,7 +66,7 @@ static bool is_lowest(uint32_t set, unsigned member) {
  * they are for the narrowest type (and f32 on a GPU), with the first operator and argmax. A giant
  * scan has as many answers to work out, so only a whole array gets one. So do meanvar and count,
  * for their counters. */
-static bool takes_giant(const walker *self, const rb_verify_case *one, bool is_whole) {
+static bool takes_giant(const battery_run *self, const rb_verify_case *one, bool is_whole) {
     const rb_axes *axes = self->axes;
     const rb_strategy *strategy = &axes->registry.items[one->entry].strategy;
     const rb_op op = one->operation->op;
@@ -83,7 +83,7 @@ static bool takes_giant(const walker *self, const rb_verify_case *one, bool is_w
 
 /* The pairs share the inputs out, large ones more thinly, but each goes to at least about four.
  * Whoever takes a small share takes a part of a larger one, so that few inputs are staged. */
-static bool takes_share(const walker *self, const rb_verify_case *one) {
+static bool takes_share(const battery_run *self, const rb_verify_case *one) {
     const rb_axes *axes = self->axes;
     const double n = (double)rb_input_size(&one->input);
     const int64_t pairs = self->entries[one->entry].pairs;
@@ -98,7 +98,8 @@ static bool takes_share(const walker *self, const rb_verify_case *one) {
     return one->input.is_essential || ldexp((double)random, -64) * period < 1;
 }
 
-static bool takes_input(const walker *self, const rb_verify_case *one, const rb_problem *problem) {
+static bool takes_input(const battery_run *self, const rb_verify_case *one,
+                        const rb_problem *problem) {
     const rb_verifier *verifier = self->verifier;
     const rb_entry *entry = &self->axes->registry.items[one->entry];
     if (!rb_is_under_way(verifier, one->entry) ||
@@ -115,7 +116,7 @@ static bool takes_input(const walker *self, const rb_verify_case *one, const rb_
            (rb_is_giant(&one->input) ? takes_giant(self, one, is_whole) : takes_share(self, one));
 }
 
-static void send_tally(const walker *self, size_t entry, const rb_failure *failure) {
+static void send_tally(const battery_run *self, size_t entry, const rb_failure *failure) {
     _Static_assert(sizeof(rb_verify_news) <= RB_MAX_MESSAGE, "it is sent whole");
     rb_verify_news news = {.entry = entry, .tally = self->verifier->tallies[entry]};
     rb_worker_send(&news, sizeof news);
@@ -125,7 +126,7 @@ static void send_tally(const walker *self, size_t entry, const rb_failure *failu
     }
 }
 
-static void examine_launch(walker *self, rb_verify_case one, const rb_problem *plain) {
+static void examine_launch(battery_run *self, rb_verify_case one, const rb_problem *plain) {
     rb_tally *tally = &self->verifier->tallies[one.entry];
     if (tally->stopped || tally->failed_group == one.group + 1) {
         return;
@@ -164,7 +165,7 @@ static void examine_launch(walker *self, rb_verify_case one, const rb_problem *p
     }
 }
 
-static void examine_entry(walker *self, rb_verify_case one, const rb_problem *plain) {
+static void examine_entry(battery_run *self, rb_verify_case one, const rb_problem *plain) {
     const rb_axis_texts *given = &self->axes->given;
     const uint32_t flags = self->axes->registry.items[one.entry].strategy.flags;
     rb_launch *launch = &one.input.launch;
@@ -181,7 +182,8 @@ static void examine_entry(walker *self, rb_verify_case one, const rb_problem *pl
 }
 
 /* Counts an input that the entry takes, but that is too large or would take too long. */
-static bool can_afford(const walker *self, const rb_verify_case *one, const rb_problem *plain) {
+static bool can_afford(const battery_run *self, const rb_verify_case *one,
+                       const rb_problem *plain) {
     rb_tally *tally = &self->verifier->tallies[one->entry];
     const double expected_s =
         self->entries[one->entry].seconds_per_element[plain->shape.form] * (double)plain->shape.n;
@@ -197,9 +199,8 @@ static bool can_afford(const walker *self, const rb_verify_case *one, const rb_p
     return false;
 }
 
-static void walk_input(walker *self, rb_verify_case one) {
-    const bool quick =
-        self->verifier->verification->quick;
+static void walk_input(battery_run *self, rb_verify_case one) {
+    const bool quick = self->verifier->verification->quick;
     const rb_segment *segment = &one.input.segment;
     if (!rb_shape_is_for(&one.input.shape, one.operation, one.type)) {
         return;
@@ -236,7 +237,7 @@ static void walk_input(walker *self, rb_verify_case one) {
 void rb_work_battery(rb_verifier *verifier) {
     const rb_axes *axes = verifier->verification->axes;
     const size_t entries = axes->registry.count;
-    walker self = {verifier, axes, .entries = rb_allocate(entries, sizeof(progress))};
+    battery_run self = {verifier, axes, .entries = rb_allocate(entries, sizeof(progress))};
     rb_examiner_open(&self.examiner, verifier->verification);
     for (size_t i = 0; i < entries * verifier->groups.count; i++) {
         const rb_verify_group *group = &verifier->groups.items[i / entries];

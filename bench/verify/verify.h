@@ -1,19 +1,7 @@
 /* The correctness battery. */
 #pragma once
 
-#include "cases/axes.h"
-
-#include <stdio.h>
-
-typedef struct rb_verification {
-    const rb_axes *axes;
-    rb_numbers patterns; /* none means all */
-    const char *data;    /* those as they were typed, or NULL */
-    bool quick;          /* fewer large inputs, and none past 2^31 elements */
-    bool plugins_only;
-    bool bare; /* see rb_stage */
-    FILE *report;
-} rb_verification;
+#include "verify/verification.h"
 
 typedef struct rb_verify_totals {
     size_t passed, failed; /* strategies; one that declined everything is neither */

@@ -12,8 +12,6 @@ LIBRARY = ROOT / "lib"
 LIBRARY_LAYERS = ["operators", "thread", "warp", "block", "device"]
 PUBLIC = [BENCH / "include", LIBRARY, ROOT / "strategies/include"]
 SOURCES = {".c", ".h", ".cu", ".cuh"}
-# Folders whose modules still include each other in circles. Add none.
-WITH_CIRCLES = {"cases", "check", "registry", "run", "verify"}
 CUDA_HEADER = re.compile(r"cuda|cub/|cublas|thrust/|nvtx|cooperative_groups|.*\.cuh$")
 
 
@@ -83,9 +81,8 @@ class Includes(unittest.TestCase):
         graph = {}
         for path in sources(BENCH):
             module = path.relative_to(BENCH).with_suffix("")
-            if str(module.parent) not in WITH_CIRCLES:
-                used = {name.rpartition(".")[0] for name in includes(path, '"')}
-                graph.setdefault(str(module), set()).update(used - {str(module)})
+            used = {name.rpartition(".")[0] for name in includes(path, '"')}
+            graph.setdefault(str(module), set()).update(used - {str(module)})
         order = list(graphlib.TopologicalSorter(graph).static_order())
         self.assertLess(order.index("table/read/table"), order.index("cli/analysis/best"))
 

@@ -190,7 +190,7 @@ TEST(every_part_of_a_reversed_or_broadcast_view_is_edited_and_checked) {
     for (rb_order order = RB_REVERSED; order <= RB_BROADCAST; order++) {
         rb_tensor tensor = rb_laid_out(rb_dense_tensor(2, (int64_t[]){SIDE, SIDE}, false), order);
         tensor.axes = RB_BIT(1);
-        rb_problem problem = {.recipe.type = RB_I8};
+        rb_problem problem = {.operation = &rb_operation_sum, .recipe.type = RB_I8};
         rb_problem_reshape(&problem, rb_tensor_geometry(&tensor, false));
         rb_plan_proof_edits(&edits, &problem, 1);
         uint32_t of_input = 0;

@@ -86,12 +86,12 @@ struct Arrangement {
             return kept < cut.inner_outputs ? kept : kept * cut.slices();
         }
         if (axis == cut.walk) {
-            return cut.walkers == 1 ? warp_size
-                                    : cut.inner_outputs * (lines > 1 ? cut.line_takers : 1);
+            return cut.slices_along == 1 ? warp_size
+                                         : cut.inner_outputs * (lines > 1 ? cut.slices_across : 1);
         }
-        return cut.line_takers == 1
+        return cut.slices_across == 1
                    ? warp_size
-                   : cut.inner_outputs * lines * (cut.walk < axis ? cut.walkers : 1);
+                   : cut.inner_outputs * lines * (cut.walk < axis ? cut.slices_along : 1);
     }
 
     // The most words that one bank must give a warp, if groups of its lanes are `step` bytes apart

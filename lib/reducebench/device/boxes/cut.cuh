@@ -25,7 +25,7 @@ struct Cut {
     int walk = -1;              // the axis of the lines
     int64_t outputs = 1, lines = 1, line_length = 1; // in a box
     int64_t inner_outputs = 1;                       // those inside the innermost reduced axis
-    int64_t walkers = 1, line_takers = 1;
+    int64_t slices_along = 1, slices_across = 1;
 
     // Aims at a box of `elements`, with runs of `run` elements, for up to `threads`.
     Cut(const MemoryOrder &axes, Work of_operator, int64_t elements, int64_t run, int block)
@@ -57,7 +57,7 @@ struct Cut {
     bool is_short() const {
         return order.length > 1 && order.length <= longest_batch && boxes(true) == 1;
     }
-    int64_t slices() const { return walkers * line_takers; }
+    int64_t slices() const { return slices_along * slices_across; }
 
     // The same box, for an input that does not start on a vector.
     Cut misaligned() const {
@@ -84,9 +84,9 @@ struct Cut {
         }
         lines = loads / line_length;
         const int64_t spare = is_short() ? 1 : std::max<int64_t>(1, threads / outputs);
-        line_takers = divide_up(lines, divide_up(lines, spare));
+        slices_across = divide_up(lines, divide_up(lines, spare));
         const int64_t longest = std::max<int64_t>(1, line_length * width / shortest_line);
-        walkers = std::min({spare / line_takers, longest, line_length});
+        slices_along = std::min({spare / slices_across, longest, line_length});
     }
 
     int vector_width() const {

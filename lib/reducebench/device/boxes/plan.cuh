@@ -62,13 +62,13 @@ struct Plan {
 
     // Threads count through `inner_outputs` results, then the slices, then the other results.
     Count inner_outputs, slices;
-    Count walkers;      // slices that take turns along one line
-    Count line_takers;  // slices that take lines in turn
-    bool walkers_first; // or else a result's neighbouring slices take different lines
-    int team_log;       // of the lanes that join a result's slices
-    Offsets walk;       // from one element of a line to the next: bytes, and indices
-    Offsets stride;     // the same, from one of a walker's to its next
-    int box_outputs[2]; // each of these is for a whole box, and for the last along the cut
+    Count slices_along;      // slices that take turns along one line
+    Count slices_across;     // slices that take lines in turn
+    bool splits_lines_first; // or else a result's neighbouring slices take different lines
+    int team_log;            // of the lanes that join a result's slices
+    Offsets walk;            // from one element of a line to the next: bytes, and indices
+    Offsets stride;          // the same, from one of a slice's to its next
+    int box_outputs[2];      // each of these is for a whole box, and for the last along the cut
     int box_lines[2];
     int line_length[2];
 

@@ -15,7 +15,7 @@ inline void place_axes(Plan &plan, const Cut &cut, const Arrangement &shared) {
         const Offsets in_box = {shared.pitch[k] * unit, axis.place * unit};
         if (k == cut.walk) {
             plan.walk = in_box;
-            plan.stride = {in_box.first * cut.walkers, in_box.second * cut.walkers};
+            plan.stride = {in_box.first * cut.slices_along, in_box.second * cut.slices_along};
         } else {
             (axis.reduced ? plan.lines : plan.results).add_outer_axis(cut.loads_along(k), in_box);
         }
@@ -42,11 +42,11 @@ inline void share_box(Plan &plan, const Cut &cut) {
     plan.by_vectors = cut.width > 1;
     plan.inner_outputs = Count(cut.inner_outputs);
     plan.slices = Count(cut.slices());
-    plan.walkers = Count(cut.walkers);
-    plan.line_takers = Count(cut.line_takers);
-    plan.walkers_first = true;
+    plan.slices_along = Count(cut.slices_along);
+    plan.slices_across = Count(cut.slices_across);
+    plan.splits_lines_first = true;
     for (int k = 0; k < cut.walk; k++) {
-        plan.walkers_first &= !cut.order.axes[k].reduced || cut.loads_along(k) == 1;
+        plan.splits_lines_first &= !cut.order.axes[k].reduced || cut.loads_along(k) == 1;
     }
     // A lane adds a few slices itself, which leaves most warps out of the shuffles.
     while (1 << plan.team_log < warp_size && 8 << plan.team_log <= cut.slices()) {

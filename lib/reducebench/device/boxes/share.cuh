@@ -105,10 +105,10 @@ struct Share {
         output = threadIdx.x - (rest - outer) * plan.inner_outputs.value;
         of_output = plan.results[output];
         slice = rest - outer * plan.slices.value;
-        first_line =
-            plan.walkers_first ? plan.walkers.quotient(slice) : plan.line_takers.remainder(slice);
-        first_element =
-            plan.walkers_first ? plan.walkers.remainder(slice) : plan.line_takers.quotient(slice);
+        first_line = plan.splits_lines_first ? plan.slices_along.quotient(slice)
+                                             : plan.slices_across.remainder(slice);
+        first_element = plan.splits_lines_first ? plan.slices_along.remainder(slice)
+                                                : plan.slices_across.quotient(slice);
         of_first_line = start_of(plan, first_line);
     }
 
@@ -117,8 +117,8 @@ struct Share {
     __device__ __forceinline__ typename Op::State fold(const Plan &plan, const Step &step,
                                                        typename Op::State state,
                                                        const unsigned char *elements) const {
-        const auto count = static_cast<int>(
-            plan.walkers.quotient(step.line_length + plan.walkers.value - 1 - first_element));
+        const auto count = static_cast<int>(plan.slices_along.quotient(
+            step.line_length + plan.slices_along.value - 1 - first_element));
         const auto stride = static_cast<int>(plan.stride.first);
         Offsets of_line = of_first_line;
 #pragma unroll 1
@@ -131,7 +131,7 @@ struct Share {
             } else if constexpr (takes_vectors<Op>) {
                 state = fold_vectors<Op>(state, at, count, stride, index, plan.stride.second);
             }
-            line += plan.line_takers.value;
+            line += plan.slices_across.value;
             if (line >= step.lines) {
                 break;
             }

@@ -1,4 +1,4 @@
-#include "cases/axes.h"
+#include "cases/resolve.h"
 
 #include "cases/shape_options.h"
 #include "model/names.h"
@@ -145,10 +145,6 @@ static void require_use_of_cccl(const rb_axes *axes) {
 
 static const char *either(const char *given, const char *fallback) {
     return given ? given : fallback;
-}
-
-bool rb_shapes_are_given(const rb_axis_texts *given) {
-    return given->sizes || given->shapes || given->cases || given->input;
 }
 
 rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults) {
