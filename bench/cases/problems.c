@@ -54,20 +54,16 @@ bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation
     return !rb_gives_each_element(operation) || rb_axes_are_neighbours(shape->tensor.axes);
 }
 
-static int inputs_of(const rb_operation *operation) {
-    return rb_operand_count(operation->inputs, RB_MOST_INPUTS);
-}
-
 uint32_t rb_axes_in_file(const rb_axes *axes, const rb_operation *operation,
                          const rb_tensor *tensor) {
-    return tensor->axes << (inputs_of(operation) > 1 && tensor->rank < axes->file->tensor.rank);
+    return tensor->axes << (rb_inputs_of(operation) > 1 && tensor->rank < axes->file->tensor.rank);
 }
 
 /* An element of several fields takes up the last axis of a file that keeps its shape, and two
  * inputs take up the first. */
 static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operation, rb_type type,
                                 uint32_t reduced) {
-    const int inputs = inputs_of(operation);
+    const int inputs = rb_inputs_of(operation);
     const int64_t fields = operation->user ? operation->user->element.fields : inputs;
     if (axes->file->type != type || axes->file->count % fields != 0) {
         rb_fail(RB_EXIT_USAGE,

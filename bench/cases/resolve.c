@@ -43,7 +43,8 @@ static void parse_operations(rb_axes *axes, const char *fallback) {
     for (size_t i = 0; i < (every ? count : asked.count); i++) {
         const rb_operation *operation = &known.items[every ? i : (size_t)asked.items[i]];
         /* A file is two inputs only for an operator that is named. */
-        if (!every || !axes->file || operation->user || !operation->inputs[1].name) {
+        if (!every || !axes->file || operation->user || rb_inputs_of(operation) == 1) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): some are always known */
             RB_APPEND(&axes->operations, *operation);
         }
     }

@@ -25,7 +25,7 @@ RB_EXPORT const char *rb_hosted_operation_name(int number) {
 }
 
 RB_EXPORT int rb_hosted_input_count(int number) {
-    return rb_operand_count(rb_operations[number]->inputs, RB_MOST_INPUTS);
+    return rb_inputs_of(rb_operations[number]);
 }
 
 RB_EXPORT rb_span rb_hosted_output_span(int number) {

@@ -140,9 +140,9 @@ static inline bool rb_gives_each_element(const rb_operation *operation) {
     return operation->outputs[0].span != RB_EACH_ROW;
 }
 
-static inline int rb_operand_count(const rb_operand *operands, int most) {
-    int count = 0;
-    while (count < most && operands[count].name) {
+static inline int32_t rb_inputs_of(const rb_operation *operation) {
+    int32_t count = 1;
+    while (count < RB_MOST_INPUTS && operation->inputs[count].name) {
         count++;
     }
     return count;

@@ -43,7 +43,7 @@ typedef struct rb_problem {
 
 /* Each of two inputs gives one field of every element. */
 static inline int32_t rb_input_count(const rb_problem *problem) {
-    return rb_operand_count(problem->operation->inputs, RB_MOST_INPUTS);
+    return rb_inputs_of(problem->operation);
 }
 
 /* What its results are worked out in, though they may be stored in a narrower type. */

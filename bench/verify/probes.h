@@ -11,8 +11,8 @@ typedef struct rb_evidence {
      * blank, and is lost if the row gives the blank's answer. */
     bool fails_needles, loses_elements;
     bool loses_first, loses_last; /* of a lone row */
-    bool takes_other_elements; /* as many as it should, since a sum of ones is right */
-    bool loses_bits;           /* needles are right, but not those that need every bit */
+    bool takes_other_elements;    /* as many as it should, since a sum of ones is right */
+    bool loses_bits;              /* needles are right, but not those that need every bit */
 } rb_evidence;
 
 /* Leaves another input staged. */

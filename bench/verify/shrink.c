@@ -69,6 +69,7 @@ static void shrink_shape(rb_examiner *examiner, rb_verify_case *one) {
         return;
     }
     for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a rank is not negative */
         if (tensor->extents[axis] == 1 && tensor->axes != RB_BIT(axis)) {
             adopt(examiner, one, without_axis(one->input, axis));
         }

@@ -239,8 +239,8 @@ static bool draw(int64_t number) {
 }
 
 int main(int argc, char **argv) {
-    uint64_t random = rb_random_at(argc > 1 ? strtoull(argv[1], NULL, 10) : 0,
-                                   (TYPE * RB_OP_END + OP) * 2 + SCANS);
+    uint64_t random =
+        rb_random_at(argc > 1 ? strtoull(argv[1], NULL, 10) : 0, (TYPE * 64 + OP) * 2 + SCANS);
     /* Two right kernels: one in an order that goes round, and one in the last order. */
     print_member((TYPE + OP + SCANS) % (ORDERS - 1), NULL);
     print_member(ORDERS - 1 + (TAKES_GIANTS ? 100 * (int64_t)GIANT : 0), NULL);

@@ -40,9 +40,11 @@ class Abi2(ShellTest):
     def test_no_constant_or_field_has_moved(self):
         header = self.call(CC, "-E", "-P", "-I", ABI_2, ABI_2 / "reducebench/strategy.h")
         names = re.findall(r"RB_\w+", "".join(re.findall(r"enum \w* ?\{([^}]*)", header)))
-        # Those that count a table's rows grow with it.
+        # Those that count or gather a table's rows grow with it.
         facts = [
-            name for name in names if not re.search(r"_(KIND|VARIANT)_|\w{4}_(COUNT|END)$", name)
+            name
+            for name in names
+            if not re.search(r"_(KIND|VARIANT|EVERY)_|\w{4}_(COUNT|END)$", name)
         ]
         facts += ["RB_ALL_TYPES", "RB_ALL_OPS"]
         for name, body in re.findall(r"struct (rb_\w+) \{([^}]*)", header):

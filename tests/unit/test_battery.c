@@ -116,7 +116,7 @@ TEST(a_needle_visits_every_place_in_a_row) {
         for (int64_t turn = 0; turn < rb_place_count(lengths[i]); turn++) {
             const int64_t place = rb_place_in_row(lengths[i], turn);
             assert_true(place >= 0 && place < lengths[i]);
-            is_visited[place] = true;
+            is_visited[(uint64_t)place % RB_COUNT(is_visited)] = true;
         }
         assert_null(memchr(is_visited, false, (size_t)lengths[i]));
     }
