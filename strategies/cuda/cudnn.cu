@@ -70,7 +70,8 @@ const char *differs_on(const rb_case *what) {
     if (std::max(what->n, *std::max_element(strides, strides + RB_MAX_RANK)) > INT32_MAX) {
         return "its extents and strides are ints";
     }
-    if (std::any_of(strides, strides + what->tensor->rank, [](int64_t s) { return s <= 0; })) {
+    const int rank = std::clamp<int>(what->tensor->rank, 0, RB_MAX_RANK);
+    if (std::any_of(strides, strides + rank, [](int64_t s) { return s <= 0; })) {
         return "its strides must be positive";
     }
     if (what->n <= what->rows) {
