@@ -117,13 +117,13 @@ static void add_blocks(builder *self) {
     }
 }
 
-/* A first call on a shape may take a path of its own, so each kind of value has shapes that nothing
+/* A first call on a shape may take a path of its own, so each pattern has shapes that nothing
  * else uses. */
 static void add_first_calls(builder *self) {
     for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
         const int64_t n = 601 + 2 * pattern;
         rb_verify_input input = {.shape.tensor = rb_flat_tensor(n), .pattern = pattern};
-        for (int axis = 0; axis <= 2 && rb_pattern_leads_its_kind(pattern); axis++) {
+        for (int axis = 0; axis <= 2; axis++) {
             add(self, input, 0);
             input.shape.tensor = rb_dense_tensor(2, (int64_t[]){axis ? 7 : n, axis ? n : 5}, false);
             input.shape.tensor.axes = RB_BIT(axis);
