@@ -304,12 +304,9 @@ static rb_problem sparse_blank(const rb_problem *plain) {
     return problem;
 }
 
-rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *storage,
+static rb_problem generated(int pattern, const rb_problem *problem, rb_array *storage,
                             int64_t pass) {
     rb_problem made = *problem;
-    if (made.file) {
-        return made;
-    }
     switch (pattern) {
     case RB_PATTERN_PROOF: return proof_of(made, false, pass);
     case RB_PATTERN_SIGNED_PROOF: return proof_of(made, true, pass);
@@ -339,6 +336,19 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *st
         }
         return made;
     }
+}
+
+rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *storage,
+                            int64_t pass) {
+    if (problem->file) {
+        return *problem;
+    }
+    rb_problem made = generated(pattern, problem, storage, pass);
+    /* A broadcast raises one factor to a power, which rounds. */
+    if (made.operation->outputs[0].bound.may_leave_range && rb_shape_is_broadcast(&made.shape)) {
+        made.is_proof = false;
+    }
+    return made;
 }
 
 static bool is_infinity(value which) {

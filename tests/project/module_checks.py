@@ -31,7 +31,7 @@ def test_rows_have_the_types_of_their_columns(tmp_path):
 
 def test_a_tuple_of_strides_is_one_layout():
     for order, strides in ((8, 1), {"8 1"}), (["F", (-5, 1)], {"1 4", "-5 1"}):
-        rows = reducebench.run(shapes=(4, 5), axes=0, order=order, **BRIEF)
+        rows = reducebench.run(plain_sum, shapes=(4, 5), axes=0, order=order, **BRIEF)
         assert {row["strides"] for row in rows} == strides
 
 
