@@ -189,7 +189,7 @@ def run_jobs(waiting, arguments, folder):
 def run_all(jobs, arguments):
     start = time.monotonic()
     counts = Counter()
-    logs = []
+    logs, unpassed = [], []
     with tempfile.TemporaryDirectory() as folder:
         for name, outcome, seconds, text in run_jobs(jobs, arguments, Path(folder)):
             if name is None:
@@ -200,9 +200,13 @@ def run_all(jobs, arguments):
             minutes, rest = divmod(int(time.monotonic() - start), 60)
             line = f"{minutes}:{rest:02} {outcome:7} {seconds:5.1f} s  {name}  {text}"
             print(line.rstrip(), flush=True)
+            if outcome not in ("passed", "skipped"):
+                unpassed.append(f"{outcome}: {name}")
+    for line in unpassed:  # again, for whoever sees only the end of the log
+        print(line)
     summary = ", ".join(f"{count} {outcome}" for outcome, count in sorted(counts.items()))
     print(f"{summary}, in {time.monotonic() - start:.0f} s")
-    return 1 if logs or counts.keys() - {"passed", "skipped"} else 0
+    return 1 if logs or unpassed else 0
 
 
 def main():
