@@ -31,7 +31,10 @@ def framework(name):
 
 def setUpModule():
     """Side by side, which is quicker than one at each first use."""
-    for names, types in ("all", "f32,bool"), ("sum,asum,sumsq,dot,cumsum,absmax", "i32,u32,u8"):
+    for names, types in (
+        ("all", "f32,bool"),
+        ("sum,asum,sumsq,prod,dot,cumsum,absmax", "i32,u32,u8"),
+    ):
         command = [PROGRAM, "compile", f"--ops={names}", f"--types={types}"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
@@ -138,6 +141,8 @@ class PyTorch(WithPyTorch):
                         self.assert_same(ops.dot(x, x, axis), (w * w).sum(axis))
                         totals = w.flatten().cumsum(0) if axis is None else w.cumsum(axis)
                         self.assert_same(ops.cumsum(x, axis), totals)
+            odd = wide | 1  # or a long product would wrap to 0
+            self.assert_same(ops.prod(odd.to(dtype), 1), odd.prod(1))
             due = wide.abs().amax(1)
             self.assert_same(ops.absmax(narrow, 1), due if dtype.is_signed else due.to(dtype))
 

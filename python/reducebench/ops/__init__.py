@@ -59,6 +59,7 @@ def _reduction(op: str, gives: str) -> Any:
 sum: _OneResult = _reduction("sum", "The sum")
 asum: _OneResult = _reduction("asum", "The sum of absolute values")
 sumsq: _OneResult = _reduction("sumsq", "The sum of squares")
+prod: _OneResult = _reduction("prod", "The product")
 min: _OneResult = _reduction("min", "The smallest element")
 max: _OneResult = _reduction("max", "The largest element")
 argmin: _OneResult = _reduction("argmin", "The index of the first smallest element")

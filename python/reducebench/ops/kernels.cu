@@ -35,6 +35,12 @@ struct WideDot : rb::Dot<Wide> {
     using SecondInput = T;
 };
 
+template <class T>
+struct WideProd : rb::Prod<Wide> {
+    using Unindexed = WideProd;
+    using Input = T;
+};
+
 template <class Op>
 struct Widening {
     using Wider = Op;
@@ -46,6 +52,10 @@ struct Widening<rb::Addition<T, Kind>> {
 template <class T>
 struct Widening<rb::Dot<T>> {
     using Wider = WideDot<T>;
+};
+template <class T>
+struct Widening<rb::Prod<T>> {
+    using Wider = WideProd<T>;
 };
 
 template <class Op>
