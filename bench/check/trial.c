@@ -95,8 +95,9 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
         !(strategy->flags & (RB_KEEPS_ORDER | RB_YARDSTICK))) {
         return "the operator is not commutative, and this strategy reorders elements";
     }
-    if (rb_ruled_out(strategy, shape)) {
-        return rb_ruled_out(strategy, shape);
+    const char *ruled_out = rb_ruled_out(strategy, shape);
+    if (ruled_out) {
+        return ruled_out;
     }
     const rb_shape form = rb_form_among(shape, strategy->shapes);
     trial->what = (rb_case){
