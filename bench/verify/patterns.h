@@ -1,7 +1,7 @@
 /* The values of the battery. Each pattern has a name for `verify --data`. */
 #pragma once
 
-#include "model/problem.h"
+#include "verify/specials.h"
 
 /* The first patterns are the kinds of generated data, in their own order. */
 enum {
@@ -14,7 +14,7 @@ enum {
     RB_PATTERN_SPARSE,      /* its reference costs nothing at any size */
     RB_PATTERN_CHANGING,    /* new data for each call, which shows up stale state */
     RB_FIRST_SPECIAL_PATTERN,
-    RB_PATTERN_COUNT = RB_FIRST_SPECIAL_PATTERN + 34
+    RB_PATTERN_COUNT = RB_FIRST_SPECIAL_PATTERN + RB_SPECIAL_COUNT
 };
 
 const char *rb_pattern_name(int pattern);
