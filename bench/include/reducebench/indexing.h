@@ -105,4 +105,29 @@ RB_LOOKUP int64_t rb_first_result_of_row(const rb_indexing *where, int64_t row) 
     return rb_elements_before(where, row - column) + column;
 }
 
+/* An RB_KEYED tensor as [outer][positions][width], whose results are [outer][bins][width]. */
+typedef struct rb_keyed_layout {
+    int64_t outer, positions, width;
+    int is_dense; /* the input is in C order, with no gaps */
+} rb_keyed_layout;
+
+RB_LOOKUP rb_keyed_layout rb_keyed_layout_of(const rb_case *what) {
+    const rb_tensor *tensor = what->tensor;
+    rb_keyed_layout layout = {1, 1, 1, 1};
+    int64_t stride = 1;
+    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        const int64_t extent = tensor->extents[axis];
+        if (tensor->axes == RB_BIT(axis)) {
+            layout.positions = extent;
+        } else if (tensor->axes < RB_BIT(axis)) {
+            layout.width *= extent;
+        } else {
+            layout.outer *= extent;
+        }
+        layout.is_dense &= extent == 1 || tensor->strides[axis] == stride || what->n == 0;
+        stride *= extent;
+    }
+    return layout;
+}
+
 #endif

@@ -27,7 +27,8 @@ typedef enum rb_shape {
     RB_ROW_SCAN,    /* a scan of each row of RB_ROWS */
     RB_RAGGED_SCAN, /* a scan of each row of RB_RAGGED */
     RB_AXES,        /* any other reduction of `tensor` */
-    RB_AXIS_SCAN    /* any other scan of `tensor` */
+    RB_AXIS_SCAN,   /* any other scan of `tensor` */
+    RB_KEYED        /* a result for each bin, in place of the one reduced axis of `tensor` */
 } rb_shape;
 
 #define RB_ALL_ROWS (RB_BIT(RB_ROWS) | RB_BIT(RB_RAGGED))
@@ -41,11 +42,13 @@ enum {
     RB_HOLDS_NAN = 1 << 1,
     RB_HOLDS_INFINITY = 1 << 2,
     RB_HOLDS_SUBNORMAL = 1 << 3,
-    RB_HOLDS_EMPTY_ROW = 1 << 4, /* also set when n is 0 */
+    RB_HOLDS_EMPTY_ROW = 1 << 4, /* or an empty bin; also set when n is 0 */
     /* A magnitude beyond 2^42 or 2^-42 (2^341 or 2^-341 in f64), near which a plain sum of squares
      * overflows or underflows. */
     RB_HOLDS_HUGE_OR_TINY = 1 << 5,
-    RB_HOLDS_ONLY_TINY = 1 << 6 /* floats, and each is zero or that tiny */
+    RB_HOLDS_ONLY_TINY = 1 << 6,   /* floats, and each is zero or that tiny */
+    RB_HOLDS_OUTSIDE_KEY = 1 << 7, /* below 0 or past the last bin; its elements are ignored */
+    RB_HOLDS_UNSORTED_KEYS = 1 << 8
 };
 
 enum {
@@ -96,6 +99,9 @@ typedef struct rb_case {
     const rb_tensor *given;     /* `tensor` as it was asked for */
     const char *operation;      /* its name, such as "sum" or "softmax" */
     rb_type output_types[2];
+    const char *attributes; /* all of the operation's, sorted by name: "bins=10 key=i32" */
+    int64_t bins;           /* RB_KEYED only, as is the next */
+    rb_type key_type;
 } rb_case;
 
 /* Arrives with `size` set, `launch` copied from the case and the rest zero. */
@@ -128,13 +134,16 @@ typedef struct rb_call {
     void *stream;               /* a cudaStream_t, or NULL on the CPU */
     uint32_t size;
     int32_t input_count, output_count;
-    const void *const *inputs; /* all of one type and shape */
+    const void *const *inputs; /* in the order that the operation lists them */
     void *const *outputs;      /* each has what->outputs values of what->output_types[k] */
     /* For a library that allocates its results: `run` may set one for each output, in place of
      * writing it. They keep what was last set, and their memory must last until the next call with
      * this `output`. Indices may come without their values. */
     rb_view *returned;
     int32_t is_captured; /* into a graph, so a failure only means that it can't be */
+    /* RB_KEYED only: the last input, with one key for each position along the reduced axis. A
+     * `histogram` has no other. */
+    const void *keys;
 } rb_call;
 
 /* What `open` knows: all that is the same for every case. */
@@ -176,7 +185,8 @@ typedef struct rb_strategy {
      * a call whether it takes the case. A reason declines it. */
     const char *(*accept)(const rb_call *call);
     /* Optional: operations that it takes besides those of `ops`, as in "cummax softmax". Their `op`
-     * is that of the fold along a row, and they have the shapes of scans. */
+     * is that of the fold along a row. Those two have the shapes of scans, and `histogram` is
+     * RB_KEYED, with RB_COUNT. */
     const char *operations;
 } rb_strategy;
 
