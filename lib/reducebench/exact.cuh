@@ -1,5 +1,5 @@
 // Correctly rounded sums. See docs/library.md.
 #pragma once
 
-#include <reducebench/device/exact.cuh>
-#include <reducebench/device/exact_axes.cuh>
+#include <reducebench/device/exact/axes.cuh>
+#include <reducebench/device/exact/kernel.cuh>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <reducebench/device/axes.cuh>
-#include <reducebench/device/pairs.cuh>
-#include <reducebench/device/ragged.cuh>
-#include <reducebench/device/reduce.cuh>
-#include <reducebench/device/rows.cuh>
-#include <reducebench/device/scan.cuh>
+#include <reducebench/device/ragged/kernel.cuh>
+#include <reducebench/device/rows/kernel.cuh>
+#include <reducebench/device/scan/scan.cuh>
+#include <reducebench/device/whole/pairs.cuh>
+#include <reducebench/device/whole/reduce.cuh>

@@ -2,7 +2,7 @@
 // it starts at the end, which a writer has left in L2. With STREAMING=1 the lines that it stores
 // are the first to be evicted, so the writer's stay.
 #include <reducebench/adapter/streaming.cuh>
-#include <reducebench/device/tiles.cuh>
+#include <reducebench/device/whole/tiles.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
 
@@ -16,7 +16,7 @@ constexpr int block = 256;
 template <int Copies>
 __global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose, uint8_t *output,
                      bool falling, bool streaming) {
-    rb::follow_stream();
+    rb::grid_dependency_sync();
     const int64_t i =
         int64_t{falling ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * block + threadIdx.x;
     const int64_t body = vectors * rb::vector_bytes;

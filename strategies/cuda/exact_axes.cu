@@ -1,6 +1,6 @@
 // Correctly rounded sums along any axes: rb::exact::reduce_axes.
 #include <reducebench/adapter/tensor.cuh>
-#include <reducebench/device/exact_axes.cuh>
+#include <reducebench/device/exact/axes.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {

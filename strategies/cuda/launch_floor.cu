@@ -5,7 +5,7 @@
 namespace {
 
 __global__ void do_nothing() {
-    rb::follow_stream();
+    rb::grid_dependency_sync();
 }
 
 const char *plan(const rb_case * /*what*/, rb_plan *plan) {

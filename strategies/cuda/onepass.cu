@@ -1,7 +1,7 @@
 // A whole array: rb::onepass::reduce_with, or reduce_pairs_with, on scratch that was zeroed once.
 #include <reducebench/adapter/scratch.cuh>
-#include <reducebench/device/pairs.cuh>
-#include <reducebench/device/reduce.cuh>
+#include <reducebench/device/whole/pairs.cuh>
+#include <reducebench/device/whole/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {

@@ -1,5 +1,5 @@
 // Rows between offsets: rb::onepass::reduce_ragged.
-#include <reducebench/device/ragged.cuh>
+#include <reducebench/device/ragged/kernel.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {

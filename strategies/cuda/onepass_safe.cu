@@ -1,7 +1,7 @@
 // The library's calls in CUB's style, which zero their scratch every time. Measured beside
 // `onepass`, this shows what that costs.
-#include <reducebench/device/reduce.cuh>
-#include <reducebench/device/scan.cuh>
+#include <reducebench/device/scan/scan.cuh>
+#include <reducebench/device/whole/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {

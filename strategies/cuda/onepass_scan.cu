@@ -2,7 +2,7 @@
 // zeroed once.
 #include <reducebench/adapter/scratch.cuh>
 #include <reducebench/adapter/tensor.cuh>
-#include <reducebench/device/scan.cuh>
+#include <reducebench/device/scan/scan.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {

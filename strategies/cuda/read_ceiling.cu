@@ -3,7 +3,7 @@
 // lines that it loads are the first to be evicted, so the writer's stay. With SHORT=1 a thread
 // has one load. With WAVES=1 it reads as `onepass` does a long array.
 #include <reducebench/adapter/streaming.cuh>
-#include <reducebench/device/reduce.cuh>
+#include <reducebench/device/whole/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
 
@@ -50,7 +50,7 @@ template <bool Brief, class... Fills>
 __global__ void __launch_bounds__(rb::max_block)
     read_all(rb::Tiles<uint8_t> tiles, unsigned *sink, Fills... fills) {
     tiles.prefetch();
-    rb::follow_stream();
+    rb::grid_dependency_sync();
     Checksum seen;
     if constexpr (Brief) {
         tiles.read_once(seen);
@@ -67,7 +67,7 @@ template <class... Fills>
 __global__ void __launch_bounds__(rb::max_block, 1)
     read_in_waves(rb::Tiles<uint8_t> tiles, unsigned *sink, Fills... fills) {
     tiles.prefetch<rb::Order::falling>();
-    rb::follow_stream();
+    rb::grid_dependency_sync();
     Checksum seen;
     tiles.read<rb::onepass::tuning.loads, rb::Order::falling>(seen);
     if (seen.bits == 1 && sink != nullptr) {
@@ -85,7 +85,7 @@ template <class... Fills>
 __global__ void __launch_bounds__(rb::max_block)
     read_tile(rb::Tiles<uint8_t> tiles, bool falling, bool streaming, unsigned *sink,
               Fills... fills) {
-    rb::follow_stream();
+    rb::grid_dependency_sync();
     const int64_t first = int64_t{falling ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * tiles.tile;
     const auto left = static_cast<int>(min(tiles.vectors - first, int64_t{tiles.tile}));
     const uint4 *from = reinterpret_cast<const uint4 *>(tiles.body) + first;

@@ -142,7 +142,7 @@ void element_type(Stored common, Stored larger, rb::Total<T> sum) {
 
 // Lets the next kernel start before anything is written, which is the worst that it can meet.
 __global__ void fill(float *to, int64_t n, float value) {
-    rb::follow_stream();
+    rb::grid_dependency_sync();
     for (int64_t i = rb::thread_in_grid(); i < n; i += rb::threads_in_grid()) {
         to[i] = value;
     }

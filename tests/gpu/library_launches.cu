@@ -6,7 +6,7 @@
 // Not in an unnamed namespace, so that what is remembered about it could be shared by libraries.
 __global__ void pass_through_shared(int *output, int last) {
     extern __shared__ int words[];
-    rb::follow_stream();
+    rb::grid_dependency_sync();
     static_cast<volatile int *>(words)[last] = last;
     *output = words[last];
 }

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
-#include <reducebench/device/scan.cuh>
+#include <reducebench/device/scan/scan.cuh>
 
 namespace {
 

@@ -13,7 +13,7 @@ constexpr unsigned ops = RB_BIT(RB_SUM) | RB_BIT(RB_ARGMAX);
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block)
     reduce_and_linger(rb::Tiles<typename Op::Input> tiles, rb::Job<Op> job, float extra) {
-    rb::follow_stream();
+    rb::grid_dependency_sync();
     const long long start = clock64();
     rb::GridReduction<Op> grid(job.scratch);
     rb::Running<Op> running;

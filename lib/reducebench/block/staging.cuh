@@ -10,7 +10,7 @@
 namespace rb {
 
 // A tile keeps its offset within a cache line, so it needs this many bytes beyond its own.
-constexpr int tile_slack = 128;
+constexpr int tile_padding = 128;
 
 // Every GPU can give a block 64 KiB. The rest is left for a kernel's own variables.
 constexpr size_t max_tile_bytes = 60 * 1024;
@@ -18,7 +18,7 @@ constexpr const char *tile_too_large = "the tile does not fit in shared memory";
 
 // The block's dynamic shared memory.
 __device__ __forceinline__ unsigned char *tile_memory() {
-    extern __shared__ __align__(tile_slack) unsigned char dynamic_shared[];
+    extern __shared__ __align__(tile_padding) unsigned char dynamic_shared[];
     return dynamic_shared;
 }
 
@@ -33,13 +33,13 @@ __device__ __forceinline__ void prefetch_elements(const T *elements, int count) 
     }
 }
 
-// Starts the copy of `count` elements and returns where they will be after await_tiles().
+// Starts the copy of `count` elements and returns where they will be after wait_for_tiles().
 // `memory` is 16-byte aligned, and the block is a whole number of warps.
 template <class T>
-__device__ __forceinline__ T *request_tile(unsigned char *memory, const T *source, int count) {
+__device__ __forceinline__ T *copy_tile_async(unsigned char *memory, const T *source, int count) {
     constexpr int wide = 16;
     const int thread = static_cast<int>(threadIdx.x);
-    const int begin = static_cast<int>(reinterpret_cast<uintptr_t>(source) % tile_slack);
+    const int begin = static_cast<int>(reinterpret_cast<uintptr_t>(source) % tile_padding);
     const int end = begin + count * static_cast<int>(sizeof(T));
     const int wide_begin = min(end, (begin + wide - 1) & -wide);
     const int wide_end = max(wide_begin, end & -wide);
@@ -64,7 +64,7 @@ __device__ __forceinline__ T *request_tile(unsigned char *memory, const T *sourc
     return reinterpret_cast<T *>(memory + begin);
 }
 
-__device__ __forceinline__ void await_tiles() {
+__device__ __forceinline__ void wait_for_tiles() {
     __pipeline_commit();
     __pipeline_wait_prior(0);
     __syncthreads();

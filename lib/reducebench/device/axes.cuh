@@ -2,9 +2,9 @@
 // must be associative and commutative. See docs/library.md.
 #pragma once
 
-#include <reducebench/device/reduce.cuh>
-#include <reducebench/device/rows.cuh>
+#include <reducebench/device/rows/kernel.cuh>
 #include <reducebench/device/strided.cuh>
+#include <reducebench/device/whole/reduce.cuh>
 
 namespace rb::onepass {
 

@@ -1,5 +1,5 @@
 // Launches that overlap the end of the stream's previous kernel (programmatic dependent launch).
-// A kernel launched so must call follow_stream() before it touches global memory.
+// A kernel launched so must call grid_dependency_sync() before it touches global memory.
 #pragma once
 
 #include <atomic>
@@ -10,7 +10,7 @@ namespace rb {
 
 // Waits until all earlier work in the stream is finished and visible, then lets the next kernel
 // take its place on the GPU, where it waits in the same way.
-__device__ __forceinline__ void follow_stream() {
+__device__ __forceinline__ void grid_dependency_sync() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
     asm volatile("griddepcontrol.launch_dependents;");
@@ -22,7 +22,7 @@ __device__ __forceinline__ void follow_stream() {
 struct alignas(8) Gpu {
     int16_t processors;
     int16_t architecture; // that the kernel was compiled for, which may be older than the device
-    unsigned shared_room; // bytes that a block can have beyond the kernel's static arrays
+    unsigned max_shared_bytes; // bytes that a block can have beyond the kernel's static arrays
 
     bool overlaps_launches() const { return architecture >= 90; }
 };
@@ -75,7 +75,7 @@ cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStre
     if (shared_bytes > 40 << 10) {
         if (const cudaError_t error =
                 cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                     static_cast<int>(gpu.shared_room))) {
+                                     static_cast<int>(gpu.max_shared_bytes))) {
             return error;
         }
     }
@@ -94,7 +94,7 @@ cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStre
 
 // An ordinary launch, whose kernel starts when the previous one has ended.
 template <auto Kernel, class... Arguments>
-cudaError_t launch_in_turn(int grid, int block, cudaStream_t stream, Arguments... arguments) {
+cudaError_t launch_serialized(int grid, int block, cudaStream_t stream, Arguments... arguments) {
     cudaLaunchConfig_t config{};
     config.gridDim = dim3(grid);
     config.blockDim = dim3(block);

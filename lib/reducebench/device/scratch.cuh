@@ -36,7 +36,7 @@ class Zeroed {
     }
 
     template <class Launch>
-    cudaError_t lend(size_t needed, cudaStream_t /*stream*/, Launch launch) const {
+    cudaError_t with_zeros(size_t needed, cudaStream_t /*stream*/, Launch launch) const {
         return start == nullptr || size < needed ? cudaErrorInvalidValue : launch(start);
     }
 
@@ -53,7 +53,7 @@ namespace detail {
 
 template <class Word>
 __global__ void write_zeros(Word *words, int64_t count) {
-    follow_stream();
+    grid_dependency_sync();
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
         words[i] = 0;
     }
@@ -66,7 +66,7 @@ struct Unzeroed {
     size_t &size;
 
     template <class Launch>
-    cudaError_t lend(size_t needed, cudaStream_t stream, Launch launch) const {
+    cudaError_t with_zeros(size_t needed, cudaStream_t stream, Launch launch) const {
         const cudaError_t error = size_or_launch(start, size, needed, [&] {
             constexpr int block = 256;
             const auto words = static_cast<int64_t>(needed / sizeof(uint64_t));

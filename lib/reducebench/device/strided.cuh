@@ -2,7 +2,7 @@
 #pragma once
 
 #include <reducebench/device/boxes/reduce.cuh>
-#include <reducebench/device/columns.cuh>
+#include <reducebench/device/columns/kernel.cuh>
 
 namespace rb::onepass {
 

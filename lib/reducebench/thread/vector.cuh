@@ -66,7 +66,7 @@ __device__ __forceinline__ Vector<T> load_vector(const T *from) {
     return vector;
 }
 
-// A hint, so it may come before follow_stream(): L2 stays coherent with whatever is written.
+// A hint, so it may come before grid_dependency_sync(): L2 stays coherent with whatever is written.
 __device__ __forceinline__ void prefetch_vectors([[maybe_unused]] const void *from,
                                                  [[maybe_unused]] int count) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900

@@ -55,7 +55,7 @@ void check(int seed, const rb::Gpu &gpu) {
     for (const uintptr_t input : {256, 256 + work.element_bytes}) {
         const boxes::Plan plan = boxes::make_plan(schedule, gpu, input, 0);
         EXPECT(plan.stages * plan.stage_bytes + plan.block * work.state_bytes <=
-               static_cast<int>(gpu.shared_room));
+               static_cast<int>(gpu.max_shared_bytes));
         EXPECT(plan.block <= boxes::largest_block && plan.grid <= static_cast<int>(plan.jobs));
         EXPECT(int64_t{plan.job_steps.value} * plan.pieces >= plan.reduced.start.count);
         // A thread keeps only one State from step to step.

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 #include <cuda_fp8.h>
-#include <reducebench/device/tiles.cuh>
+#include <reducebench/device/whole/tiles.cuh>
 #include <reducebench/operators.cuh>
 #include <reducebench/types.h>
 

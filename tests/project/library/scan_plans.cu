@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <random>
-#include <reducebench/device/scan_plan.cuh>
+#include <reducebench/device/scan/plan.cuh>
 
 #define EXPECT(holds)                                                                              \
     ((holds) ? 0                                                                                   \

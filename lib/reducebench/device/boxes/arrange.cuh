@@ -37,7 +37,7 @@ struct Arrangement {
 
     // For one input in a stage: the box keeps its offset within a cache line, and ends on a chunk.
     int64_t room() const {
-        return divide_up(bytes + tile_slack + 2 * vector_bytes, tile_slack) * tile_slack;
+        return divide_up(bytes + tile_padding + 2 * vector_bytes, tile_padding) * tile_padding;
     }
 
   private:

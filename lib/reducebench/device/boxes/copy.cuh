@@ -123,7 +123,7 @@ class Copier {
         __syncthreads();
     }
 
-    // A hint, so it may come before follow_stream(). Only for runs that are copied in bulk.
+    // A hint, so it may come before grid_dependency_sync(). Only for runs that are copied in bulk.
     __device__ __forceinline__ void prefetch(uintptr_t source) const {
         for (uint32_t run = first_run; run < plan.run_count; run += blockDim.x) {
             const uintptr_t start = source + plan.runs[run].first;

@@ -35,7 +35,7 @@ __device__ __forceinline__ Step describe(const Plan &plan, uintptr_t input, uint
     return {exists ? source : 0,
             plan.first_result + of_kept.second + piece * plan.outputs,
             of_reduced.second,
-            static_cast<uint16_t>(source % tile_slack + kept_back.second + reduced_back.second),
+            static_cast<uint16_t>(source % tile_padding + kept_back.second + reduced_back.second),
             static_cast<uint16_t>(plan.box_outputs[kept_last ? 1 : 0]),
             static_cast<uint16_t>(exists ? plan.box_lines[reduced_last ? 1 : 0] : 0),
             static_cast<uint16_t>(plan.line_length[reduced_last ? 1 : 0])};
@@ -46,7 +46,7 @@ template <class Op>
 __device__ __forceinline__ void request_box(const Plan &plan, const Copier &copier, unsigned memory,
                                             int stage, uintptr_t source, uintptr_t input,
                                             uintptr_t second) {
-    const unsigned to = memory + stage * plan.stage_bytes + source % tile_slack;
+    const unsigned to = memory + stage * plan.stage_bytes + source % tile_padding;
     const uintptr_t begin = input + plan.input_begin;
     const uintptr_t end = input + plan.input_end;
     copier.request(to, source, {begin, end}, stage);
@@ -87,7 +87,7 @@ __global__ void __launch_bounds__(largest_block, resident_blocks<Op>)
     if (blockIdx.x < plan.prefetchers) {
         copier.prefetch(ring[0].source);
     }
-    follow_stream();
+    grid_dependency_sync();
 
     State state = Op::identity();
     uint32_t steps_left = plan.job_steps.value;

@@ -128,8 +128,9 @@ cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *x, co
     using State = typename Op::State;
     if (order.outputs == 0 || order.length == 0) {
         return size_or_launch(scratch, bytes, 0, [&] {
-            return order.outputs == 0 ? cudaSuccess
-                                      : launch_join<Op>(nullptr, order.outputs, 0, results, stream);
+            return order.outputs == 0
+                       ? cudaSuccess
+                       : launch_combine<Op>(nullptr, order.outputs, 0, results, stream);
         });
     }
     Gpu gpu{};
@@ -141,7 +142,7 @@ cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *x, co
     if (schedule.jobs * schedule.job_steps > INT32_MAX - 2 * ring_steps) {
         return cudaErrorInvalidValue;
     }
-    return launch_and_join<Op>(
+    return launch_and_combine<Op>(
         scratch, bytes, order.outputs, schedule.pieces, results, stream, [&] {
             const auto input = reinterpret_cast<uintptr_t>(x + order.first_element);
             const uintptr_t second =

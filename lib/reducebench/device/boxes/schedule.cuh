@@ -3,7 +3,7 @@
 #pragma once
 
 #include <reducebench/device/boxes/arrange.cuh>
-#include <reducebench/device/join.cuh>
+#include <reducebench/device/partials.cuh>
 
 namespace rb::onepass::boxes {
 
@@ -34,7 +34,7 @@ class Schedule {
     Schedule(const MemoryOrder &order, Work of_operator, const Gpu &on)
         : gpu(on), work(of_operator),
           box_bytes(large_box_bytes / (order.length <= longest_in_small_boxes ? 2 : 1)),
-          blocks_each(std::clamp(static_cast<int>(gpu.shared_room) / (2 * box_bytes), 1,
+          blocks_each(std::clamp(static_cast<int>(gpu.max_shared_bytes) / (2 * box_bytes), 1,
                                  work.resident_blocks)),
           cut(choose_cut(order)) {}
 
@@ -65,7 +65,7 @@ class Schedule {
     // Shared memory for the boxes of each of so many blocks on a multiprocessor.
     int64_t room_of_block(int64_t blocks, int threads) const {
         constexpr int64_t overhead = sizeof(Step) * ring_steps + 1280; // with what CUDA keeps
-        return (gpu.shared_room + overhead) / blocks - overhead - threads * work.state_bytes;
+        return (gpu.max_shared_bytes + overhead) / blocks - overhead - threads * work.state_bytes;
     }
 
     // The largest box of which a block can hold two, wherever the input lies.
@@ -102,7 +102,7 @@ class Schedule {
         const int64_t wanted = (4 * (resident % boxes) > resident ? 2 : 1) * resident / boxes;
         const int64_t outputs = cut.order.outputs;
         const int64_t most =
-            most_pieces(outputs * cut.order.length * work.element_bytes, outputs, work.state_bytes);
+            max_splits(outputs * cut.order.length * work.element_bytes, outputs, work.state_bytes);
         return divide_up(steps, divide_up(steps, std::min(wanted, most)));
     }
 };

@@ -44,7 +44,7 @@ __global__ void find_cuts(Tiling tiling) {
     const int64_t target = position + tiling.weight; // the cut's row is the last to start before it
     Bound high = {tiling.rows, tiling.n + tiling.rows * tiling.weight};
     Bound low = high.position < target ? high : Bound{0, 0};
-    follow_stream();
+    grid_dependency_sync();
     for (bool guesses = true; high.row - low.row > 1 && position - low.position > tiling.slack;) {
         const int64_t span = high.row - low.row;
         const auto near = static_cast<int64_t>(1.5F * sqrtf(static_cast<float>(span)));

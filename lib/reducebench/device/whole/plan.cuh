@@ -1,7 +1,7 @@
 // The launch shapes of kernels that read through Tiles.
 #pragma once
 
-#include <reducebench/device/tiles.cuh>
+#include <reducebench/device/whole/tiles.cuh>
 
 namespace rb {
 

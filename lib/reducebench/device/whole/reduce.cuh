@@ -5,7 +5,7 @@
 #include <reducebench/device/grid.cuh>
 #include <reducebench/device/launch.cuh>
 #include <reducebench/device/scratch.cuh>
-#include <reducebench/device/tile_shape.cuh>
+#include <reducebench/device/whole/plan.cuh>
 #include <reducebench/operators/builtin.cuh>
 #include <reducebench/thread/running.cuh>
 
@@ -43,7 +43,7 @@ template <class Op, int Loads = 0, Order Way = Order::rising>
 __global__ void __launch_bounds__(max_block, 1)
     kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
     tiles.template prefetch<Way>();
-    follow_stream();
+    grid_dependency_sync();
     GridReduction<Op> grid(scratch);
     Running<Op, Way> running;
     if constexpr (Loads > 0) {
@@ -71,9 +71,9 @@ cudaError_t launch(Tiles<typename Op::Input> tiles, Results<typename Op::Output>
         }
         tiles.prefetches = false;
         return shape.block == small_block
-                   ? launch_in_turn<small_kernel<Op>>(1, small_block, stream, tiles, results)
-                   : launch_in_turn<kernel<Op, loads_in_flight>>(1, shape.block, stream, tiles,
-                                                                 results, scratch);
+                   ? launch_serialized<small_kernel<Op>>(1, small_block, stream, tiles, results)
+                   : launch_serialized<kernel<Op, loads_in_flight>>(1, shape.block, stream, tiles,
+                                                                    results, scratch);
     }
     if (is_brief && tiles.is_one_step(shape, tuning.loads)) {
         return launch_overlapped<kernel<Op, tuning.loads>>(shape.grid, shape.block, 0, stream,
@@ -135,9 +135,10 @@ cudaError_t reduce_in(const Scratch &scratch, const typename Op::Input *input,
     if (const cudaError_t error = complete_shape<Op>(n, shape, &wave)) {
         return error;
     }
-    return scratch.lend(GridReduction<Op>::scratch_bytes(shape.grid), stream, [&](void *zeros) {
-        return launch<Op>({input, n, shape, wave}, results, zeros, stream, shape);
-    });
+    return scratch.with_zeros(
+        GridReduction<Op>::scratch_bytes(shape.grid), stream, [&](void *zeros) {
+            return launch<Op>({input, n, shape, wave}, results, zeros, stream, shape);
+        });
 }
 
 // As in CUB, a call with null scratch only sets `bytes`, and scratch may hold anything.

@@ -1,10 +1,10 @@
 // The correctly rounded sum of floating-point values, in one launch. See docs/library.md.
 #pragma once
 
-#include <reducebench/device/fixed_point.cuh>
+#include <reducebench/device/exact/fixed_point.cuh>
 #include <reducebench/device/launch.cuh>
 #include <reducebench/device/scratch.cuh>
-#include <reducebench/device/tile_shape.cuh>
+#include <reducebench/device/whole/plan.cuh>
 #include <reducebench/operators/builtin.cuh>
 
 namespace rb::exact {
@@ -166,7 +166,7 @@ __global__ void __launch_bounds__(max_block, 1)
     sum.clear();
     detail::Adder<Op> adder(sum, exact_windows);
     __syncthreads();
-    follow_stream();
+    grid_dependency_sync();
     const unsigned ticket = Sum::ticket(scratch);
     tiles.read(adder);
     adder.flush();
@@ -193,7 +193,7 @@ cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
         return error;
     }
     using Adder = detail::Adder<Op>;
-    const auto fits = [&](int block) { return Adder::shared_bytes(block) <= gpu.shared_room; };
+    const auto fits = [&](int block) { return Adder::shared_bytes(block) <= gpu.max_shared_bytes; };
     // The windows of 512 threads are just too much for sm_75. Starting and ending a block costs
     // more than in `onepass`, so waves pay later.
     const Tuning tuning = {fits(512) ? 512 : 256, loads_in_flight, 1 << 18, Adder::Sum::max_grid};
@@ -224,7 +224,7 @@ cudaError_t reduce_in(const Scratch &scratch, const typename Op::Input *input,
     if (const cudaError_t error = complete_shape<Op>(n, shape, &wave)) {
         return error;
     }
-    return scratch.lend(Adder::Sum::scratch_bytes, stream, [&](void *zeros) {
+    return scratch.with_zeros(Adder::Sum::scratch_bytes, stream, [&](void *zeros) {
         return launch_overlapped<kernel<Op>>(
             shape.grid, shape.block, Adder::shared_bytes(shape.block), stream,
             Tiles<typename Op::Input>(input, n, shape, wave), output, zeros);

@@ -65,7 +65,7 @@ struct Ticket {
 };
 
 // The counter holds calls above tiles, and the last ticket of a call moves it on to the next.
-__device__ inline Ticket take_ticket(Word *counter) {
+__device__ inline Ticket next_tile(Word *counter) {
     const Word drawn = atomicAdd(counter, 1);
     const Ticket ticket = {static_cast<unsigned>(drawn), static_cast<unsigned>(drawn >> 32) + 1};
     if (ticket.tile == gridDim.x - 1) {

@@ -2,7 +2,7 @@
 // if they come from different blocks, so every store covers whole sectors where it can.
 #pragma once
 
-#include <reducebench/device/scan_tile.cuh>
+#include <reducebench/device/scan/tile.cuh>
 
 namespace rb::onepass::scans {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <reducebench/device/boxes/reduce.cuh>
-#include <reducebench/device/exact.cuh>
+#include <reducebench/device/exact/kernel.cuh>
 
 namespace rb::exact {
 namespace detail {

@@ -1,7 +1,7 @@
 // Scans that read and write each element once, of flat arrays and along any axis.
 #pragma once
 
-#include <reducebench/device/scan_kernel.cuh>
+#include <reducebench/device/scan/kernel.cuh>
 #include <reducebench/device/scratch.cuh>
 
 namespace rb::onepass {
@@ -37,7 +37,7 @@ cudaError_t scan_in(const Scratch &scratch, const typename Op::Input *input,
     if (Planner<Op>(layout.matrix, gpu, shape).plan(plan) != nullptr) {
         return cudaErrorInvalidValue;
     }
-    return scratch.lend(plan.scratch_bytes, stream, [&](void *tree) {
+    return scratch.with_zeros(plan.scratch_bytes, stream, [&](void *tree) {
         const Arrays<Op> arrays = {input, layout.matrix.rows * layout.matrix.width, results, tree};
         return arrays.n == 0 ? cudaSuccess : launch<Op>(arrays, plan, layout.view, stream);
     });

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <reducebench/block/scan.cuh>
-#include <reducebench/device/ragged_cuts.cuh>
+#include <reducebench/device/ragged/partition.cuh>
 #include <reducebench/thread/divisor.cuh>
 
 namespace rb::onepass {
@@ -52,7 +52,7 @@ using Seconds = const typename Second<Op>::Input *;
 // Whole cache lines, wherever in one the elements start.
 template <class T>
 __device__ int room_for(int count) {
-    return (count * static_cast<int>(sizeof(T)) + 2 * tile_slack - 1) & -tile_slack;
+    return (count * static_cast<int>(sizeof(T)) + 2 * tile_padding - 1) & -tile_padding;
 }
 
 // A tile in shared memory. Its rows are numbered from 0, and row `ended` is the one that goes on.
@@ -116,25 +116,25 @@ __global__ void __launch_bounds__(max_block)
         prefetch_elements(tiling.offsets + int64_t{blockIdx.x} * layout.mean_rows,
                           layout.mean_rows);
     }
-    follow_stream();
+    grid_dependency_sync();
     const Cut cut = tiling.cuts[blockIdx.x];
     const Cut next = tiling.cuts[blockIdx.x + 1];
     const int count = static_cast<int>(next.element - cut.element);
     const int ended = static_cast<int>(next.row - cut.row);
     unsigned char *for_starts = tile_memory() + layout.tile_at;
     unsigned char *for_elements = for_starts + room_for<int64_t>(ended + 1);
-    const auto *elements = request_tile(for_elements, arrays.input + cut.element, count);
+    const auto *elements = copy_tile_async(for_elements, arrays.input + cut.element, count);
     if constexpr (has_two_inputs<Op>) {
-        second = request_tile(for_elements + room_for<typename Op::Input>(count),
-                              second + cut.element, count);
+        second = copy_tile_async(for_elements + room_for<typename Op::Input>(count),
+                                 second + cut.element, count);
     }
-    const auto *starts = request_tile(for_starts, tiling.offsets + cut.row, ended + 1);
+    const auto *starts = copy_tile_async(for_starts, tiling.offsets + cut.row, ended + 1);
     const Tile<Op> tile = {starts, elements, second, cut.element, count, ended};
     const int length = static_cast<int>(layout.stretch.value);
     const auto first_stretch = [&](int from) {
         return static_cast<int>(layout.stretch.quotient(from + length - 1));
     };
-    await_tiles();
+    wait_for_tiles();
 
     auto *up_to_stretch = reinterpret_cast<State *>(tile_memory());
     {
@@ -176,7 +176,7 @@ __global__ void __launch_bounds__(max_block)
 template <class Op>
 __global__ void join_edges(Arrays<Op> arrays, Tiling tiling) {
     constexpr int few = 8;
-    follow_stream();
+    grid_dependency_sync();
     const int64_t tile = min(thread_in_grid(), tiling.tiles - 1);
     const auto *edges = edges_of<Op>(tiling);
     const int64_t row = tiling.cuts[tile].row;
@@ -221,15 +221,15 @@ constexpr int weight = (sizeof(int64_t) - 1) / element_bytes<Op> + 1;
 template <class Op>
 int states_bytes(int block) {
     return static_cast<int>(
-        divide_up((block + block / warp_size) * sizeof(typename Op::State), tile_slack) *
-        tile_slack);
+        divide_up((block + block / warp_size) * sizeof(typename Op::State), tile_padding) *
+        tile_padding);
 }
 
 // A tile may overrun by one offset, and holds one more for the row that goes on.
 template <class Op>
 size_t shared_bytes(const rb_launch &shape) {
     return (size_t{1} * shape.block * shape.items + weight<Op>)*element_bytes<Op> +
-           (has_two_inputs<Op> ? 6 : 4) * tile_slack;
+           (has_two_inputs<Op> ? 6 : 4) * tile_padding;
 }
 
 // A tile has room for its slack too.
@@ -307,7 +307,7 @@ cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input
         return error;
     }
     if (choose_shape<Op>(n, rows, gpu.processors, shape) != nullptr ||
-        states_bytes<Op>(shape.block) + shared_bytes<Op>(shape) > gpu.shared_room) {
+        states_bytes<Op>(shape.block) + shared_bytes<Op>(shape) > gpu.max_shared_bytes) {
         return cudaErrorInvalidValue;
     }
     return size_or_launch(scratch, bytes, scratch_bytes<Op>(shape.grid), [&] {

@@ -3,7 +3,7 @@
 // them, and then goes over them again to write their prefixes.
 #pragma once
 
-#include <reducebench/device/scan_store.cuh>
+#include <reducebench/device/scan/store.cuh>
 
 namespace rb::onepass::scans {
 
@@ -72,13 +72,13 @@ __device__ __forceinline__ Ticket start_tile(const Arrays<Op> &arrays, const Til
         const Tile likely = tile_numbered<Tiles == Kind::column_links>(blockIdx.x, tiling);
         prefetch_elements(arrays.input + likely.first, likely.rows * likely.columns);
     }
-    follow_stream();
+    grid_dependency_sync();
     if constexpr (Tiles == Kind::segments) {
         return {blockIdx.x, 0};
     } else {
         __shared__ Ticket drawn;
         if (threadIdx.x == 0) {
-            drawn = take_ticket(static_cast<Word *>(arrays.scratch));
+            drawn = next_tile(static_cast<Word *>(arrays.scratch));
             await_turn(drawn.tile, tiling);
         }
         __syncthreads();
@@ -218,7 +218,7 @@ __global__ void __launch_bounds__(max_block, 1) // or the compiler trades speed 
     const Share<Op, Tiles> share = {tiling, tile,
                                     request<one_column>(arrays.input, view, tile, tiling)};
     if constexpr (Tiles == Kind::segments) {
-        await_tiles();
+        wait_for_tiles();
         share.write(arrays.results,
                     tiling.groups > 1 ? share.scan_totals().before : Op::identity());
     } else {
@@ -230,7 +230,7 @@ __global__ void __launch_bounds__(max_block, 1) // or the compiler trades speed 
         if (posts) {
             prefetch_line(&tree.own()); // or its readers would wait for the rest of the sector
         }
-        await_tiles();
+        wait_for_tiles();
         const auto scanned = share.scan_totals();
         // A node waits only for the links that it covers.
         const auto covered = tree.collect(0, closed);

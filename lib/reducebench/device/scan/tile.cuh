@@ -2,7 +2,7 @@
 // as a piece of each row, or element by element from a strided view.
 #pragma once
 
-#include <reducebench/device/scan_plan.cuh>
+#include <reducebench/device/scan/plan.cuh>
 
 namespace rb::onepass::scans {
 
@@ -111,7 +111,7 @@ __device__ __forceinline__ void gather(unsigned char *memory, const T *input, co
     }
 }
 
-// Returns where the tile's first element will be after await_tiles().
+// Returns where the tile's first element will be after wait_for_tiles().
 template <bool OneColumn, class T>
 __device__ __forceinline__ unsigned char *request(const T *input, const View &view,
                                                   const Tile &tile, const Tiling &tiling) {
@@ -124,7 +124,7 @@ __device__ __forceinline__ unsigned char *request(const T *input, const View &vi
         return request_strip(memory, input, tile, tiling);
     }
     return reinterpret_cast<unsigned char *>(
-        request_tile(memory, input + tile.first, tile.rows * tile.columns));
+        copy_tile_async(memory, input + tile.first, tile.rows * tile.columns));
 }
 
 } // namespace rb::onepass::scans

@@ -9,17 +9,17 @@
 
 namespace rb::onepass {
 
-constexpr int join_block = 256;
+constexpr int combine_block = 256;
 
 // A result has a team of 2^team_log lanes, or the whole block.
 template <class Op>
-__global__ void __launch_bounds__(join_block)
-    join_pieces(const typename Op::State *states, int64_t outputs, int64_t pieces, int team_log,
-                Results<typename Op::Output> results) {
+__global__ void __launch_bounds__(combine_block)
+    combine_partials(const typename Op::State *states, int64_t outputs, int64_t pieces,
+                     int team_log, Results<typename Op::Output> results) {
     const int team = 1 << team_log;
     const int64_t result = thread_in_grid() >> team_log;
     const int member = static_cast<int>(threadIdx.x) & (team - 1);
-    follow_stream();
+    grid_dependency_sync();
     auto state = Op::identity();
     if (result < outputs) {
 #pragma unroll(sizeof state <= 32 ? 4 : 1)
@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(join_block)
 }
 
 // The most pieces whose States stay under 1 MiB, or under 1% of the input.
-inline int64_t most_pieces(int64_t input_bytes, int64_t outputs, int64_t state_bytes) {
+inline int64_t max_splits(int64_t input_bytes, int64_t outputs, int64_t state_bytes) {
     return std::max<int64_t>(1,
                              std::max<int64_t>(1 << 20, input_bytes / 101) / outputs / state_bytes);
 }
@@ -42,33 +42,33 @@ inline int64_t most_pieces(int64_t input_bytes, int64_t outputs, int64_t state_b
 // The States are in order of piece, and then of result. With no pieces, each result is that of no
 // elements.
 template <class Op>
-cudaError_t launch_join(const void *states, int64_t outputs, int64_t pieces,
-                        Results<typename Op::Output> results, cudaStream_t stream) {
+cudaError_t launch_combine(const void *states, int64_t outputs, int64_t pieces,
+                           Results<typename Op::Output> results, cudaStream_t stream) {
     constexpr int loads = 4;
     int team_log = 0;
-    while (loads << team_log < pieces && 1 << team_log < join_block) {
+    while (loads << team_log < pieces && 1 << team_log < combine_block) {
         team_log++;
     }
-    const int block = 1 << team_log > warp_size ? 1 << team_log : join_block;
+    const int block = 1 << team_log > warp_size ? 1 << team_log : combine_block;
     const int64_t grid = divide_up(outputs, block >> team_log);
-    return grid > INT32_MAX
-               ? cudaErrorInvalidValue
-               : launch_overlapped<join_pieces<Op>>(static_cast<int>(grid), block, 0, stream,
-                                                    static_cast<const typename Op::State *>(states),
-                                                    outputs, pieces, team_log, results);
+    return grid > INT32_MAX ? cudaErrorInvalidValue
+                            : launch_overlapped<combine_partials<Op>>(
+                                  static_cast<int>(grid), block, 0, stream,
+                                  static_cast<const typename Op::State *>(states), outputs, pieces,
+                                  team_log, results);
 }
 
 // Sizes the scratch for the pieces, or calls launch() and then joins them, if there are several.
 template <class Op, class Launch>
-cudaError_t launch_and_join(void *scratch, size_t &bytes, int64_t outputs, int64_t pieces,
-                            Results<typename Op::Output> results, cudaStream_t stream,
-                            Launch launch) {
+cudaError_t launch_and_combine(void *scratch, size_t &bytes, int64_t outputs, int64_t pieces,
+                               Results<typename Op::Output> results, cudaStream_t stream,
+                               Launch launch) {
     const size_t needed = pieces > 1 ? pieces * outputs * sizeof(typename Op::State) : 0;
     return size_or_launch(scratch, bytes, needed, [&] {
         const cudaError_t error = launch();
         return error != cudaSuccess || pieces <= 1
                    ? error
-                   : launch_join<Op>(scratch, outputs, pieces, results, stream);
+                   : launch_combine<Op>(scratch, outputs, pieces, results, stream);
     });
 }
 

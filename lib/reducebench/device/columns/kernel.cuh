@@ -3,8 +3,8 @@
 // That takes fewer instructions than boxes, and starts sooner.
 #pragma once
 
-#include <reducebench/device/join.cuh>
 #include <reducebench/device/memory_order.cuh>
+#include <reducebench/device/partials.cuh>
 #include <reducebench/thread/fold.cuh>
 
 namespace rb::onepass::columns {
@@ -148,7 +148,7 @@ __global__ void __launch_bounds__(block, sizeof(typename Op::State) * width<Op> 
             }
         }
         if (job == blockIdx.x) {
-            follow_stream();
+            grid_dependency_sync();
         }
         State states[width<Op>];
 #pragma unroll
@@ -257,8 +257,8 @@ Plan choose_plan(const MemoryOrder &order, int processors) {
     // Two blocks on nearly every multiprocessor keep memory busy.
     if (!is_small && 10 * strips < 18 * processors) {
         const int64_t turns = divide_up(order.length, depth<Op> * slices);
-        const int64_t most = most_pieces(order.outputs * order.length * sizeof(typename Op::Input),
-                                         order.outputs, sizeof(typename Op::State));
+        const int64_t most = max_splits(order.outputs * order.length * sizeof(typename Op::Input),
+                                        order.outputs, sizeof(typename Op::State));
         pieces = divide_up(turns, divide_up(turns, std::min(resident / strips, most)));
     }
     // A few long jobs are shared out evenly, or a last small wave would run alone.
@@ -297,7 +297,7 @@ cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input
         return error;
     }
     const Plan plan = choose_plan<Op>(order, gpu.processors);
-    return launch_and_join<Op>(scratch, bytes, order.outputs, plan.pieces, results, stream, [&] {
+    return launch_and_combine<Op>(scratch, bytes, order.outputs, plan.pieces, results, stream, [&] {
         return launch_overlapped<kernel<Op>>(plan.grid, block, 0, stream, plan,
                                              input + order.first_element, results,
                                              static_cast<typename Op::State *>(scratch));

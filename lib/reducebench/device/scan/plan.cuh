@@ -10,8 +10,8 @@
 
 #include <algorithm>
 #include <reducebench/device/arrays.cuh>
-#include <reducebench/device/scan_layout.cuh>
-#include <reducebench/device/scan_tree.cuh>
+#include <reducebench/device/scan/layout.cuh>
+#include <reducebench/device/scan/tree.cuh>
 #include <reducebench/thread/divisor.cuh>
 #include <reducebench/thread/vector.cuh>
 
@@ -138,9 +138,9 @@ class Planner {
             return int64_t{threads()} * asked.items * item_bytes();
         }
         const int64_t block =
-            std::min<int64_t>(hopper_shared_bytes / slots - 1024, gpu.shared_room);
+            std::min<int64_t>(hopper_shared_bytes / slots - 1024, gpu.max_shared_bytes);
         const int states = matrix.width == 1 ? threads() / warp_size : threads();
-        return block - states * state_bytes - 3 * int64_t{tile_slack};
+        return block - states * state_bytes - 3 * int64_t{tile_padding};
     }
 
     // A small input should still reach every multiprocessor, and give each as many tiles.
@@ -311,7 +311,8 @@ class Planner {
             joins ? ColumnScan<Op>::states_for(static_cast<int>(columns), tiling.groups) : 0;
         const int64_t prefixes = staged ? rows * columns * prefix_bytes<Op> : 0;
         tiling.prefixes_at = static_cast<int>(round_up(states * state_bytes, vector_bytes));
-        tiling.elements_at = static_cast<int>(round_up(tiling.prefixes_at + prefixes, tile_slack));
+        tiling.elements_at =
+            static_cast<int>(round_up(tiling.prefixes_at + prefixes, tile_padding));
         const int64_t tile_bytes = rows * columns * element_bytes;
         tiling.early_tiles = static_cast<unsigned>(early_bytes() / tile_bytes);
         tiling.first_wave =
@@ -326,10 +327,10 @@ class Planner {
         chosen.launch = {asked.block != 0 ? asked.block : static_cast<int32_t>(busy),
                          static_cast<int32_t>(bands * strips * links),
                          asked.items != 0 ? asked.items : static_cast<int32_t>(items)};
-        chosen.shared_bytes = tiling.elements_at + rows * tiling.pitch + tile_slack;
+        chosen.shared_bytes = tiling.elements_at + rows * tiling.pitch + tile_padding;
         chosen.scratch_bytes =
             links > 1 ? ticket_bytes + (links - 1) * tiling.scans * node_bytes : 0;
-        return chosen.shared_bytes <= gpu.shared_room ? nullptr : tile_too_large;
+        return chosen.shared_bytes <= gpu.max_shared_bytes ? nullptr : tile_too_large;
     }
 };
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <reducebench/device/arrays.cuh>
-#include <reducebench/device/join.cuh>
+#include <reducebench/device/partials.cuh>
 #include <reducebench/thread/running.cuh>
 
 namespace rb::onepass {
@@ -58,13 +58,13 @@ __global__ void __launch_bounds__(max_block)
     const int64_t first_row = int64_t{block_from_end()} * rows_in_tile;
     const int64_t first = first_row * length;
     const int count = static_cast<int>(min(int64_t{rows_in_tile * length}, arrays.n - first));
-    follow_stream();
-    const auto *tile = request_tile(tile_memory(), arrays.input + first, count);
+    grid_dependency_sync();
+    const auto *tile = copy_tile_async(tile_memory(), arrays.input + first, count);
     const int team = 1 << team_log;
     const int teams = static_cast<int>(blockDim.x) >> team_log;
     const int member = lane_id() & (team - 1);
     const int full_turn = stagger<typename Op::Input>(length, team_log);
-    await_tiles();
+    wait_for_tiles();
     if (length <= longest_tiny_row) {
         tiny_rows<Op>(tile, count, length, arrays.results, first_row);
         return;
@@ -156,7 +156,7 @@ __global__ void __launch_bounds__(max_block)
     const int64_t first = int64_t{piece} * piece_length;
     const int64_t left = min(length, arrays.n - row * length) - first;
     const int count = static_cast<int>(max(int64_t{0}, min(left, int64_t{piece_length})));
-    follow_stream();
+    grid_dependency_sync();
     const auto state = block_reduce<Op>(fold_piece<Op>(arrays.input + row * length, first, count));
     if (threadIdx.x == 0 && pieces == 1) {
         store_result<Op>(arrays.results, row, state);
@@ -270,7 +270,7 @@ cudaError_t launch(const Arrays<Op> &arrays, const Layout &rows, const Mapping &
     if (mapping.rows_in_tile > 0) {
         const int in_tile = static_cast<int>(mapping.rows_in_tile);
         return launch_overlapped<short_rows<Op>>(
-            shape.grid, shape.block, in_tile * rows.row_bytes() + tile_slack, stream, arrays,
+            shape.grid, shape.block, in_tile * rows.row_bytes() + tile_padding, stream, arrays,
             static_cast<int>(rows.length), in_tile, team_log(in_tile, shape.block));
     }
     return launch_overlapped<long_rows<Op>>(shape.grid, shape.block, 0, stream, arrays, rows.length,
@@ -298,7 +298,7 @@ cudaError_t reduce_rows(void *scratch, size_t &bytes, const typename Op::Input *
         return cudaErrorInvalidValue;
     }
     const fixed_rows::Mapping mapping = fixed_rows::map_rows(rows, shape);
-    return launch_and_join<Op>(scratch, bytes, rows.count, mapping.pieces, results, stream, [&] {
+    return launch_and_combine<Op>(scratch, bytes, rows.count, mapping.pieces, results, stream, [&] {
         return fixed_rows::launch<Op>({input, n, results, scratch}, rows, mapping, stream, shape);
     });
 }

@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(block)
     kernel(const typename Op::Input *x, const typename Op::SecondInput *y, int64_t vectors,
            int64_t n, Results<typename Op::Output> results, void *scratch) {
     constexpr int width = Vector<typename Op::Input>::width;
-    follow_stream();
+    grid_dependency_sync();
     GridReduction<Op> grid(scratch);
     auto state = Op::identity();
     if constexpr (widths_match<Op>) {
@@ -62,7 +62,7 @@ cudaError_t reduce_in(const Scratch &scratch, const typename Op::Input *x,
         (reinterpret_cast<uintptr_t>(x) | reinterpret_cast<uintptr_t>(y)) % vector_bytes == 0;
     const int64_t vectors = widths_match<Op> && are_aligned ? n / width : 0;
     const int grid = std::min(grid_for(n, block * width), gpu.processors * (max_block / block));
-    return scratch.lend(GridReduction<Op>::scratch_bytes(grid), stream, [&](void *zeros) {
+    return scratch.with_zeros(GridReduction<Op>::scratch_bytes(grid), stream, [&](void *zeros) {
         return launch_overlapped<kernel<Op>>(grid, block, 0, stream, x, y, vectors, n, results,
                                              zeros);
     });
