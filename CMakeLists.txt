@@ -10,6 +10,7 @@ include(Dependencies)
 add_subdirectory(strategies)
 add_subdirectory(bench)
 include(Resources)
+include(PythonModules)
 include(Package)
 
 option(REDUCEBENCH_TESTS "Build the tests" ON)

@@ -15,11 +15,7 @@ RB_EXPORT int rb_hosted_main(int argc, char **argv, rb_python_loader *load) {
     return main(argc, argv);
 }
 
-/* Both give NULL for the number after the last. */
-RB_EXPORT const char *rb_hosted_type_name(int type) {
-    return type < RB_TYPE_COUNT ? rb_type_names[type] : NULL;
-}
-
+/* NULL for the number after the last. */
 RB_EXPORT const char *rb_hosted_operation_name(int number) {
     return rb_operations[number] ? rb_operations[number]->name : NULL;
 }

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Callable, Literal
 
-from ._dtypes import spelled
-
 Function = Callable[..., Any]
 FRAMEWORKS = ("torch", "cupy", "numpy")
 # What "all" claims. It never grows, so a function gets no operation that it wasn't written for.
@@ -60,6 +58,11 @@ class Strategy:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
+
+
+def spelled(name: object) -> str:
+    """A name, or a framework's dtype, as text that the program understands."""
+    return name.__name__ if isinstance(name, type) else str(name)
 
 
 def _listed(given: object) -> list[Any]:

@@ -8,9 +8,10 @@ import os
 from collections.abc import Sequence
 from typing import Callable, NamedTuple, NoReturn
 
+from . import abi
+
 USAGE, MACHINE = 2, 3
 _Loader = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_bool)
-_SPANS = ("row", "prefix", "element")
 
 
 class Operation(NamedTuple):
@@ -22,20 +23,16 @@ class Operation(NamedTuple):
 class Driver:
     def __init__(self, path: str) -> None:
         self._library = ctypes.CDLL(path)
-        self.types = self._names("rb_hosted_type_name")
-        self.operations = {
-            name: Operation(
-                self._library.rb_hosted_input_count(number),
-                _SPANS[self._library.rb_hosted_output_span(number)],
-            )
-            for number, name in self._names("rb_hosted_operation_name").items()
-        }
-
-    def _names(self, function: str) -> dict[int, str]:
-        name_of = self._library[function]
+        name_of = self._library.rb_hosted_operation_name
         name_of.restype = ctypes.c_char_p
         names = itertools.takewhile(bool, map(name_of, itertools.count()))
-        return dict(enumerate(name.decode() for name in names))
+        self.operations = {
+            name.decode(): Operation(
+                self._library.rb_hosted_input_count(number),
+                abi.SPANS[self._library.rb_hosted_output_span(number)],
+            )
+            for number, name in enumerate(names)
+        }
 
     def main(self, arguments: Sequence[str], load: Callable[[str, bool], int]) -> int:
         """Runs a command. `load` gives the address of a file's descriptors, up to a NULL."""

@@ -11,11 +11,10 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from .._dtypes import DTYPES, TYPES
+from .._dtypes import DTYPES, FROM_ML_DTYPES, TYPES
 from ..entrant import Case, Decline
 from .dlpack import DeviceBytes
 
-_FROM_ML_DTYPES = ("bf16", "f8e4m3", "f8e5m2")
 Extents = tuple[int, ...]
 
 
@@ -88,7 +87,7 @@ class NumPy(Framework):
         self._numpy.seterr(all="ignore")  # the battery overflows on purpose
 
     def dtype(self, type_name: str) -> Any:
-        if type_name not in _FROM_ML_DTYPES:
+        if type_name not in FROM_ML_DTYPES:
             return self._numpy.dtype(DTYPES[type_name])
         if not importlib.util.find_spec("ml_dtypes"):
             raise Decline(f"{type_name} needs the package ml_dtypes")

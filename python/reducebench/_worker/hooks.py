@@ -6,7 +6,6 @@ import ctypes
 import gc
 import sys
 from collections.abc import Collection
-from typing import Any
 
 from ..entrant import Decline, Strategy
 from . import abi
@@ -44,10 +43,11 @@ class Hooks:
             print_traceback(error)
         return self._sentence(last_line(error))
 
-    def open(self, environment: Any, context: int) -> None:
+    def open(self, environment: int, context: int) -> None:
         try:
             with patience(self._driver):
-                self._framework = open_framework(self._strategy.framework, environment[0].stream)
+                stream = abi.Environment.from_address(environment).stream
+                self._framework = open_framework(self._strategy.framework, stream)
             gc.freeze()  # or a collection would walk the whole framework in the middle of a sample
         except BaseException as error:
             self._failure = self._crash(error)
@@ -73,7 +73,7 @@ class Hooks:
         if self._last_n > _LARGE and n != self._last_n:
             self._framework.release_memory()
         self._last_n = n
-        self._trial = Trial(self._driver, self._framework, self._strategy, call, self._shapes)
+        self._trial = Trial(self._framework, self._strategy, call, self._shapes)
         try:
             self._trial.run()
         except (ValueError, IndexError, RuntimeError) as error:

@@ -7,10 +7,11 @@ import faulthandler
 import importlib.util
 import inspect
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 
+from .._dtypes import DTYPES
 from ..entrant import EVERY_OP, Strategy
 from . import abi
 from .driver import USAGE, Driver
@@ -45,17 +46,13 @@ def _strategies_in(module: ModuleType) -> list[Strategy]:
     return list(found.values())
 
 
-def _mask(names: Iterable[str], numbers: Mapping[str, int], what: str) -> int:
+def _mask(names: Iterable[str], known: Sequence[str], what: str) -> int:
     mask = 0
     for name in names:
-        if name not in numbers:
-            raise Unfit(f"names the {what} '{name}', which is none of {', '.join(numbers)}")
-        mask |= 1 << numbers[name]
+        if name not in known:
+            raise Unfit(f"names the {what} '{name}', which is none of {', '.join(known)}")
+        mask |= 1 << known.index(name)
     return mask
-
-
-def _numbers(names: Mapping[int, str]) -> dict[str, int]:
-    return {name: number for number, name in names.items()}
 
 
 def _ops(driver: Driver, named: list[str], signature: Signature | None) -> list[str]:
@@ -107,17 +104,15 @@ def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
         | abi.NO_NEGATIVE_STRIDES * (strategy.framework == "torch")
         | abi.DETERMINISTIC * strategy.deterministic
         | abi.EXACT * strategy.exact,
-        types=_mask(
-            driver.types.values() if "all" in types else types, _numbers(driver.types), "type"
-        ),
+        types=_mask(DTYPES if "all" in types else types, list(DTYPES), "type"),
         operations=" ".join(ops).encode(),
-        shapes=_mask(shapes, _numbers(dict(enumerate(abi.SHAPES))), "shape"),
+        shapes=_mask(shapes, abi.SHAPES, "shape"),
         parameters=" ".join(params).encode(),
         open=abi.OpenHook(hooks.open),
         plan=abi.PlanHook(lambda what, plan: None),
-        accept=abi.CallHook(hooks.accept),
-        prepare=abi.CallHook(hooks.prepare),
-        run=abi.CallHook(hooks.run),
+        accept=abi.AcceptHook(hooks.accept),
+        prepare=abi.PrepareHook(hooks.prepare),
+        run=abi.RunHook(hooks.run),
         library=abi.LibraryHook(hooks.library),
     )
 

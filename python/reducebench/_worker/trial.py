@@ -6,11 +6,13 @@ import math
 from collections.abc import Collection
 from typing import Any, Callable, NamedTuple
 
+from .._dtypes import DTYPES
 from ..entrant import Case, Strategy
 from . import abi
-from .driver import Driver
 from .frameworks import Framework
 from .signature import Signature
+
+_TYPES = list(DTYPES)
 
 
 class Layout(NamedTuple):
@@ -40,7 +42,6 @@ def _is_float(type_name: str) -> bool:
 class Trial:
     def __init__(
         self,
-        driver: Driver,
         framework: Framework,
         strategy: Strategy,
         call: abi.Call,
@@ -53,15 +54,14 @@ class Trial:
         self._gives_each_element = form.endswith("scan")
         self._framework = framework
         self.call = call
-        self._type_numbers = {name: number for number, name in driver.types.items()}
         self._rows, self._result_count = what.rows, what.outputs
         layout, axes = _input_layout(what, "axes" in shapes or "axis-scan" in shapes)
-        self._result_types = [driver.types[number] for number in what.output_types]
+        self._result_types = [_TYPES[number] for number in what.output_types]
         result_type = self._result_types[0]
         words = (word.partition("=") for word in what.parameters.decode().split())
         self.case = Case(
             op=op,
-            type=driver.types[what.type],
+            type=_TYPES[what.type],
             result_type=result_type,
             result_dtype=framework.dtype(result_type),
             shape=layout.shape,
@@ -120,13 +120,13 @@ class Trial:
         result = function()
         if result is None and self._signature.takes("out"):
             for view in self._views:
-                view.data = None
+                view.data = 0
         elif len(self._views) == 1:
             self._live[output] = self._report(0, result)
         elif isinstance(result, (tuple, list)) and len(result) == 2:
             self._live[output] = self._report(0, result[0]), self._report(1, result[1])
         elif self._gives_index:
-            self._views[0].data = None
+            self._views[0].data = 0
             self._live[output] = self._report(1, result)
         else:
             raise TypeError(f"{self.case.op} must return two results")
@@ -153,6 +153,6 @@ class Trial:
         if len(axes) > abi.MAX_RANK:
             raise TypeError(f"the result has more than {abi.MAX_RANK} axes")
         view = self._views[k]
-        view.type, view.rank = self._type_numbers[type_name], len(axes)
+        view.type, view.rank = _TYPES.index(type_name), len(axes)
         for axis, (extent, stride) in enumerate(axes):
             view.extents[axis], view.strides[axis] = extent, stride
