@@ -1,5 +1,4 @@
 // Correctly rounded sums. See docs/library.md.
 #pragma once
 
-#include <reducebench/device/exact/axes.cuh>
-#include <reducebench/device/exact/kernel.cuh>
+#include <reducebench/device/exact/reduce.cuh>

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <reducebench/device/axes.cuh>
-#include <reducebench/device/ragged/kernel.cuh>
-#include <reducebench/device/rows/kernel.cuh>
+#include <reducebench/device/ragged/reduce.cuh>
+#include <reducebench/device/rows/reduce.cuh>
 #include <reducebench/device/scan/scan.cuh>
-#include <reducebench/device/whole/pairs.cuh>
 #include <reducebench/device/whole/reduce.cuh>

@@ -2,6 +2,7 @@
 // it starts at the end, which a writer has left in L2. With STREAMING=1 the lines that it stores
 // are the first to be evicted, so the writer's stay.
 #include <reducebench/adapter/streaming.cuh>
+#include <reducebench/device/launch.cuh>
 #include <reducebench/device/whole/tiles.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
@@ -59,7 +60,7 @@ const char *launch(const rb_call *call, int64_t bytes) {
                          {block, call->plan->launch.grid, rb::vector_bytes});
     return rb::reason(rb::launch_overlapped<copy<Copies>>(
         call->plan->launch.grid, block, 0, static_cast<cudaStream_t>(call->stream),
-        from.body - from.head, from.head, from.vectors, from.loose,
+        from.body - from.head, from.head, from.vectors, from.peeled,
         static_cast<uint8_t *>(call->output), rb_parameter(call->what->parameters, "FALLING") > 0,
         rb_parameter(call->what->parameters, "STREAMING") > 0));
 }

@@ -11,10 +11,10 @@ constexpr unsigned ops = RB_BIT(RB_SUM) | RB_BIT(RB_ASUM);
 const char *plan(const rb_case *what, rb_plan *plan) {
     return rb::dispatch<types, ops>(what, [&](auto op) {
         using Op = decltype(op);
-        if (const char *why = rb::exact::check_shape<Op>(plan->launch)) {
+        if (const char *why = rb::exact::check_launch<Op>(plan->launch)) {
             return why;
         }
-        if (const cudaError_t error = rb::exact::complete_shape<Op>(what->n, plan->launch)) {
+        if (const cudaError_t error = rb::exact::complete_launch<Op>(what->n, plan->launch)) {
             return rb::reason(error);
         }
         return rb::reason(rb::exact::reduce<Op>(nullptr, plan->scratch_bytes, nullptr, nullptr,

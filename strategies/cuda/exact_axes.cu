@@ -1,7 +1,7 @@
 // Correctly rounded sums along any axes: rb::exact::reduce_axes.
 #include <reducebench/adapter/tensor.cuh>
-#include <reducebench/device/exact/axes.cuh>
 #include <reducebench/dispatch.cuh>
+#include <reducebench/exact.cuh>
 
 namespace {
 

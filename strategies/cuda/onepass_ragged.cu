@@ -1,5 +1,6 @@
 // Rows between offsets: rb::onepass::reduce_ragged.
-#include <reducebench/device/ragged/kernel.cuh>
+#include <reducebench/adapter/inputs.cuh>
+#include <reducebench/device/ragged/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 
 namespace {
@@ -11,23 +12,16 @@ constexpr unsigned ops = RB_EVERY_OP | RB_BIT(RB_USER_OP);
 const char *reduce(const rb_call *call, size_t &bytes) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        const auto over = [&](auto... inputs) {
-            return rb::onepass::reduce_ragged<Op>(job.scratch, bytes, inputs..., job.results, job.n,
-                                                  call->row_offsets, call->what->outputs,
-                                                  job.stream, call->plan->launch);
-        };
-        if constexpr (rb::has_two_inputs<Op>) {
-            return over(job.input, job.second);
-        } else {
-            return over(job.input);
-        }
+        return rb::onepass::reduce_ragged<Op>(job.scratch, bytes, rb::inputs_of<Op>(call),
+                                              job.results, job.n, call->row_offsets,
+                                              call->what->outputs, job.stream, call->plan->launch);
     });
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
     const char *declined = rb::dispatch<types, ops>(what, [&](auto op) {
-        return rb::onepass::ragged_rows::choose_shape<decltype(op)>(what->n, what->outputs,
-                                                                    what->processors, plan->launch);
+        return rb::onepass::ragged::choose_launch<decltype(op)>(what->n, what->outputs,
+                                                                what->processors, plan->launch);
     });
     const rb_call sizing = {what, plan};
     return declined != nullptr ? declined : reduce(&sizing, plan->scratch_bytes);

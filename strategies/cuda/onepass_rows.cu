@@ -1,4 +1,5 @@
-// Rows of one length: rb::onepass::reduce_rows, or reduce_axes for two inputs.
+// Rows of one length: rb::onepass::reduce_rows, or reduce_axes for several inputs.
+#include <reducebench/adapter/inputs.cuh>
 #include <reducebench/adapter/tensor.cuh>
 #include <reducebench/device/axes.cuh>
 #include <reducebench/dispatch.cuh>
@@ -12,8 +13,8 @@ constexpr unsigned ops = RB_EVERY_OP | RB_BIT(RB_USER_OP);
 const char *reduce(const rb_call *call, size_t &bytes) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        if constexpr (rb::has_two_inputs<Op>) {
-            return rb::onepass::reduce_axes<Op>(job.scratch, bytes, job.input, job.second,
+        if constexpr (rb::input_count<Op> > 1) {
+            return rb::onepass::reduce_axes<Op>(job.scratch, bytes, rb::inputs_of<Op>(call),
                                                 job.results, rb::tensor_of(call->what), job.stream);
         } else {
             return rb::onepass::reduce_rows<Op>(job.scratch, bytes, job.input, job.results, job.n,
@@ -24,17 +25,18 @@ const char *reduce(const rb_call *call, size_t &bytes) {
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
-    namespace rows = rb::onepass::fixed_rows;
+    namespace rows = rb::onepass::rows;
     const char *declined = rb::dispatch<types, ops>(what, [&](auto op) -> const char * {
-        if (!rb::has_two_inputs<decltype(op)>) {
+        if (rb::input_count<decltype(op)> == 1) {
             const rows::Layout layout(what->n, what->row_length,
                                       sizeof(typename decltype(op)::Input));
-            return rows::choose_shape<decltype(op)>(layout, what->processors, plan->launch);
+            return rows::choose_launch<decltype(op)>(layout, what->processors, plan->launch);
         }
         if (plan->launch.block != 0 || plan->launch.items != 0) {
-            return "it chooses its own launch shape for two inputs";
+            return "it chooses its own launch shape for several inputs";
         }
-        return rb::is_tensor(what) ? nullptr : "with two inputs, its rows must be of one length";
+        return rb::is_tensor(what) ? nullptr
+                                   : "with several inputs, its rows must be of one length";
     });
     const rb_call sizing = {what, plan};
     return declined != nullptr ? declined : reduce(&sizing, plan->scratch_bytes);

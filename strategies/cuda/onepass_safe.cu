@@ -13,9 +13,11 @@ constexpr unsigned ops = RB_BIT(RB_SUM);
 const char *reduce_or_scan(const rb_call *call, size_t &bytes) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        const auto either =
-            call->what->shape == RB_SCAN ? rb::onepass::scan<Op> : rb::onepass::reduce<Op>;
-        return either(job.scratch, bytes, job.input, job.results, job.n, job.stream, {});
+        return call->what->shape == RB_SCAN
+                   ? rb::onepass::scan<Op>(job.scratch, bytes, job.input, job.results, job.n,
+                                           job.stream)
+                   : rb::onepass::reduce<Op>(job.scratch, bytes, job.input, job.results, job.n,
+                                             job.stream);
     });
 }
 

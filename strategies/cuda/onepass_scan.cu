@@ -30,7 +30,7 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     return rb::dispatch<types, ops>(what, [&](auto op) {
         using Op = decltype(op);
         rb::Gpu gpu{};
-        if (const cudaError_t error = scans::find_scanning_gpu<Op>(gpu)) {
+        if (const cudaError_t error = scans::find_scan_gpu<Op>(gpu)) {
             return rb::reason(error);
         }
         scans::Plan chosen{};

@@ -3,11 +3,14 @@
 // lines that it loads are the first to be evicted, so the writer's stay. With SHORT=1 a thread
 // has one load. With WAVES=1 it reads as `onepass` does a long array.
 #include <reducebench/adapter/streaming.cuh>
-#include <reducebench/device/whole/reduce.cuh>
+#include <reducebench/device/launch.cuh>
+#include <reducebench/device/whole/tiles.cuh>
 #include <reducebench/dispatch.cuh>
 #include <reducebench/traffic.h>
 
 namespace {
+
+namespace whole = rb::onepass::whole;
 
 struct Checksum {
     unsigned bits = 0;
@@ -69,7 +72,7 @@ __global__ void __launch_bounds__(rb::max_block, 1)
     tiles.prefetch<rb::Order::falling>();
     rb::grid_dependency_sync();
     Checksum seen;
-    tiles.read<rb::onepass::tuning.loads, rb::Order::falling>(seen);
+    tiles.read<whole::tuning::long_step_loads, rb::Order::falling>(seen);
     if (seen.bits == 1 && sink != nullptr) {
         *sink = seen.bits;
     }
@@ -98,7 +101,8 @@ __global__ void __launch_bounds__(rb::max_block)
         }
     }
     const auto thread = static_cast<int>(threadIdx.x);
-    unsigned bits = first == 0 && thread < tiles.loose ? tiles.body[tiles.loose_place(thread)] : 0;
+    unsigned bits =
+        first == 0 && thread < tiles.peeled ? tiles.body[tiles.peeled_offset(thread)] : 0;
     for (const uint4 &vector : loaded) {
         bits ^= vector.x ^ vector.y ^ vector.z ^ vector.w;
     }
@@ -116,12 +120,12 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     // Shorter tiles keep a large input's loads nearer to each other, which DRAM likes.
     rb_launch &shape = plan->launch;
     shape.block = 256;
-    const int loads = bytes.input > rb::max_prefetched_bytes ? 2 : 4;
+    const int loads = bytes.input > whole::tuning::max_prefetch_bytes ? 2 : 4;
     shape.items = rb::vector_bytes * (has(what, "SHORT") ? 1 : loads);
     const int64_t tiles = rb::divide_up(bytes.input, shape.block * shape.items);
     shape.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
     if (has(what, "WAVES")) {
-        shape = rb::choose_shape<uint8_t>(bytes.input, what->processors, {}, rb::onepass::tuning);
+        shape = whole::choose_launch<uint8_t>(bytes.input, what->processors, {}, {});
     }
     shape.items /= size;
     return nullptr;
@@ -152,7 +156,7 @@ const char *run(const rb_call *call) {
     rb_launch shape = call->plan->launch;
     shape.items *= static_cast<int>(rb_type_size(call->what->type));
     const int wave =
-        has(call->what, "WAVES") ? rb::wave_blocks(call->what->processors, shape.block) : 0;
+        has(call->what, "WAVES") ? whole::wave_blocks(call->what->processors, shape.block) : 0;
     const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), bytes.input, shape, wave);
     if (bytes.values == 0) {
         return rb::reason(launch(call, tiles, shape));

@@ -8,7 +8,7 @@
 #include <numeric>
 #include <random>
 #include <reducebench/device/axes.cuh>
-#include <reducebench/device/exact/axes.cuh>
+#include <reducebench/exact.cuh>
 
 namespace {
 

@@ -120,6 +120,56 @@ void two_arrays(int n, int shift) {
     EXPECT(dots.read() == vector<int64_t>({0, expected}));
 }
 
+// The factors tell the inputs apart.
+template <class Third>
+struct Mixture : rb::Sum<int64_t> {
+    using Input = int;
+    using OtherInputs = rb::Several<int, Third>;
+    static RB_INLINE State lift(int x, int y, Third z, int64_t index) {
+        return index * x + int64_t{1000} * y * z + z;
+    }
+};
+
+template <class Third>
+void three_arrays(int rows, int length, int shift) {
+    using Op = Mixture<Third>;
+    const int n = rows * length;
+    const vector<int> values = residues(n + 2 * shift);
+    const vector<Third> thirds(values.rbegin(), values.rend());
+    const Array<int> first(values);
+    const Array<Third> third(thirds);
+    const rb::Inputs<Op> inputs = {first.data, first.data + shift, third.data + 2 * shift};
+    vector<int64_t> starts = {0};
+    vector<int64_t> totals(rows);
+    int64_t whole = 0;
+    for (int i = 0; i < n; i++) {
+        whole += Op::lift(values[i], values[i + shift], thirds[i + 2 * shift], i);
+        totals[i / length] +=
+            Op::lift(values[i], values[i + shift], thirds[i + 2 * shift], i % length);
+    }
+    for (int row = 1; row <= rows; row++) {
+        starts.push_back(int64_t{row} * length);
+    }
+    const Array<int64_t> offsets(starts);
+    const auto gives = [](const vector<int64_t> &due, auto call) {
+        const Array<int64_t> got(due.size());
+        on_garbage([&](void *scratch, size_t &bytes) { return call(scratch, bytes, got.data); });
+        return got.read() == due;
+    };
+    EXPECT(gives({whole}, [&](void *scratch, size_t &bytes, int64_t *to) {
+        return rb::onepass::reduce<Op>(scratch, bytes, inputs, {to}, n);
+    }));
+    EXPECT(gives(totals, [&](void *scratch, size_t &bytes, int64_t *to) {
+        return rb::onepass::reduce_ragged<Op>(scratch, bytes, inputs, {to}, n, offsets.data, rows);
+    }));
+    if constexpr (rb::Inputs<Op>::have_one_size) {
+        EXPECT(gives(totals, [&](void *scratch, size_t &bytes, int64_t *to) {
+            return rb::onepass::reduce_axes<Op>(scratch, bytes, inputs, {to},
+                                                rb::Tensor{2, 1 << 1, {rows, length}}.dense());
+        }));
+    }
+}
+
 // One long row, which is read in vectors: `common` everywhere, but for one larger element.
 template <class T, class Stored = T>
 void element_type(Stored common, Stored larger, rb::Total<T> sum) {
@@ -210,6 +260,11 @@ int main() {
     two_arrays(1000003, 4);
     two_arrays(1000003, 1);
     two_arrays(3, 4);
+    for (const int shift : {4, 1}) {
+        three_arrays<int>(3, 100003, shift);
+        three_arrays<int>(50000, 5, shift);
+        three_arrays<int8_t>(1000, 301, shift);
+    }
     element_type<bool, uint8_t>(0, 1, 1);
     element_type<uint8_t>(uint8_t{127}, uint8_t{200}, 1270200);
     element_type<int16_t>(int16_t{-30000}, int16_t{5}, -299999995);

@@ -42,8 +42,8 @@ struct Array {
     }
 };
 
-// CUB's two calls. Words of 1, 1 look like posts to a reduction and to a scan alike. A call whose
-// size covers either of two kernels may get by with less.
+// CUB's two calls. Words of 1, 1 look like published States to a reduction and to a scan alike. A
+// call whose size covers either of two kernels may get by with less.
 template <class Call>
 void on_garbage(Call call, bool needs_all = true) {
     size_t bytes = 0;

@@ -33,19 +33,19 @@ __device__ __forceinline__ typename Op::State combine_all(const typename Op::Sta
 template <class Op, class ReduceWarp>
 __device__ __forceinline__ typename Op::State block_reduce(typename Op::State state,
                                                            ReduceWarp reduce_warp) {
-    __shared__ typename Op::State of_warp[max_block / warp_size];
+    __shared__ typename Op::State warp_states[max_block / warp_size];
     const int lanes = lanes_in_warp();
     state = reduce_warp(state, lanes);
     if (blockDim.x <= warp_size) {
         return state;
     }
     if (lane_id() == 0) {
-        of_warp[threadIdx.x / warp_size] = state;
+        warp_states[threadIdx.x / warp_size] = state;
     }
     __syncthreads();
     if (threadIdx.x < warp_size) {
         const bool has_warp = threadIdx.x * warp_size < blockDim.x;
-        state = reduce_warp(has_warp ? of_warp[threadIdx.x] : Op::identity(), warp_size);
+        state = reduce_warp(has_warp ? warp_states[threadIdx.x] : Op::identity(), warp_size);
     }
     return state;
 }

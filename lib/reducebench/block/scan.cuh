@@ -15,11 +15,11 @@ struct Scanned {
 // Every thread calls this. A second call reuses the shared memory, so a barrier must come between.
 template <class Op>
 __device__ __forceinline__ Scanned<typename Op::State> block_scan(typename Op::State state) {
-    __shared__ typename Op::State of_warp[max_block / warp_size];
+    __shared__ typename Op::State warp_states[max_block / warp_size];
     const unsigned warp = threadIdx.x / warp_size;
     state = warp_scan<Op>(state);
     if (lane_id() == warp_size - 1) {
-        of_warp[warp] = state;
+        warp_states[warp] = state;
     }
     __syncthreads();
     Scanned<typename Op::State> scanned = {Op::identity(), Op::identity()};
@@ -27,7 +27,7 @@ __device__ __forceinline__ Scanned<typename Op::State> block_scan(typename Op::S
         if (other == warp) {
             scanned.before = scanned.total;
         }
-        scanned.total = Op::combine(scanned.total, of_warp[other]);
+        scanned.total = Op::combine(scanned.total, warp_states[other]);
     }
     const auto earlier_lanes = shuffle_up(state, 1);
     if (lane_id() > 0) {
@@ -38,11 +38,11 @@ __device__ __forceinline__ Scanned<typename Op::State> block_scan(typename Op::S
 
 // A block seen as a matrix in C order: thread = group * columns + column. It scans down each
 // column. Shuffles scan within a band, which is a warp, or a group if that is wider. Shared memory
-// joins the bands.
+// combines the bands.
 template <class Op>
 struct ColumnScan {
     using State = typename Op::State;
-    State *of_band; // shared memory for states_for(columns, groups)
+    State *band_states; // shared memory for states_for(columns, groups)
     int columns;
     int groups; // threads beyond these must give the identity
     int group;
@@ -76,7 +76,7 @@ struct ColumnScan {
         const int bands = bands_for(columns, groups);
         const int own = band_of(group);
         if (lane + columns >= warp_size && own < bands) {
-            of_band[own * columns + column] = state;
+            band_states[own * columns + column] = state;
         }
         const State earlier_lanes = shuffle_up(state, columns);
         __syncthreads();
@@ -86,7 +86,7 @@ struct ColumnScan {
             if (band == own) {
                 scanned.before = scanned.total;
             }
-            scanned.total = Op::combine(scanned.total, of_band[band * columns + column]);
+            scanned.total = Op::combine(scanned.total, band_states[band * columns + column]);
         }
         if (lane >= columns && opened < group) {
             scanned.before = Op::combine(scanned.before, earlier_lanes);
@@ -95,8 +95,8 @@ struct ColumnScan {
     }
 
   private:
-    __device__ __forceinline__ int band_of(int its_group) const {
-        return columns > warp_size ? its_group : (its_group * columns + column) / warp_size;
+    __device__ __forceinline__ int band_of(int any_group) const {
+        return columns > warp_size ? any_group : (any_group * columns + column) / warp_size;
     }
 };
 

@@ -1,5 +1,5 @@
-// A tile is a stretch of the input that one block copies to shared memory. The copy is wide and
-// coalesced whatever the threads then do with the elements, and it holds no registers.
+// A tile is a contiguous part of the input that one block copies to shared memory. The copy is wide
+// and coalesced whatever the threads then do with the elements, and it holds no registers.
 #pragma once
 
 #include <cstdint>

@@ -19,11 +19,11 @@ struct Arrays {
 };
 
 // Why kernels that stage tiles can't take a launch shape, or null. Zeros are left to them.
-inline const char *check_whole_warps(const rb_launch &shape) {
-    if (shape.block < 0 || shape.block > max_block || shape.items < 0) {
+inline const char *check_whole_warps(const rb_launch &launch) {
+    if (launch.block < 0 || launch.block > max_block || launch.items < 0) {
         return "a block has at most 1024 threads, and each takes at least one element";
     }
-    return shape.block % warp_size == 0 ? nullptr : "needs a block of whole warps";
+    return launch.block % warp_size == 0 ? nullptr : "needs a block of whole warps";
 }
 
 } // namespace rb::onepass

@@ -1,9 +1,10 @@
 // Combines one State from each block of a grid in a fixed order, within the same launch.
 //
-// Each block draws a ticket when it starts, and posts its State when it ends. The block with the
-// last ticket collects the posts. It waits only for blocks that are already running, so progress
-// does not depend on the order of scheduling. A large grid does this in groups, whose collectors
-// then do the same among themselves. Scratch starts as zeros, and is zeros again at the end.
+// Each block draws a ticket when it starts, and publishes its State to a slot in scratch when it
+// ends. The block with the last ticket polls the slots and combines them. It waits only for blocks
+// that are already running, so progress does not depend on the order of scheduling. A large grid
+// does this in groups, whose last blocks then do the same among themselves. Scratch starts as
+// zeros, and is zeros again at the end.
 #pragma once
 
 #include <cstdint>
@@ -43,21 +44,21 @@ __device__ __forceinline__ unsigned draw_ticket(uint64_t *counter, unsigned last
 template <class Op>
 class GridReduction {
     using State = typename Op::State;
-    // A word of State travels with its "posted" flag in one 64-bit store, so it needs no fence.
+    // Each word of a State is stored with its ready flag as one 64-bit word, so it needs no fence.
     static constexpr int words = (sizeof(State) + 3) / 4;
-    static constexpr uint64_t posted = uint64_t{1} << 32;
+    static constexpr uint64_t ready = uint64_t{1} << 32;
     static constexpr unsigned group_size = 512;
-    // A group's counter has a cache line to itself, and the posts follow it.
+    // A group's counter has a cache line to itself, and the slots follow it.
     static constexpr unsigned counter_words = 16;
     static constexpr size_t group_words = counter_words + group_size * words;
 
-    // Posts that a lane can wait for at once without running out of registers.
+    // Slots that a lane can poll at once without running out of registers.
     static constexpr int polls = words <= 2 ? 8 : words <= 4 ? 5 : 1;
 
   public:
     static constexpr int max_warp_grid = polls * warp_size;
 
-    static __host__ __device__ bool one_warp_can_collect(unsigned grid, unsigned block) {
+    static __host__ __device__ bool one_warp_can_finish(unsigned grid, unsigned block) {
         return grid <= max_warp_grid && block % warp_size == 0;
     }
 
@@ -78,21 +79,21 @@ class GridReduction {
 
     // Every thread calls this. It is true in the one thread whose `state` is now the whole result.
     __device__ __forceinline__ bool finish(State &state) {
-        __shared__ bool collects;
+        __shared__ bool is_last;
 #pragma unroll 1
         while (true) {
             state = block_reduce<Op>(state);
             if (count == 1) {
                 return threadIdx.x == 0;
             }
-            uint64_t *posts = group() + counter_words;
+            uint64_t *slots = group() + counter_words;
             const unsigned expected = members();
             if (threadIdx.x == 0) {
-                post(posts + index % group_size * words, state);
-                collects = ticket == expected - 1;
+                publish(slots + index % group_size * words, state);
+                is_last = ticket == expected - 1;
             }
             __syncthreads();
-            if (!collects) {
+            if (!is_last) {
                 return false;
             }
             count = groups_of(count);
@@ -102,34 +103,34 @@ class GridReduction {
             state = Op::identity();
 #pragma unroll 1
             for (unsigned i = threadIdx.x; i < expected; i += blockDim.x) {
-                state = Op::combine(state, collect<1>(posts, i, expected));
+                state = Op::combine(state, gather<1>(slots, i, expected));
             }
             __syncwarp();
         }
     }
 
-    // As finish(), sooner, where one_warp_can_collect().
+    // As finish(), sooner, where one_warp_can_finish().
     __device__ __forceinline__ bool finish_in_one_warp(State &state) {
-        __shared__ State of_warp[max_block / warp_size];
+        __shared__ State warp_states[max_block / warp_size];
         state = whole_warp_reduce<Op>(state);
         if (lane_id() == 0) {
-            of_warp[threadIdx.x / warp_size] = state;
+            warp_states[threadIdx.x / warp_size] = state;
         }
         __syncthreads();
         if (threadIdx.x >= warp_size) {
             return false;
         }
-        state = whole_warp_reduce<Op>(threadIdx.x * warp_size < blockDim.x ? of_warp[threadIdx.x]
-                                                                           : Op::identity());
+        state = whole_warp_reduce<Op>(
+            threadIdx.x * warp_size < blockDim.x ? warp_states[threadIdx.x] : Op::identity());
         if (count > 1) {
-            uint64_t *posts = level + counter_words;
+            uint64_t *slots = level + counter_words;
             if (threadIdx.x == 0) {
-                post(posts + index * words, state);
+                publish(slots + index * words, state);
             }
             if (__shfl_sync(full_warp, ticket, 0) != count - 1) {
                 return false;
             }
-            state = collect<polls>(posts, threadIdx.x, count);
+            state = gather<polls>(slots, threadIdx.x, count);
             __syncwarp();
             state = whole_warp_reduce<Op>(state);
         }
@@ -153,33 +154,35 @@ class GridReduction {
     __device__ __forceinline__ void enter_level() {
         if (count > 1 && threadIdx.x == 0) {
             ticket = draw_ticket(group(), members() - 1);
-            // So that the collector won't have to wait for DRAM.
+            // So that the last block won't have to wait for DRAM.
             prefetch_line(group() + counter_words + index % group_size * words);
         }
     }
 
-    static __device__ __forceinline__ void post(uint64_t *to, State state) {
+    static __device__ __forceinline__ void publish(uint64_t *to, State state) {
         unsigned parts[words] = {};
         memcpy(parts, &state, sizeof state);
 #pragma unroll
         for (int i = 0; i < words; i++) {
-            store_relaxed(to + i, posted | parts[i]);
+            store_relaxed(to + i, ready | parts[i]);
         }
     }
 
-    // Waits for up to `Polls` posts, a warp apart from `first` and before `end`, and clears them.
+    // Waits for up to `Polls` slots, a warp apart from `first` and before `end`, and clears them.
     template <int Polls>
-    static __device__ __forceinline__ State collect(uint64_t *posts, unsigned first, unsigned end) {
-        uint64_t *from = posts + first * words;
+    static __device__ __forceinline__ State gather(uint64_t *slots, unsigned first, unsigned end) {
+        uint64_t *from = slots + first * words;
         const auto exists = [=](int i) { return first + i / words * warp_size < end; };
-        const auto place = [=](int i) { return from + i / words * warp_size * words + i % words; };
+        const auto address = [=](int i) {
+            return from + i / words * warp_size * words + i % words;
+        };
         uint64_t seen[Polls * words];
         uint64_t all = 0;
         while (all == 0) {
-            all = posted;
+            all = ready;
 #pragma unroll
             for (int i = 0; i < Polls * words; i++) {
-                seen[i] = exists(i) ? load_relaxed(place(i)) : posted;
+                seen[i] = exists(i) ? load_relaxed(address(i)) : ready;
             }
 #pragma unroll
             for (const uint64_t word : seen) {
@@ -194,7 +197,7 @@ class GridReduction {
 #pragma unroll
                 for (int k = 0; k < words; k++) {
                     parts[k] = static_cast<unsigned>(seen[i + k]);
-                    store_relaxed(place(i + k), 0);
+                    store_relaxed(address(i + k), 0);
                 }
                 State state;
                 memcpy(&state, parts, sizeof state);

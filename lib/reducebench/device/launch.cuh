@@ -8,8 +8,8 @@
 
 namespace rb {
 
-// Waits until all earlier work in the stream is finished and visible, then lets the next kernel
-// take its place on the GPU, where it waits in the same way.
+// Waits until all earlier work in the stream is finished and visible, then lets the next kernel be
+// scheduled, which waits in the same way.
 __device__ __forceinline__ void grid_dependency_sync() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");

@@ -11,8 +11,8 @@ namespace rb {
 struct MemoryOrder {
     struct Axis {
         int64_t extent;
-        int64_t stride; // in elements
-        int64_t place;  // the stride among the results, or for a reduced axis among the indices
+        int64_t stride;     // in elements
+        int64_t out_stride; // among the results, or for a reduced axis among the indices
         bool reduced;
     };
 
@@ -21,22 +21,22 @@ struct MemoryOrder {
     int64_t first_element = 0;
     int64_t first_result = 0;
     int64_t outputs = 1;
-    int64_t length = 1; // elements in each reduction
+    int64_t length = 1; // elements in each row
 
-    // Without `indexed`, the order of a reduction's elements is free, and their places are 0.
-    MemoryOrder(const Tensor &tensor, bool indexed) {
-        for (int k = tensor.rank - 1; k >= 0; k--) {
-            const bool reduced = tensor.has_axis(k);
+    // Without `indexed`, the order of a row's elements is free, and their out_stride is 0.
+    MemoryOrder(const Tensor &shape, bool indexed) {
+        for (int k = shape.rank - 1; k >= 0; k--) {
+            const bool reduced = shape.has_axis(k);
             int64_t &count = reduced ? length : outputs;
-            Axis axis = {tensor.extents[k], tensor.strides[k], reduced && !indexed ? 0 : count,
+            Axis axis = {shape.extents[k], shape.strides[k], reduced && !indexed ? 0 : count,
                          reduced};
             count *= axis.extent;
             // Indices must rise along an axis, so that the first of two ties is met first.
             if (axis.stride < 0 && !(reduced && indexed)) {
                 first_element += (axis.extent - 1) * axis.stride;
-                first_result += (axis.extent - 1) * axis.place;
+                first_result += (axis.extent - 1) * axis.out_stride;
                 axis.stride = -axis.stride;
-                axis.place = -axis.place;
+                axis.out_stride = -axis.out_stride;
             }
             if (axis.extent != 1) {
                 insert(axis);
@@ -55,7 +55,7 @@ struct MemoryOrder {
 
     // The elements of the lowest and the highest address, counted from `first_element`. The lowest
     // is not 0 if indices rise along a reversed axis.
-    std::pair<int64_t, int64_t> reach() const {
+    std::pair<int64_t, int64_t> bounds() const {
         int64_t lowest = 0;
         int64_t highest = 0;
         for (int k = 0; k < rank; k++) {
@@ -83,7 +83,7 @@ struct MemoryOrder {
         for (int k = 1; k < rank; k++) {
             Axis &inner = axes[last];
             if (axes[k].reduced == inner.reduced && axes[k].stride == inner.extent * inner.stride &&
-                axes[k].place == inner.extent * inner.place) {
+                axes[k].out_stride == inner.extent * inner.out_stride) {
                 inner.extent *= axes[k].extent;
             } else {
                 axes[++last] = axes[k];

@@ -59,7 +59,7 @@ __global__ void write_zeros(Word *words, int64_t count) {
     }
 }
 
-// Lends zeros as Zeroed does, from scratch that is given in CUB's way. A kernel writes them,
+// Provides zeros as Zeroed does, from scratch that is given in CUB's way. A kernel writes them,
 // because the next launch can overlap a kernel's end and not a memset's.
 struct Unzeroed {
     void *start;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cmath>
-#include <reducebench/operators/concept.cuh>
+#include <reducebench/operators/inputs.cuh>
 
 namespace rb {
 

@@ -6,9 +6,10 @@
 //   combine(a, b)          the State of a's elements followed by b's
 //   finish(state)          the Output, or an Indexed<Output>
 //
-// Output may be Several<A, B, ...>, each with an array of its own. An operator over two arrays also
-// has SecondInput, and its lift is lift(x, y, index). In place of finish, an operator may have
-// store(results, i, state), which writes result i.
+// Output may be Several<A, B, ...>, each with an array of its own. An operator over more arrays
+// names their elements as SecondInput, or as OtherInputs = Several<Y, Z, ...>, and its lift is
+// lift(x, y, ..., index). In place of finish, an operator may have store(results, i, state), which
+// writes result i.
 #pragma once
 
 #include <reducebench/operators/elements.cuh>
@@ -102,11 +103,6 @@ RB_INLINE void store_result(Results<typename Op::Output> to, int64_t i, typename
         detail::store_finished<Op>(to, i, state);
     }
 }
-
-template <class Op, class = void>
-constexpr bool has_two_inputs = false;
-template <class Op>
-inline constexpr bool has_two_inputs<Op, std::void_t<typename Op::SecondInput>> = true;
 
 // An operator whose lift ignores the index can name itself as Unindexed. Its elements may then be
 // taken in any order, which lets more axes merge. One that derives from it must say so again.

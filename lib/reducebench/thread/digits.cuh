@@ -53,8 +53,8 @@ struct Digits {
     static __device__ __forceinline__ unsigned bit_of(double x) {
         return isnan(x) ? nan_bit : x > 0 ? plus_bit : minus_bit;
     }
-    static __device__ __forceinline__ Float nonfinite(unsigned seen) {
-        return seen == plus_bit ? INFINITY : seen == minus_bit ? -INFINITY : NAN;
+    static __device__ __forceinline__ Float nonfinite(unsigned flags) {
+        return flags == plus_bit ? INFINITY : flags == minus_bit ? -INFINITY : NAN;
     }
 
     // To nearest even. The digits are signed, with their carries still in them, and only those from
@@ -69,7 +69,7 @@ struct Digits {
 
         // Carries through the magnitude, and notes its leading digit, the two under it, and
         // whether there is anything under those.
-        int place = 0;
+        int position = 0;
         unsigned leading = 0;
         uint64_t under = 0;
         bool sticky = false;
@@ -83,7 +83,7 @@ struct Digits {
             const auto digit = static_cast<unsigned>(carry);
             carry >>= bits;
             if (digit != 0) {
-                place = i;
+                position = i;
                 leading = digit;
                 under = recent;
                 sticky = older;
@@ -100,7 +100,7 @@ struct Digits {
                              under >> (bits - spare) | (sticky ? 1 : 0);
         // The conversion is the only rounding: a sum in the subnormal range has no bits to lose.
         const auto significand = static_cast<Float>(top);
-        const int exponent = (place - 1) * bits - spare + unit_exponent;
+        const int exponent = (position - 1) * bits - spare + unit_exponent;
         if constexpr (std::is_same_v<Float, float>) {
             const double scale =
                 __hiloint2double((negative ? INT32_MIN : 0) | (1023 + exponent) << 20, 0);

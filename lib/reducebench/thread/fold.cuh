@@ -81,15 +81,15 @@ __device__ __forceinline__ typename Op::State reduce_batch(Op /*op*/, const Elem
     }
 }
 
-// A narrow integer leaves room for its place in the same word, so one comparison serves both.
+// A narrow integer and its position fit in one word, so one comparison serves both.
 template <class T, bool Largest, class Elements>
-__device__ __forceinline__ int extreme_and_place(const Elements &x) {
+__device__ __forceinline__ int extreme_and_position(const Elements &x) {
     static_assert(Elements::width <= 256);
     if constexpr (is_vector<Elements> && is_byte<T>) {
-        return extreme_byte_and_place<Largest>(x);
+        return extreme_byte_and_position<Largest>(x);
     } else {
         return tree<Extreme<int, Largest>, Elements::width>([&](int i) {
-            return static_cast<int>(Element<T>::widen(x[i]) * 256 + (i ^ place_mask<Largest>));
+            return static_cast<int>(Element<T>::widen(x[i]) * 256 + (i ^ position_mask<Largest>));
         });
     }
 }
@@ -100,27 +100,27 @@ __device__ __forceinline__ Candidate<Comparable<T>>
 reduce_batch(ArgExtreme<T, Largest> /*op*/, const Elements &x, int64_t index, int64_t step) {
     using Values = Extreme<T, Largest>;
     Comparable<T> best;
-    unsigned place = Elements::width - 1;
+    unsigned position = Elements::width - 1;
     if constexpr (std::is_same_v<T, bool>) {
-        place = Elements::width;
+        position = Elements::width;
 #pragma unroll
         for (int i = Elements::width - 1; i >= 0; i--) {
-            place = x[i] == Largest ? i : place;
+            position = x[i] == Largest ? i : position;
         }
-        best = (place < Elements::width) == Largest ? 1 : 0;
-        place %= Elements::width;
+        best = (position < Elements::width) == Largest ? 1 : 0;
+        position %= Elements::width;
     } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 2) {
-        const int key = extreme_and_place<T, Largest>(x);
+        const int key = extreme_and_position<T, Largest>(x);
         best = key >> 8;
-        place = (key & 0xff) ^ place_mask<Largest>;
+        position = (key & 0xff) ^ position_mask<Largest>;
     } else {
         best = reduce_batch(Values{}, x, 0, 0);
 #pragma unroll
         for (int i = Elements::width - 2; i >= 0; i--) {
-            place = Values::beats(best, Values::lift(x[i])) ? place : i;
+            position = Values::beats(best, Values::lift(x[i])) ? position : i;
         }
     }
-    return {best, static_cast<uint64_t>(index + place * step)};
+    return {best, static_cast<uint64_t>(index + position * step)};
 }
 
 template <class T, class Elements>

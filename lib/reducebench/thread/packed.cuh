@@ -58,20 +58,20 @@ __device__ __forceinline__ int extreme_byte(const Vector<T> &vector) {
            8;
 }
 
-// A place XOR this is a byte that puts the first of equal elements ahead.
+// A position XOR this is a byte that puts the first of equal elements ahead.
 template <bool Largest>
-constexpr unsigned place_mask = Largest ? 0xff : 0;
+constexpr unsigned position_mask = Largest ? 0xff : 0;
 
-// The extreme byte times 256, plus its first place XOR place_mask.
+// The extreme byte times 256, plus its first position XOR position_mask.
 template <bool Largest, class T>
-__device__ __forceinline__ int extreme_byte_and_place(const Vector<T> &vector) {
+__device__ __forceinline__ int extreme_byte_and_position(const Vector<T> &vector) {
     unsigned keys[8];
 #pragma unroll
     for (size_t i = 0; i < 4; i++) {
-        const unsigned places =
-            (0x03020100 + 0x04040404 * static_cast<unsigned>(i)) ^ place_mask<Largest> * 0x01010101;
-        keys[2 * i] = __byte_perm(vector.words[i], places, 0x1504);
-        keys[2 * i + 1] = __byte_perm(vector.words[i], places, 0x3726);
+        const unsigned positions = (0x03020100 + 0x04040404 * static_cast<unsigned>(i)) ^
+                                   position_mask<Largest> * 0x01010101;
+        keys[2 * i] = __byte_perm(vector.words[i], positions, 0x1504);
+        keys[2 * i + 1] = __byte_perm(vector.words[i], positions, 0x3726);
     }
     return extreme_key<Largest, T>(keys);
 }

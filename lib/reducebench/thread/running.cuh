@@ -13,7 +13,7 @@ reduce_vector(const Vector<typename Op::Input> &vector, int64_t index) {
 }
 
 // It takes vectors in this order of index.
-template <class Op, Order Way = Order::rising, bool = is_arg_extreme<Op>>
+template <class Op, Order Direction = Order::rising, bool = is_arg_extreme<Op>>
 class Running {
   public:
     __device__ __forceinline__ explicit Running(typename Op::State start = Op::identity())
@@ -32,15 +32,15 @@ class Running {
     typename Op::State total;
 };
 
-// Keeps the vector with the best extreme, and looks for the place within it only once.
-template <class Op, Order Way>
-class Running<Op, Way, true> {
+// Keeps the vector with the best extreme, and looks for the position within it only once.
+template <class Op, Order Direction>
+class Running<Op, Direction, true> {
     using T = typename Op::Input;
     using Values = typename Op::Values;
 
   public:
     __device__ __forceinline__ explicit Running(typename Op::State earlier = Op::identity())
-        : loose(earlier) {}
+        : scalars(earlier) {}
 
     __device__ __forceinline__ void take(const Vector<T> &vector, int64_t index) {
         const auto extreme = reduce_vector<Values>(vector, index);
@@ -49,7 +49,7 @@ class Running<Op, Way, true> {
         const bool is_better = Values::beats(extreme, best);
         // A tie goes to the lower index.
         const bool wins =
-            Way == Order::rising ? is_first || is_better : !Values::beats(best, extreme);
+            Direction == Order::rising ? is_first || is_better : !Values::beats(best, extreme);
         best = wins ? extreme : best;
         start = wins ? index : start;
 #pragma unroll
@@ -58,25 +58,25 @@ class Running<Op, Way, true> {
         }
     }
     __device__ __forceinline__ void take(T element, int64_t index) {
-        loose = Op::combine(loose, Op::lift(element, index));
+        scalars = Op::combine(scalars, Op::lift(element, index));
     }
     __device__ __forceinline__ void end_step() {}
     __device__ __forceinline__ typename Op::State state() const {
-        int place = Vector<T>::width - 1;
+        int position = Vector<T>::width - 1;
 #pragma unroll
-        for (int i = place - 1; i >= 0; i--) {
-            place = Values::beats(best, Values::lift(winner[i])) ? place : i;
+        for (int i = position - 1; i >= 0; i--) {
+            position = Values::beats(best, Values::lift(winner[i])) ? position : i;
         }
-        const typename Op::State found = {best, start < 0 ? UINT64_MAX
-                                                          : static_cast<uint64_t>(start + place)};
-        return loose.index == UINT64_MAX ? found : Op::combine(found, loose);
+        const typename Op::State found = {
+            best, start < 0 ? UINT64_MAX : static_cast<uint64_t>(start + position)};
+        return scalars.index == UINT64_MAX ? found : Op::combine(found, scalars);
     }
 
   private:
     typename Values::State best = Values::identity();
     Vector<T> winner{};
     int64_t start = -1;
-    typename Op::State loose;
+    typename Op::State scalars;
 };
 
 } // namespace rb

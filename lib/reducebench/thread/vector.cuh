@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <cuda_runtime.h>
-#include <type_traits>
+#include <reducebench/operators/inputs.cuh>
 
 namespace rb {
 
@@ -16,25 +16,6 @@ constexpr int loads_in_flight = 4;
 // A struct that may lie at any multiple of less than its size might never reach a vector boundary.
 template <class T>
 constexpr bool fills_vectors = sizeof(T) == alignof(T) && sizeof(T) <= vector_bytes;
-
-// Any byte but 0 is true, as in PyTorch and NumPy, but a C++ bool may only hold 0 or 1. So kernels
-// read every element of their input as a Stored<T>.
-struct StoredBool {
-    unsigned char byte;
-    __host__ __device__ __forceinline__ operator bool() const { return byte != 0; }
-    __host__ __device__ __forceinline__ StoredBool &operator=(bool value) {
-        byte = value ? 1 : 0;
-        return *this;
-    }
-};
-
-template <class T>
-using Stored = std::conditional_t<std::is_same_v<T, bool>, StoredBool, T>;
-
-template <class T>
-__host__ __device__ __forceinline__ const Stored<T> *stored(const T *elements) {
-    return reinterpret_cast<const Stored<T> *>(elements);
-}
 
 template <class T>
 struct Vector {

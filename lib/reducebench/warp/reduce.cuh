@@ -102,8 +102,8 @@ __device__ __forceinline__ typename Op::State warp_reduce(typename Op::State sta
     return state;
 }
 
-// A team is 1, 2, 4 ... 32 neighbouring lanes. This is the log of the widest that gives every one
-// of `rows` rows a team of its own.
+// A team is a sub-warp of 1, 2, 4 ... 32 neighbouring lanes. This is log2 of the widest that gives
+// each of `rows` rows a team of its own.
 __host__ __device__ inline int team_log(int rows, int block) {
     int log = 0;
     while ((1 << log) < warp_size && (rows << (log + 1)) <= block) {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <random>
-#include <reducebench/device/strided.cuh>
+#include <reducebench/device/axes.cuh>
 
 #define EXPECT(holds) ((holds) ? 0 : printf("seed %d, sm_%d: %s\n", seed, gpu.architecture, #holds))
 
@@ -22,7 +22,7 @@ struct Welford {
         float count, mean, squares;
     };
 };
-static_assert(sizeof(columns::Row<Welford>) == 8);
+static_assert(sizeof(columns::Load<Welford>) == 8);
 
 rb::Tensor random_tensor(std::mt19937 &random) {
     rb::Tensor tensor = {static_cast<int>(2 + random() % 4)};
@@ -43,30 +43,30 @@ template <class Op>
 void check(int seed, const rb::Gpu &gpu) {
     std::mt19937 random(seed);
     const rb::MemoryOrder order(random_tensor(random), !rb::ignores_index<Op>);
-    constexpr boxes::Work work = boxes::work_of<Op>;
+    constexpr boxes::OpTraits op = boxes::traits_of<Op>;
     const int64_t most_scratch =
-        std::max<int64_t>(1 << 20, order.outputs * order.length * work.element_bytes / 100);
-    const auto scratch = [&](int64_t pieces) {
-        return pieces > 1 ? pieces * order.outputs * work.state_bytes : 0;
+        std::max<int64_t>(1 << 20, order.outputs * order.length * op.element_bytes / 100);
+    const auto scratch = [&](int64_t splits) {
+        return splits > 1 ? splits * order.outputs * op.state_bytes : 0;
     };
 
-    const boxes::Schedule schedule(order, work, gpu);
-    EXPECT(scratch(schedule.pieces) <= most_scratch);
-    for (const uintptr_t input : {256, 256 + work.element_bytes}) {
-        const boxes::Plan plan = boxes::make_plan(schedule, gpu, input, 0);
-        EXPECT(plan.stages * plan.stage_bytes + plan.block * work.state_bytes <=
+    const boxes::Schedule schedule(order, op, gpu);
+    EXPECT(scratch(schedule.splits) <= most_scratch);
+    for (const bool is_aligned : {true, false}) {
+        const boxes::Plan plan = boxes::make_plan(schedule, gpu, is_aligned);
+        EXPECT(plan.stages * plan.stage_bytes + plan.block * op.state_bytes <=
                static_cast<int>(gpu.max_shared_bytes));
-        EXPECT(plan.block <= boxes::largest_block && plan.grid <= static_cast<int>(plan.jobs));
-        EXPECT(int64_t{plan.job_steps.value} * plan.pieces >= plan.reduced.start.count);
+        EXPECT(plan.block <= boxes::tuning::block && plan.grid <= static_cast<int>(plan.jobs));
+        EXPECT(int64_t{plan.job_steps.value} * plan.splits >= plan.reduced.start.count);
         // A thread keeps only one State from step to step.
         EXPECT(plan.box_outputs[0] * static_cast<int>(plan.slices.value) <= plan.block ||
                (plan.reduced.start.count == 1 && plan.slices.value == 1));
     }
-    if constexpr (columns::takes<Op>) {
+    if constexpr (columns::supports<Op>) {
         if (columns::fits<Op>(order)) {
             const columns::Plan plan = columns::choose_plan<Op>(order, gpu.processors);
-            EXPECT(scratch(plan.pieces) <= most_scratch);
-            EXPECT(plan.lanes.value * plan.slices.value <= columns::block);
+            EXPECT(scratch(plan.splits) <= most_scratch);
+            EXPECT(plan.lanes.value * plan.slices.value <= columns::tuning::block);
             EXPECT(plan.grid >= 1 && plan.grid <= static_cast<int>(plan.jobs));
         }
     }
@@ -74,7 +74,7 @@ void check(int seed, const rb::Gpu &gpu) {
 
 // Whichever axes are reversed, copies may load all of a dense tensor's memory, and no more.
 template <class Op>
-void check_reach(int seed, const rb::Gpu &gpu) {
+void check_bounds(int seed, const rb::Gpu &gpu) {
     std::mt19937 random(seed);
     rb::Tensor tensor = random_tensor(random);
     int64_t origin = 0;
@@ -85,11 +85,12 @@ void check_reach(int seed, const rb::Gpu &gpu) {
         }
     }
     const rb::MemoryOrder order(tensor, !rb::ignores_index<Op>);
-    constexpr boxes::Work work = boxes::work_of<Op>;
-    const int64_t input = (origin + order.first_element) * work.element_bytes;
-    const boxes::Plan plan = boxes::make_plan(boxes::Schedule(order, work, gpu), gpu, input, 0);
+    constexpr boxes::OpTraits op = boxes::traits_of<Op>;
+    const int64_t input = (origin + order.first_element) * op.element_bytes;
+    const boxes::Plan plan =
+        boxes::make_plan(boxes::Schedule(order, op, gpu), gpu, input % rb::vector_bytes == 0);
     EXPECT(input + plan.input_begin == 0);
-    EXPECT(input + plan.input_end == order.outputs * order.length * work.element_bytes);
+    EXPECT(input + plan.input_end == order.outputs * order.length * op.element_bytes);
 }
 
 } // namespace
@@ -103,7 +104,7 @@ int main() {
             check<rb::MeanVar<double>>(seed, gpu);
             check<rb::Dot<int>>(seed, gpu);
         }
-        check_reach<rb::Sum<float>>(seed, hopper);
-        check_reach<rb::ArgMax<__half>>(seed, hopper);
+        check_bounds<rb::Sum<float>>(seed, hopper);
+        check_bounds<rb::ArgMax<__half>>(seed, hopper);
     }
 }

@@ -25,11 +25,11 @@ void check(const rb::Gpu &gpu, int64_t segments, int64_t length, int64_t width) 
     const scans::Tiling &tiling = plan.tiling;
     EXPECT(int64_t{tiling.strips.value} * tiling.strip_width >=
            width + std::max(tiling.halo - 1, 0));
-    EXPECT(tiling.links > 1 ? int64_t{tiling.links} * tiling.tile_rows >= length
-                            : tiling.tile_rows % length == 0);
-    EXPECT(tiling.groups * static_cast<int>(tiling.items.value) >= tiling.tile_rows);
+    EXPECT(tiling.chain_length > 1 ? int64_t{tiling.chain_length} * tiling.tile_height >= length
+                                   : tiling.tile_height % length == 0);
+    EXPECT(tiling.groups * static_cast<int>(tiling.items.value) >= tiling.tile_height);
     EXPECT(tiling.groups * static_cast<int>(tiling.columns.value) <= plan.launch.block ||
-           (tiling.groups == 1 && tiling.links == 1));
+           (tiling.groups == 1 && tiling.chain_length == 1));
     const size_t input_bytes = segments * length * width * sizeof(T);
     EXPECT(gpu.architecture < 90 ||
            plan.scratch_bytes <= std::max<size_t>(input_bytes / 100, 1 << 20));

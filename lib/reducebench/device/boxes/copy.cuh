@@ -1,10 +1,10 @@
-// Copies boxes to shared memory, several at a time, in aligned chunks of 16 bytes. So a copy may
-// begin up to 15 bytes before a run and end as far after it, but never leaves the input.
-// plan.cuh defines the words.
+// Copies boxes to shared memory, several at a time, in aligned vectors of 16 bytes. So a copy may
+// begin up to 15 bytes before a chunk and end as far after it, but never leaves the input.
+// params.cuh describes boxes.
 #pragma once
 
 #include <reducebench/block/staging.cuh>
-#include <reducebench/device/boxes/plan.cuh>
+#include <reducebench/device/boxes/params.cuh>
 #include <reducebench/thread/vector.cuh>
 
 namespace rb::onepass::boxes {
@@ -24,7 +24,7 @@ constexpr bool has_bulk_copies = false;
 #endif
 
 // The addresses of an input.
-struct Span {
+struct Bounds {
     uintptr_t begin, end;
 };
 
@@ -33,7 +33,7 @@ __device__ __forceinline__ unsigned shared_address(const void *pointer) {
 }
 
 // NOLINTBEGIN(performance-no-int-to-ptr)
-__device__ __forceinline__ void request_chunk(unsigned to, uintptr_t from) {
+__device__ __forceinline__ void copy_vector(unsigned to, uintptr_t from) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(from) : "memory");
 #else
@@ -41,8 +41,8 @@ __device__ __forceinline__ void request_chunk(unsigned to, uintptr_t from) {
 #endif
 }
 
-// The part of a chunk that lies inside the input.
-__device__ __forceinline__ void copy_edge(unsigned to, uintptr_t from, Span input) {
+// The part of a vector that lies inside the input.
+__device__ __forceinline__ void copy_edge(unsigned to, uintptr_t from, Bounds input) {
     auto *target = static_cast<unsigned char *>(__cvta_shared_to_generic(to));
     const int begin = from < input.begin ? static_cast<int>(input.begin - from) : 0;
     const int end =
@@ -52,7 +52,7 @@ __device__ __forceinline__ void copy_edge(unsigned to, uintptr_t from, Span inpu
         target[i] = reinterpret_cast<const unsigned char *>(from)[i];
     }
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); // before the engine writes here
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); // before TMA writes here
 #endif
 }
 // NOLINTEND(performance-no-int-to-ptr)
@@ -60,9 +60,9 @@ __device__ __forceinline__ void copy_edge(unsigned to, uintptr_t from, Span inpu
 // Every thread of the block constructs this, and a barrier follows.
 class Copier {
   public:
-    __device__ __forceinline__ Copier(const Plan &of_kernel, uint64_t *of_stage)
-        : plan(of_kernel), barriers(shared_address(of_stage)), first_run(own_run()),
-          of_first_run(plan.runs[first_run]) {
+    __device__ __forceinline__ Copier(const Plan &kernel_plan, uint64_t *stage_barriers)
+        : plan(kernel_plan), barriers(shared_address(stage_barriers)), first_chunk(own_chunk()),
+          first_offsets(plan.chunks[first_chunk]) {
         if (in_bulk() && threadIdx.x < max_stages) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
             asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier(threadIdx.x)),
@@ -73,24 +73,24 @@ class Copier {
     }
 
     // Starts to copy the box at `source` to the shared address `to`.
-    __device__ __forceinline__ void request(unsigned to, uintptr_t source, Span input,
-                                            int stage) const {
+    __device__ __forceinline__ void copy_async(unsigned to, uintptr_t source, Bounds input,
+                                               int stage) const {
         const uint32_t member = threadIdx.x & ((1U << plan.copiers_log) - 1);
-        uint32_t run = first_run;
-        Offsets of_run = of_first_run;
-        if (run >= plan.run_count) {
+        uint32_t chunk = first_chunk;
+        Offsets offsets = first_offsets;
+        if (chunk >= plan.chunk_count) {
             return;
         }
         while (true) {
-            const unsigned start = to + static_cast<unsigned>(of_run.second);
+            const unsigned start = to + static_cast<unsigned>(offsets.second);
             const int early = static_cast<int>(start % vector_bytes);
-            request_run(start - early, source + of_run.first - early, plan.run_bytes + early, input,
-                        static_cast<int>(member), stage);
-            run += blockDim.x >> plan.copiers_log;
-            if (run >= plan.run_count) {
+            copy_chunk(start - early, source + offsets.first - early, plan.chunk_bytes + early,
+                       input, static_cast<int>(member), stage);
+            chunk += blockDim.x >> plan.copiers_log;
+            if (chunk >= plan.chunk_count) {
                 return;
             }
-            of_run = plan.runs[run];
+            offsets = plan.chunks[chunk];
         }
     }
 
@@ -98,15 +98,15 @@ class Copier {
     __device__ __forceinline__ void commit([[maybe_unused]] int stage) const {
         __pipeline_commit();
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-        if (in_bulk() && first_run < plan.bulk_copiers) {
+        if (in_bulk() && first_chunk < plan.bulk_copiers) {
             asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(barrier(stage)) : "memory");
         }
 #endif
     }
 
     // Waits for the oldest stage. `parity` flips each time that the stages come round.
-    __device__ __forceinline__ void await([[maybe_unused]] int stage,
-                                          [[maybe_unused]] unsigned parity) const {
+    __device__ __forceinline__ void wait([[maybe_unused]] int stage,
+                                         [[maybe_unused]] unsigned parity) const {
         if (plan.stages <= 3) {
             plan.stages == 2 ? __pipeline_wait_prior(0) : __pipeline_wait_prior(1);
         } else {
@@ -123,23 +123,24 @@ class Copier {
         __syncthreads();
     }
 
-    // A hint, so it may come before grid_dependency_sync(). Only for runs that are copied in bulk.
+    // A hint, so it may come before grid_dependency_sync(). Only for chunks that are copied in
+    // bulk.
     __device__ __forceinline__ void prefetch(uintptr_t source) const {
-        for (uint32_t run = first_run; run < plan.run_count; run += blockDim.x) {
-            const uintptr_t start = source + plan.runs[run].first;
+        for (uint32_t chunk = first_chunk; chunk < plan.chunk_count; chunk += blockDim.x) {
+            const uintptr_t start = source + plan.chunks[chunk].first;
             // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            prefetch_elements(reinterpret_cast<const unsigned char *>(start), plan.run_bytes);
+            prefetch_elements(reinterpret_cast<const unsigned char *>(start), plan.chunk_bytes);
         }
     }
 
   private:
     const Plan &plan;
     unsigned barriers;
-    uint32_t first_run;
-    Offsets of_first_run;
+    uint32_t first_chunk;
+    Offsets first_offsets;
 
-    // A warp hands its runs to the copy engine one by one, so the warps take turns.
-    __device__ __forceinline__ uint32_t own_run() const {
+    // A warp issues its bulk copies one by one, so the chunks are spread over the warps.
+    __device__ __forceinline__ uint32_t own_chunk() const {
         return in_bulk() ? lane_id() * (blockDim.x / warp_size) + threadIdx.x / warp_size
                          : threadIdx.x >> plan.copiers_log;
     }
@@ -151,8 +152,8 @@ class Copier {
         return barriers + stage * sizeof(uint64_t);
     }
 
-    __device__ __forceinline__ void request_run(unsigned to, uintptr_t from, int bytes, Span input,
-                                                int member, [[maybe_unused]] int stage) const {
+    __device__ __forceinline__ void copy_chunk(unsigned to, uintptr_t from, int bytes, Bounds input,
+                                               int member, [[maybe_unused]] int stage) const {
         int whole = (bytes + vector_bytes - 1) & -vector_bytes;
         if (from + whole > input.end) {
             whole -= vector_bytes;
@@ -180,7 +181,7 @@ class Copier {
         }
 #pragma unroll 1
         for (int at = member * vector_bytes; at < whole; at += vector_bytes << plan.copiers_log) {
-            request_chunk(to + at, from + at);
+            copy_vector(to + at, from + at);
         }
     }
 };

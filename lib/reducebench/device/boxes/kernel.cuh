@@ -1,66 +1,62 @@
 // A block copies one box after another to shared memory, several ahead of the one that it reduces.
 // The copies are wide and coalesced whatever the extents and alignment, and hold no registers.
-// plan.cuh defines the words.
+// params.cuh describes boxes.
 #pragma once
 
 #include <reducebench/device/boxes/copy.cuh>
-#include <reducebench/device/boxes/share.cuh>
+#include <reducebench/device/boxes/fold.cuh>
 #include <reducebench/device/launch.cuh>
 
 namespace rb::onepass::boxes {
-
-// On a multiprocessor. More would leave too few registers.
-template <class Op>
-constexpr int resident_blocks = sizeof(typename Op::State) <= 4    ? 4
-                                : sizeof(typename Op::State) <= 32 ? 3
-                                                                   : 2;
 
 // Boxes are counted from the end, which is still in L2 if the input was just written.
 __device__ __forceinline__ Step describe(const Plan &plan, uintptr_t input, uint32_t step) {
     const uint32_t round = plan.job_steps.quotient(step);
     const uint32_t job = round * gridDim.x + blockIdx.x;
-    const uint32_t piece = plan.job_boxes.quotient(job);
-    const uint32_t kept = (piece + 1) * plan.job_boxes.value - 1 - job;
-    const uint32_t from_end = (step - round * plan.job_steps.value) * plan.pieces + piece;
+    const uint32_t split = plan.job_boxes.quotient(job);
+    const uint32_t kept = (split + 1) * plan.job_boxes.value - 1 - job;
+    const uint32_t from_end = (step - round * plan.job_steps.value) * plan.splits + split;
     const bool exists = from_end < plan.reduced.start.count;
     const uint32_t reduced = exists ? plan.reduced.start.count - 1 - from_end : 0;
     const bool kept_last = plan.kept.is_last(kept);
     const bool reduced_last = plan.reduced.is_last(reduced);
     const Offsets kept_back = kept_last ? plan.kept.moved_back : Offsets{};
     const Offsets reduced_back = reduced_last ? plan.reduced.moved_back : Offsets{};
-    const Offsets of_kept = plan.kept.start[kept];
-    const Offsets of_reduced = plan.reduced.start[reduced];
+    const Offsets kept_offsets = plan.kept.start[kept];
+    const Offsets reduced_offsets = plan.reduced.start[reduced];
     const uintptr_t source =
-        input + of_kept.first + of_reduced.first - kept_back.first - reduced_back.first;
+        input + kept_offsets.first + reduced_offsets.first - kept_back.first - reduced_back.first;
     return {exists ? source : 0,
-            plan.first_result + of_kept.second + piece * plan.outputs,
-            of_reduced.second,
+            plan.first_result + kept_offsets.second + split * plan.outputs,
+            reduced_offsets.second,
             static_cast<uint16_t>(source % tile_padding + kept_back.second + reduced_back.second),
             static_cast<uint16_t>(plan.box_outputs[kept_last ? 1 : 0]),
-            static_cast<uint16_t>(exists ? plan.box_lines[reduced_last ? 1 : 0] : 0),
-            static_cast<uint16_t>(plan.line_length[reduced_last ? 1 : 0])};
+            static_cast<uint16_t>(exists ? plan.box_fibers[reduced_last ? 1 : 0] : 0),
+            static_cast<uint16_t>(plan.fiber_length[reduced_last ? 1 : 0])};
 }
 
 // Starts to copy the box at `source` of each input. `memory` is the first stage's address.
 template <class Op>
-__device__ __forceinline__ void request_box(const Plan &plan, const Copier &copier, unsigned memory,
-                                            int stage, uintptr_t source, uintptr_t input,
-                                            uintptr_t second) {
+__device__ __forceinline__ void
+copy_box_async(const Plan &plan, const Copier &copier, unsigned memory, int stage, uintptr_t source,
+               uintptr_t input, const InputOffsets<input_count<Op>> &offsets) {
     const unsigned to = memory + stage * plan.stage_bytes + source % tile_padding;
     const uintptr_t begin = input + plan.input_begin;
     const uintptr_t end = input + plan.input_end;
-    copier.request(to, source, {begin, end}, stage);
-    if constexpr (has_two_inputs<Op>) {
-        copier.request(to + plan.second_at, source + second, {begin + second, end + second}, stage);
+    copier.copy_async(to, source, {begin, end}, stage);
+#pragma unroll
+    for (int k = 1; k < input_count<Op>; k++) {
+        const uintptr_t by = offsets.global[k];
+        copier.copy_async(to + offsets.shared[k], source + by, {begin + by, end + by}, stage);
     }
 }
 
-// `second` is how many bytes the second input lies after the first. With several pieces, their
-// States go to `of_piece`.
+// With several splits, their States go to `partials`.
 template <class Op>
-__global__ void __launch_bounds__(largest_block, resident_blocks<Op>)
-    kernel(const __grid_constant__ Plan plan, uintptr_t input, uintptr_t second,
-           Results<typename Op::Output> results, typename Op::State *of_piece) {
+__global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
+    kernel(const __grid_constant__ Plan plan, uintptr_t input,
+           const __grid_constant__ InputOffsets<input_count<Op>> offsets,
+           Results<typename Op::Output> results, typename Op::State *partials) {
     using State = typename Op::State;
     __shared__ Step ring[ring_steps];
     const uint32_t steps = ((plan.jobs - 1 - blockIdx.x) / gridDim.x + 1) * plan.job_steps.value;
@@ -70,71 +66,72 @@ __global__ void __launch_bounds__(largest_block, resident_blocks<Op>)
         }
     };
     const auto emit = [&](int64_t result, State state) {
-        if (plan.pieces == 1) {
+        if (plan.splits == 1) {
             store_result<Op>(results, result, state);
         } else {
-            of_piece[result] = state;
+            partials[result] = state;
         }
     };
 
     describe_steps(0, ring_steps);
     __shared__ uint64_t barriers[max_stages];
     const Copier copier(plan, barriers);
-    const Share share(plan);
+    const Slice own(plan);
     unsigned memory = shared_address(tile_memory());
     asm("" : "+r"(memory)); // or the compiler works it out again for each use
     __syncthreads();
-    if (blockIdx.x < plan.prefetchers) {
+    if (blockIdx.x < plan.prefetch_blocks) {
         copier.prefetch(ring[0].source);
     }
     grid_dependency_sync();
 
     State state = Op::identity();
     uint32_t steps_left = plan.job_steps.value;
-    // The first turns only start copies.
+    // The first iterations only start copies.
     const int ahead = plan.stages - 1;
     int stage = 0;
     unsigned parity = 1;
 #pragma unroll 1
-    for (int turn = -ahead; turn < static_cast<int>(steps); turn++) {
+    for (int iteration = -ahead; iteration < static_cast<int>(steps); iteration++) {
         const int free_stage = stage;
         parity ^= stage == ahead ? 1 : 0;
         stage = stage == ahead ? 0 : stage + 1;
-        if (turn >= 0) {
-            copier.await(stage, parity);
+        if (iteration >= 0) {
+            copier.wait(stage, parity);
         }
-        const uint32_t later = turn + ahead;
+        const uint32_t later = iteration + ahead;
         if (const uintptr_t source = later < steps ? ring[later % ring_steps].source : 0) {
-            request_box<Op>(plan, copier, memory, free_stage, source, input, second);
+            copy_box_async<Op>(plan, copier, memory, free_stage, source, input, offsets);
         }
         copier.commit(free_stage);
-        if (turn < 0) {
+        if (iteration < 0) {
             continue;
         }
-        if (turn % (ring_steps / 2) == 0 && turn > 0) {
-            describe_steps(turn + ring_steps / 2, ring_steps / 2);
+        if (iteration % (ring_steps / 2) == 0 && iteration > 0) {
+            describe_steps(iteration + ring_steps / 2, ring_steps / 2);
         }
 
-        const Step step = ring[turn % ring_steps];
+        const Step step = ring[iteration % ring_steps];
         const auto *box = static_cast<const unsigned char *>(
             __cvta_shared_to_generic(memory + stage * plan.stage_bytes + step.start));
-        if constexpr (takes_short<Op>) {
+        if constexpr (unrolls_short<Op>) {
             if (plan.short_length > 0) {
-                reduce_short<Op>(plan, step, box, results);
+                reduce_short<Op>(plan, step, box, offsets.shared, results);
                 continue;
             }
         }
         const bool ends_job = --steps_left == 0;
         // A thread has several results only where each is whole in one step and one slice.
-        Offsets of_output = share.of_output;
+        Offsets output_offsets = own.output_offsets;
 #pragma unroll 1
-        for (uint32_t output = share.output; output < step.outputs;
-             of_output = plan.results[output]) {
-            state = share.fold<Op>(plan, step, state, box + static_cast<int>(of_output.first));
+        for (uint32_t output = own.output; output < step.outputs;
+             output_offsets = plan.results[output]) {
+            state = own.fold<Op>(plan, step, state, box + static_cast<int>(output_offsets.first),
+                                 offsets.shared);
             if (!ends_job || plan.slices.value > 1) {
                 break;
             }
-            emit(step.result + of_output.second, state);
+            emit(step.result + output_offsets.second, state);
             state = Op::identity();
             output += blockDim.x;
             if (output >= step.outputs) {
@@ -144,8 +141,10 @@ __global__ void __launch_bounds__(largest_block, resident_blocks<Op>)
         if (ends_job) {
             steps_left = plan.job_steps.value;
             if (plan.slices.value > 1) {
-                void *of_slice = __cvta_shared_to_generic(memory + plan.stages * plan.stage_bytes);
-                join_slices<Op>(plan, step, share, state, static_cast<State *>(of_slice), emit);
+                void *slice_states =
+                    __cvta_shared_to_generic(memory + plan.stages * plan.stage_bytes);
+                combine_slices<Op>(plan, step, own, state, static_cast<State *>(slice_states),
+                                   emit);
                 state = Op::identity();
             }
         }

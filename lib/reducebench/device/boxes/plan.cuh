@@ -1,89 +1,135 @@
-// A reduction along any axes, cut into boxes that each fit in shared memory.
-//
-//   box     some results (its kept axes) and a part of the elements of each (its reduced axes)
-//   run     a stretch of a box that is one stretch of the input
-//   line    elements of one result along the box's longest reduced axis, which a thread walks
-//   slice   one of the threads that share a result
-//   job     the boxes that add up to some results, or to one piece of them
-//   step    one box of a job
-//
-// Summing 8192 x 8192 floats over axis 0, a box is 32 runs of 256 floats. Thread t walks a line of
-// 32 down column t, and keeps its State from one step to the next.
+// Works out the kernel's parameters from a schedule. Host code; params.cuh describes boxes.
 #pragma once
 
-#include <reducebench/thread/coordinates.cuh>
+#include <reducebench/device/boxes/schedule.cuh>
 
 namespace rb::onepass::boxes {
 
-using Count = Divisor<uint32_t>;
-
-constexpr int largest_block = 256;
-constexpr int longest_batch = 8;
-constexpr int max_stages = 5;
-
-// Each of a block's first threads works out one Step, for a ring of those to come.
-constexpr uint32_t ring_steps = 64;
-
-// The boxes along the kept axes, or along the reduced ones. At most one axis of each kind is cut
-// through. The last box along it is moved back to lie inside the tensor, so that every copy is the
-// same, and the threads skip what it repeats.
-struct Boxes {
-    Count along_cut;
-    Offsets moved_back = {}; // bytes of input, and of shared memory
-    Coordinates start;       // bytes of input, and results or indices
-
-    __device__ __forceinline__ bool is_last(uint32_t box) const {
-        return along_cut.remainder(box) == along_cut.value - 1;
+// Fills in where the boxes, and the chunks, results and fibers of a box, lie.
+inline void set_offsets(Plan &plan, const Box &box, const SharedLayout &shared) {
+    for (int k = 0; k < box.order.rank; k++) {
+        const MemoryOrder::Axis &axis = box.order.axes[k];
+        const int64_t stride = axis.stride * box.op.element_bytes;
+        const int64_t unit = k == 0 ? box.width : 1;
+        const Offsets in_box = {shared.pitch[k] * unit, axis.out_stride * unit};
+        if (k == box.fiber_axis) {
+            plan.fiber_stride = in_box;
+            plan.slice_stride = {in_box.first * box.slices_along, in_box.second * box.slices_along};
+        } else {
+            (axis.reduced ? plan.fibers : plan.results).add_outer_axis(box.loads_along(k), in_box);
+        }
+        if (k >= shared.chunk_rank) {
+            plan.chunks.add_outer_axis(box.extents[k], {stride, shared.pitch[k]});
+        }
+        Boxes &boxes = axis.reduced ? plan.reduced : plan.kept;
+        const int64_t count = divide_up(axis.extent, box.extents[k]);
+        boxes.start.add_outer_axis(count,
+                                   {box.extents[k] * stride, box.extents[k] * axis.out_stride});
+        if (const int64_t repeated = count * box.extents[k] - axis.extent) {
+            boxes.along_tiled = Count(count);
+            boxes.moved_back = {repeated * stride, repeated * shared.pitch[k]};
+            int *sizes = k == box.fiber_axis ? plan.fiber_length
+                         : axis.reduced      ? plan.box_fibers
+                                             : plan.box_outputs;
+            sizes[1] = static_cast<int>(sizes[0] * (box.extents[k] - repeated) / box.extents[k]);
+        }
     }
-};
+}
 
-struct Plan {
-    int block, grid;
-    int stages;           // boxes that a block holds at once
-    int stage_bytes;      // of each, with both inputs if there are two
-    int second_at;        // where the second input lies in a stage
-    bool by_vectors;      // a line's elements are whole vectors along the innermost axis
-    uint32_t prefetchers; // blocks that prefetch their first box
+inline void assign_slices(Plan &plan, const Box &box) {
+    const int64_t busy = std::clamp<int64_t>(box.outputs * box.slices(), ring_steps, box.threads);
+    plan.block = static_cast<int>(divide_up(busy, warp_size) * warp_size);
+    plan.by_vectors = box.width > 1;
+    plan.inner_outputs = Count(box.inner_outputs);
+    plan.slices = Count(box.slices());
+    plan.slices_along = Count(box.slices_along);
+    plan.slices_across = Count(box.slices_across);
+    plan.along_fibers_first = true;
+    for (int k = 0; k < box.fiber_axis; k++) {
+        plan.along_fibers_first &= !box.order.axes[k].reduced || box.loads_along(k) == 1;
+    }
+    // A lane adds a few slices itself, which leaves most warps out of the shuffles.
+    while (1 << plan.team_log < warp_size &&
+           tuning::slices_per_lane << (plan.team_log + 1) <= box.slices()) {
+        plan.team_log++;
+    }
+    std::fill_n(plan.box_outputs, 2, box.outputs);
+    std::fill_n(plan.box_fibers, 2, box.fibers);
+    std::fill_n(plan.fiber_length, 2, box.fiber_length);
+}
 
-    Count job_boxes; // kept boxes; a job is one of them, and then a piece
-    Count job_steps; // the pieces take turns through the reduced boxes
-    uint32_t jobs, pieces;
-    int64_t outputs, first_result;
+// Hopper's TMA copies a long chunk with one instruction. Otherwise a few threads share each.
+inline void assign_copies(Plan &plan, const SharedLayout &shared, const Gpu &gpu) {
+    plan.chunk_bytes = static_cast<int>(shared.chunk_bytes);
+    plan.chunk_count = static_cast<uint32_t>(plan.chunks.count);
+    if (gpu.architecture >= 90 && plan.chunk_bytes >= line_bytes) {
+        plan.bulk_copiers = std::min<uint32_t>(plan.chunk_count, plan.block);
+        return;
+    }
+    const int64_t wanted =
+        std::max<int64_t>(line_bytes / vector_bytes, plan.block / plan.chunks.count);
+    for (int copiers = 2; copiers <= wanted && plan.block % copiers == 0 &&
+                          copiers / 2 * vector_bytes < plan.chunk_bytes;
+         copiers *= 2) {
+        plan.copiers_log++;
+    }
+}
 
-    int64_t input_begin, input_end; // bytes from the first box's start
-    int run_bytes;
-    uint32_t run_count;
-    int copiers_log;       // of the threads that share a run
-    uint32_t bulk_copiers; // threads that hand whole runs to the copy engine, or 0
+inline void set_short_offsets(Plan &plan, const Box &box, const SharedLayout &shared) {
+    plan.short_length = static_cast<int>(box.order.length);
+    for (int i = 0; i < plan.short_length; i++) {
+        int64_t rest = i;
+        int64_t index = 0;
+        int64_t offset = 0;
+        for (int k = 0; k < box.order.rank; k++) {
+            const MemoryOrder::Axis &axis = box.order.axes[k];
+            if (axis.reduced) {
+                index += rest % axis.extent * axis.out_stride;
+                offset += rest % axis.extent * shared.pitch[k];
+                rest /= axis.extent;
+            }
+        }
+        // Only the first element has index 0, unless the order is free.
+        plan.short_offsets[index > 0 ? index : i] = static_cast<int>(offset);
+    }
+}
 
-    // Of a reduction so short that a thread takes it as one batch, or else 0.
-    int short_length;
-    int short_places[longest_batch]; // bytes of shared memory, in order of index
+// `is_aligned` says whether the first box starts on a vector in every input.
+inline Plan make_plan(const Schedule &schedule, const Gpu &gpu, bool is_aligned) {
+    const Box box = is_aligned ? schedule.box : schedule.box.misaligned();
+    const SharedLayout shared(box, is_aligned);
+    Plan plan = {};
+    plan.outputs = box.order.outputs;
+    plan.first_result = box.order.first_result;
+    const auto [lowest, highest] = box.order.bounds();
+    plan.input_begin = lowest * box.op.element_bytes;
+    plan.input_end = (highest + 1) * box.op.element_bytes;
+    plan.input_bytes = static_cast<int>(shared.padded_bytes());
+    plan.stage_bytes = plan.input_bytes * box.op.inputs;
+    assign_slices(plan, box);
+    set_offsets(plan, box, shared);
+    if (box.is_short()) {
+        set_short_offsets(plan, box, shared);
+    }
+    assign_copies(plan, shared, gpu);
+    schedule.assign_jobs(plan);
+    return plan;
+}
 
-    // Threads count through `inner_outputs` results, then the slices, then the other results.
-    Count inner_outputs, slices;
-    Count slices_along;      // slices that take turns along one line
-    Count slices_across;     // slices that take lines in turn
-    bool splits_lines_first; // or else a result's neighbouring slices take different lines
-    int team_log;            // of the lanes that join a result's slices
-    Offsets walk;            // from one element of a line to the next: bytes, and indices
-    Offsets stride;          // the same, from one of a slice's to its next
-    int box_outputs[2];      // each of these is for a whole box, and for the last along the cut
-    int box_lines[2];
-    int line_length[2];
+template <class Op>
+InputOffsets<input_count<Op>> offsets_of(const Inputs<Op> &inputs, const Plan &plan) {
+    InputOffsets<input_count<Op>> offsets = {};
+    for (int k = 1; k < input_count<Op>; k++) {
+        offsets.global[k] = reinterpret_cast<uintptr_t>(inputs.arrays[k]) -
+                            reinterpret_cast<uintptr_t>(inputs.first());
+        offsets.shared[k] =
+            k * plan.input_bytes + static_cast<int>(offsets.global[k] % vector_bytes);
+    }
+    return offsets;
+}
 
-    Coordinates runs;    // bytes of input, and of shared memory
-    Coordinates results; // bytes of shared memory, and results
-    Coordinates lines;   // bytes of shared memory, and indices
-    Boxes kept, reduced;
-};
-
-// What all the threads need to know of one step.
-struct alignas(16) Step {
-    uintptr_t source; // 0 for a step past the end of the reduction
-    int64_t result, index;
-    uint16_t start; // the first new element, in bytes from the stage's start
-    uint16_t outputs, lines, line_length;
-};
+template <class Op>
+constexpr OpTraits traits_of = {sizeof(typename Op::Input), input_count<Op>,
+                                sizeof(typename Op::State), loads_vectors<Op>, resident_blocks<Op>};
 
 } // namespace rb::onepass::boxes

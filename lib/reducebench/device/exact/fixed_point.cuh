@@ -8,8 +8,8 @@
 
 namespace rb {
 
-// Lives in shared memory. Lanes spread over `Columns` copies to avoid conflicts.
-template <class Float, int Columns>
+// Lives in shared memory. Lanes spread over `Copies` copies to avoid bank conflicts.
+template <class Float, int Copies>
 class FixedPoint {
     using Digits = rb::Digits<Float>;
     static constexpr int digit_bits = Digits::bits;
@@ -20,15 +20,15 @@ class FixedPoint {
     // After the digits come the counts of the blocks that saw NaN, +inf and -inf.
     static constexpr int words = digits + 3;
     static constexpr size_t scratch_bytes = 128 + words * sizeof(uint64_t);
-    // In scratch, the low bits of each word count the blocks that have added to it.
-    // The 51 bits above them hold a signed sum of that many blocks' digits, of up to 32 columns.
+    // In scratch, the low bits of each word count the blocks that have added to it. The 51 bits
+    // above them hold a signed sum of that many blocks' digits, of up to 32 copies.
     static constexpr int count_bits = 13;
     static constexpr int max_grid = (1 << count_bits) - 1;
 
     // Every thread calls this, and then a barrier.
     __device__ __forceinline__ void clear() {
 #pragma unroll 1
-        for (unsigned i = threadIdx.x; i < 2 * digits * Columns; i += blockDim.x) {
+        for (unsigned i = threadIdx.x; i < 2 * digits * Copies; i += blockDim.x) {
             cells[i] = 0;
         }
         if (threadIdx.x == 0) {
@@ -43,8 +43,8 @@ class FixedPoint {
     __device__ __forceinline__ void add(bool negative, uint64_t magnitude, unsigned position) {
         const auto low = static_cast<unsigned>(magnitude);
         const auto high = static_cast<unsigned>(magnitude >> digit_bits);
-        unsigned *cell = cells + ((position / digit_bits) * 2 + (negative ? 1 : 0)) * Columns +
-                         threadIdx.x % Columns;
+        unsigned *cell = cells + ((position / digit_bits) * 2 + (negative ? 1 : 0)) * Copies +
+                         threadIdx.x % Copies;
         const unsigned first = __funnelshift_l(0, low, position);
         unsigned second = __funnelshift_l(low, high, position);
         unsigned third = __funnelshift_l(high, 0, position);
@@ -80,7 +80,7 @@ class FixedPoint {
     // Every thread calls this. One thread of the grid stores the sum, rounded to nearest even.
     __device__ __forceinline__ void finish(void *scratch, unsigned ticket, Float *result) {
         if (threadIdx.x == 0) {
-            collects = ticket == gridDim.x - 1;
+            is_last = ticket == gridDim.x - 1;
         }
         __syncthreads();
 #pragma unroll 1
@@ -95,7 +95,7 @@ class FixedPoint {
                 atomicMax(&highest, i);
             }
         }
-        if (collects) {
+        if (is_last) {
             __syncthreads();
             if (threadIdx.x == 0) {
                 *result = rounded();
@@ -104,14 +104,14 @@ class FixedPoint {
     }
 
   private:
-    static constexpr int next_digit = 2 * Columns;
+    static constexpr int next_digit = 2 * Copies;
 
-    unsigned cells[digits * next_digit]; // by digit, then sign, then column
+    unsigned cells[digits * next_digit]; // by digit, then sign, then copy
     int64_t total[words];                // signed digits, with their carries still in them
     unsigned specials;
     int lowest; // the range of the digits in `total` that are not zero
     int highest;
-    bool collects;
+    bool is_last;
 
     static __device__ uint64_t *totals(void *scratch) {
         return static_cast<uint64_t *>(scratch) + 16;
@@ -120,16 +120,16 @@ class FixedPoint {
     __device__ __forceinline__ int64_t digit_of_block(int digit) const {
         int64_t sum = 0;
 #pragma unroll 8
-        for (int i = 0; i < Columns; i++) {
-            const unsigned *cell = cells + digit * next_digit + (digit + i) % Columns;
-            sum += static_cast<int64_t>(cell[0]) - cell[Columns];
+        for (int i = 0; i < Copies; i++) {
+            const unsigned *cell = cells + digit * next_digit + (digit + i) % Copies;
+            sum += static_cast<int64_t>(cell[0]) - cell[Copies];
         }
         return sum;
     }
 
-    // Adds this block's share to a word of scratch. The collector gets the grid's, and clears it.
+    // Adds this block's share to a word of scratch. The last block gets the grid's, and clears it.
     __device__ __forceinline__ int64_t exchange(uint64_t *word, int64_t share) const {
-        if (!collects) {
+        if (!is_last) {
             add_relaxed(word, (static_cast<uint64_t>(share) << count_bits) + 1);
             return 0;
         }
@@ -142,10 +142,10 @@ class FixedPoint {
     }
 
     __device__ __forceinline__ Float rounded() const {
-        const unsigned seen = (total[digits] != 0 ? Digits::nan_bit : 0) |
-                              (total[digits + 1] != 0 ? Digits::plus_bit : 0) |
-                              (total[digits + 2] != 0 ? Digits::minus_bit : 0);
-        return seen != 0 ? Digits::nonfinite(seen) : Digits::round(total, lowest, highest);
+        const unsigned flags = (total[digits] != 0 ? Digits::nan_bit : 0) |
+                               (total[digits + 1] != 0 ? Digits::plus_bit : 0) |
+                               (total[digits + 2] != 0 ? Digits::minus_bit : 0);
+        return flags != 0 ? Digits::nonfinite(flags) : Digits::round(total, lowest, highest);
     }
 };
 

@@ -1,13 +1,12 @@
-// The correctly rounded sum of floating-point values, in one launch. See docs/library.md.
+// The correctly rounded sum of a whole array, in one launch.
 #pragma once
 
 #include <reducebench/device/exact/fixed_point.cuh>
 #include <reducebench/device/launch.cuh>
-#include <reducebench/device/scratch.cuh>
-#include <reducebench/device/whole/plan.cuh>
-#include <reducebench/operators/builtin.cuh>
+#include <reducebench/device/whole/tiles.cuh>
 
 namespace rb::exact {
+
 namespace detail {
 
 // Values whose exponents lie in one window of 16 are integers below 2^39 in that window's unit, so
@@ -18,7 +17,7 @@ class WindowAdder {
     static constexpr int windows = 16;
     static constexpr int window_exponents = 16;
     // Sixteen threads' windows are added up as doubles too. Besides its vectors, a thread of a
-    // whole warp may take a few loose elements, for which one step's room is left.
+    // whole warp may take a few peeled elements, for which one step is held back.
     static constexpr int steps_per_flush =
         (1 << 14) / 16 / (loads_in_flight * Vector<T>::width) - 1;
 
@@ -29,9 +28,9 @@ class WindowAdder {
         return divide_up(block, warp_size) * warp_size * windows * sizeof(double);
     }
 
-    __device__ __forceinline__ WindowAdder(Sum &of_block, double *shared)
-        : sum(of_block), of_warp(shared + threadIdx.x / warp_size * warp_size * windows),
-          own(of_warp + lane_id()) {
+    __device__ __forceinline__ WindowAdder(Sum &block_sum, double *shared)
+        : sum(block_sum), warp_windows(shared + threadIdx.x / warp_size * warp_size * windows),
+          own(warp_windows + lane_id()) {
         clear();
     }
 
@@ -62,25 +61,25 @@ class WindowAdder {
         if (lanes_in_warp() < warp_size) {
 #pragma unroll 1
             for (int window = 0; window < windows; window++) {
-                deposit(own[window * warp_size], window);
+                spill(own[window * warp_size], window);
             }
             return;
         }
         // Each lane adds up one window of its half of the warp, starting at a bank of its own.
         __syncwarp();
         const int window = lane_id() % windows;
-        const double *half = of_warp + window * warp_size + (lane_id() - window);
+        const double *half = warp_windows + window * warp_size + (lane_id() - window);
         double parts[4] = {};
 #pragma unroll
         for (int i = 0; i < windows; i++) {
             parts[i % 4] += half[i ^ window];
         }
-        deposit((parts[0] + parts[1]) + (parts[2] + parts[3]), window);
+        spill((parts[0] + parts[1]) + (parts[2] + parts[3]), window);
     }
 
   private:
     Sum &sum;
-    double *of_warp; // by window, then lane
+    double *warp_windows; // by window, then lane
     double *own;
     int steps = 0;
 
@@ -92,7 +91,7 @@ class WindowAdder {
         steps = 0;
     }
 
-    __device__ __forceinline__ void deposit(double x, int window) {
+    __device__ __forceinline__ void spill(double x, int window) {
         const int position = window * window_exponents;
         const double per_unit = __hiloint2double((1023 - Sum::unit_exponent - position) << 20, 0);
         if (!isfinite(x)) {
@@ -113,11 +112,11 @@ class DoubleAdder {
 
     static size_t shared_bytes(int /*block*/) { return 0; }
 
-    __device__ __forceinline__ DoubleAdder(Sum &of_block, double * /*shared*/) : sum(of_block) {}
+    __device__ __forceinline__ DoubleAdder(Sum &block_sum, double * /*shared*/) : sum(block_sum) {}
 
     __device__ __forceinline__ void take(double element, int64_t /*index*/ = 0) {
         const double x = Op::lift(element);
-        deposit(fabs(x) < largest_added ? add_to(low, add_to(high, x)) : x);
+        spill(fabs(x) < largest_added ? add_to(low, add_to(high, x)) : x);
     }
 
     __device__ __forceinline__ void take(const Vector<double> &vector, int64_t /*index*/) {
@@ -128,8 +127,8 @@ class DoubleAdder {
     __device__ __forceinline__ void end_step() {}
 
     __device__ __forceinline__ void flush() {
-        deposit(high);
-        deposit(low);
+        spill(high);
+        spill(low);
     }
 
   private:
@@ -137,7 +136,7 @@ class DoubleAdder {
     double high = 0;
     double low = 0;
 
-    __device__ __forceinline__ void deposit(double x) {
+    __device__ __forceinline__ void spill(double x) {
         if (x == 0) {
             return;
         }
@@ -171,91 +170,6 @@ __global__ void __launch_bounds__(max_block, 1)
     tiles.read(adder);
     adder.flush();
     sum.finish(scratch, ticket, result);
-}
-
-// Why the kernel can't take a launch shape, or null.
-template <class Op>
-const char *check_shape(const rb_launch &shape) {
-    if (shape.grid > detail::Adder<Op>::Sum::max_grid) {
-        return "its scratch counts at most 8191 blocks";
-    }
-    return rb::check_shape<typename Op::Input>(shape);
-}
-
-// Fills in what `shape` leaves at zero, for the current device.
-template <class Op>
-cudaError_t complete_shape(int64_t n, rb_launch &shape, int *wave = nullptr) {
-    if (n < 0 || check_shape<Op>(shape) != nullptr) {
-        return cudaErrorInvalidValue;
-    }
-    Gpu gpu{};
-    if (const cudaError_t error = find_gpu<kernel<Op>>(gpu)) {
-        return error;
-    }
-    using Adder = detail::Adder<Op>;
-    const auto fits = [&](int block) { return Adder::shared_bytes(block) <= gpu.max_shared_bytes; };
-    // The windows of 512 threads are just too much for sm_75. Starting and ending a block costs
-    // more than in `onepass`, so waves pay later.
-    const Tuning tuning = {fits(512) ? 512 : 256, loads_in_flight, 1 << 18, Adder::Sum::max_grid};
-    shape = choose_shape<typename Op::Input>(n, gpu.processors, shape, tuning);
-    if (!fits(shape.block)) {
-        return cudaErrorLaunchOutOfResources;
-    }
-    if (wave != nullptr) {
-        *wave = wave_blocks(gpu.processors, shape.block);
-    }
-    return cudaSuccess;
-}
-
-template <class Op>
-constexpr void require_exact_sum() {
-    static_assert(is_addition<Op> && std::is_floating_point_v<typename Op::Output>,
-                  "exact takes rb::Sum or rb::Asum of a floating-point type");
-    static_assert(Op::term != Term::square, "a square would be rounded before it is added");
-}
-
-template <class Op, class Scratch>
-cudaError_t reduce_in(const Scratch &scratch, const typename Op::Input *input,
-                      typename Op::Output *output, int64_t n, cudaStream_t stream,
-                      rb_launch shape) {
-    require_exact_sum<Op>();
-    using Adder = detail::Adder<Op>;
-    int wave = 0;
-    if (const cudaError_t error = complete_shape<Op>(n, shape, &wave)) {
-        return error;
-    }
-    return scratch.with_zeros(Adder::Sum::scratch_bytes, stream, [&](void *zeros) {
-        return launch_overlapped<kernel<Op>>(
-            shape.grid, shape.block, Adder::shared_bytes(shape.block), stream,
-            Tiles<typename Op::Input>(input, n, shape, wave), output, zeros);
-    });
-}
-
-// Op is Sum<T> or Asum<T>. Scratch is as for the calls of the same names in `onepass`.
-template <class Op>
-cudaError_t reduce(void *scratch, size_t &bytes, const typename Op::Input *input,
-                   typename Op::Output *output, int64_t n, cudaStream_t stream = nullptr,
-                   rb_launch shape = {}) {
-    return reduce_in<Op>(rb::detail::Unzeroed{scratch, bytes}, input, output, n, stream, shape);
-}
-
-template <class Op>
-cudaError_t reduce_with(const ReduceScratch &scratch, const typename Op::Input *input,
-                        typename Op::Output *output, int64_t n, cudaStream_t stream = nullptr,
-                        rb_launch shape = {}) {
-    return reduce_in<Op>(scratch, input, output, n, stream, shape);
-}
-
-template <class T>
-cudaError_t sum(void *scratch, size_t &bytes, const T *input, Total<T> *output, int64_t n,
-                cudaStream_t stream = nullptr) {
-    return reduce<Sum<T>>(scratch, bytes, input, output, n, stream);
-}
-
-template <class T>
-cudaError_t sum_with(const ReduceScratch &scratch, const T *input, Total<T> *output, int64_t n,
-                     cudaStream_t stream = nullptr) {
-    return reduce_with<Sum<T>>(scratch, input, output, n, stream);
 }
 
 } // namespace rb::exact

@@ -1,6 +1,6 @@
-// The scans' kernel. A block copies one tile to shared memory, where each
-// thread takes some rows of one column. It totals them, learns the total of all that comes before
-// them, and then goes over them again to write their prefixes.
+// The scans' kernel. A block copies one tile to shared memory, where each thread takes a slice of
+// one column. It totals that, learns the total of all that comes before it, and then goes over it
+// again to write its prefixes.
 #pragma once
 
 #include <reducebench/device/scan/store.cuh>
@@ -9,7 +9,8 @@ namespace rb::onepass::scans {
 
 // Visits `count` elements down a column. It loads several first, as a visit may store over them.
 template <class T, int Batch, class Visit>
-__device__ __forceinline__ void walk(const unsigned char *at, int pitch, int count, Visit visit) {
+__device__ __forceinline__ void for_each(const unsigned char *at, int pitch, int count,
+                                         Visit visit) {
 #pragma unroll 1
     for (; count >= Batch; count -= Batch) {
         T loaded[Batch];
@@ -34,7 +35,7 @@ template <class Op, bool Restarts>
 struct Prefix {
     using State = typename Op::State;
     State before;
-    int64_t origin; // the index of position 0
+    int64_t origin; // the index of position 0 of a segment
     int position;
     int period;
     State own = Op::identity();
@@ -49,14 +50,14 @@ struct Prefix {
     }
 };
 
-// The first wave of links all start at once. Left so, they would load together, and memory would
-// idle while they all waited for each other. So each holds back until memory is ready for it.
-__device__ __forceinline__ void await_turn(unsigned tile, const Tiling &tiling) {
-    if (tile > tiling.early_tiles && tile < tiling.first_wave) {
+// The first wave of chained tiles all start at once. Left so, they would load together, and memory
+// would idle while they all waited for each other. So each holds back until memory is ready for it.
+__device__ __forceinline__ void stagger_start(unsigned tile, const Tiling &tiling) {
+    if (tile > tiling.prefetch_tiles && tile < tiling.first_wave) {
         const int64_t until =
-            clock64() + int64_t{tile - tiling.early_tiles} * tiling.cycles_per_tile;
+            clock64() + int64_t{tile - tiling.prefetch_tiles} * tiling.cycles_per_tile;
         while (clock64() < until) {
-            __nanosleep(100);
+            __nanosleep(tuning::stagger_sleep_ns);
         }
     }
 }
@@ -68,9 +69,9 @@ __device__ __forceinline__ Ticket start_tile(const Arrays<Op> &arrays, const Til
                                              const View &view) {
     const bool is_later = tiling.first_wave != 0 && blockIdx.x >= tiling.first_wave;
     if (threadIdx.x == 0 && view.rank == 0 && tiling.strips.value == 1 &&
-        (blockIdx.x < tiling.early_tiles || is_later)) {
-        const Tile likely = tile_numbered<Tiles == Kind::column_links>(blockIdx.x, tiling);
-        prefetch_elements(arrays.input + likely.first, likely.rows * likely.columns);
+        (blockIdx.x < tiling.prefetch_tiles || is_later)) {
+        const Tile likely = tile_at<Tiles == Kind::chained_column>(blockIdx.x, tiling);
+        prefetch_elements(arrays.input + likely.first, likely.height * likely.columns);
     }
     grid_dependency_sync();
     if constexpr (Tiles == Kind::segments) {
@@ -79,22 +80,23 @@ __device__ __forceinline__ Ticket start_tile(const Arrays<Op> &arrays, const Til
         __shared__ Ticket drawn;
         if (threadIdx.x == 0) {
             drawn = next_tile(static_cast<Word *>(arrays.scratch));
-            await_turn(drawn.tile, tiling);
+            stagger_start(drawn.tile, tiling);
         }
         __syncthreads();
         return drawn;
     }
 }
 
-// One thread's rows of one column of a tile. The whole block calls the methods.
+// One thread's part of one column of a tile. The whole block calls the methods.
 template <class Op, Kind Tiles>
-struct Share {
+struct Slice {
     using T = typename Op::Input;
     using State = typename Op::State;
-    static constexpr bool is_link = Tiles != Kind::segments;
-    static constexpr bool one_column = Tiles == Kind::column_links;
-    static constexpr int batch = one_column && sizeof(State) <= 4 ? 8 : 4;
-    using Running = Prefix<Op, !is_link>;
+    static constexpr bool is_chained = Tiles != Kind::segments;
+    static constexpr bool one_column = Tiles == Kind::chained_column;
+    static constexpr int batch =
+        one_column && sizeof(State) <= 4 ? tuning::column_batch : tuning::batch;
+    using Running = Prefix<Op, !is_chained>;
 
     const Tiling &tiling;
     Tile tile;
@@ -107,8 +109,8 @@ struct Share {
     int column = thread - group * columns;
     bool has_column = column < tile.columns && group < tiling.groups;
     int begin = group * items;
-    int end = has_column ? min(begin + items, tile.rows) : 0;
-    int64_t origin = int64_t{tile.link} * tiling.tile_rows;
+    int end = has_column ? min(begin + items, tile.height) : 0;
+    int64_t origin = int64_t{tile.position} * tiling.tile_height;
 
     __device__ __forceinline__ ColumnScan<Op> column_scan() const {
         return {reinterpret_cast<State *>(tile_memory()), columns, tiling.groups, group, column};
@@ -117,46 +119,47 @@ struct Share {
     __device__ __forceinline__ Tree<Op> tree(void *scratch, unsigned call) const {
         auto *nodes = reinterpret_cast<Node<State> *>(static_cast<char *>(scratch) + ticket_bytes);
         nodes = has_column ? nodes + tile.first_scan + column : nullptr;
-        return {column_scan(), nodes, tiling.scans, tiling.digit_bits, tile.link, call};
+        return {column_scan(), nodes, tiling.scans, tiling.digit_bits, tile.position, call};
     }
 
-    // Totals the rows backwards, because segments may all start in one bank.
+    // Totals the slice backwards, because segments may all start in one bank.
     __device__ __forceinline__ Scanned<State> scan_totals() const {
         const int last_segment = segment_of(begin + items - 1);
         int64_t index = origin + (end - last_segment);
         State own = Op::identity();
-        walk<T, batch>(at(end - 1, column), -pitch, end - max(begin, last_segment),
-                       [&](T element) { own = Op::combine(Op::lift(element, --index), own); });
+        for_each<T, batch>(at(end - 1, column), -pitch, end - max(begin, last_segment),
+                           [&](T element) { own = Op::combine(Op::lift(element, --index), own); });
         return column_scan()(own, group_of(segment_of(begin)), group_of(last_segment));
     }
 
-    // One column needs the earlier links only as it stores, and their posts come meanwhile.
-    template <class Collect>
+    // One column needs the earlier tiles' totals only as it stores, and they are published
+    // meanwhile.
+    template <class LookBack>
     __device__ __forceinline__ void write_column(Results<typename Op::Output> results, State prefix,
-                                                 Collect earlier_links) const {
+                                                 LookBack earlier_tiles) const {
         State *to = reinterpret_cast<State *>(prefixes()) + begin;
         int64_t index = origin + begin;
-        walk<T, batch>(at(begin, 0), pitch, end - begin, [&](T element) {
+        for_each<T, batch>(at(begin, 0), pitch, end - begin, [&](T element) {
             prefix = Op::combine(prefix, Op::lift(element, index++));
             *to++ = prefix;
         });
-        const State carry = earlier_links();
+        const State carry = earlier_tiles();
         __syncthreads();
-        store_stretch<Op>(results, tile.first, reinterpret_cast<State *>(prefixes()), tile.rows,
-                          [&](State local) { return Op::combine(carry, local); });
+        store_contiguous<Op>(results, tile.first, reinterpret_cast<State *>(prefixes()),
+                             tile.height, [&](State local) { return Op::combine(carry, local); });
     }
 
     // A tile of whole segments may have more columns than the block has threads.
     __device__ __forceinline__ void write(Results<typename Op::Output> results,
                                           State before) const {
 #pragma unroll 1
-        for (int its = column; its < tile.columns; its += static_cast<int>(blockDim.x)) {
+        for (int x = column; x < tile.columns; x += static_cast<int>(blockDim.x)) {
             const Running prefix = {before, origin, begin - segment_of(begin),
                                     static_cast<int>(tiling.period.value)};
             if (tiling.stages_prefixes) {
-                stage(its, prefix);
+                stage(x, prefix);
             } else {
-                store(results, its, prefix);
+                store(results, x, prefix);
             }
         }
         if (!tiling.stages_prefixes) {
@@ -164,47 +167,47 @@ struct Share {
         }
         __syncthreads();
         if (prefix_bytes<Op> != 0 || tiling.strips.value == 1) {
-            store_stretch<Op>(results, tile.first, reinterpret_cast<State *>(prefixes()),
-                              tile.rows * columns, [](State prefix) { return prefix; });
+            store_contiguous<Op>(results, tile.first, reinterpret_cast<State *>(prefixes()),
+                                 tile.height * columns, [](State prefix) { return prefix; });
         } else {
             store_strip<Op>(results, prefixes(), tile, tiling, group, column);
         }
     }
 
-    __device__ __forceinline__ void stage(int its, Running prefix) const {
+    __device__ __forceinline__ void stage(int x, Running prefix) const {
         const int step = prefix_bytes<Op> == 0 ? pitch : columns * prefix_bytes<Op>;
-        unsigned char *to = prefixes() + begin * step + its * sizeof(State);
-        walk<T, batch>(at(begin, its), pitch, end - begin, [&](T element) {
+        unsigned char *to = prefixes() + begin * step + x * sizeof(State);
+        for_each<T, batch>(at(begin, x), pitch, end - begin, [&](T element) {
             *reinterpret_cast<State *>(to) = prefix.next(element);
             to += step;
         });
     }
 
     // With a halo, only prefixes that can't be staged come this way.
-    __device__ __forceinline__ void store(Results<typename Op::Output> results, int its,
+    __device__ __forceinline__ void store(Results<typename Op::Output> results, int x,
                                           Running prefix) const {
         int64_t first = tile.first + begin * tiling.matrix.width;
-        walk<T, batch>(at(begin, its), pitch, end - begin, [&](T element) {
+        for_each<T, batch>(at(begin, x), pitch, end - begin, [&](T element) {
             const State state = prefix.next(element);
-            const auto slot = static_cast<unsigned>(its - window_start(first, tile, tiling));
+            const auto slot = static_cast<unsigned>(x - window_start(first, tile, tiling));
             if (prefix_bytes<Op> == 0 || slot < static_cast<unsigned>(tiling.strip_width)) {
-                store_prefix<Op>(results, first + its, state);
+                store_prefix<Op>(results, first + x, state);
             }
             first += tiling.matrix.width;
         });
     }
 
-    __device__ __forceinline__ const unsigned char *at(int row, int its) const {
-        return elements + row * pitch + its * sizeof(T);
+    __device__ __forceinline__ const unsigned char *at(int y, int x) const {
+        return elements + y * pitch + x * sizeof(T);
     }
     __device__ __forceinline__ unsigned char *prefixes() const {
-        return prefix_bytes<Op> == 0 ? elements : tile_memory() + tiling.prefixes_at;
+        return prefix_bytes<Op> == 0 ? elements : tile_memory() + tiling.prefixes_offset;
     }
-    __device__ __forceinline__ int segment_of(int row) const {
-        return is_link ? 0 : row - static_cast<int>(tiling.period.remainder(row));
+    __device__ __forceinline__ int segment_of(int y) const {
+        return is_chained ? 0 : y - static_cast<int>(tiling.period.remainder(y));
     }
-    __device__ __forceinline__ int group_of(int row) const {
-        return is_link ? 0 : static_cast<int>(tiling.items.quotient(row));
+    __device__ __forceinline__ int group_of(int y) const {
+        return is_chained ? 0 : static_cast<int>(tiling.items.quotient(y));
     }
 };
 
@@ -212,36 +215,36 @@ template <class Op, Kind Tiles>
 __global__ void __launch_bounds__(max_block, 1) // or the compiler trades speed for registers
     scan_tiles(Arrays<Op> arrays, const __grid_constant__ Tiling tiling,
                const __grid_constant__ View view) {
-    constexpr bool one_column = Tiles == Kind::column_links;
+    constexpr bool one_column = Tiles == Kind::chained_column;
     const Ticket ticket = start_tile<Tiles>(arrays, tiling, view);
-    const Tile tile = tile_numbered<one_column>(ticket.tile, tiling);
-    const Share<Op, Tiles> share = {tiling, tile,
-                                    request<one_column>(arrays.input, view, tile, tiling)};
+    const Tile tile = tile_at<one_column>(ticket.tile, tiling);
+    const Slice<Op, Tiles> slice = {tiling, tile,
+                                    load_tile<one_column>(arrays.input, view, tile, tiling)};
     if constexpr (Tiles == Kind::segments) {
         wait_for_tiles();
-        share.write(arrays.results,
-                    tiling.groups > 1 ? share.scan_totals().before : Op::identity());
+        slice.write(arrays.results,
+                    tiling.groups > 1 ? slice.scan_totals().before : Op::identity());
     } else {
-        const Tree<Op> tree = share.tree(arrays.scratch, ticket.call);
-        const bool has_node = tile.link + 1 < static_cast<unsigned>(tiling.links);
-        const bool posts =
-            has_node && share.has_column && share.group == 0 && share.column >= tile.halo;
-        const int closed = has_node ? tree.closed_bits() : 0;
-        if (posts) {
+        const Tree<Op> tree = slice.tree(arrays.scratch, ticket.call);
+        const bool has_node = tile.position + 1 < static_cast<unsigned>(tiling.chain_length);
+        const bool publishes =
+            has_node && slice.has_column && slice.group == 0 && slice.column >= tile.halo;
+        const int full = has_node ? tree.full_digit_bits() : 0;
+        if (publishes) {
             prefetch_line(&tree.own()); // or its readers would wait for the rest of the sector
         }
         wait_for_tiles();
-        const auto scanned = share.scan_totals();
-        // A node waits only for the links that it covers.
-        const auto covered = tree.collect(0, closed);
-        if (posts) {
-            tree.own().post(Op::combine(covered, scanned.total), ticket.call);
+        const auto scanned = slice.scan_totals();
+        // A node waits only for the tiles that it covers.
+        const auto covered = tree.look_back(0, full);
+        if (publishes) {
+            tree.own().publish(Op::combine(covered, scanned.total), ticket.call);
         }
-        const auto earlier_links = [&] { return Op::combine(tree.collect(closed, 32), covered); };
+        const auto earlier_tiles = [&] { return Op::combine(tree.look_back(full, 32), covered); };
         if constexpr (one_column) {
-            share.write_column(arrays.results, scanned.before, earlier_links);
+            slice.write_column(arrays.results, scanned.before, earlier_tiles);
         } else {
-            share.write(arrays.results, Op::combine(earlier_links(), scanned.before));
+            slice.write(arrays.results, Op::combine(earlier_tiles(), scanned.before));
         }
     }
 }

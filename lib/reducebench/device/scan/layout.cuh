@@ -1,5 +1,6 @@
-// Any scan is one down the columns of a matrix, which starts again after each segment of rows.
-// Along axis 1 of 4 x 5 x 6, the matrix is 20 x 6, in segments of 5. A flat array is one column.
+// Any scan is one down the columns of a matrix, which starts again after each segment. Along axis 1
+// of 4 x 5 x 6, the matrix has a height of 20 and a width of 6, in segments of 5. A flat array is
+// one column.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 namespace rb::onepass::scans {
 
 struct Matrix {
-    int64_t rows;
+    int64_t height;
     int64_t length; // of a segment; the last may be shorter
     int64_t width;
 };
@@ -80,7 +81,7 @@ inline bool find_layout(const Tensor &shape, Layout &layout) {
             return false;
         }
         matrix.length *= shape.has_axis(axis) ? extent : 1;
-        (shape.has_axis(axis) || matrix.length == 1 ? matrix.rows : matrix.width) *= extent;
+        (shape.has_axis(axis) || matrix.length == 1 ? matrix.height : matrix.width) *= extent;
     }
     layout = {matrix, view_of(shape)};
     return true;

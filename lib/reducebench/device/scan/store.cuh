@@ -22,9 +22,9 @@ __device__ __forceinline__ void store_prefix(Results<typename Op::Output> to, in
 
 // The whole block stores `count` neighbouring prefixes, each as finish() leaves it.
 template <class Op, class Finish>
-__device__ __forceinline__ void store_stretch(Results<typename Op::Output> to, int64_t first,
-                                              const typename Op::State *prefixes, int count,
-                                              Finish finish) {
+__device__ __forceinline__ void store_contiguous(Results<typename Op::Output> to, int64_t first,
+                                                 const typename Op::State *prefixes, int count,
+                                                 Finish finish) {
     constexpr int batch = 4;
     const int threads = static_cast<int>(blockDim.x);
     const int skew = static_cast<int>(first & (warp_size - 1));
@@ -35,7 +35,7 @@ __device__ __forceinline__ void store_stretch(Results<typename Op::Output> to, i
         }
         i += threads;
     }
-    // A warp takes `batch` lines in a row, so that one address serves them all.
+    // A warp takes `batch` consecutive lines, so that one address serves them all.
     const int whole = (count - (i - static_cast<int>(threadIdx.x))) / (batch * threads);
     int at = i + (batch - 1) * (static_cast<int>(threadIdx.x) - lane_id());
 #pragma unroll 2
@@ -56,13 +56,13 @@ __device__ __forceinline__ void store_stretch(Results<typename Op::Output> to, i
     }
 }
 
-// What a tile writes of a row is as wide as its strip, but starts on a sector. This is the tile's
-// column where it does, for the row whose first element has this index.
+// What a tile writes at one y is as wide as its strip, but starts on a sector. This is the tile's
+// column where it does, if its first element there has this index.
 __device__ __forceinline__ int window_start(int64_t first, const Tile &tile, const Tiling &tiling) {
     return tile.halo - (static_cast<int>(first) & max(tiling.halo - 1, 0));
 }
 
-// Each group of threads stores every so many rows.
+// Each group of threads stores every so many values of y.
 template <class Op>
 __device__ __forceinline__ void store_strip(Results<typename Op::Output> to,
                                             const unsigned char *prefixes, const Tile &tile,
@@ -75,23 +75,23 @@ __device__ __forceinline__ void store_strip(Results<typename Op::Output> to,
          slot += static_cast<int>(blockDim.x)) {
         int64_t first = tile.first + group * tiling.matrix.width;
 #pragma unroll 1
-        for (int row = group; row < tile.rows; row += batch * tiling.groups) {
+        for (int y = group; y < tile.height; y += batch * tiling.groups) {
             State loaded[batch];
-            int its[batch];
+            int x[batch];
 #pragma unroll
             for (int k = 0; k < batch; k++) {
-                const int its_row = row + k * tiling.groups;
-                its[k] =
-                    its_row < tile.rows ? window_start(first + k * step, tile, tiling) + slot : -1;
-                if (static_cast<unsigned>(its[k]) < static_cast<unsigned>(tile.columns)) {
+                const int own_y = y + k * tiling.groups;
+                x[k] =
+                    own_y < tile.height ? window_start(first + k * step, tile, tiling) + slot : -1;
+                if (static_cast<unsigned>(x[k]) < static_cast<unsigned>(tile.columns)) {
                     loaded[k] =
-                        reinterpret_cast<const State *>(prefixes + its_row * tiling.pitch)[its[k]];
+                        reinterpret_cast<const State *>(prefixes + own_y * tiling.pitch)[x[k]];
                 }
             }
 #pragma unroll
             for (int k = 0; k < batch; k++, first += step) {
-                if (static_cast<unsigned>(its[k]) < static_cast<unsigned>(tile.columns)) {
-                    store_prefix<Op>(to, first + its[k], loaded[k]);
+                if (static_cast<unsigned>(x[k]) < static_cast<unsigned>(tile.columns)) {
+                    store_prefix<Op>(to, first + x[k], loaded[k]);
                 }
             }
         }

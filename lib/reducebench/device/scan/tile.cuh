@@ -1,32 +1,32 @@
-// Where a scan's tile lies, and the three ways in which it gets to shared memory: as one stretch,
-// as a piece of each row, or element by element from a strided view.
+// Where a scan's tile lies, and the three ways in which it gets to shared memory: as one contiguous
+// copy, as a pitched copy of a strip, or element by element from a strided view.
 #pragma once
 
-#include <reducebench/device/scan/plan.cuh>
+#include <reducebench/device/scan/params.cuh>
 
 namespace rb::onepass::scans {
 
 struct Tile {
-    unsigned link;
+    unsigned position;  // in its chain
     int64_t first;      // element, in C order
     int64_t first_scan; // the number of its first column among those of all bands
-    int rows;
+    int height;
     int columns;
     int halo; // its first columns, which belong to the strip before
 };
 
-// Every chain's first link comes before any second one, so with many chains no tile has to wait.
+// Every chain's first tile comes before any second one, so with many chains no tile has to wait.
 template <bool OneColumn>
-__device__ __forceinline__ Tile tile_numbered(unsigned number, const Tiling &tiling) {
-    const unsigned link = tiling.chains.quotient(number);
-    const unsigned chain = number - link * tiling.chains.value;
+__device__ __forceinline__ Tile tile_at(unsigned number, const Tiling &tiling) {
+    const unsigned position = tiling.chains.quotient(number);
+    const unsigned chain = number - position * tiling.chains.value;
     const unsigned band = OneColumn ? chain : tiling.strips.quotient(chain);
-    const int64_t skipped = int64_t{link} * tiling.tile_rows;
-    const int64_t row = band * tiling.band_rows + skipped;
-    const int64_t left = min(tiling.band_rows - skipped, tiling.matrix.rows - row);
-    const int rows = static_cast<int>(max(int64_t{0}, min(left, int64_t{tiling.tile_rows})));
+    const int64_t skipped = int64_t{position} * tiling.tile_height;
+    const int64_t y = band * tiling.band_height + skipped;
+    const int64_t left = min(tiling.band_height - skipped, tiling.matrix.height - y);
+    const int height = static_cast<int>(max(int64_t{0}, min(left, int64_t{tiling.tile_height})));
     if constexpr (OneColumn) {
-        return {link, row, band, rows, 1, 0};
+        return {position, y, band, height, 1, 0};
     } else {
         const int64_t width = tiling.matrix.width;
         const unsigned strip = chain - band * tiling.strips.value;
@@ -34,30 +34,31 @@ __device__ __forceinline__ Tile tile_numbered(unsigned number, const Tiling &til
         const int64_t column = int64_t{strip} * tiling.strip_width - halo;
         const auto columns =
             static_cast<int>(min(width - column, int64_t{halo + tiling.strip_width}));
-        return {link, row * width + column, band * width + column, rows, columns, halo};
+        return {position, y * width + column, band * width + column, height, columns, halo};
     }
 }
 
-// Copies every vector that holds part of a row. Only the two at the input's ends go byte by byte.
+// Copies every vector that holds part of the strip. Only the two at the input's ends go byte by
+// byte.
 template <class T>
-__device__ __forceinline__ unsigned char *request_strip(unsigned char *memory, const T *input,
-                                                        const Tile &tile, const Tiling &tiling) {
+__device__ __forceinline__ unsigned char *copy_strip_async(unsigned char *memory, const T *input,
+                                                           const Tile &tile, const Tiling &tiling) {
     const int64_t stride = tiling.matrix.width * int64_t{sizeof(T)};
     const auto *lowest = reinterpret_cast<const unsigned char *>(input);
-    const auto *highest = lowest + tiling.matrix.rows * stride;
+    const auto *highest = lowest + tiling.matrix.height * stride;
     const auto *source = reinterpret_cast<const unsigned char *>(input + tile.first);
     const int skew = static_cast<int>(reinterpret_cast<uintptr_t>(source) % vector_bytes);
     const int bytes = tile.columns * static_cast<int>(sizeof(T));
     const bool is_inside = source - lowest >= vector_bytes &&
-                           highest - source >= (tile.rows - 1) * stride + bytes + vector_bytes;
-    const unsigned count = tile.rows * tiling.vectors.value;
+                           highest - source >= (tile.height - 1) * stride + bytes + vector_bytes;
+    const unsigned count = tile.height * tiling.vectors.value;
 #pragma unroll 2
     for (unsigned i = threadIdx.x; i < count; i += blockDim.x) {
-        const unsigned row = tiling.vectors.quotient(i);
-        const int start = skew + static_cast<int>(row) * tiling.pitch;
-        const int at = static_cast<int>(i - row * tiling.vectors.value) * vector_bytes -
+        const unsigned y = tiling.vectors.quotient(i);
+        const int start = skew + static_cast<int>(y) * tiling.pitch;
+        const int at = static_cast<int>(i - y * tiling.vectors.value) * vector_bytes -
                        (start & (vector_bytes - 1));
-        const unsigned char *from = source + row * stride + at;
+        const unsigned char *from = source + y * stride + at;
         if (at >= bytes) {
             continue;
         }
@@ -79,33 +80,32 @@ __device__ __forceinline__ void gather(unsigned char *memory, const T *input, co
                                        const Tile &tile, const Tiling &tiling) {
     constexpr bool is_words = fills_vectors<T> && sizeof(T) >= 4;
     constexpr int batch = is_words ? 1 : 4;
-    const unsigned count = tile.rows * tiling.columns.value;
+    const unsigned count = tile.height * tiling.columns.value;
 #pragma unroll 1
-    for (unsigned lead = threadIdx.x; lead < count; lead += batch * blockDim.x) {
+    for (unsigned base = threadIdx.x; base < count; base += batch * blockDim.x) {
         T loaded[batch] = {};
-        int place[batch];
+        int offset[batch];
 #pragma unroll
         for (int k = 0; k < batch; k++) {
-            const unsigned i = lead + k * blockDim.x;
-            const unsigned row = tiling.columns.quotient(i);
-            const int column = static_cast<int>(i - row * tiling.columns.value);
-            place[k] = -1;
+            const unsigned i = base + k * blockDim.x;
+            const unsigned y = tiling.columns.quotient(i);
+            const int column = static_cast<int>(i - y * tiling.columns.value);
+            offset[k] = -1;
             if (i < count && column < tile.columns) {
-                const T *from =
-                    input + view.offset(tile.first + row * tiling.matrix.width + column);
-                const int at = static_cast<int>(row * tiling.pitch + column * sizeof(T));
+                const T *from = input + view.offset(tile.first + y * tiling.matrix.width + column);
+                const int at = static_cast<int>(y * tiling.pitch + column * sizeof(T));
                 if constexpr (is_words) {
                     __pipeline_memcpy_async(memory + at, from, sizeof(T));
                 } else {
                     loaded[k] = *reinterpret_cast<const Stored<T> *>(from);
-                    place[k] = at;
+                    offset[k] = at;
                 }
             }
         }
 #pragma unroll
         for (int k = 0; k < batch; k++) {
-            if (place[k] >= 0) {
-                *reinterpret_cast<T *>(memory + place[k]) = loaded[k];
+            if (offset[k] >= 0) {
+                *reinterpret_cast<T *>(memory + offset[k]) = loaded[k];
             }
         }
     }
@@ -113,18 +113,18 @@ __device__ __forceinline__ void gather(unsigned char *memory, const T *input, co
 
 // Returns where the tile's first element will be after wait_for_tiles().
 template <bool OneColumn, class T>
-__device__ __forceinline__ unsigned char *request(const T *input, const View &view,
-                                                  const Tile &tile, const Tiling &tiling) {
-    unsigned char *memory = tile_memory() + tiling.elements_at;
+__device__ __forceinline__ unsigned char *load_tile(const T *input, const View &view,
+                                                    const Tile &tile, const Tiling &tiling) {
+    unsigned char *memory = tile_memory() + tiling.elements_offset;
     if (view.rank != 0) {
         gather(memory, input, view, tile, tiling);
         return memory;
     }
     if (!OneColumn && tiling.strips.value != 1) {
-        return request_strip(memory, input, tile, tiling);
+        return copy_strip_async(memory, input, tile, tiling);
     }
     return reinterpret_cast<unsigned char *>(
-        copy_tile_async(memory, input + tile.first, tile.rows * tile.columns));
+        copy_tile_async(memory, input + tile.first, tile.height * tile.columns));
 }
 
 } // namespace rb::onepass::scans

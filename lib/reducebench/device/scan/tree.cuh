@@ -1,12 +1,13 @@
-// How the tiles of a scan pass their totals on.
+// A look-back whose order of additions is fixed.
 //
-// The tiles that one scan runs through are a chain, and their totals form a Fenwick tree. Write a
-// tile's link, its place in the chain, in base 8, say. Tile 0o125 posts its own total, tile 0o127
-// that of 0o120 to 0o127, and tile 0o177 that of 0o100 to 0o177. What precedes tile 0o123 is then
-// one node for each unit of each digit: 0o077, 0o107, 0o117, 0o120, 0o121 and 0o122.
+// The tiles that one scan passes through are a chain, and their totals form a Fenwick tree. Write a
+// tile's position in the chain in base 8, say. Tile 0o125 publishes its own total, tile 0o127 that
+// of 0o120 to 0o127, and tile 0o177 that of 0o100 to 0o177. What precedes tile 0o123 is then one
+// node for each unit of each digit: 0o077, 0o107, 0o117, 0o120, 0o121 and 0o122.
 //
-// Which nodes are added never depends on timing, so the bits repeat, and no line of waits runs from
-// tile to tile. Tiles go by ticket, so a block waits only for blocks that have already started.
+// Which nodes are added never depends on timing, so the bits repeat, and no chain of waits goes
+// from tile to tile. Tiles go by ticket, so a block waits only for blocks that have already
+// started.
 #pragma once
 
 #include <cstring>
@@ -18,14 +19,14 @@ constexpr size_t ticket_bytes = 128;
 
 using Word = unsigned long long;
 
-// Each 32 bits of a State travel in one word with the number of the call that posted them. So a
-// post needs no fence, and nothing is cleared between calls.
+// Each 32 bits of a State are stored in one word with the number of the call that published them.
+// So that needs no fence, and nothing is cleared between calls.
 template <class State>
 struct Node {
     static constexpr int size = (sizeof(State) + 3) / 4;
     volatile Word words[size];
 
-    __device__ void post(State state, unsigned call) {
+    __device__ void publish(State state, unsigned call) {
         unsigned parts[size] = {};
         memcpy(parts, &state, sizeof(State));
 #pragma unroll
@@ -34,8 +35,8 @@ struct Node {
         }
     }
 
-    // False if this call has not yet posted it.
-    __device__ bool peek(State &state, unsigned call) const {
+    // False if this call has not yet published it.
+    __device__ bool try_read(State &state, unsigned call) const {
         Word seen[size];
 #pragma unroll
         for (int i = 0; i < size; i += 2 - size % 2) {
@@ -48,14 +49,14 @@ struct Node {
             }
         }
         unsigned parts[size];
-        bool posted = true;
+        bool ready = true;
 #pragma unroll
         for (int i = 0; i < size; i++) {
             parts[i] = static_cast<unsigned>(seen[i]);
-            posted &= seen[i] >> 32 == call;
+            ready &= seen[i] >> 32 == call;
         }
         memcpy(&state, parts, sizeof(State));
-        return posted;
+        return ready;
     }
 };
 
@@ -79,14 +80,14 @@ template <class Op>
 struct Tree {
     using State = typename Op::State;
     ColumnScan<Op> scan;
-    Node<State> *nodes; // the first link's; null if the thread has no column
-    int64_t spacing;    // of the links' nodes
+    Node<State> *nodes; // the first tile's; null if the thread has no column
+    int64_t spacing;    // of the tiles' nodes
     int digit_bits;
-    unsigned link;
+    unsigned position;
     unsigned call;
 
-    // The bits of the link's last digits that are as high as they go.
-    __device__ int closed_bits() const {
+    // The bits of the position's last digits that are as high as they go.
+    __device__ int full_digit_bits() const {
         int shift = 0;
 #pragma unroll 1
         while (digit(shift) == (1 << digit_bits) - 1) {
@@ -95,11 +96,11 @@ struct Tree {
         return shift;
     }
 
-    __device__ Node<State> &own() const { return nodes[link * spacing]; }
+    __device__ Node<State> &own() const { return nodes[position * spacing]; }
 
     // The total of the nodes for the digits from bit `begin` to bit `end`, which the column's
     // threads share out in order.
-    __device__ State collect(int begin, int end) const {
+    __device__ State look_back(int begin, int end) const {
         int count = 0;
 #pragma unroll 1
         for (int shift = begin; shift < end && above(shift) != 0; shift += digit_bits) {
@@ -115,26 +116,26 @@ struct Tree {
         }
         const int oldest = nodes == nullptr ? -1 : count - 1 - scan.group * each;
         const int youngest = max(0, oldest - each + 1);
-        State share = Op::identity();
+        State partial = Op::identity();
 #pragma unroll 1
         for (int age = oldest; age >= youngest; age -= 2) {
             // Two at a time, as each is a trip to L2.
-            const Node<State> &elder = node(begin, age);
+            const Node<State> &older = node(begin, age);
             const Node<State> &younger = node(begin, max(age - 1, youngest));
             State first;
             State second;
-            for (bool posted = false; !posted;) {
-                posted = elder.peek(first, call);
-                posted &= age == youngest || younger.peek(second, call);
+            for (bool ready = false; !ready;) {
+                ready = older.try_read(first, call);
+                ready &= age == youngest || younger.try_read(second, call);
             }
-            share = Op::combine(share, age == youngest ? first : Op::combine(first, second));
+            partial = Op::combine(partial, age == youngest ? first : Op::combine(first, second));
         }
         __syncthreads();
-        return scan(share).total;
+        return scan(partial).total;
     }
 
   private:
-    __device__ unsigned above(int shift) const { return shift < 32 ? link >> shift : 0; }
+    __device__ unsigned above(int shift) const { return shift < 32 ? position >> shift : 0; }
     __device__ int digit(int shift) const { return above(shift) & ((1 << digit_bits) - 1); }
 
     // Counting back from the nearest node for the digit at bit `shift`.

@@ -1,11 +1,11 @@
-// Correctly rounded sums along any axes: an exact sum as an operator for `onepass`'s boxes.
+// An exact sum as an operator, with which `onepass`'s kernel for boxes gives correctly rounded sums
+// along any axes.
 #pragma once
 
-#include <reducebench/device/boxes/reduce.cuh>
-#include <reducebench/device/exact/kernel.cuh>
+#include <reducebench/operators/builtin.cuh>
+#include <reducebench/thread/digits.cuh>
 
-namespace rb::exact {
-namespace detail {
+namespace rb::exact::detail {
 
 // Two doubles hold the sum, and a long integer whatever they can't hold without rounding. On data
 // of a narrow range that is nothing.
@@ -22,7 +22,7 @@ struct LongSum {
     struct State {
         double high, low;
         int64_t digits[Digits::count];
-        unsigned seen;
+        unsigned flags;
     };
 
     static __device__ __forceinline__ State identity() { return {}; }
@@ -34,7 +34,7 @@ struct LongSum {
     static __device__ __forceinline__ State combine(State a, const State &b) {
         take(a, b.high);
         take(a, b.low);
-        if ((b.seen & has_digits) != 0) {
+        if ((b.flags & has_digits) != 0) {
             // Moving the carries on keeps a digit from overflowing, however many are combined.
             int64_t carry = 0;
 #pragma unroll unrolled
@@ -44,22 +44,22 @@ struct LongSum {
                 carry = sum >> Digits::bits;
             }
         }
-        a.seen |= b.seen;
+        a.flags |= b.flags;
         return a;
     }
     static __device__ __forceinline__ Output finish(State state) {
-        if (const unsigned nonfinite = state.seen & ~has_digits) {
+        if (const unsigned nonfinite = state.flags & ~has_digits) {
             return Digits::nonfinite(nonfinite);
         }
         if constexpr (std::is_same_v<Output, double>) {
-            if (state.seen == 0) {
+            if (state.flags == 0) {
                 return state.high + state.low;
             }
-        } else if (state.seen == 0 && state.low == 0) {
+        } else if (state.flags == 0 && state.low == 0) {
             return unflushed::narrow(state.high);
         }
-        deposit(state, state.high);
-        deposit(state, state.low);
+        spill(state, state.high);
+        spill(state, state.low);
         int64_t digits[Digits::count];
 #pragma unroll unrolled
         for (int i = 0; i < Digits::count; i++) {
@@ -79,19 +79,19 @@ struct LongSum {
     }
 
     static __device__ __forceinline__ void take(State &state, double x) {
-        deposit(state, fabs(x) < largest_added ? add_to(state.low, add_to(state.high, x)) : x);
+        spill(state, fabs(x) < largest_added ? add_to(state.low, add_to(state.high, x)) : x);
     }
 
   private:
-    static __device__ __forceinline__ void deposit(State &state, double x) {
+    static __device__ __forceinline__ void spill(State &state, double x) {
         if (x == 0) {
             return;
         }
         if (!isfinite(x)) {
-            state.seen |= Digits::bit_of(x);
+            state.flags |= Digits::bit_of(x);
             return;
         }
-        state.seen |= has_digits;
+        state.flags |= has_digits;
         const DoubleParts parts(x);
         // A sum of floats has no bits below the digits' first.
         const int shifted =
@@ -118,8 +118,8 @@ struct LongSum {
     }
 };
 
-// What rb::fold() calls. The two doubles take the batch, and only if they lost something does each
-// element go the long way.
+// What rb::fold() calls. The two doubles take the batch, and only if they lost something is it
+// added again, an element at a time.
 template <class Op, class Elements>
 __device__ __forceinline__ typename LongSum<Op>::State
 fold_batch(LongSum<Op> /*op*/, typename LongSum<Op>::State state, const Elements &x,
@@ -145,17 +145,4 @@ fold_batch(LongSum<Op> /*op*/, typename LongSum<Op>::State state, const Elements
     return state;
 }
 
-} // namespace detail
-
-// Op is Sum<T> or Asum<T>. The rest is as for onepass::reduce_axes.
-template <class Op>
-cudaError_t reduce_axes(void *scratch, size_t &bytes, const typename Op::Input *input,
-                        typename Op::Output *output, const Tensor &shape,
-                        cudaStream_t stream = nullptr) {
-    require_exact_sum<Op>();
-    return shape.is_valid() ? onepass::boxes::reduce<detail::LongSum<Op>>(
-                                  scratch, bytes, input, nullptr, {output}, {shape, false}, stream)
-                            : cudaErrorInvalidValue;
-}
-
-} // namespace rb::exact
+} // namespace rb::exact::detail
