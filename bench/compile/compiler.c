@@ -1,12 +1,10 @@
 #include "compile/compiler.h"
 
-#include "compile/builtins.h"
 #include "compile/cache.h"
+#include "compile/cache_names.h"
 #include "compile/depfile.h"
-#include "compile/hash.h"
 #include "compile/linker.h"
 #include "compile/messages.h"
-#include "compile/toolchain.h"
 #include "support/jobs.h"
 #include "support/memory.h"
 #include "support/output_file.h"
@@ -14,153 +12,33 @@
 #include "support/program.h"
 #include "support/units.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-/* With a user's code, the preprocessor lists the headers on every run, as a new one may shadow the
- * old. That takes nvcc seconds, so a built-in's instances go by whole folders of headers. */
 typedef struct job {
-    rb_compilation *compilation;
-    const rb_toolchain *toolchain;
-    rb_strings command;
+    const rb_compilation *compilation;
+    rb_invocation command;
+    rb_build_files files; /* with a user's code, as is the next */
     uint64_t build;
-    rb_strings headers, linked; /* what a user's code is made of */
-    const char *new_library;    /* private, as other runs share the cache */
+    const char *new_library; /* private, as other runs share the cache */
     const char *library;
     int output, errors; /* of the compiler, while it runs */
     const char *messages;
     const char *machine_error; /* why it failed, if the source is not to blame */
-    bool is_cuda, is_cached, has_failed;
-    rb_build_arguments added;
+    bool is_cached, has_failed;
 } job;
-
-static bool has_users_code(const rb_compilation *compilation) {
-    return compilation->types == 0;
-}
 
 static const char *origin_of(const rb_compilation *compilation) {
     return compilation->operator_file ? compilation->operator_file : compilation->source;
 }
 
-/* An absolute path can't be taken for an option. */
-static const char *absolute(const char *path) {
-    char *resolved = realpath(path, NULL);
-    if (!resolved) {
-        rb_fail(RB_EXIT_USAGE, "can't read %s: %s", path, strerror(errno));
-    }
-    return rb_keep(resolved);
-}
-
-/* The CCCL asked for, or else the program's where it is still present; then our own. */
-static rb_strings header_folders(bool is_cuda, const rb_cccl *cccl) {
-    rb_strings folders = {0};
-    if (cccl) {
-        RB_APPEND(&folders, absolute(cccl->headers));
-    } else if (is_cuda && access(rb_cores[RB_CUDA].headers, R_OK) == 0) {
-        RB_APPEND(&folders, rb_cores[RB_CUDA].headers);
-    }
-    RB_APPEND(&folders, rb_keep(rb_resource_path("include")));
-    rb_keep((void *)folders.items);
-    return folders;
-}
-
-typedef struct shared_key {
-    const rb_cccl *cccl;
-    uint64_t hash;
-} shared_key;
-
-/* Of the compiler and the headers, which are the same for every source. */
-static uint64_t hash_surroundings(const rb_cccl *cccl, const rb_target *target) {
-    static struct {
-        shared_key *items;
-        size_t count;
-    } known;
-    for (size_t i = 0; i < known.count; i++) {
-        if (known.items[i].cccl == cccl) {
-            return known.items[i].hash;
-        }
-    }
-    uint64_t hash = rb_core_toolchain(target)->identity;
-    const rb_strings folders = header_folders(target->backend == RB_CUDA, cccl);
-    for (size_t i = 0; i < folders.count; i++) {
-        if (!rb_hash_tree(&hash, folders.items[i])) {
-            rb_fail(RB_EXIT_MACHINE, "can't read the headers in %s: %s", folders.items[i],
-                    strerror(errno));
-        }
-    }
-    RB_APPEND(&known, (shared_key){cccl, hash});
-    return hash;
-}
-
-/* Each library in it is named for its sets of types and operators. */
-static const char *instance_folder(const char *source, const rb_cccl *cccl,
-                                   const rb_target *target) {
-    uint64_t key = hash_surroundings(cccl, target);
-    if (!rb_hash_file(&key, source)) {
-        rb_fail(RB_EXIT_MACHINE, "can't read %s: %s", source, strerror(errno));
-    }
-    return rb_keep(rb_format("%s/%s-%016" PRIx64, rb_cache_folder(), rb_file_name(source), key));
-}
-
-rb_compilations rb_cached_instances(const char *source, const rb_cccl *cccl,
-                                    const rb_target *target) {
-    rb_compilations found = {0};
-    DIR *folder = opendir(instance_folder(source, cccl, target));
-    if (!folder) {
-        return found;
-    }
-    for (const struct dirent *file = readdir(folder); file; file = readdir(folder)) {
-        char *rest = NULL;
-        rb_compilation one = {
-            .source = source, .cccl = cccl, .types = (uint32_t)strtoul(file->d_name, &rest, 16)};
-        one.ops = *rest == '-' ? (uint32_t)strtoul(rest + 1, &rest, 16) : 0;
-        if (one.types && one.ops && strcmp(rest, ".so") == 0) {
-            RB_APPEND(&found, one);
-        }
-    }
-    closedir(folder);
-    return found;
-}
-
-static job plan_job(rb_compilation *compilation, const rb_target *target) {
-    const char *suffix = strrchr(compilation->source, '.');
-    const bool is_cuda = suffix && strcmp(suffix, ".cu") == 0;
-    job self = {.compilation = compilation,
-                .toolchain = has_users_code(compilation) ? rb_plugin_toolchain(is_cuda, target)
-                                                         : rb_core_toolchain(target),
-                .messages = "",
-                .is_cuda = is_cuda,
-                .added = rb_arguments_for(compilation->options, compilation->macros, is_cuda),
-                .new_library = rb_private_cache_path(".so")};
-    rb_strings *command = &self.command;
-    rb_add_list(command, self.toolchain->command);
-    rb_add_list(command, self.added.before);
-    const size_t first_path = command->count;
-    const rb_strings folders = header_folders(is_cuda, compilation->cccl);
-    for (size_t i = 0; i < folders.count; i++) {
-        RB_ADD_STRINGS(command, "-I", folders.items[i]);
-    }
-    if (compilation->operator_file) {
-        RB_ADD_STRINGS(command, "-DRB_WITH_OPERATOR", "-include",
-                       absolute(compilation->operator_file));
-    }
-    if (!has_users_code(compilation)) {
-        const char *folder = instance_folder(compilation->source, compilation->cccl, target);
-        self.library =
-            rb_keep(rb_format("%s/%x-%x.so", folder, compilation->types, compilation->ops));
-        RB_ADD_STRINGS(command, rb_keep(rb_format("-DRB_ONLY_TYPES=%uU", compilation->types)),
-                       rb_keep(rb_format("-DRB_ONLY_OPS=%uU", compilation->ops)));
-    }
-    RB_APPEND(command, absolute(compilation->source));
-    rb_keep((void *)command->items);
-    for (size_t i = first_path; is_cuda && i < command->count; i++) {
-        rb_require_safe_for_nvcc(command->items[i]);
-    }
+static job plan_job(const rb_compilation *compilation, const rb_target *target) {
+    job self = {compilation, rb_invocation_for(compilation, target), .messages = ""};
+    self.new_library = rb_private_cache_path(".so");
+    self.library = rb_has_users_code(compilation) ? NULL : rb_instance_path(compilation, target);
     return self;
 }
 
@@ -168,35 +46,28 @@ static bool has_macros(const job *self) {
     return self->compilation->macros && *self->compilation->macros;
 }
 
-/* It runs in the cache folder, so that path stays out of its arguments; but a user's flags may
- * have paths that start from the current one. */
-static const char *folder_for(const job *self) {
-    const rb_build_options *options = self->compilation->options;
-    return options && options->has_flags ? NULL : rb_cache_folder();
-}
-
 static pid_t start(job *self, bool links) {
-    const char *folder = folder_for(self);
-    if (!folder && self->is_cuda) {
+    const char *folder = self->command.folder;
+    if (!folder && self->command.is_cuda) {
         rb_require_safe_for_nvcc(self->new_library);
     }
     rb_strings command = {0};
     RB_ADD_STRINGS(&command, "env", "LANGUAGE=C"); /* as its messages are read */
-    rb_add_list(&command, self->command);
+    rb_add_list(&command, self->command.words);
     if (links) {
         RB_ADD_STRINGS(&command, "-shared", "-o",
                        folder ? rb_file_name(self->new_library) : self->new_library);
-        rb_add_list(&command, self->added.after);
+        rb_add_list(&command, self->command.added.after);
         RB_APPEND(&command, "-lm");
     } else {
-        RB_ADD_STRINGS(&command, "-M", self->is_cuda ? NULL : "-MF", "-");
+        RB_ADD_STRINGS(&command, "-M", self->command.is_cuda ? NULL : "-MF", "-");
     }
     RB_APPEND(&command, NULL);
     self->output = rb_capture_open();
     self->errors = rb_capture_open();
     const pid_t compiler = rb_program_start_into(command.items, folder, self->output, self->errors);
     if (compiler < 0) {
-        rb_fail(RB_EXIT_MACHINE, "can't run %s to compile %s: %s", self->command.items[0],
+        rb_fail(RB_EXIT_MACHINE, "can't run %s to compile %s: %s", self->command.words.items[0],
                 self->compilation->source, strerror(errno));
     }
     free((void *)command.items);
@@ -217,13 +88,13 @@ static bool note_ending(job *self, int status) {
 
 static pid_t list_headers(void *jobs, size_t number) {
     job *self = (job *)jobs + number;
-    return has_users_code(self->compilation) ? start(self, false) : 0;
+    return rb_has_users_code(self->compilation) ? start(self, false) : 0;
 }
 
 static bool take_headers(void *jobs, size_t number, int status) {
     job *self = (job *)jobs + number;
     char *rules = rb_capture_read(self->output);
-    self->headers = rb_list_dependencies(status == 0 ? rules : "");
+    self->files.headers = rb_list_dependencies(status == 0 ? rules : "");
     free(rules);
     return note_ending(self, status);
 }
@@ -231,25 +102,11 @@ static bool take_headers(void *jobs, size_t number, int status) {
 rb_strings rb_files_of(rb_compilation *compilation, const rb_target *target) {
     job self = plan_job(compilation, target);
     take_headers(&self, 0, rb_program_wait(start(&self, false)));
-    return self.headers;
-}
-
-static void hash_files(uint64_t *hash, rb_strings files, const job *self) {
-    /* What is made of unknown files is like no other build. */
-    rb_hash_text(hash, files.count ? "" : self->new_library);
-    for (size_t i = 0; i < files.count; i++) {
-        if (!rb_hash_file(hash, files.items[i])) {
-            rb_fail(RB_EXIT_MACHINE, "can't read %s, which %s is made of: %s", files.items[i],
-                    self->compilation->source, strerror(errno));
-        }
-    }
+    return self.files.headers;
 }
 
 static uint64_t hash_build(const job *self) {
-    uint64_t build = self->toolchain->identity ^ self->added.identity;
-    hash_files(&build, self->headers, self);
-    hash_files(&build, self->linked, self);
-    return build;
+    return rb_hash_build(&self->command, &self->files, self->new_library);
 }
 
 static void protect(rb_strings files) {
@@ -259,18 +116,14 @@ static void protect(rb_strings files) {
 }
 
 static void name_users_library(job *self) {
-    self->linked = rb_linker_inputs(self->toolchain, self->is_cuda, self->compilation->options,
-                                    &self->added, folder_for(self));
-    protect(self->headers);
-    protect(self->linked);
+    const rb_invocation *command = &self->command;
+    self->files.linked =
+        rb_linker_inputs(command->toolchain, command->is_cuda, self->compilation->options,
+                         &command->added, command->folder);
+    protect(self->files.headers);
+    protect(self->files.linked);
     self->build = hash_build(self);
-    uint64_t key = self->build; /* and the paths, which __FILE__ puts into the binary */
-    rb_hash_text(&key, self->toolchain->description);
-    for (size_t i = 0; i < self->command.count; i++) {
-        rb_hash_text(&key, self->command.items[i]);
-    }
-    rb_hash_text(&key, self->added.description);
-    self->library = rb_keep(rb_format("%s/%016" PRIx64 ".so", rb_cache_folder(), key));
+    self->library = rb_plugin_path(command, self->build);
 }
 
 /* Variants get one notice between them. */
@@ -278,7 +131,7 @@ static void announce(const job *jobs, size_t count) {
     size_t variants = 0;
     for (const job *self = jobs; self < jobs + count; self++) {
         const rb_compilation *compilation = self->compilation;
-        if (!has_users_code(compilation) || self->has_failed || self->is_cached) {
+        if (!rb_has_users_code(compilation) || self->has_failed || self->is_cached) {
             continue;
         }
         if (compilation->may_fail) {
@@ -316,7 +169,7 @@ static bool keep_library(void *jobs, size_t number, int status) {
     job *self = (job *)jobs + number;
     fputs(rb_keep(rb_capture_read(self->output)), stderr);
     const bool goes_on = note_ending(self, status);
-    const bool is_mixed = has_users_code(self->compilation) && hash_build(self) != self->build;
+    const bool is_mixed = rb_has_users_code(self->compilation) && hash_build(self) != self->build;
     if (!self->has_failed && !is_mixed && !overridden_macro(self)) {
         rb_keep_in_cache(self->new_library, self->library);
     }
@@ -340,9 +193,9 @@ static rb_library *library_of(const job *self) {
     } else {
         library = rb_find_library(self->library, origin_of(compilation), &self->build);
     }
-    if (has_users_code(compilation)) {
-        library->compile_flags =
-            rb_keep(rb_format("%s%s", self->toolchain->description, self->added.description));
+    if (rb_has_users_code(compilation)) {
+        library->compile_flags = rb_keep(rb_format("%s%s", self->command.toolchain->description,
+                                                   self->command.added.description));
     } else {
         library->build = "";
     }
@@ -362,7 +215,7 @@ static _Noreturn void refuse(const job *self) {
         rb_fail(RB_EXIT_USAGE, "%s does not compile with CCCL %s, from %s", compilation->source,
                 compilation->cccl->version, compilation->cccl->given);
     }
-    rb_fail(has_users_code(compilation) ? RB_EXIT_USAGE : RB_EXIT_MACHINE,
+    rb_fail(rb_has_users_code(compilation) ? RB_EXIT_USAGE : RB_EXIT_MACHINE,
             "%s does not compile%s%s", compilation->source,
             compilation->may_fail ? " in any variant, such as "
             : has_macros(self)    ? " with "
@@ -400,7 +253,7 @@ void rb_compile(rb_compilation *compilations, size_t count, const rb_target *tar
     if (failed == count) {
         bool grows = false;
         for (job *self = jobs; self < jobs + count; self++) {
-            if (has_users_code(self->compilation) && !self->has_failed) {
+            if (rb_has_users_code(self->compilation) && !self->has_failed) {
                 name_users_library(self);
             }
             self->messages = self->has_failed ? self->messages : "";

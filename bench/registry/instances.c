@@ -2,6 +2,7 @@
 
 #include "compile/builtins.h"
 #include "compile/cache.h"
+#include "compile/cache_names.h"
 #include "compile/compiler.h"
 #include "support/jobs.h"
 #include "support/paths.h"
