@@ -24,7 +24,7 @@ class Isolation(ProgramTest):
 
     def operator(self):
         """A sum of floats with the intruder's constructor."""
-        loader = (TEST_PLUGINS / "intruder.c").read_text().split("static const char *plan")[0]
+        loader = (TEST_PLUGINS / "intruder.c").read_text().split("/* The driver asks")[0]
         (self.folder / "op.c").write_text(
             f"""{loader}#include <reducebench/operator.h>
             RB_FUNCTION float zero(void) {{ return 0; }}
@@ -75,7 +75,7 @@ class Isolation(ProgramTest):
             self.assertEqual(results("rounds-upward", *plugin), plain)
 
     def test_a_death_between_calls_is_the_plugins_finding(self):
-        axes = [*INTRUDER, *SUM, "--sizes=1000,2^25", "--strategies=cpu-simd"]
+        axes = [*INTRUDER, *SUM, "--sizes=1000,2^21", "--strategies=cpu-simd"]
         rows = self.sweep(*axes, status=1, env=self.meddle("dies-later"))
         (bad,) = [row for row in rows if row["status"] != "ok"]
         self.assertEqual((bad["strategy"], bad["status"], len(rows)), ("intruder", "crashed", 4))

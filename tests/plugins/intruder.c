@@ -5,13 +5,17 @@
  *
  * It appends the process and its parent to $INTRUDER_LOG each time that it is loaded. */
 #include <fenv.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <reducebench/strategy.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static bool meddles(const char *how) {
@@ -38,11 +42,24 @@ __attribute__((constructor)) static void load(void) {
     }
 }
 
+/* The driver asks for huge pages for it, between two calls. A timer would race with that work. */
+static void die_at_the_next_large_input(void) {
+    struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_madvise, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, MADV_HUGEPAGE, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
+    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+          &(struct sock_fprog){sizeof steps / sizeof *steps, steps});
+}
+
 static const char *plan(const rb_case *what, rb_plan *chosen) {
     (void)chosen;
     if (meddles("dies-later") && what->n < 2000) {
-        /* The processor time runs out while the driver makes the next, large input. */
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_usec = 5000}, NULL);
+        die_at_the_next_large_input();
         return "not now";
     }
     FILE *self = meddles("rewrites-itself") ? fopen("intruder.so", "a") : NULL;
