@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <reducebench/device/arrays.cuh>
 #include <reducebench/device/rows/tuning.cuh>
-#include <reducebench/operators.cuh>
+#include <reducebench/operators/moments.cuh>
+#include <reducebench/operators/norms.cuh>
 
 namespace rb::onepass::rows {
 
