@@ -12,7 +12,8 @@ target_include_directories(rb_common PUBLIC .)
 target_link_libraries(rb_common PUBLIC m)
 
 file(GLOB sources CONFIGURE_DEPENDS model/*.c device/*.c reference/*.c ops/*.c check/*.c measure/*.c options/*.c
-  process/*.c compile/*.c registry/*.c cases/*.c run/*.c verify/*.c explain/*.c)
+  process/*.c compile/*.c registry/*.c cases/*.c run/*.c verify/*.c explain/*.c
+  table/read/*.c analyze/cases/*.c analyze/stats/*.c analyze/rank/*.c)
 add_library(rb_measuring STATIC ${sources})
 target_link_libraries(rb_measuring PUBLIC rb_common rb_strategies)
 if(REDUCEBENCH_CUDA)
@@ -54,7 +55,8 @@ set_target_properties(rb_driver PROPERTIES PREFIX "" OUTPUT_NAME driver
 add_dependencies(reducebench rb_driver)
 install(TARGETS rb_driver LIBRARY DESTINATION lib/reducebench)
 
-file(GLOB sources CONFIGURE_DEPENDS table/read/*.c analyze/*.c analyze/*/*.c report/*.c report/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS analyze/*.c analyze/convert/*.c analyze/gate/*.c analyze/history/*.c
+  report/*/*.c)
 if(REDUCEBENCH_ANALYSIS AND sources)
   add_library(rb_analysis STATIC ${sources})
   target_include_directories(rb_analysis SYSTEM PUBLIC "${JANSSON_INCLUDE_DIR}")

@@ -103,7 +103,7 @@ static rb_exit finish(run *self, const rb_worker_end *end) {
     /* Saved first, as a closed pipe would end the program while it prints. */
     const size_t rows = saves ? save(self, whole) : 0;
     if (!self->sweep.profile && (whole || has_measured_rows(&self->sweep))) {
-        rb_print_ranking(stream, &self->sweep);
+        rb_print_ranking(stream, &self->sweep, &self->provenance);
     }
     if (whole && self->sweep.search_s > 0) {
         rb_print_search(stream, &self->sweep);

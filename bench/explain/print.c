@@ -31,11 +31,11 @@ static void print_table(FILE *stream, const rb_subject *subjects, size_t count) 
     char kinds[MOST_COLUMNS + 2] = "w";
     rb_case_figures figures[MOST_COLUMNS];
     rb_grid grid = {.kinds = kinds};
-    rb_grid_add(&grid, "");
+    RB_GRID_ADD(&grid, "");
     for (size_t i = 0; i < count; i++) {
         kinds[i + 1] = 'n';
         figures[i] = rb_figures_of(&subjects[i]);
-        rb_grid_add(&grid, subjects[i].title);
+        RB_GRID_ADD(&grid, subjects[i].title);
     }
     const char *heading = NULL;
     for (int figure = 0; figure < RB_FIGURE_COUNT; figure++) {
@@ -49,17 +49,16 @@ static void print_table(FILE *stream, const rb_subject *subjects, size_t count) 
             continue;
         }
         for (size_t i = 0; heading && i <= count; i++) {
-            rb_grid_add(&grid, i ? "" : heading);
+            RB_GRID_ADD(&grid, i ? "" : heading);
         }
         heading = NULL;
-        RB_APPEND(&grid, rb_format("  %s", info->label));
+        RB_GRID_ADD(&grid, rb_text("  %s", info->label));
         for (size_t i = 0; i < count; i++) {
-            rb_grid_add(&grid, rb_figure_text(&figures[i], (rb_figure)figure).text);
+            RB_GRID_ADD(&grid, rb_figure_text(&figures[i], (rb_figure)figure).text);
         }
     }
     fputc('\n', stream);
     rb_write_grid_text(stream, &grid);
-    rb_grid_free(&grid);
 }
 
 static void print_launches(FILE *stream, const rb_subject *subject) {
@@ -68,13 +67,12 @@ static void print_launches(FILE *stream, const rb_subject *subject) {
     for (size_t i = 0; i < count && i < MOST_LAUNCHES_SHOWN; i++) {
         const rb_launch_record *launch = &subject->launches.items[i];
         const rb_activity *what = &launch->what;
-        rb_grid_add(&grid, rb_time_text(launch->time_us).text);
-        RB_APPEND(&grid, what->is_kernel ? rb_format("%s<<<%" PRId64 ", %" PRId64 ">>>", what->name,
+        RB_GRID_ADD(&grid, rb_time_text(launch->time_us).text);
+        RB_GRID_ADD(&grid, what->is_kernel ? rb_text("%s<<<%" PRId64 ", %" PRId64 ">>>", what->name,
                                                      what->grid, what->block)
-                                         : rb_format("%s", what->name));
+                                           : what->name);
     }
     rb_write_grid_text(stream, &grid);
-    rb_grid_free(&grid);
     if (count > MOST_LAUNCHES_SHOWN) {
         fprintf(stream, "  and %zu more, which --format csv lists\n", count - MOST_LAUNCHES_SHOWN);
     }

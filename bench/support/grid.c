@@ -1,25 +1,20 @@
 #include "support/grid.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-void rb_grid_add(rb_grid *grid, const char *cell) {
-    RB_APPEND(grid, rb_format("%s", cell));
-}
-
-void rb_grid_free(rb_grid *grid) {
-    for (size_t i = 0; i < grid->count; i++) {
-        free(grid->items[i]);
+void rb_grid_add(rb_grid *grid, rb_strings cells) {
+    for (size_t i = 0; i < cells.count; i++) {
+        if (cells.items[i]) {
+            RB_ADD(grid, rb_text("%s", cells.items[i]));
+        }
     }
-    free((void *)grid->items);
 }
 
 void rb_write_grid_text(FILE *stream, const rb_grid *grid) {
     const size_t columns = strlen(grid->kinds);
-    size_t *widths = rb_allocate(columns, sizeof *widths);
+    size_t *widths = rb_arena_allocate(columns, sizeof *widths);
     for (size_t i = 0; i < grid->count; i++) {
         const size_t width = rb_character_count(grid->items[i]);
         widths[i % columns] = width > widths[i % columns] ? width : widths[i % columns];
@@ -38,10 +33,9 @@ void rb_write_grid_text(FILE *stream, const rb_grid *grid) {
         owed += to_the_right ? 0 : spare;
         fputs(column + 1 == columns ? "\n" : "", stream);
     }
-    free(widths);
 }
 
-static void write_markdown_line(FILE *stream, char *const *cells, const char *kinds,
+static void write_markdown_line(FILE *stream, const char **cells, const char *kinds,
                                 bool is_heading) {
     for (size_t i = 0; kinds[i]; i++) {
         fputs("| ", stream);

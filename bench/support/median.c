@@ -1,6 +1,6 @@
 #include "support/median.h"
 
-#include "support/memory.h"
+#include "support/arena.h"
 #include "support/sort.h"
 
 #include <math.h>
@@ -34,4 +34,15 @@ double rb_geometric_mean(const double *values, size_t count) {
         log_sum += log(values[i]);
     }
     return exp(log_sum / (double)count);
+}
+
+void rb_add_if_number(rb_reals *values, double value) {
+    if (!isnan(value)) {
+        RB_ADD(values, value);
+    }
+}
+
+int rb_lowest_score_first(const void *first, const void *second) {
+    const rb_score *a = first, *b = second;
+    return a->value != b->value ? RB_ORDER(a->value, b->value) : RB_ORDER(a->index, b->index);
 }

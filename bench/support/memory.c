@@ -91,7 +91,9 @@ void rb_sort_names(rb_strings *names) {
     names->count = kept;
 }
 
-bool rb_is_among_sorted(rb_strings names, const char *name) {
-    return names.count > 0 && bsearch((const void *)&name, (const void *)names.items, names.count,
-                                      sizeof name, by_name);
+size_t rb_place_among_sorted(rb_strings names, const char *name) {
+    const char **found = names.count ? bsearch((const void *)&name, (const void *)names.items,
+                                               names.count, sizeof name, by_name)
+                                     : NULL;
+    return found ? (size_t)(found - names.items) : names.count;
 }

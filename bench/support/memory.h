@@ -16,10 +16,11 @@ void *rb_allocate(size_t count, size_t size) RB_NEVER_NULL;
 void *rb_make_room(void *items, size_t count, size_t size) RB_NEVER_NULL;
 
 /* For any struct with `items` and `count` that starts zeroed. */
-#define RB_APPEND(list, ...)                                                                       \
+#define RB_APPEND(list, ...) RB_APPEND_WITH(rb_make_room, list, __VA_ARGS__)
+#define RB_APPEND_WITH(make_room, list, ...)                                                       \
     do {                                                                                           \
-        (list)->items = rb_make_room((void *)(list)->items, (list)->count,                         \
-                                     sizeof(__typeof__(*(list)->items)));                          \
+        (list)->items =                                                                            \
+            make_room((void *)(list)->items, (list)->count, sizeof(__typeof__(*(list)->items)));   \
         (list)->items[(list)->count] = __VA_ARGS__;                                                \
         (list)->count++;                                                                           \
     } while (0)
@@ -43,6 +44,10 @@ typedef struct rb_strings {
     size_t count;
 } rb_strings;
 
+/* A list of its arguments, which lasts to the end of the block. */
+#define RB_STRINGS(...)                                                                            \
+    ((rb_strings){(const char *[]){__VA_ARGS__}, RB_COUNT(((const char *[]){__VA_ARGS__}))})
+
 /* Appends up to the first NULL. */
 void rb_add_strings(rb_strings *list, const char *const *strings);
 #define RB_ADD_STRINGS(list, ...) rb_add_strings(list, (const char *const[]){__VA_ARGS__, NULL})
@@ -54,7 +59,7 @@ bool rb_is_listed(rb_strings names, const char *name);
 /* Adds a name that is neither empty nor listed. */
 void rb_list_once(rb_strings *names, const char *name);
 
-/* For lists too long for that: sorts the names and drops repeats; and looks one up in the result.
- */
+/* For lists too long for that: sorts the names and drops repeats; and looks one up in the result,
+ * giving `count` if it is not there. */
 void rb_sort_names(rb_strings *names);
-bool rb_is_among_sorted(rb_strings names, const char *name);
+size_t rb_place_among_sorted(rb_strings names, const char *name);

@@ -116,7 +116,7 @@ class Report(ReportTest):
             self.assertNotIn("mine", self.labels("winners"))
             for figure in ("bandwidth", "latency", "speedup"):
                 self.assertEqual([t for t in self.labels(figure) if "mine" in t], ["† mine"])
-            self.assertRegex("|".join(self.labels("ranking")), f"{reason}.*atomic.mine$")
+            self.assertRegex("|".join(self.labels("ranking")), f"cub.*atomic.*mine.[^|]*{reason}")
 
     def test_a_disturbed_yardstick_is_named(self):
         text = self.report(self.rows({"mine": 9, "cub": 10, "read-ceiling": 1310}))

@@ -51,7 +51,9 @@ class Filters(AnalysisTest):
     def test_the_start_of_a_name_serves_if_no_other_has_it(self):
         options = ["--type", "f32", "--op", "sum", "--mode", "steady", "--offset", 0, "--seg", 1024]
         self.assertIn("rows of 1024", self.reducebench("best", "in.csv", *options).stdout)
-        self.assert_refused("best", "in.csv", "--o=x", naming="--o could be --own-launch or --ops")
+        self.assert_refused(
+            "best", "in.csv", "--o=x", naming="--o could be --own-launch or --output"
+        )
 
     def test_one_that_matches_nothing_lists_what_there_is(self):
         expected = {

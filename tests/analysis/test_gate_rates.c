@@ -75,7 +75,7 @@ static rates simulate_rounds(machine model, const double *factors, int pairs) {
         }
         rb_comparison result;
         rb_error error;
-        assert_true(rb_compare(rows[0], model.cases, rows[1], model.cases,
+        assert_true(rb_compare((rb_rows){rows[0], model.cases}, (rb_rows){rows[1], model.cases},
                                (rb_compare_options){RB_DEFAULT_THRESHOLD}, &result, &error));
         seen.failed_pairs += result.failures > 0;
         seen.stopped_pairs += (result.failures || result.undecided_fails) / (double)pairs;
@@ -86,7 +86,7 @@ static rates simulate_rounds(machine model, const double *factors, int pairs) {
         }
         seen.inconclusive_cases +=
             (double)result.verdicts[RB_VERDICT_INCONCLUSIVE] / (double)model.cases / pairs;
-        rb_comparison_free(&result);
+        rb_arena_release(0);
     }
     seen.failed_pairs /= pairs;
     return seen;
@@ -216,7 +216,6 @@ static double share_found(double step, double drift, double spike) {
         right += step    ? only && !only->is_drift && only->to == STEP_AT
                  : drift ? only && only->is_drift
                          : found.count == 0;
-        free(found.items);
     }
     return (double)right / SERIES;
 }

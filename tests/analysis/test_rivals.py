@@ -148,10 +148,10 @@ class Standing(AnalysisTest):
         self.assertEqual({each["plugin"] for each in results}, {"yes", "no"})
         self.assertTrue(all(each["scratch_bytes"].isdigit() for each in results))
         lines = printed.splitlines()
-        self.assertRegex(lines[0], rf"^hot: {name} .* of 2 cases")
+        self.assertRegex(lines[0], rf": f32 sum, uniform data, hot: {name} .* of 2 cases")
         self.assertEqual(lines[-1], lines[0])
-        saved = self.reducebench("standing", "out.csv", "--strict").stdout
-        self.assertEqual(*(re.findall(r"(?m)  (wins|ties|loses)$", t) for t in (printed, saved)))
+        saved = self.reducebench("standing", "out.csv").stdout
+        self.assertTrue(printed.startswith(saved), saved)
 
 
 class Gate(AnalysisTest):

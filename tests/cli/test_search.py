@@ -38,7 +38,7 @@ class Search(ProgramTest):
         self.assertEqual({rounds(row) for row in rows if row not in dropped}, {ROUNDS})
         self.assertIn("The search tried 24 of 24 cases", self.printed)
         self.assertIn("and 8 more variants of paced", self.printed)
-        self.assertRegex(self.printed, r"of 100 uniform +STEP=3 ")
+        self.assertRegex(self.printed, r"(?m)^  100 +STEP=3 ")
 
     def test_a_lucky_leader_is_overturned(self):
         self.assert_fresh_winner(self.search(env={"LUCKY": "7"}))

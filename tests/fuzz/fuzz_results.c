@@ -9,27 +9,27 @@
 static void analyse(const rb_table *table, FILE *stream) {
     rb_error error;
     rb_comparison comparison;
-    const rb_compare_options options = {RB_DEFAULT_THRESHOLD, .normalize = table->count % 2};
+    const rb_compare_options options = {RB_DEFAULT_THRESHOLD, .normalize = table->count % 2,
+                                        .lists_all = true};
     const size_t half = table->count / 2;
-    if (rb_compare(table->items, half, table->items + half, table->count - half, options,
-                   &comparison, &error)) {
-        rb_write_comparison_text(stream, &comparison, true);
-        rb_write_comparison_markdown(stream, &comparison, true);
-        rb_write_comparison_json(stream, &comparison, true);
-        rb_write_comparison_junit(stream, &comparison, true);
+    if (rb_compare((rb_rows){table->items, half},
+                   (rb_rows){table->items + half, table->count - half}, options, &comparison,
+                   &error)) {
+        rb_write_comparison_text(stream, &comparison);
+        rb_write_comparison_markdown(stream, &comparison);
+        rb_write_comparison_json(stream, &comparison);
+        rb_write_comparison_junit(stream, &comparison);
     }
-    rb_comparison_free(&comparison);
+    const rb_rows rows = {table->items, table->count};
     rb_history history;
-    if (rb_find_history(table->items, table->count, (rb_history_options){RB_DEFAULT_THRESHOLD},
-                        &history, &error)) {
+    if (rb_find_history(rows, (rb_history_options){RB_DEFAULT_THRESHOLD}, &history, &error)) {
         rb_write_history_text(stream, &history);
         rb_write_history_json(stream, &history);
     }
-    rb_history_free(&history);
-    rb_groups groups = rb_group_rows(table->items, table->count);
-    rb_write_best_text(stream, &groups, RB_BEST_DEFAULTS);
-    rb_write_best_header(stream, &groups, RB_BEST_DEFAULTS);
-    rb_groups_free(&groups);
+    const rb_groups groups = rb_group_rows(rows);
+    rb_write_best_text(stream, groups, RB_BEST_DEFAULTS);
+    rb_write_best_header(stream, groups, RB_BEST_DEFAULTS);
+    rb_arena_release(0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

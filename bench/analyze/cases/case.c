@@ -1,12 +1,10 @@
 #include "analyze/cases/case.h"
 
-#include "support/memory.h"
 #include "support/units.h"
 #include "table/columns.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define IS(column, field) ((column)->offset == offsetof(rb_row, field))
@@ -42,9 +40,7 @@ static const rb_column *first_axis(void) {
 
 static int axis_order(const rb_row *a, const rb_row *b, const rb_column *column) {
     if (column->kind == RB_CELL_INTEGER) {
-        const int64_t left = integer_of(a, column);
-        const int64_t right = integer_of(b, column);
-        return (left > right) - (left < right);
+        return RB_ORDER(integer_of(a, column), integer_of(b, column));
     }
     const char *left = text_of(a, column);
     const char *right = text_of(b, column);
@@ -120,7 +116,7 @@ static char *describe(const rb_row *row, bool as_key) {
         most += NAME_AND_NUMBER;
         most += column->kind == RB_CELL_INTEGER ? 0 : ESCAPED * strlen(cell_of(row, column));
     }
-    char *text = rb_allocate(most, 1);
+    char *text = rb_arena_allocate(most, 1);
     char *at = text;
     for (const rb_column *column = first_axis(); column->is_axis; column++) {
         if (is_shown(row, column, as_key)) {
@@ -130,10 +126,10 @@ static char *describe(const rb_row *row, bool as_key) {
     return text;
 }
 
-char *rb_case_key(const rb_row *row) {
+const char *rb_case_key(const rb_row *row) {
     return describe(row, true);
 }
 
-char *rb_case_name(const rb_row *row) {
+const char *rb_case_name(const rb_row *row) {
     return describe(row, false);
 }

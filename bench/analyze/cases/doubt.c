@@ -1,20 +1,12 @@
 #include "analyze/cases/doubt.h"
 
 #include "analyze/cases/group.h"
-#include "support/memory.h"
 #include "table/read/rounds.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static int input_order(const rb_row *a, const rb_row *b) {
-    int order = (a->n > b->n) - (a->n < b->n);
+    int order = RB_ORDER(a->n, b->n);
     order = order ? order : rb_group_order(a, b);
     return order ? order : rb_run_order(a, b);
-}
-
-static int by_input(const void *first, const void *second) {
-    return input_order(*(rb_row *const *)first, *(rb_row *const *)second);
 }
 
 /* The rows are one run's, of one input and mode. */
@@ -42,26 +34,17 @@ static void fill_in_ceiling(rb_row **rows, size_t count) {
         }
     }
     for (size_t i = 0; i < count; i++) {
-        rows[i]->ceiling_us = isnan(rows[i]->ceiling_us) ? ceiling_us : rows[i]->ceiling_us;
+        if (rb_row_has_time(rows[i]) && isnan(rows[i]->ceiling_us)) {
+            rows[i]->ceiling_us = ceiling_us;
+        }
     }
 }
 
-void rb_fill_in_ceilings(rb_row *rows, size_t count) {
-    rb_row **sorted = rb_allocate(count, sizeof *sorted);
-    size_t timed = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (rb_row_has_time(&rows[i])) {
-            sorted[timed++] = &rows[i];
-        }
+void rb_fill_in_ceilings(rb_rows rows) {
+    rb_row_list rest = rb_sorted_rows(rows, input_order), same;
+    while ((same = rb_take_equal_rows(&rest, input_order)).count) {
+        fill_in_ceiling((rb_row **)same.items, same.count);
     }
-    qsort(sorted, timed, sizeof *sorted, by_input);
-    for (size_t first = 0, end = 0; first < timed; first = end) {
-        while (end < timed && input_order(sorted[first], sorted[end]) == 0) {
-            end++;
-        }
-        fill_in_ceiling(sorted + first, end - first);
-    }
-    free(sorted);
 }
 
 /* A built-in strategy has no hash, and goes by the program's commit. */
@@ -88,17 +71,16 @@ static int build_group_and_run_order(const rb_row *a, const rb_row *b) {
     return order ? order : rb_run_order(a, b);
 }
 
-void rb_share_doubts(rb_row *rows, size_t count) {
+void rb_share_doubts(rb_rows rows) {
     rb_row_list failed = {0}, too_fast = {0};
-    for (const rb_row *row = rows; row < rows + count; row++) {
+    for (const rb_row *row = rows.items; row < rows.items + rows.count; row++) {
         if (rb_row_doubt(row)) {
-            rb_row_list *list = rb_row_failed_battery(row) ? &failed : &too_fast;
-            RB_APPEND(list, row);
+            RB_ADD(rb_row_failed_battery(row) ? &failed : &too_fast, row);
         }
     }
     rb_sort_rows(failed, build_and_params_order);
     rb_sort_rows(too_fast, build_group_and_run_order);
-    for (rb_row *row = rows; row < rows + count; row++) {
+    for (rb_row *row = rows.items; row < rows.items + rows.count; row++) {
         /* A race can pass the battery by luck, so a pass does not clear a hashed build. It does
          * clear one without a hash, whose source may have been mended since; and it clears a
          * variant of its siblings' failures. */
@@ -110,18 +92,15 @@ void rb_share_doubts(rb_row *rows, size_t count) {
             row->shared_doubt = "far beyond the ceiling in another case";
         }
     }
-    free(failed.items);
-    free(too_fast.items);
 }
 
 const char *rb_row_state(const rb_row *row) {
-    const char *doubt = rb_row_is_result(row) ? rb_row_doubt(row) : NULL;
-    return doubt ? doubt : rb_status_names[row->status];
+    return rb_row_is_doubted(row) ? rb_row_doubt(row) : rb_status_names[row->status];
 }
 
-bool rb_any_partial(const rb_row *rows, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (rows[i].partial == RB_YES) {
+bool rb_any_partial(rb_rows rows) {
+    for (size_t i = 0; i < rows.count; i++) {
+        if (rows.items[i].partial == RB_YES) {
             return true;
         }
     }

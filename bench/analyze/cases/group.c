@@ -1,24 +1,16 @@
 #include "analyze/cases/group.h"
 
 #include "analyze/cases/timestamp.h"
-#include "support/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <reducebench/types.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define THEN(comparison) order = order ? order : (comparison)
 
 /* Orders "" before all, and 8 before 16. */
 static int by_text(const char *a, const char *b) {
     return a == b || strcmp(a, b) == 0 ? 0 : strverscmp(a, b);
-}
-
-static int by_number(int64_t a, int64_t b) {
-    return (a > b) - (a < b);
 }
 
 int rb_name_order(const char *a, const char *b) {
@@ -89,13 +81,15 @@ int rb_group_order(const rb_row *a, const rb_row *b) {
     THEN(rb_name_order(a->type, b->type));
     THEN(rb_name_order(a->op, b->op));
     THEN(by_text(a->data, b->data));
-    THEN(by_number(a->offset, b->offset));
+    THEN(RB_ORDER(a->offset, b->offset));
     THEN(rb_name_order(a->mode, b->mode));
     THEN(rb_tensor_order(a, b));
     return order;
 }
 
-int rb_input_order(const rb_row *a, const rb_row *b) {
+static int by_input(const void *first, const void *second) {
+    const rb_row *a = (*(const rb_input_rows *const *)first)->first;
+    const rb_row *b = (*(const rb_input_rows *const *)second)->first;
     int order = by_text(b->backend, a->backend);
     THEN(by_text(a->device, b->device));
     THEN(rb_name_order(a->mode, b->mode));
@@ -103,7 +97,7 @@ int rb_input_order(const rb_row *a, const rb_row *b) {
     THEN(rb_name_order(a->op, b->op));
     THEN(rb_name_order(a->type, b->type));
     THEN(rb_group_order(a, b));
-    THEN(by_number(a->n, b->n));
+    THEN(RB_ORDER(a->n, b->n));
     return order;
 }
 
@@ -119,18 +113,16 @@ int rb_tuning_level(const rb_row *row) {
     return rb_row_has_own_launch(row) ? *row->params != '\0' : 2;
 }
 
-rb_short_text rb_parameter_value(const rb_row *row, const char *name) {
-    rb_short_text value = {""};
+const char *rb_setting_value(const char *settings, const char *name) {
     const size_t length = strlen(name);
-    for (const char *at = row->params; *at; at += strspn(at, " ")) {
+    for (const char *at = settings; *at; at += strspn(at, " ")) {
         const size_t span = strcspn(at, " ");
-        if (span > length && at[length] == '=' && strncmp(at, name, length) == 0) {
-            snprintf(value.text, sizeof value.text, "%.*s", (int)(span - length - 1),
-                     at + length + 1);
+        if (span > length + 1 && at[length] == '=' && strncmp(at, name, length) == 0) {
+            return rb_text("%.*s", (int)(span - length - 1), at + length + 1);
         }
         at += span;
     }
-    return value;
+    return NULL;
 }
 
 int rb_strategy_order(const rb_row *a, const rb_row *b) {
@@ -145,12 +137,12 @@ int rb_strategy_order(const rb_row *a, const rb_row *b) {
     return order;
 }
 
-static int strategy_name_order(const rb_row *a, const rb_row *b) {
+int rb_strategy_name_order(const rb_row *a, const rb_row *b) {
     return by_text(a->strategy, b->strategy);
 }
 
 static int order_in_group(const rb_row *a, const rb_row *b) {
-    return a->n != b->n ? by_number(a->n, b->n) : rb_strategy_order(a, b);
+    return a->n != b->n ? RB_ORDER(a->n, b->n) : rb_strategy_order(a, b);
 }
 
 static int case_order_latest_first(const rb_row *a, const rb_row *b) {
@@ -161,126 +153,147 @@ static int case_order_latest_first(const rb_row *a, const rb_row *b) {
     return order;
 }
 
-static int variant_order(const rb_row *a, const rb_row *b) {
+int rb_variant_order(const rb_row *a, const rb_row *b) {
     int order = by_text(a->strategy, b->strategy);
     THEN(by_text(a->params, b->params));
     return order;
 }
 
-static void index_group(rb_group *group) {
-    const rb_row_list rows = group->rows;
-    for (size_t i = 0; i < rows.count; i++) {
-        if (i == 0 || rows.items[i]->n != rows.items[i - 1]->n) {
-            RB_APPEND(&group->sizes, (rb_row_list){rows.items + i, 0});
-        }
-        group->sizes.items[group->sizes.count - 1].count++;
-        if (rows.items[i]->status == RB_WRONG || rows.items[i]->status == RB_CRASHED) {
-            RB_APPEND(&group->faults, rows.items[i]);
-        }
-    }
-    rb_sort_rows(group->faults, variant_order);
+static int size_order(const rb_row *a, const rb_row *b) {
+    return RB_ORDER(a->n, b->n);
 }
 
-rb_groups rb_group_rows(const rb_row *rows, size_t count) {
-    const rb_row **sorted = rb_sorted_rows(rows, count, case_order_latest_first).items;
-    rb_groups groups = {0};
-    for (size_t i = 0; i < count; i++) {
-        const bool starts = i == 0 || rb_group_order(sorted[i - 1], sorted[i]) != 0;
-        if (starts) {
-            RB_APPEND(&groups, (rb_group){.first = sorted[i]});
+static void fill_group(rb_group *group, rb_row_list sorted) {
+    for (size_t i = 0; i < sorted.count; i++) {
+        const rb_row *row = sorted.items[i];
+        const bool repeats = i > 0 && order_in_group(sorted.items[i - 1], row) == 0;
+        RB_ADD(repeats ? &group->replaced : &group->rows, row);
+        if (!repeats && (row->status == RB_WRONG || row->status == RB_CRASHED)) {
+            RB_ADD(&group->faults, row);
         }
-        rb_group *group = &groups.items[groups.count - 1];
-        const bool repeats = !starts && order_in_group(sorted[i - 1], sorted[i]) == 0;
-        rb_row_list *list = repeats ? &group->replaced : &group->rows;
-        RB_APPEND(list, sorted[i]);
     }
-    free(sorted);
-    for (size_t i = 0; i < groups.count; i++) {
-        index_group(&groups.items[i]);
+    rb_sort_rows(group->faults, rb_variant_order);
+    for (rb_row_list rest = group->rows; rest.count > 0;) {
+        rb_input_rows *input = rb_arena_allocate(1, sizeof *input);
+        *input = (rb_input_rows){group, rb_take_equal_rows(&rest, size_order)};
+        for (size_t i = input->rows.count; i-- > 0;) {
+            const rb_row *row = input->rows.items[i];
+            input->first = *row->shape || !input->first ? row : input->first;
+        }
+        RB_ADD(&group->inputs, input);
+    }
+}
+
+rb_groups rb_group_rows(rb_rows rows) {
+    rb_groups groups = {0};
+    for (rb_row_list rest = rb_sorted_rows(rows, case_order_latest_first); rest.count > 0;) {
+        const rb_row_list same = rb_take_equal_rows(&rest, rb_group_order);
+        RB_ADD(&groups, (rb_group){same.items[0], same});
+    }
+    /* Inputs point to their group, so the list must have stopped growing. */
+    for (rb_group *group = groups.items; group < groups.items + groups.count; group++) {
+        const rb_row_list sorted = group->rows;
+        group->rows = (rb_row_list){0};
+        fill_group(group, sorted);
     }
     return groups;
 }
 
-void rb_groups_free(rb_groups *groups) {
-    for (size_t i = 0; i < groups->count; i++) {
-        free(groups->items[i].rows.items);
-        free(groups->items[i].replaced.items);
-        free(groups->items[i].faults.items);
-        free(groups->items[i].sizes.items);
+rb_inputs rb_list_inputs(rb_groups groups) {
+    rb_inputs inputs = {0};
+    for (size_t i = 0; i < groups.count; i++) {
+        for (size_t j = 0; j < groups.items[i].inputs.count; j++) {
+            RB_ADD(&inputs, groups.items[i].inputs.items[j]);
+        }
     }
-    free(groups->items);
-    *groups = (rb_groups){0};
+    RB_SORT(inputs, by_input);
+    return inputs;
 }
 
-static void extend(char **name, const char *separator, const char *before, const char *value,
-                   const char *after) {
-    if (*value) {
-        char *longer =
-            rb_format("%s%s%s%s%s", *name, **name ? separator : "", before, value, after);
-        free(*name);
-        *name = longer;
+rb_inputs rb_inputs_in_mode(rb_inputs inputs, const char *mode) {
+    rb_inputs kept = {0};
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (strcmp(inputs.items[i]->first->mode, mode) == 0) {
+            RB_ADD(&kept, inputs.items[i]);
+        }
     }
+    return kept;
 }
 
-char *rb_group_name(const rb_row *row, unsigned columns) {
-    char offset[24] = "";
-    if (row->offset != 0) {
-        snprintf(offset, sizeof offset, "%" PRId64, row->offset);
+bool rb_groups_are_partial(rb_groups groups) {
+    bool partial = false;
+    for (size_t i = 0; i < groups.count; i++) {
+        for (size_t j = 0; j < groups.items[i].rows.count; j++) {
+            partial |= groups.items[i].rows.items[j]->partial == RB_YES;
+        }
     }
-    char *name = rb_format("%s", columns & RB_BY_DEVICE ? row->device : "");
-    extend(&name, ": ", "", columns & RB_BY_TYPE ? row->type : "", "");
-    extend(&name, " ", "", columns & RB_BY_OP ? row->op : "", "");
+    return partial;
+}
+
+unsigned rb_columns_to_name(rb_inputs inputs) {
+    unsigned columns = RB_BY_SHAPE;
+    for (size_t i = 1; i < inputs.count; i++) {
+        columns |= rb_differing_columns(inputs.items[i]->first, inputs.items[0]->first);
+    }
+    return columns & (RB_BY_TYPE | RB_BY_OP) ? columns | RB_BY_TYPE | RB_BY_OP : columns;
+}
+
+const char *rb_group_name(const rb_row *row, unsigned columns) {
+    const char *tensor = "";
     if (columns & RB_BY_SHAPE && rb_row_is_tensor(row)) {
-        extend(&name, " of ", "", row->shape, strchr(row->axes, ' ') ? " over axes" : " over axis");
-        extend(&name, " ", "", row->axes, "");
-        extend(&name, ", ", "strides ", row->strides, "");
+        tensor = rb_text("%s over %s %s%s", row->shape, strchr(row->axes, ' ') ? "axes" : "axis",
+                         row->axes, rb_wrapped(", strides ", row->strides, ""));
     }
-    extend(&name, ", ", "", columns & RB_BY_DATA ? row->data : "", " data");
-    extend(&name, ", ", "rows of ", columns & RB_BY_SEGMENT ? row->segment : "", "");
-    extend(&name, ", ", "offset ", columns & RB_BY_OFFSET ? offset : "", "");
-    extend(&name, ", ", "", columns & RB_BY_MODE ? row->mode : "", "");
-    return name;
+    const char *type = RB_JOIN(": ", columns & RB_BY_DEVICE ? row->device : "",
+                               columns & RB_BY_TYPE ? row->type : "");
+    return RB_JOIN(
+        ", ", RB_JOIN(" of ", RB_JOIN(" ", type, columns & RB_BY_OP ? row->op : ""), tensor),
+        columns & RB_BY_DATA ? rb_wrapped("", row->data, " data") : "",
+        columns & RB_BY_SEGMENT ? rb_wrapped("rows of ", row->segment, "") : "",
+        columns & RB_BY_OFFSET && row->offset ? rb_text("offset %" PRId64, row->offset) : "",
+        columns & RB_BY_MODE ? row->mode : "");
 }
 
-char *rb_input_name(const rb_row *row, unsigned columns) {
+const char *rb_input_name(const rb_row *row, unsigned columns) {
     const unsigned leading = RB_BY_DEVICE | RB_BY_TYPE | RB_BY_OP;
-    char *name = rb_group_name(row, columns & leading);
-    char *rest = rb_group_name(row, columns & ~(leading | RB_BY_SHAPE));
-    extend(&name, " ", "", *row->shape ? row->shape : rb_count_text(row->n).text, "");
-    extend(&name, ", ", strchr(row->axes, ' ') ? "axes " : "axis ", row->axes, "");
-    extend(&name, ", ", "strides ", row->strides, "");
-    extend(&name, ", ", "", rest, "");
-    free(rest);
-    return name;
+    return RB_JOIN(", ",
+                   RB_JOIN(" ", rb_group_name(row, columns & leading),
+                           *row->shape ? row->shape : rb_count_text(row->n).text),
+                   rb_wrapped(strchr(row->axes, ' ') ? "axes " : "axis ", row->axes, ""),
+                   rb_wrapped("strides ", row->strides, ""),
+                   rb_group_name(row, columns & ~(leading | RB_BY_SHAPE)));
 }
 
-char *rb_settings_name(const rb_row *row) {
-    const char *const settings[][2] = {
-        {"block ", row->block}, {"grid ", row->grid}, {"items ", row->items}, {"", row->params}};
-    char *name = rb_format("%s", rb_tuning_level(row) ? "" : "auto");
-    for (size_t i = 0; i < RB_COUNT(settings); i++) {
-        const char *value = settings[i][1];
-        extend(&name, ", ", settings[i][0], strcmp(value, "auto") == 0 ? "" : value, "");
-    }
-    return name;
+static const char *launch_name(const char *before, const char *cell) {
+    return rb_wrapped(before, strcmp(cell, "auto") == 0 ? "" : cell, "");
 }
 
-static int size_order(const void *n, const void *size) {
-    return by_number(*(const int64_t *)n, ((const rb_row_list *)size)->items[0]->n);
+const char *rb_settings_name(const rb_row *row) {
+    return RB_JOIN(", ", rb_tuning_level(row) ? "" : "auto", launch_name("block ", row->block),
+                   launch_name("grid ", row->grid), launch_name("items ", row->items), row->params);
+}
+
+static int by_size(const void *n, const void *input) {
+    return RB_ORDER(*(const int64_t *)n, (*(const rb_input_rows *const *)input)->first->n);
+}
+
+const rb_input_rows *rb_input_of_size(const rb_group *group, int64_t n) {
+    const rb_input_rows **input =
+        bsearch(&n, group->inputs.items, group->inputs.count, sizeof *input, by_size);
+    return input ? *input : NULL;
 }
 
 rb_row_list rb_rows_of_size(const rb_group *group, int64_t n) {
-    const rb_row_list *size =
-        bsearch(&n, group->sizes.items, group->sizes.count, sizeof *size, size_order);
-    return size ? *size : (rb_row_list){0};
+    const rb_input_rows *input = rb_input_of_size(group, n);
+    return input ? input->rows : (rb_row_list){0};
 }
 
 const rb_row *rb_least_tuned_row(rb_row_list rows, const char *strategy) {
-    return rb_find_row(rows, &(rb_row){.strategy = strategy}, strategy_name_order);
+    return rb_find_row(rows, &(rb_row){.strategy = strategy}, rb_strategy_name_order);
 }
 
 bool rb_variant_has_fault(const rb_group *group, const rb_row *row) {
-    return rb_find_row(group->faults, row, variant_order) != NULL;
+    return rb_find_row(group->faults, row, rb_variant_order) != NULL;
 }
 
 const rb_row *rb_row_with_settings(rb_row_list rows, const rb_row *like) {
@@ -290,7 +303,7 @@ const rb_row *rb_row_with_settings(rb_row_list rows, const rb_row *like) {
 const rb_row *rb_strategy_row(rb_row_list size, const char *strategy) {
     const rb_row *found = NULL;
     const rb_row_list own =
-        rb_equal_rows(size, &(rb_row){.strategy = strategy}, strategy_name_order);
+        rb_equal_rows(size, &(rb_row){.strategy = strategy}, rb_strategy_name_order);
     for (size_t i = 0; i < own.count; i++) {
         const rb_row *row = own.items[i];
         if (found && rb_tuning_level(row) > rb_tuning_level(found)) {

@@ -5,11 +5,19 @@
 #include "analyze/cases/row_list.h"
 #include "support/units.h"
 
-/* Each item is the rows of one size of one group. */
-typedef struct rb_size_list {
-    rb_row_list *items;
+#include <string.h>
+
+/* The rows of one size of one group, by rb_strategy_order. */
+typedef struct rb_input_rows {
+    const struct rb_group *group;
+    rb_row_list rows;
+    const rb_row *first; /* has the shape and the axes, if any row does */
+} rb_input_rows;
+
+typedef struct rb_inputs {
+    const rb_input_rows **items;
     size_t count;
-} rb_size_list;
+} rb_inputs;
 
 /* One device, type, operator, kind of data, row length, offset, timing mode and tensor. So the
  * group of a tensor has one size, and two shapes of equal size are never in one group. */
@@ -18,7 +26,7 @@ typedef struct rb_group {
     rb_row_list rows;     /* each case's latest row, by size and then by rb_strategy_order */
     rb_row_list replaced; /* earlier rows of the same cases, in the same order */
     rb_row_list faults;   /* those of `rows` that were wrong or crashed, by strategy and params */
-    rb_size_list sizes;   /* slices of `rows` */
+    rb_inputs inputs;     /* by size */
 } rb_group;
 
 /* By rb_group_order. */
@@ -28,8 +36,15 @@ typedef struct rb_groups {
 } rb_groups;
 
 /* The latest row is that with the latest timestamp, and then that which comes last. */
-rb_groups rb_group_rows(const rb_row *rows, size_t count);
-void rb_groups_free(rb_groups *groups);
+rb_groups rb_group_rows(rb_rows rows);
+
+/* By device, mode, operator and type, with whole arrays before tensors. */
+rb_inputs rb_list_inputs(rb_groups groups);
+
+rb_inputs rb_inputs_in_mode(rb_inputs inputs, const char *mode);
+
+/* Whether any row that counts is from a run that did not finish. */
+bool rb_groups_are_partial(rb_groups groups);
 
 /* The columns that make a group, as bits. */
 enum {
@@ -45,6 +60,9 @@ enum {
 
 unsigned rb_differing_columns(const rb_row *a, const rb_row *b);
 
+/* Those that tell the inputs apart. A type is always named with its operator. */
+unsigned rb_columns_to_name(rb_inputs inputs);
+
 static inline bool rb_alike_but_for(unsigned columns, const rb_row *a, const rb_row *b) {
     return !(rb_differing_columns(a, b) & ~columns);
 }
@@ -52,16 +70,26 @@ static inline bool rb_alike_but_for(unsigned columns, const rb_row *a, const rb_
 /* For types, operators and modes. Built-in ones keep the manual's order, and any other follows. */
 int rb_name_order(const char *a, const char *b);
 
+/* The highest ranks. `chained` is the cost in a program. `steady` is the quietest, but rewards a
+ * kernel for overlapping its own next call. */
+static inline int rb_mode_preference(const char *mode) {
+    return strcmp(mode, "chained") == 0 ? 2 : strcmp(mode, "steady") == 0;
+}
+
 /* 0 for rows of one group. On each device whole arrays come first, then rows, scans and tensors.
  * Tensors that differ only in shape and axes are neighbours. */
 int rb_group_order(const rb_row *a, const rb_row *b);
 
-/* For lists of inputs: by device, mode, operator and type, with whole arrays before tensors. */
-int rb_input_order(const rb_row *a, const rb_row *b);
-
 /* Each is 0 for rows of the same tensor, or of the same run. */
 int rb_tensor_order(const rb_row *a, const rb_row *b);
 int rb_run_order(const rb_row *a, const rb_row *b);
+
+int rb_strategy_name_order(const rb_row *a, const rb_row *b);
+int rb_variant_order(const rb_row *a, const rb_row *b); /* and by parameters */
+
+static inline bool rb_same_strategy(const rb_row *a, const rb_row *b) {
+    return strcmp(a->strategy, b->strategy) == 0;
+}
 
 /* By strategy, then by tuning level, then by settings. */
 int rb_strategy_order(const rb_row *a, const rb_row *b);
@@ -69,8 +97,8 @@ int rb_strategy_order(const rb_row *a, const rb_row *b);
 /* 0 where nothing was set, 1 where only parameters were, and 2 for a fixed launch shape. */
 int rb_tuning_level(const rb_row *row);
 
-/* Such as "128" for TILE; "" if the row has no such parameter. */
-rb_short_text rb_parameter_value(const rb_row *row, const char *name);
+/* Such as "128" for TILE in "TILE=128 UNROLL=4"; NULL if there is no such name. */
+const char *rb_setting_value(const char *settings, const char *name);
 
 bool rb_row_is_scan(const rb_row *row);
 
@@ -89,20 +117,30 @@ static inline bool rb_row_is_result(const rb_row *row) {
     return rb_row_has_time(row) && row->status != RB_LIMIT;
 }
 
+static inline bool rb_row_is_doubted(const rb_row *row) {
+    return rb_row_is_result(row) && rb_row_doubt(row);
+}
+
+/* Neither skipped nor a yardstick. */
+static inline bool rb_row_is_judged(const rb_row *row) {
+    return row && row->status != RB_SKIPPED && row->status != RB_LIMIT;
+}
+
 static inline bool rb_row_may_win(const rb_row *row) {
     return row && row->status == RB_OK && !rb_row_doubt(row);
 }
 
-/* Such as "f32 sum, uniform data, rows of 32, steady", with only the given columns. To be freed. */
-char *rb_group_name(const rb_row *row, unsigned columns);
+/* Such as "f32 sum, uniform data, rows of 32, steady", with only the given columns. */
+const char *rb_group_name(const rb_row *row, unsigned columns);
 
-/* The same with its size or shape, such as "f32 sum 8192x8192, axis 0, steady". To be freed. */
-char *rb_input_name(const rb_row *row, unsigned columns);
+/* The same with its size or shape, such as "f32 sum 8192x8192, axis 0, steady". */
+const char *rb_input_name(const rb_row *row, unsigned columns);
 
-/* "auto", or such as "block 256, items 4, TILE=128". The caller frees it. */
-char *rb_settings_name(const rb_row *row);
+/* "auto", or such as "block 256, items 4, TILE=128". */
+const char *rb_settings_name(const rb_row *row);
 
-/* The rows of one size; none if it was not tried. */
+/* NULL, and no rows, for a size that was not tried. */
+const rb_input_rows *rb_input_of_size(const rb_group *group, int64_t n);
 rb_row_list rb_rows_of_size(const rb_group *group, int64_t n);
 
 /* Whether its strategy, with those parameters, was wrong or crashed at any size or launch shape. */

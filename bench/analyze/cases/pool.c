@@ -3,9 +3,7 @@
 #include "analyze/cases/case.h"
 #include "analyze/cases/timestamp.h"
 #include "support/median.h"
-#include "support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static int severity(const rb_row *row) {
@@ -27,7 +25,7 @@ static bool repeats_earlier(const rb_row *const *runs, size_t index) {
     return false;
 }
 
-static rb_row pool(const rb_row *const *runs, size_t count, rb_table *owner) {
+static rb_row pool(const rb_row *const *runs, size_t count) {
     rb_row row = *runs[0];
     size_t most = 0;
     for (size_t i = 0; i < count; i++) {
@@ -44,7 +42,7 @@ static rb_row pool(const rb_row *const *runs, size_t count, rb_table *owner) {
     if (rb_row_is_far_beyond(&row)) {
         return row; /* the other runs' rounds would hide it */
     }
-    double *rounds = rb_table_allocate(owner, most * sizeof *rounds);
+    double *rounds = rb_arena_allocate(most, sizeof *rounds);
     size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         if (rb_status_is_timed(runs[i]->status) && !repeats_earlier(runs, i)) {
@@ -65,35 +63,28 @@ static bool check_same_origin(const rb_row *a, const rb_row *b, const char *side
         {"builds", *b->build ? a->build : "", *a->build ? b->build : ""}};
     for (size_t i = 0; i < RB_COUNT(origins); i++) {
         if (strcmp(origins[i][1], origins[i][2]) != 0) {
-            char *name = rb_case_name(a);
-            rb_error_set(error, "%s has '%s' from two %s, '%s' and '%s'; give it the runs of one",
-                         side, name, origins[i][0], origins[i][1], origins[i][2]);
-            free(name);
-            return false;
+            return rb_error_set(error,
+                                "%s has '%s' from two %s, '%s' and '%s'; give it the runs of one",
+                                side, rb_case_name(a), origins[i][0], origins[i][1], origins[i][2]);
         }
     }
     return true;
 }
 
-bool rb_pool_cases(const rb_row *rows, size_t count, const char *side, rb_table *pooled,
-                   rb_row_list *cases, rb_error *error) {
-    const rb_row **sorted = rb_sorted_rows(rows, count, rb_case_order).items;
-    *cases = (rb_row_list){sorted, 0};
-    /* Sized once, so that pointers into it stay good. */
-    pooled->items = rb_allocate(count / 2, sizeof *pooled->items);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        for (end = first + 1; end < count && rb_case_order(sorted[first], sorted[end]) == 0;
-             end++) {
-            if (!check_same_origin(sorted[first], sorted[end], side, error)) {
+bool rb_pool_cases(rb_rows rows, const char *side, rb_row_list *cases, rb_error *error) {
+    rb_row_list rest = rb_sorted_rows(rows, rb_case_order), runs;
+    *cases = (rb_row_list){rest.items, 0};
+    while ((runs = rb_take_equal_rows(&rest, rb_case_order)).count) {
+        for (size_t i = 1; i < runs.count; i++) {
+            if (!check_same_origin(runs.items[0], runs.items[i], side, error)) {
                 return false;
             }
         }
-        const rb_row *row = sorted[first];
-        if (end - first > 1) {
-            pooled->items[pooled->count] = pool(sorted + first, end - first, pooled);
-            row = &pooled->items[pooled->count++];
+        rb_row *pooled = runs.count > 1 ? rb_arena_allocate(1, sizeof *pooled) : NULL;
+        if (pooled) {
+            *pooled = pool(runs.items, runs.count);
         }
-        sorted[cases->count++] = row;
+        cases->items[cases->count++] = pooled ? pooled : runs.items[0];
     }
     return true;
 }

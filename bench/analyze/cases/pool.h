@@ -2,11 +2,8 @@
 #pragma once
 
 #include "analyze/cases/row_list.h"
-#include "support/error.h"
-#include "table/read/table.h"
 
-/* Runs of one case become one row, kept in the empty table `pooled`, with all their rounds and the
- * worst status and battery. Fails if they differ in commit, build or device; `side` names the rows
- * in the message. `cases` is in case order, and the caller frees its `items` either way. */
-bool rb_pool_cases(const rb_row *rows, size_t count, const char *side, rb_table *pooled,
-                   rb_row_list *cases, rb_error *error);
+/* Runs of one case become one row, with all their rounds and the worst status and battery. Fails if
+ * they differ in commit, build or device; `side` names the rows in the message. `cases` is in case
+ * order. */
+bool rb_pool_cases(rb_rows rows, const char *side, rb_row_list *cases, rb_error *error);

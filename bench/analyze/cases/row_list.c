@@ -1,7 +1,5 @@
 #include "analyze/cases/row_list.h"
 
-#include "support/memory.h"
-
 static int compare(const void *first, const void *second, void *order) {
     const rb_row *a = *(const rb_row *const *)first, *b = *(const rb_row *const *)second;
     const int result = (*(rb_row_order **)order)(a, b);
@@ -14,13 +12,22 @@ void rb_sort_rows(rb_row_list rows, rb_row_order *order) {
     }
 }
 
-rb_row_list rb_sorted_rows(const rb_row *rows, size_t count, rb_row_order *order) {
-    const rb_row_list sorted = {rb_allocate(count, sizeof(const rb_row *)), count};
-    for (size_t i = 0; i < count; i++) {
-        sorted.items[i] = &rows[i];
+rb_row_list rb_sorted_rows(rb_rows rows, rb_row_order *order) {
+    const rb_row_list sorted = {rb_arena_allocate(rows.count, sizeof(const rb_row *)), rows.count};
+    for (size_t i = 0; i < rows.count; i++) {
+        sorted.items[i] = &rows.items[i];
     }
     rb_sort_rows(sorted, order);
     return sorted;
+}
+
+rb_row_list rb_take_equal_rows(rb_row_list *rows, rb_row_order *order) {
+    rb_row_list equal = {rows->items, rows->count > 0};
+    while (equal.count < rows->count && order(equal.items[0], equal.items[equal.count]) == 0) {
+        equal.count++;
+    }
+    *rows = (rb_row_list){rows->items + equal.count, rows->count - equal.count};
+    return equal;
 }
 
 /* The place of the first row that is not before `key`. */

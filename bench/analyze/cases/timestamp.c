@@ -1,7 +1,6 @@
 #include "analyze/cases/timestamp.h"
 
 #include "analyze/cases/case.h"
-#include "analyze/cases/row_list.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -80,28 +79,22 @@ static bool check_neighbours(const rb_row *a, const rb_row *b, rb_error *error) 
     if (is_one_run || !(may_hold(a, b) || may_hold(b, a)) || rb_case_and_device_order(a, b) != 0) {
         return true;
     }
-    char *name = rb_case_name(a);
-    rb_error_set(error,
-                 "the timestamps '%.40s' and '%.40s' don't say which run of '%.60s' is newer; use "
-                 "the original files, or write them like 2026-01-31T12:00:00Z",
-                 a->timestamp, b->timestamp, name);
-    free(name);
-    return false;
+    return rb_error_set(
+        error,
+        "the timestamps '%.40s' and '%.40s' don't say which run of '%.60s' is newer; use "
+        "the original files, or write them like 2026-01-31T12:00:00Z",
+        a->timestamp, b->timestamp, rb_case_name(a));
 }
 
-bool rb_check_timestamps(const rb_row *rows, size_t count, rb_error *error) {
-    bool has_vague = false;
-    for (size_t i = 0; i < count && !has_vague; i++) {
-        has_vague = (i == 0 || rows[i].timestamp != rows[i - 1].timestamp) && is_vague(&rows[i]);
+bool rb_check_timestamps(rb_rows rows, rb_error *error) {
+    bool has_vague = false, is_clear = true;
+    for (const rb_row *row = rows.items; row < rows.items + rows.count && !has_vague; row++) {
+        has_vague = (row == rows.items || row->timestamp != row[-1].timestamp) && is_vague(row);
     }
-    if (!has_vague) {
-        return true;
+    const rb_row_list sorted =
+        has_vague ? rb_sorted_rows(rows, case_and_time_order) : (rb_row_list){0};
+    for (size_t i = 1; i < sorted.count && is_clear; i++) {
+        is_clear = check_neighbours(sorted.items[i - 1], sorted.items[i], error);
     }
-    const rb_row **sorted = rb_sorted_rows(rows, count, case_and_time_order).items;
-    bool is_clear = true;
-    for (size_t i = 1; i < count && is_clear; i++) {
-        is_clear = check_neighbours(sorted[i - 1], sorted[i], error);
-    }
-    free(sorted);
     return is_clear;
 }

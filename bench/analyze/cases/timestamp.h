@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "support/error.h"
-#include "table/row.h"
+#include "analyze/cases/row_list.h"
 
 /* Seconds since 1970, or NaN for other text. */
 double rb_timestamp_seconds(const char *text);
@@ -15,4 +14,4 @@ int rb_timestamp_order(const char *a, const char *b);
 bool rb_rows_are_copies(const rb_row *a, const rb_row *b);
 
 /* Refuses two runs of a case whose timestamps are there, but no longer say which is newer. */
-bool rb_check_timestamps(const rb_row *rows, size_t count, rb_error *error);
+bool rb_check_timestamps(rb_rows rows, rb_error *error);

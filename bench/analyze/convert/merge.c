@@ -2,16 +2,11 @@
 
 #include "analyze/cases/case.h"
 #include "analyze/cases/group.h"
-#include "support/memory.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_SHARDS = 1000000, MOST_NAMED = 40 };
 
 typedef struct owner {
-    const rb_part *part;
+    const rb_file *part;
     const rb_row *row; /* the shard's first */
     size_t least_rounds;
     bool partial;
@@ -36,23 +31,23 @@ static bool read_shard(const char *text, long *index, long *total) {
     return !*end && *index >= 1 && *index <= *total && *total <= MOST_SHARDS;
 }
 
-static bool agrees(const sweep *whole, const rb_part *part, const char *what, const char *own,
+static bool agrees(const sweep *whole, const rb_file *part, const char *what, const char *own,
                    const char *expected) {
     if (strcmp(own, expected) == 0) {
         return true;
     }
-    rb_notice("mismatched: %s has the %s '%s', but %s has '%s'", part->name, what, own,
-              whole->first.part->name, expected);
+    rb_notice("mismatched: %s has the %s '%s', but %s has '%s'", part->path, what, own,
+              whole->first.part->path, expected);
     return false;
 }
 
-static bool belongs(const sweep *whole, const rb_part *part, const rb_row *row, long total) {
+static bool belongs(const sweep *whole, const rb_file *part, const rb_row *row, long total) {
     const rb_row *first = whole->first.row;
     if (total != whole->total) {
         return agrees(whole, part, "shard", row->shard, first->shard);
     }
     if (row->seed != first->seed) {
-        rb_notice("mismatched: %s has another seed than %s", part->name, whole->first.part->name);
+        rb_notice("mismatched: %s has another seed than %s", part->path, whole->first.part->path);
         return false;
     }
     return agrees(whole, part, "command", row->command, first->command) &&
@@ -75,18 +70,18 @@ static bool same_input(const rb_row *a, const rb_row *b) {
     return a->n == b->n && rb_alike_but_for(RB_BY_MODE, a, b);
 }
 
-static bool claim(sweep *whole, const rb_part *part, const rb_row *row) {
+static bool claim(sweep *whole, const rb_file *part, const rb_row *row) {
     long index = 0;
     long total = 0;
     if (!read_shard(row->shard, &index, &total)) {
-        rb_notice("mismatched: %s is not from `run --shard`: its shard is '%s'", part->name,
+        rb_notice("mismatched: %s is not from `run --shard`: its shard is '%s'", part->path,
                   row->shard);
         return false;
     }
     if (!whole->shards) {
         whole->first = (owner){part, row};
         whole->total = total;
-        whole->shards = rb_allocate((size_t)total + 1, sizeof *whole->shards);
+        whole->shards = rb_arena_allocate((size_t)total + 1, sizeof *whole->shards);
     }
     if (!belongs(whole, part, row, total)) {
         return false;
@@ -96,8 +91,8 @@ static bool claim(sweep *whole, const rb_part *part, const rb_row *row) {
         *known = (owner){part, row, SIZE_MAX};
     } else if (known->part != part || strcmp(known->row->run, row->run) != 0 ||
                rb_case_order(known->row, row) == 0) {
-        rb_notice("duplicate: shard %s is in %s and again in %s", row->shard, known->part->name,
-                  part->name);
+        rb_notice("duplicate: shard %s is in %s and again in %s", row->shard, known->part->path,
+                  part->path);
         return false;
     }
     whole->shares_a_shard |= !same_input(known->row, row);
@@ -112,11 +107,11 @@ static bool all_finished(const sweep *whole) {
     for (const owner *shard = whole->shards + 1; shard <= whole->shards + whole->total; shard++) {
         if (shard->partial) {
             rb_notice("interrupted: shard %s in %s is partial", shard->row->shard,
-                      shard->part->name);
+                      shard->part->path);
             finished = false;
         } else if (shard->part && shard->least_rounds < whole->most_rounds) {
             rb_notice("interrupted: shard %s in %s has cases with %zu of the %zu rounds",
-                      shard->row->shard, shard->part->name, shard->least_rounds,
+                      shard->row->shard, shard->part->path, shard->least_rounds,
                       whole->most_rounds);
             finished = false;
         }
@@ -135,51 +130,50 @@ static size_t spare_shards(const sweep *whole) {
 
 /* A shard without cases has no row to say which it is, so such files can only be counted. */
 static bool is_complete(const sweep *whole, size_t empty_parts) {
-    char list[10 * MOST_NAMED] = "";
+    rb_strings numbers = {0};
     size_t absent = 0;
     for (long index = 1; index <= whole->total; index++) {
-        if (!whole->shards[index].part && absent++ < MOST_NAMED) {
-            const size_t used = strlen(list);
-            snprintf(list + used, sizeof list - used, "%s%ld", used ? ", " : "", index);
+        if (!whole->shards[index].part && absent++ <= MOST_NAMED) {
+            RB_ADD(&numbers, absent > MOST_NAMED ? "..." : rb_text("%ld", index));
         }
     }
-    const char *more = absent > MOST_NAMED ? ", ..." : "";
+    const char *list = rb_join(", ", numbers);
     if (absent > empty_parts && empty_parts) {
-        rb_notice("missing: %zu of the shards %s%s of %ld (files without rows stand for the rest)",
-                  absent - empty_parts, list, more, whole->total);
+        rb_notice("missing: %zu of the shards %s of %ld (files without rows stand for the rest)",
+                  absent - empty_parts, list, whole->total);
     } else if (absent > empty_parts) {
-        rb_notice("missing: shard%s %s%s of %ld", absent > 1 ? "s" : "", list, more, whole->total);
+        rb_notice("missing: shard%s %s of %ld", absent > 1 ? "s" : "", list, whole->total);
     }
     return absent == empty_parts;
 }
 
-static bool is_named_earlier(const rb_part *parts, size_t index) {
+static bool is_named_earlier(const rb_file *parts, size_t index) {
     for (size_t i = 0; i < index; i++) {
-        if (strcmp(parts[i].name, parts[index].name) == 0) {
-            rb_notice("duplicate: %s is given twice", parts[i].name);
+        if (strcmp(parts[i].path, parts[index].path) == 0) {
+            rb_notice("duplicate: %s is given twice", parts[i].path);
             return true;
         }
     }
     return false;
 }
 
-bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options, bool *is_whole) {
+bool rb_check_parts(rb_files parts, rb_merge_options options, bool *is_whole) {
     sweep whole = {.options = options};
     *is_whole = true;
     bool sound = true;
-    for (size_t i = 0; i < count; i++) {
-        bool fits = !is_named_earlier(parts, i);
-        for (size_t row = 0; fits && row < parts[i].count; row++) {
-            fits = claim(&whole, &parts[i], &parts[i].rows[row]);
+    for (size_t i = 0; i < parts.count; i++) {
+        bool fits = !is_named_earlier(parts.items, i);
+        for (size_t row = 0; fits && row < parts.items[i].rows.count; row++) {
+            fits = claim(&whole, &parts.items[i], &parts.items[i].rows.items[row]);
         }
         sound &= fits;
     }
     if (whole.shards) {
         const size_t spare = spare_shards(&whole);
         size_t empty_parts = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (parts[i].count == 0 && ++empty_parts > spare) {
-                rb_notice("interrupted: %s has no rows", parts[i].name);
+        for (size_t i = 0; i < parts.count; i++) {
+            if (parts.items[i].rows.count == 0 && ++empty_parts > spare) {
+                rb_notice("interrupted: %s has no rows", parts.items[i].path);
                 *is_whole = false;
             }
         }
@@ -189,6 +183,5 @@ bool rb_check_parts(const rb_part *parts, size_t count, rb_merge_options options
         rb_notice("none of the files has any rows");
         sound = false;
     }
-    free(whole.shards);
     return sound && (*is_whole || options.allow_missing);
 }

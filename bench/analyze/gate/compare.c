@@ -6,12 +6,9 @@
 #include "analyze/cases/pool.h"
 #include "analyze/cases/setup.h"
 #include "analyze/gate/normalize.h"
-#include "support/memory.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 const char *const rb_verdict_names[RB_VERDICT_COUNT] = {
     "broken",       "inaccurate",   "non-repeatable", "slower", "missing", "skipped",
@@ -19,16 +16,8 @@ const char *const rb_verdict_names[RB_VERDICT_COUNT] = {
 
 enum { MOST_SETUP_CHANGES = 12 };
 
-static bool was_tried(const rb_row *row) {
-    return row && row->status != RB_SKIPPED;
-}
-
 static bool is_yardstick(const rb_row *row) {
     return row && row->status == RB_LIMIT;
-}
-
-static bool is_judged(const rb_row *row) {
-    return was_tried(row) && !is_yardstick(row);
 }
 
 static void note_change(rb_comparison *result, const char *column, const char *before,
@@ -44,8 +33,7 @@ static void note_change(rb_comparison *result, const char *column, const char *b
         }
     }
     if (result->changes.count < MOST_SETUP_CHANGES) {
-        const rb_setup_change change = {column, rb_format("%s", before), rb_format("%s", after)};
-        RB_APPEND(&result->changes, change);
+        RB_ADD(&result->changes, (rb_setup_change){column, before, after});
     }
 }
 
@@ -64,11 +52,8 @@ static bool check_setup(rb_comparison *result, const rb_row *base, const rb_row 
         }
     }
     if (base->seed != new->seed && base->seed != RB_ABSENT && new->seed != RB_ABSENT) {
-        char *before = rb_format("%" PRId64, base->seed);
-        char *after = rb_format("%" PRId64, new->seed);
-        note_change(result, "seed", before, after);
-        free(before);
-        free(after);
+        note_change(result, "seed", rb_text("%" PRId64, base->seed),
+                    rb_text("%" PRId64, new->seed));
     }
     return true;
 }
@@ -76,10 +61,10 @@ static bool check_setup(rb_comparison *result, const rb_row *base, const rb_row 
 static bool has_only_plug_ins(rb_row_list cases) {
     bool found = false;
     for (size_t i = 0; i < cases.count; i++) {
-        if (is_judged(cases.items[i]) && cases.items[i]->plugin != RB_YES) {
+        if (rb_row_is_judged(cases.items[i]) && cases.items[i]->plugin != RB_YES) {
             return false;
         }
-        found |= is_judged(cases.items[i]);
+        found |= rb_row_is_judged(cases.items[i]);
     }
     return found;
 }
@@ -90,6 +75,7 @@ static bool match_cases(const rb_row_list sides[2], rb_comparison *result,
     /* An older `--suite ci --plugin` ran built-in strategies too, and its file must still serve. */
     const bool only_plug_ins = has_only_plug_ins(sides[1]);
     size_t common = 0;
+    result->items = rb_arena_allocate(sides[0].count + sides[1].count, sizeof *result->items);
     for (size_t i = 0, j = 0; i < sides[0].count || j < sides[1].count;) {
         const int order = i == sides[0].count ? 1
                           : j == sides[1].count
@@ -103,11 +89,12 @@ static bool match_cases(const rb_row_list sides[2], rb_comparison *result,
         if (is_yardstick(base) && is_yardstick(new)) {
             rb_add_yardstick(yardsticks, base, new);
         }
-        if (only_plug_ins && !new && is_judged(base) && base->plugin == RB_NO) {
+        if (only_plug_ins && !new && rb_row_is_judged(base) && base->plugin == RB_NO) {
             result->built_in_left_out++;
-        } else if (is_judged(base) || is_judged(new)) {
-            const rb_compared_case item = {base, new, {NAN, NAN, NAN}, result->count};
-            RB_APPEND(result, item);
+        } else if (rb_row_is_judged(base) || rb_row_is_judged(new)) {
+            result->items[result->count] =
+                (rb_compared_case){base, new, {NAN, NAN, NAN}, result->count};
+            result->count++;
             common += base && new;
         }
     }
@@ -125,7 +112,7 @@ static bool stopped_repeating(const rb_row *base, const rb_row *new) {
 enum { FINDING = 1, FAILED_BATTERY = 2, FAR_BEYOND = 4 };
 
 static unsigned faults_of(const rb_row *row) {
-    if (!is_judged(row)) {
+    if (!rb_row_is_judged(row)) {
         return 0;
     }
     return (rb_status_is_finding(row->status) ? FINDING : 0U) |
@@ -137,7 +124,7 @@ static unsigned faults_of(const rb_row *row) {
 static rb_gate_verdict verdict_of(const rb_compared_case *item) {
     const rb_row *base = item->base_row;
     const rb_row *new = item->new_row;
-    if (!was_tried(new)) {
+    if (!new || new->status == RB_SKIPPED) {
         return new ? RB_VERDICT_SKIPPED : RB_VERDICT_MISSING;
     }
     const unsigned had = faults_of(base), has = faults_of(new);
@@ -175,11 +162,11 @@ static int worst_first(const void *left, const void *right) {
     }
     const double first = isnan(a->ratio.value) ? 0 : a->ratio.value;
     const double second = isnan(b->ratio.value) ? 0 : b->ratio.value;
-    const int order = (first < second) - (first > second);
+    const int order = RB_ORDER(second, first);
     if (order) {
         return a->verdict == RB_VERDICT_FASTER ? -order : order;
     }
-    return (a->position > b->position) - (a->position < b->position);
+    return RB_ORDER(a->position, b->position);
 }
 
 /* A row with a note may have few rounds by design, as when one call outlasts the budget. */
@@ -269,34 +256,13 @@ static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *er
                       rb_error_set(error, "the runs have no case in common that both timed"));
 }
 
-bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_rows,
-                size_t new_count, rb_compare_options options, rb_comparison *result,
+bool rb_compare(rb_rows base, rb_rows new, rb_compare_options options, rb_comparison *result,
                 rb_error *error) {
-    *result = (rb_comparison){
-        .options = options,
-        .yardstick_ratio = NAN,
-        .partial = {rb_any_partial(base_rows, base_count), rb_any_partial(new_rows, new_count)}};
+    *result =
+        (rb_comparison){.options = options, .partial = {rb_any_partial(base), rb_any_partial(new)}};
     rb_row_list sides[2] = {0};
     rb_yardsticks yardsticks = {0};
-    const bool done =
-        rb_pool_cases(base_rows, base_count, "the baseline", &result->pooled[0], &sides[0],
-                      error) &&
-        rb_pool_cases(new_rows, new_count, "the new run", &result->pooled[1], &sides[1], error) &&
-        match_cases(sides, result, &yardsticks, error) && judge(result, &yardsticks, error);
-    free(sides[0].items);
-    free(sides[1].items);
-    free(yardsticks.items);
-    return done;
-}
-
-void rb_comparison_free(rb_comparison *comparison) {
-    for (size_t i = 0; i < comparison->changes.count; i++) {
-        free(comparison->changes.items[i].before);
-        free(comparison->changes.items[i].after);
-    }
-    free(comparison->changes.items);
-    free(comparison->items);
-    rb_table_free(&comparison->pooled[0]);
-    rb_table_free(&comparison->pooled[1]);
-    *comparison = (rb_comparison){0};
+    return rb_pool_cases(base, "the baseline", &sides[0], error) &&
+           rb_pool_cases(new, "the new run", &sides[1], error) &&
+           match_cases(sides, result, &yardsticks, error) && judge(result, &yardsticks, error);
 }

@@ -1,9 +1,8 @@
 /* The regression gate's verdicts, as data. docs/gate.md explains the method. */
 #pragma once
 
+#include "analyze/cases/row_list.h"
 #include "analyze/gate/verdict.h"
-#include "support/error.h"
-#include "table/read/table.h"
 
 #define RB_DEFAULT_THRESHOLD 0.02
 
@@ -13,12 +12,12 @@ typedef struct rb_compare_options {
     double threshold; /* the smallest change that matters, as a fraction */
     bool strict, allow_missing, allow_undecided, allow_other_device, normalize;
     bool judges_chained; /* its times, even where `steady` is there to go by */
+    bool lists_all;      /* the formats for people also list the cases that are the same */
 } rb_compare_options;
 
 /* A column such as `driver` that differs between the runs. */
 typedef struct rb_setup_change {
-    const char *column;
-    char *before, *after;
+    const char *column, *before, *after;
 } rb_setup_change;
 
 typedef struct rb_comparison {
@@ -37,17 +36,13 @@ typedef struct rb_comparison {
     } changes;
     double yardstick_ratio; /* the median over the yardsticks in both runs; NaN without any */
     rb_compare_options options;
-    rb_table pooled[2]; /* owns the rows that stand for several runs of one case */
 } rb_comparison;
 
 static inline bool rb_comparison_passes(const rb_comparison *comparison) {
     return !comparison->failures && !comparison->undecided;
 }
 
-/* The result borrows the rows. Fails on different devices, on no case in common, and on a case
- * that one side holds from two commits, builds or devices. Free the result either way. */
-bool rb_compare(const rb_row *base_rows, size_t base_count, const rb_row *new_rows,
-                size_t new_count, rb_compare_options options, rb_comparison *result,
+/* Fails on different devices, on no case in common, and on a case that one side holds from two
+ * commits, builds or devices. */
+bool rb_compare(rb_rows base, rb_rows new, rb_compare_options options, rb_comparison *result,
                 rb_error *error);
-
-void rb_comparison_free(rb_comparison *comparison);

@@ -5,8 +5,7 @@
 
 #include <stdio.h>
 
-/* With `all`, the formats for people also list the cases that are the same. */
-typedef void rb_comparison_writer(FILE *stream, const rb_comparison *comparison, bool all);
+typedef void rb_comparison_writer(FILE *stream, const rb_comparison *comparison);
 
 rb_comparison_writer rb_write_comparison_text, rb_write_comparison_markdown,
     rb_write_comparison_json, rb_write_comparison_junit;
@@ -14,9 +13,8 @@ rb_comparison_writer rb_write_comparison_text, rb_write_comparison_markdown,
 /* "PASS", "FAIL" or "UNDECIDED". */
 const char *rb_outcome_name(const rb_comparison *comparison);
 
-/* "The baseline" and "The new run". */
-extern const char *const rb_side_names[2];
+/* "3 slower, 5 same". */
+const char *rb_verdict_counts_text(const rb_comparison *comparison);
 
-/* What happened to the case, or what would settle it; "" if the ratio says it all. The caller
- * frees it. */
-char *rb_explain_verdict(const rb_compared_case *item);
+/* What happened to the case, or what would settle it; "" if the ratio says it all. */
+const char *rb_explain_verdict(const rb_compared_case *item);

@@ -1,13 +1,9 @@
 #include "analyze/gate/normalize.h"
 
-#include "analyze/cases/doubt.h"
 #include "analyze/cases/group.h"
 #include "support/median.h"
-#include "support/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 void rb_add_yardstick(rb_yardsticks *yardsticks, const rb_row *base_row, const rb_row *new_row) {
     if (rb_row_is_disturbed(base_row) || rb_row_is_disturbed(new_row)) {
@@ -18,17 +14,15 @@ void rb_add_yardstick(rb_yardsticks *yardsticks, const rb_row *base_row, const r
     const double spread = hypot(rb_median_error(before.count), rb_median_error(after.count));
     const rb_yardstick item = {base_row, rb_ratio_of(after, before).value,
                                rb_noise_of(before, after).deviation * spread};
-    RB_APPEND(yardsticks, item);
+    RB_ADD(yardsticks, item);
 }
 
 double rb_median_yardstick_ratio(const rb_yardsticks *yardsticks) {
-    double *ratios = rb_allocate(yardsticks->count, sizeof *ratios);
+    double *ratios = rb_arena_allocate(yardsticks->count, sizeof *ratios);
     for (size_t i = 0; i < yardsticks->count; i++) {
         ratios[i] = yardsticks->items[i].ratio;
     }
-    const double median = rb_median(ratios, yardsticks->count);
-    free(ratios);
-    return median;
+    return rb_median(ratios, yardsticks->count);
 }
 
 static int kind_order(const rb_row *a, const rb_row *b) {

@@ -1,10 +1,5 @@
 #include "analyze/gate/pair.h"
 
-#include "analyze/cases/group.h"
-#include "support/memory.h"
-
-#include <string.h>
-
 static const rb_row *chosen_row(rb_row_list size, const char *strategy) {
     for (size_t i = 0; i < size.count; i++) {
         const rb_row *row = size.items[i];
@@ -16,7 +11,7 @@ static const rb_row *chosen_row(rb_row_list size, const char *strategy) {
 }
 
 static bool take_rows(const rb_group *group, rb_row_list rows, const char *strategy, const char *as,
-                      rb_table *side) {
+                      rb_rows *side) {
     bool found = false;
     const rb_row *chosen = NULL;
     for (size_t i = 0; i < rows.count; i++) {
@@ -25,24 +20,22 @@ static bool take_rows(const rb_group *group, rb_row_list rows, const char *strat
             chosen = chosen_row(rb_rows_of_size(group, row.n), strategy);
         }
         if (row.status == RB_LIMIT) {
-            RB_APPEND(side, row);
+            RB_ADD(side, row);
         } else if (chosen && rb_strategy_order(chosen, &row) == 0) {
             row.strategy = as;
             row.block = row.grid = row.items = row.params = "";
-            RB_APPEND(side, row);
+            RB_ADD(side, row);
             found = true;
         }
     }
     return found;
 }
 
-bool rb_take_side(const rb_table *table, const char *strategy, const char *as, rb_table *side) {
-    rb_groups groups = rb_group_rows(table->items, table->count);
+bool rb_take_side(rb_groups groups, const char *strategy, const char *as, rb_rows *side) {
     bool found = false;
     for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
         found |= take_rows(group, group->rows, strategy, as, side);
         take_rows(group, group->replaced, strategy, as, side);
     }
-    rb_groups_free(&groups);
     return found;
 }

@@ -5,67 +5,51 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
-static void write_number(FILE *stream, const char *name, double value) {
-    RB_WRITE(stream, ", \"", name,
-             "\": ", isfinite(value) ? rb_digits_text(value, 9).text : "null");
+#define RB_XML(stream, ...) RB_FILL(stream, rb_write_xml, __VA_ARGS__)
+
+static rb_short_text number(double value) {
+    return isfinite(value) ? rb_digits_text(value, 9) : (rb_short_text){"null"};
 }
 
-static void write_string(FILE *stream, const char *name, const char *text) {
-    RB_WRITE(stream, ", \"", name, "\": ");
-    rb_write_json_text(stream, text);
+static void write_if_any(FILE *stream, const char *name, const char *text) {
+    RB_JSON(stream, text && *text ? ", \"{}\": \"{}\"" : "", name, text);
 }
 
 static void write_side(FILE *stream, const char *name, const rb_row *row) {
-    if (!row) {
-        write_number(stream, name, NAN);
-        return;
+    RB_JSON(stream, row ? ", \"{}\": {" : ", \"{}\": null", name);
+    if (row) {
+        const bool timed = rb_status_is_timed(row->status);
+        RB_JSON(stream, "\"status\": \"{}\", \"rounds\": {}, \"time_us\": {}",
+                rb_status_names[row->status], number(timed ? (double)row->round_us.count : 0).text,
+                number(timed ? row->time_us : NAN).text);
+        write_if_any(stream, "doubt", rb_row_doubt(row));
+        fputc('}', stream);
     }
-    const bool timed = rb_status_is_timed(row->status);
-    fprintf(stream, ", \"%s\": {\"status\": \"%s\", \"rounds\": %zu", name,
-            rb_status_names[row->status], timed ? row->round_us.count : 0);
-    write_number(stream, "time_us", timed ? row->time_us : NAN);
-    if (rb_row_doubt(row)) {
-        write_string(stream, "doubt", rb_row_doubt(row));
-    }
-    fputc('}', stream);
 }
 
 static void write_case(FILE *stream, const rb_compared_case *item) {
     const rb_row *row = rb_compared_row(item);
-    char *key = rb_case_key(row);
-    char *explanation = rb_explain_verdict(item);
-    fprintf(stream, "{\"verdict\": \"%s\", \"fails\": %s", rb_verdict_names[item->verdict],
-            item->fails ? "true" : "false");
-    write_string(stream, "key", key);
-    write_string(stream, "strategy", row->strategy);
-    write_string(stream, "mode", row->mode);
+    RB_JSON(stream,
+            "{\"verdict\": \"{}\", \"fails\": {}, \"key\": \"{}\", \"strategy\": \"{}\", "
+            "\"mode\": \"{}\"",
+            rb_verdict_names[item->verdict], item->fails ? "true" : "false", rb_case_key(row),
+            row->strategy, row->mode);
     fprintf(stream, ", \"n\": %" PRId64, row->n);
-    if (*row->shape) {
-        write_string(stream, "shape", row->shape);
-        write_string(stream, "axes", row->axes);
-    }
-    if (*row->strides) {
-        write_string(stream, "strides", row->strides);
-    }
-    if (*row->params) {
-        write_string(stream, "params", row->params);
-    }
-    write_number(stream, "ratio", item->ratio.value);
-    write_number(stream, "low", item->ratio.low);
-    write_number(stream, "high", item->ratio.high);
+    write_if_any(stream, "shape", row->shape);
+    write_if_any(stream, "axes", row->axes);
+    write_if_any(stream, "strides", row->strides);
+    write_if_any(stream, "params", row->params);
+    RB_JSON(stream, ", \"ratio\": {}, \"low\": {}, \"high\": {}", number(item->ratio.value).text,
+            number(item->ratio.low).text, number(item->ratio.high).text);
     write_side(stream, "base", item->base_row);
     write_side(stream, "new", item->new_row);
-    write_number(stream, "rounds_needed", item->rounds_needed ? (double)item->rounds_needed : NAN);
-    write_string(stream, "note", explanation);
-    fputc('}', stream);
-    free(key);
-    free(explanation);
+    RB_JSON(stream, ", \"rounds_needed\": {}, \"note\": \"{}\"}",
+            number(item->rounds_needed ? (double)item->rounds_needed : NAN).text,
+            rb_explain_verdict(item));
 }
 
-void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison,
-                              __attribute__((unused)) bool all) {
+void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison) {
     json_t *counts = json_object();
     for (int verdict = 0; verdict < RB_VERDICT_COUNT; verdict++) {
         json_object_set_new(counts, rb_verdict_names[verdict],
@@ -88,9 +72,10 @@ void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison,
             "normalized", comparison->options.normalize, "yardstick_ratio",
             rb_json_number(comparison->yardstick_ratio), "changes", changes, "verdicts", counts));
     fputs(",\n\"cases\": [", stream);
-    for (size_t i = 0; i < comparison->count; i++) {
-        fputs(i ? ",\n" : "\n", stream);
+    for (size_t i = 0, mark = rb_arena_mark(); i < comparison->count; i++) {
+        fputs(rb_json_separator(i), stream);
         write_case(stream, &comparison->items[i]);
+        rb_arena_release(mark);
     }
     fputs("\n]}\n", stream);
 }
@@ -102,44 +87,18 @@ static bool is_undecided(const rb_compared_case *item) {
 
 static void write_test_case(FILE *stream, const rb_compared_case *item) {
     const rb_row *row = rb_compared_row(item);
-    char *key = rb_case_key(row);
-    char *explanation = rb_explain_verdict(item);
+    const char *verdict = rb_verdict_names[item->verdict];
     const char *element = item->fails ? "failure" : is_undecided(item) ? "skipped" : "system-out";
-    fputs("<testcase classname=\"", stream);
-    rb_write_xml(stream, row->strategy);
-    fputs("\" name=\"", stream);
-    rb_write_xml(stream, key);
-    fprintf(stream, "\"><%s", element);
-    if (item->fails || is_undecided(item)) {
-        fprintf(stream, " message=\"%s\"", rb_verdict_names[item->verdict]);
-    }
-    fprintf(stream, ">%s", rb_verdict_names[item->verdict]);
-    if (!isnan(item->ratio.value)) {
-        fprintf(stream, " %s", rb_change_text(item->ratio.value).text);
-    }
-    if (!isnan(item->ratio.low)) {
-        fprintf(stream, " (%s to %s)", rb_change_text(item->ratio.low).text,
-                rb_change_text(item->ratio.high).text);
-    }
-    fputs(*explanation ? ": " : "", stream);
-    rb_write_xml(stream, explanation);
-    fprintf(stream, "</%s></testcase>\n", element);
-    free(key);
-    free(explanation);
+    RB_XML(stream, "<testcase classname=\"{}\" name=\"{}\"><{}", row->strategy, rb_case_key(row),
+           element);
+    RB_XML(stream, item->fails || is_undecided(item) ? " message=\"{}\"" : "", verdict);
+    RB_XML(stream, ">{}{}</{}></testcase>\n",
+           RB_JOIN(" ", verdict, rb_change_text(item->ratio.value),
+                   rb_wrapped("(", rb_interval_text(item->ratio), ")")),
+           rb_wrapped(": ", rb_explain_verdict(item), ""), element);
 }
 
-/* Without a test case of its own, a run that earned no pass would show as green. */
-static void write_whole_run(FILE *stream, const rb_comparison *comparison) {
-    fprintf(stream,
-            "<testcase classname=\"reducebench\" name=\"the runs can be judged\">"
-            "<%s message=\"undecided: ",
-            comparison->undecided_fails ? "failure" : "skipped");
-    rb_write_xml(stream, comparison->undecided);
-    fputs("\"/></testcase>\n", stream);
-}
-
-void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison,
-                               __attribute__((unused)) bool all) {
+void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison) {
     const size_t whole = comparison->undecided != NULL;
     const size_t excused = whole && !comparison->undecided_fails;
     size_t undecided = excused;
@@ -153,18 +112,20 @@ void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison,
             comparison->count + whole, comparison->failures + whole - excused, undecided);
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const rb_setup_change *change = &comparison->changes.items[i];
-        fprintf(stream, "<property name=\"%s\" value=\"changed from ", change->column);
-        rb_write_xml(stream, change->before);
-        fputs(" to ", stream);
-        rb_write_xml(stream, change->after);
-        fputs("\"/>\n", stream);
+        RB_XML(stream, "<property name=\"{}\" value=\"changed from {} to {}\"/>\n", change->column,
+               change->before, change->after);
     }
     fputs("</properties>\n", stream);
+    /* Without a test case of its own, a run that earned no pass would show as green. */
     if (whole) {
-        write_whole_run(stream, comparison);
+        RB_XML(stream,
+               "<testcase classname=\"reducebench\" name=\"the runs can be judged\">"
+               "<{} message=\"undecided: {}\"/></testcase>\n",
+               excused ? "skipped" : "failure", comparison->undecided);
     }
-    for (size_t i = 0; i < comparison->count; i++) {
+    for (size_t i = 0, mark = rb_arena_mark(); i < comparison->count; i++) {
         write_test_case(stream, &comparison->items[i]);
+        rb_arena_release(mark);
     }
     fputs("</testsuite>\n</testsuites>\n", stream);
 }

@@ -3,24 +3,18 @@
 #include "analyze/cases/doubt.h"
 #include "analyze/cases/group.h"
 #include "analyze/gate/formats.h"
-#include "analyze/output.h"
-#include "support/memory.h"
+#include "support/text.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MARKDOWN_ROWS = 25 };
-
-const char *const rb_side_names[2] = {"The baseline", "The new run"};
 
 const char *rb_outcome_name(const rb_comparison *comparison) {
     return comparison->failures ? "FAIL" : comparison->undecided ? "UNDECIDED" : "PASS";
 }
 
-static char *explain_states(const rb_compared_case *item) {
+static const char *explain_states(const rb_compared_case *item) {
     const rb_row *base = item->base_row, *row = item->new_row;
-    const bool was_doubted = rb_row_is_result(base) && rb_row_doubt(base);
     const char *remark = "";
     if (row->status == RB_LIMIT) {
         remark = " (a yardstick, whose answers are not checked)";
@@ -29,69 +23,63 @@ static char *explain_states(const rb_compared_case *item) {
     } else if (base && rb_row_failed_battery(base) && !*row->battery) {
         remark = " but the battery was not run";
     }
-    return rb_format("%s %s, now %s%s%s%s", was_doubted ? "before" : "was",
-                     base ? rb_row_state(base) : "absent", rb_row_state(row), remark,
-                     *row->note ? ": " : "", row->note);
+    return rb_text("%s %s, now %s%s%s", rb_row_is_doubted(base) ? "before" : "was",
+                   base ? rb_row_state(base) : "absent", rb_row_state(row), remark,
+                   rb_wrapped(": ", row->note, ""));
 }
 
-static char *explain_inconclusive(const rb_compared_case *item) {
+static const char *explain_inconclusive(const rb_compared_case *item) {
     if (item->looks_much_slower) {
-        return rb_format("too many of its rounds are much slower for a pass; try more --rounds");
+        return "too many of its rounds are much slower for a pass; try more --rounds";
     }
-    const char *widened = item->is_widened ? "interval widened for many cases or few rounds; " : "";
-    return item->rounds_needed
-               ? rb_format("%s--rounds %d on both sides should settle it", widened,
-                           item->rounds_needed)
-               : rb_format("%stoo noisy or too near the threshold: try a quieter mode or "
-                           "another --threshold",
-                           widened);
+    return RB_JOIN(
+        "; ", item->is_widened ? "interval widened for many cases or few rounds" : "",
+        item->rounds_needed
+            ? rb_text("--rounds %d on both sides should settle it", item->rounds_needed)
+            : "too noisy or too near the threshold: try a quieter mode or another --threshold");
 }
 
-char *rb_explain_verdict(const rb_compared_case *item) {
+const char *rb_explain_verdict(const rb_compared_case *item) {
     switch (item->verdict) {
     case RB_VERDICT_SAME:
-    case RB_VERDICT_FASTER: return rb_format("%s", "");
+    case RB_VERDICT_FASTER: return "";
     case RB_VERDICT_SLOWER:
-        return rb_row_doubt(item->base_row)
-                   ? explain_states(item)
-                   : rb_format("%s",
-                               item->has_spread ? "its rounds also spread more than before" : "");
-    case RB_VERDICT_MISSING: return rb_format("not in the new run");
-    case RB_VERDICT_NON_REPEATABLE: return rb_format("the result's bits now differ between calls");
+        return rb_row_doubt(item->base_row) ? explain_states(item)
+               : item->has_spread           ? "its rounds also spread more than before"
+                                            : "";
+    case RB_VERDICT_MISSING: return "not in the new run";
+    case RB_VERDICT_NON_REPEATABLE: return "the result's bits now differ between calls";
     case RB_VERDICT_INCONCLUSIVE: return explain_inconclusive(item);
     default: return explain_states(item);
     }
 }
 
-static void write_summary(FILE *stream, const rb_comparison *comparison) {
-    const char *separator = "";
+const char *rb_verdict_counts_text(const rb_comparison *comparison) {
+    rb_strings counts = {0};
     for (int verdict = 0; verdict < RB_VERDICT_COUNT; verdict++) {
-        if (comparison->verdicts[verdict]) {
-            fprintf(stream, "%s%zu %s", separator, comparison->verdicts[verdict],
-                    rb_verdict_names[verdict]);
-            separator = ", ";
-        }
+        const size_t count = comparison->verdicts[verdict];
+        RB_ADD(&counts, count ? rb_text("%zu %s", count, rb_verdict_names[verdict]) : "");
     }
-    fprintf(stream, " (threshold %g%%)\n", 100 * comparison->options.threshold);
-    if (!comparison->failures && comparison->undecided) {
-        fprintf(stream, "No verdict: %s.\n", comparison->undecided);
-    }
+    return rb_join(", ", counts);
+}
+
+static void write_summary(FILE *stream, const rb_comparison *comparison) {
+    fprintf(stream, "%s (threshold %g%%)\n%s", rb_verdict_counts_text(comparison),
+            100 * comparison->options.threshold,
+            comparison->failures ? "" : rb_wrapped("No verdict: ", comparison->undecided, ".\n"));
 }
 
 static void write_setup(FILE *stream, const rb_comparison *comparison, const char *bullet,
                         rb_text_writer *write) {
-    for (size_t i = 0; i < RB_COUNT(rb_side_names); i++) {
+    for (size_t i = 0; i < RB_COUNT(comparison->partial); i++) {
         if (comparison->partial[i]) {
-            fprintf(stream, "%s%s " RB_PARTIAL_TEXT "\n", bullet, rb_side_names[i]);
+            fprintf(stream, "%sThe %s " RB_PARTIAL_TEXT "\n", bullet, i ? "new run" : "baseline");
         }
     }
     for (size_t i = 0; i < comparison->changes.count; i++) {
         const rb_setup_change *change = &comparison->changes.items[i];
-        fprintf(stream, "%sThe %s changed from ", bullet, change->column);
-        write(stream, change->before);
-        fputs(" to ", stream);
-        write(stream, change->after);
-        fputc('\n', stream);
+        fprintf(stream, "%sThe %s changed ", bullet, change->column);
+        RB_FILL(stream, write, "from {} to {}\n", change->before, change->after);
     }
     if (comparison->built_in_left_out) {
         fprintf(stream,
@@ -105,96 +93,69 @@ static void write_setup(FILE *stream, const rb_comparison *comparison, const cha
     const double moved = comparison->yardstick_ratio;
     if (comparison->options.normalize && !isnan(moved)) {
         fprintf(stream, "%sChanges are relative to the yardsticks, whose times moved %s\n", bullet,
-                rb_change_text(moved).text);
+                rb_change_text(moved));
     } else if (fabs(log(moved)) > comparison->options.threshold / 2) {
         fprintf(stream, "%sThe yardsticks' times moved %s: the machine differs (see --normalize)\n",
-                bullet, rb_change_text(moved).text);
+                bullet, rb_change_text(moved));
     }
 }
 
-static size_t listed_count(const rb_comparison *comparison, bool all) {
-    return comparison->count - (all ? 0 : comparison->verdicts[RB_VERDICT_SAME]);
+static size_t listed_count(const rb_comparison *comparison) {
+    return comparison->count -
+           (comparison->options.lists_all ? 0 : comparison->verdicts[RB_VERDICT_SAME]);
 }
-
-typedef struct line {
-    rb_short_text before, after, change, interval;
-    char *name, *explanation;
-} line;
 
 static rb_short_text time_of(const rb_row *row) {
     return rb_row_has_time(row) ? rb_time_text(row->time_us) : (rb_short_text){"-"};
 }
 
-static line line_of(const rb_compared_case *item) {
-    line cells = {time_of(item->base_row),
-                  time_of(item->new_row),
-                  isnan(item->ratio.value) ? (rb_short_text){"-"}
-                                           : rb_change_text(item->ratio.value),
-                  {"-"},
-                  rb_case_name(rb_compared_row(item)),
-                  rb_explain_verdict(item)};
-    if (!isnan(item->ratio.low)) {
-        snprintf(cells.interval.text, sizeof cells.interval.text, "%.20s to %.20s",
-                 rb_change_text(item->ratio.low).text, rb_change_text(item->ratio.high).text);
-    }
-    return cells;
+static const char *or_dash(const char *text) {
+    return *text ? text : "-";
 }
 
-/* printf counts bytes, and µ takes two. */
-static void write_right_aligned(FILE *stream, const char *text, int width) {
-    fprintf(stream, " %*s", width + (int)(strlen(text) - rb_character_count(text)), text);
-}
-
-void rb_write_comparison_text(FILE *stream, const rb_comparison *comparison, bool all) {
+void rb_write_comparison_text(FILE *stream, const rb_comparison *comparison) {
     write_setup(stream, comparison, "", rb_write_plain);
     fprintf(stream, "%s: ", rb_outcome_name(comparison));
     write_summary(stream, comparison);
-    const size_t listed = listed_count(comparison, all);
-    if (listed) {
+    if (listed_count(comparison)) {
         fprintf(stream, "\n%-14s %8s %8s %8s %18s  case\n", "verdict", "base", "new", "change",
                 "95% interval");
     }
-    for (size_t i = 0; i < listed; i++) {
-        const line cells = line_of(&comparison->items[i]);
-        fprintf(stream, "%-14s", rb_verdict_names[comparison->items[i].verdict]);
-        write_right_aligned(stream, cells.before.text, 8);
-        write_right_aligned(stream, cells.after.text, 8);
-        fprintf(stream, " %8s %18s  ", cells.change.text, cells.interval.text);
-        rb_write_plain(stream, cells.name);
-        fputs(*cells.explanation ? ": " : "", stream);
-        rb_write_plain(stream, cells.explanation);
-        fputc('\n', stream);
-        free(cells.name);
-        free(cells.explanation);
+    for (size_t i = 0, mark = rb_arena_mark(); i < listed_count(comparison); i++) {
+        const rb_compared_case *item = &comparison->items[i];
+        fprintf(stream, "%-14s", rb_verdict_names[item->verdict]);
+        rb_write_right_aligned(stream, time_of(item->base_row).text, 8);
+        rb_write_right_aligned(stream, time_of(item->new_row).text, 8);
+        rb_write_line(stream, " %8s %18s  %s", or_dash(rb_change_text(item->ratio.value)),
+                      or_dash(rb_interval_text(item->ratio)),
+                      RB_JOIN(": ", rb_case_name(rb_compared_row(item)), rb_explain_verdict(item)));
+        rb_arena_release(mark);
     }
 }
 
-void rb_write_comparison_markdown(FILE *stream, const rb_comparison *comparison, bool all) {
+void rb_write_comparison_markdown(FILE *stream, const rb_comparison *comparison) {
     fprintf(stream, "### reducebench: %s\n\n", rb_outcome_name(comparison));
     write_summary(stream, comparison);
     fputc('\n', stream);
     write_setup(stream, comparison, "- ", rb_write_markdown);
-    const size_t listed = listed_count(comparison, all);
-    const size_t shown = all || listed < MARKDOWN_ROWS ? listed : MARKDOWN_ROWS;
+    const size_t listed = listed_count(comparison);
+    const size_t shown =
+        comparison->options.lists_all || listed < MARKDOWN_ROWS ? listed : MARKDOWN_ROWS;
     if (shown) {
         fputs("\n| Verdict | Case | Base | New | Change | 95% interval | Note |\n"
               "|---|---|--:|--:|--:|--:|---|\n",
               stream);
     }
-    for (size_t i = 0; i < shown; i++) {
+    for (size_t i = 0, mark = rb_arena_mark(); i < shown; i++) {
         const rb_compared_case *item = &comparison->items[i];
-        const line cells = line_of(item);
-        const char *bold = item->fails ? "**" : "";
-        fprintf(stream, "| %s%s%s | ", bold, rb_verdict_names[item->verdict], bold);
-        rb_write_markdown(stream, cells.name);
-        fprintf(stream, " | %s | %s | %s | %s | ", cells.before.text, cells.after.text,
-                cells.change.text, cells.interval.text);
-        if (*cells.explanation) {
-            rb_write_markdown(stream, cells.explanation);
-        }
-        fputs(" |\n", stream);
-        free(cells.name);
-        free(cells.explanation);
+        const char *note = rb_explain_verdict(item);
+        fprintf(stream, item->fails ? "| **%s** | " : "| %s | ", rb_verdict_names[item->verdict]);
+        rb_write_markdown(stream, rb_case_name(rb_compared_row(item)));
+        fprintf(stream, " | %s | %s | %s | %s | ", time_of(item->base_row).text,
+                time_of(item->new_row).text, or_dash(rb_change_text(item->ratio.value)),
+                or_dash(rb_interval_text(item->ratio)));
+        RB_FILL(stream, rb_write_markdown, *note ? "{} |\n" : " |\n", note);
+        rb_arena_release(mark);
     }
     if (shown < listed) {
         fprintf(stream, "\n%zu more are not shown; `--all` lists them.\n", listed - shown);

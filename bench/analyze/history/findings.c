@@ -3,10 +3,6 @@
 #include "analyze/cases/case.h"
 #include "analyze/cases/doubt.h"
 #include "analyze/cases/group.h"
-#include "support/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* A run's successor is the next that repeats any of its cases. So a sibling shard, or a run on
  * another device, makes no case vanish. */
@@ -20,16 +16,16 @@ static size_t run_of(const timeline *line, const rb_row *row) {
     return line->run_of[row - line->rows];
 }
 
-static timeline timeline_of(const rb_row *rows, const rb_dated_row *dated, size_t count) {
-    const rb_row **sorted = rb_sorted_rows(rows, count, rb_run_order).items;
-    timeline line = {rows, rb_allocate(count, sizeof *line.run_of)};
+static timeline timeline_of(rb_rows rows, const rb_dated_row *dated) {
+    const size_t count = rows.count;
+    const rb_row **sorted = rb_sorted_rows(rows, rb_run_order).items;
+    timeline line = {rows.items, rb_arena_allocate(count, sizeof *line.run_of)};
     size_t last = 0;
     for (size_t i = 0; i < count; i++) {
         last += i > 0 && rb_run_order(sorted[i - 1], sorted[i]) != 0;
-        line.run_of[sorted[i] - rows] = last;
+        line.run_of[sorted[i] - rows.items] = last;
     }
-    free(sorted);
-    line.successors = rb_allocate(last + 1, sizeof *line.successors);
+    line.successors = rb_arena_allocate(last + 1, sizeof *line.successors);
     for (size_t i = 1; i < count; i++) {
         const rb_dated_row next = dated[i];
         const size_t run = run_of(&line, dated[i - 1].row);
@@ -72,25 +68,26 @@ static void move_to(rb_history_findings *findings, case_state *past, rb_history_
         findings->items[findings->count - 1].until = next.at;
     }
     if (next.what) {
-        RB_APPEND(findings, next);
+        RB_ADD(findings, next);
     }
     past->finding = next.what;
 }
 
-rb_history_findings rb_find_findings(const rb_row *rows, const rb_dated_row *dated, size_t count) {
-    const timeline line = timeline_of(rows, dated, count);
+rb_history_findings rb_find_findings(rb_rows rows, const rb_dated_row *dated) {
+    const timeline line = timeline_of(rows, dated);
     rb_history_findings findings = {0};
     case_state past = {0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < rows.count; i++) {
         const rb_row *row = dated[i].row;
         move_to(&findings, &past,
                 (rb_history_finding){finding_in(&past, row), row, past.last, row});
         past.last = row;
         past.last_verified = *row->battery ? row : past.last_verified;
-        past.was_judged |= row->status != RB_SKIPPED && row->status != RB_LIMIT;
+        past.was_judged |= rb_row_is_judged(row);
         past.was_ok |= row->status == RB_OK;
 
-        const bool goes_on = i + 1 < count && rb_case_and_device_order(row, dated[i + 1].row) == 0;
+        const bool goes_on =
+            i + 1 < rows.count && rb_case_and_device_order(row, dated[i + 1].row) == 0;
         const rb_row *successor = line.successors[run_of(&line, row)].row;
         const size_t next_run = goes_on ? run_of(&line, dated[i + 1].row) : SIZE_MAX;
         if (past.was_judged && successor && next_run != run_of(&line, successor) &&
@@ -99,8 +96,6 @@ rb_history_findings rb_find_findings(const rb_row *rows, const rb_dated_row *dat
         }
         past = goes_on ? past : (case_state){0};
     }
-    free(line.run_of);
-    free(line.successors);
     return findings;
 }
 

@@ -1,7 +1,7 @@
 /* Where cases broke, became yardsticks or vanished, over many runs. */
 #pragma once
 
-#include "table/row.h"
+#include "analyze/cases/row_list.h"
 
 typedef struct rb_dated_row {
     const rb_row *row;
@@ -22,8 +22,7 @@ typedef struct rb_history_findings {
     size_t count;
 } rb_history_findings;
 
-/* `dated` points to each of `rows`, by case and device and then oldest first. The caller frees
- * `items`. */
-rb_history_findings rb_find_findings(const rb_row *rows, const rb_dated_row *dated, size_t count);
+/* `dated` points to each of `rows`, by case and device and then oldest first. */
+rb_history_findings rb_find_findings(rb_rows rows, const rb_dated_row *dated);
 
 size_t rb_open_findings(rb_history_findings findings);

@@ -4,69 +4,54 @@
 #include "analyze/cases/doubt.h"
 #include "analyze/cases/setup.h"
 #include "analyze/output.h"
-#include "support/memory.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "analyze/stats/ratio.h"
 
 /* One run at a level may have been disturbed. */
 static bool is_confirmed(const rb_case_history *series, const rb_level_change *change) {
     return change->is_drift || (change->from > 0 && change->to + 1 < series->count);
 }
 
-static void write_run(FILE *stream, const rb_case_history *series, size_t index) {
+static const char *run_name(const rb_case_history *series, size_t index) {
     const rb_row *row = series->items[index];
     const char *name = *row->commit ? row->commit : row->label;
-    rb_write_plain(stream, name);
-    fprintf(stream, *name ? " (run %zu)" : "run %zu", index + 1);
+    return rb_text(*name ? "%s (run %zu)" : "%srun %zu", name, index + 1);
 }
 
-static void write_differences(FILE *stream, const rb_row *before, const rb_row *after) {
+/* Each starts with a semicolon. */
+static const char *differences(const rb_row *before, const rb_row *after) {
+    rb_strings found = {0};
     for (size_t i = 0; i < RB_SETUP_COUNT; i++) {
         const rb_setup_fact old = rb_setup_of(before, i), new = rb_setup_of(after, i);
         if (*new.value && !rb_same_setting(old.value, new.value)) {
-            fprintf(stream, "; the %s changed to ", new.column);
-            rb_write_plain(stream, new.value);
+            RB_ADD(&found, rb_text("; the %s changed to %s", new.column, new.value));
         }
     }
+    return rb_join("", found);
 }
 
 static void write_change(FILE *stream, const rb_case_history *series,
                          const rb_level_change *change) {
-    const rb_row *before = series->items[change->from];
-    const rb_row *after = series->items[change->to];
-    fprintf(stream, "  %-5s %7s  %s to %s, %s ", change->is_drift ? "drift" : "step",
-            rb_change_text(change->after_us / change->before_us).text,
-            rb_time_text(change->before_us).text, rb_time_text(change->after_us).text,
-            change->is_drift ? "from" : "at");
-    write_run(stream, series, change->is_drift ? change->from : change->to);
-    fputs(change->is_drift ? " to " : ", after ", stream);
-    write_run(stream, series, change->is_drift ? change->to : change->from);
-    write_differences(stream, before, after);
-    if (rb_row_doubt(before) || rb_row_doubt(after)) {
-        fprintf(stream, "; %s: %s", rb_row_doubt(after) ? "now" : "before",
-                rb_row_doubt(rb_row_doubt(after) ? after : before));
-    }
-    fputs(is_confirmed(series, change) ? "\n" : "; only one run shows it\n", stream);
+    const rb_row *before = series->items[change->from], *after = series->items[change->to];
+    const char *from = run_name(series, change->from), *to = run_name(series, change->to);
+    rb_write_line(stream, "  %-5s %7s  %s to %s, %s%s%s%s", change->is_drift ? "drift" : "step",
+                  rb_change_text(change->after_us / change->before_us),
+                  rb_time_text(change->before_us).text, rb_time_text(change->after_us).text,
+                  change->is_drift ? rb_text("from %s to %s", from, to)
+                                   : rb_text("at %s, after %s", to, from),
+                  differences(before, after),
+                  rb_row_doubt(after) ? rb_wrapped("; now: ", rb_row_doubt(after), "")
+                                      : rb_wrapped("; before: ", rb_row_doubt(before), ""),
+                  is_confirmed(series, change) ? "" : "; only one run shows it");
 }
 
-static void write_case(FILE *stream, const rb_row *row) {
-    char *name = rb_case_name(row);
-    rb_write_plain(stream, name);
-    fputs(" on ", stream);
-    rb_write_plain(stream, row->device);
-    free(name);
-}
-
-static void write_place(FILE *stream, const char *preposition, const rb_row *row) {
-    const char *const names[] = {row->commit, row->label, row->timestamp, row->run};
-    for (size_t i = 0; i < RB_COUNT(names); i++) {
-        if (*names[i]) {
-            fputs(preposition, stream);
-            rb_write_plain(stream, names[i]);
-            return;
-        }
-    }
+static const char *place_of(const char *preposition, const rb_row *row) {
+    return !row ? ""
+                : rb_wrapped(preposition,
+                             *row->commit      ? row->commit
+                             : *row->label     ? row->label
+                             : *row->timestamp ? row->timestamp
+                                               : row->run,
+                             "");
 }
 
 static void write_findings(FILE *stream, rb_history_findings findings) {
@@ -76,23 +61,17 @@ static void write_findings(FILE *stream, rb_history_findings findings) {
     for (int over = 0; over < 2; over++) {
         for (const rb_history_finding *item = findings.items;
              item < findings.items + findings.count; item++) {
-            if ((item->until != NULL) != over) {
-                continue;
+            if ((item->until != NULL) == over) {
+                const size_t mark = rb_arena_mark();
+                rb_write_line(stream, "  %-9s %s on %s: %s%s%s%s%s", over ? "over" : "standing",
+                              rb_case_name(item->row), item->row->device, item->what,
+                              place_of(" at ", item->at), place_of(", after ", item->after),
+                              place_of(", until ", item->until),
+                              item->after && item->at == item->row
+                                  ? differences(item->after, item->row)
+                                  : "");
+                rb_arena_release(mark);
             }
-            fputs(over ? "  over      " : "  standing  ", stream);
-            write_case(stream, item->row);
-            fprintf(stream, ": %s", item->what);
-            write_place(stream, " at ", item->at);
-            if (item->after) {
-                write_place(stream, ", after ", item->after);
-            }
-            if (item->until) {
-                write_place(stream, ", until ", item->until);
-            }
-            if (item->after && item->at == item->row) {
-                write_differences(stream, item->after, item->row);
-            }
-            fputc('\n', stream);
         }
     }
     fputc('\n', stream);
@@ -112,15 +91,14 @@ void rb_write_history_text(FILE *stream, const rb_history *history) {
         runs = history->items[i].count > runs ? history->items[i].count : runs;
     }
     fprintf(stream, "%zu of %zu cases changed over %zu runs\n", changed, history->count, runs);
-    for (size_t i = 0; i < history->count; i++) {
+    for (size_t i = 0, mark = rb_arena_mark(); i < history->count; i++, rb_arena_release(mark)) {
         const rb_case_history *series = &history->items[i];
-        if (series->changes.count == 0) {
-            continue;
+        const rb_row *row = series->items[0];
+        if (series->changes.count > 0) {
+            fputc('\n', stream);
+            rb_write_line(stream, "%s on %s%s", rb_case_name(row), row->device,
+                          row->status == RB_LIMIT ? " (a yardstick: the machine changed)" : "");
         }
-        fputc('\n', stream);
-        write_case(stream, series->items[0]);
-        fputs(series->items[0]->status == RB_LIMIT ? " (a yardstick: the machine changed)\n" : "\n",
-              stream);
         for (size_t j = 0; j < series->changes.count; j++) {
             write_change(stream, series, &series->changes.items[j]);
         }
@@ -142,12 +120,9 @@ static json_t *level_json(const rb_row *row, double level_us) {
 }
 
 static json_t *finding_json(const rb_history_finding *finding) {
-    char *key = rb_case_key(finding->row);
-    json_t *value = json_pack("{ss ss ss so so so}", "key", key, "device", finding->row->device,
-                              "what", finding->what, "after", run_json(finding->after), "at",
-                              run_json(finding->at), "until", run_json(finding->until));
-    free(key);
-    return value;
+    return json_pack("{ss ss ss so so so}", "key", rb_case_key(finding->row), "device",
+                     finding->row->device, "what", finding->what, "after", run_json(finding->after),
+                     "at", run_json(finding->at), "until", run_json(finding->until));
 }
 
 static json_t *series_json(const rb_case_history *series) {
@@ -162,22 +137,22 @@ static json_t *series_json(const rb_case_history *series) {
                                level_json(series->items[change->to], change->after_us)));
     }
     const rb_row *row = series->items[0];
-    char *key = rb_case_key(row);
-    json_t *value =
-        json_pack("{ss ss sb sI so}", "key", key, "device", row->device, "yardstick",
-                  row->status == RB_LIMIT, "runs", (json_int_t)series->count, "changes", changes);
-    free(key);
-    return value;
+    return json_pack("{ss ss sb sI so}", "key", rb_case_key(row), "device", row->device,
+                     "yardstick", row->status == RB_LIMIT, "runs", (json_int_t)series->count,
+                     "changes", changes);
 }
 
 void rb_write_history_json(FILE *stream, const rb_history *history) {
+    const size_t mark = rb_arena_mark();
     fprintf(stream, "{\"partial\": %s, \"findings\": [", history->partial ? "true" : "false");
-    for (size_t i = 0; i < history->findings.count; i++) {
-        rb_write_json_item(stream, i, finding_json(&history->findings.items[i]));
+    for (size_t i = 0; i < history->findings.count; i++, rb_arena_release(mark)) {
+        fputs(rb_json_separator(i), stream);
+        rb_write_json(stream, finding_json(&history->findings.items[i]));
     }
     fputs("],\n\"cases\": [", stream);
-    for (size_t i = 0; i < history->count; i++) {
-        rb_write_json_item(stream, i, series_json(&history->items[i]));
+    for (size_t i = 0; i < history->count; i++, rb_arena_release(mark)) {
+        fputs(rb_json_separator(i), stream);
+        rb_write_json(stream, series_json(&history->items[i]));
     }
     fputs("\n]}\n", stream);
 }

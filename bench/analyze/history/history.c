@@ -5,12 +5,8 @@
 #include "analyze/cases/timestamp.h"
 #include "analyze/stats/ratio.h"
 #include "support/median.h"
-#include "support/memory.h"
-#include "support/sort.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Of a run with one round, where no other run shows more. */
 static const double noise_when_unknown = 0.03;
@@ -53,55 +49,42 @@ static void group_into_series(const rb_dated_row *dated, size_t count, rb_histor
             continue;
         }
         if (!last || rb_case_and_device_order(last, row) != 0) {
-            RB_APPEND(result, (rb_case_history){0});
+            RB_ADD(result, (rb_case_history){0});
         } else if ((rb_rows_are_copies(last, row) && *row->run) ||
                    (row->status == RB_LIMIT && last->status != RB_LIMIT)) {
             continue; /* a case that became a yardstick may no longer do the work */
         }
-        RB_APPEND(&result->items[result->count - 1], row);
+        RB_ADD(&result->items[result->count - 1], row);
         last = row;
     }
 }
 
-bool rb_find_history(const rb_row *rows, size_t count, rb_history_options options,
-                     rb_history *result, rb_error *error) {
-    *result = (rb_history){.partial = rb_any_partial(rows, count)};
+bool rb_find_history(rb_rows rows, rb_history_options options, rb_history *result,
+                     rb_error *error) {
+    *result = (rb_history){.partial = rb_any_partial(rows)};
     bool by_date = false;
-    for (size_t i = 0; i < count && !options.keep_order; i++) {
-        by_date |= *rows[i].timestamp != '\0';
+    for (size_t i = 0; i < rows.count && !options.keep_order; i++) {
+        by_date |= *rows.items[i].timestamp != '\0';
     }
-    rb_dated_row *dated = rb_allocate(count, sizeof *dated);
-    for (const rb_row *row = rows; row < rows + count; row++) {
-        const double when = by_date ? rb_timestamp_seconds(row->timestamp) : 0;
-        if (isnan(when)) {
-            free(dated);
+    rb_dated_row *dated = rb_arena_allocate(rows.count, sizeof *dated);
+    for (size_t i = 0; i < rows.count; i++) {
+        const rb_row *row = &rows.items[i];
+        dated[i] = (rb_dated_row){row, by_date ? rb_timestamp_seconds(row->timestamp) : 0};
+        if (isnan(dated[i].when)) {
             return rb_error_set(error,
                                 "the timestamp '%s' is not like 2026-01-31T12:00:00Z; "
                                 "--keep-order takes the runs in the order given",
                                 row->timestamp);
         }
-        dated[row - rows] = (rb_dated_row){row, when};
     }
-    if (by_date && !rb_check_timestamps(rows, count, error)) {
-        free(dated);
+    if (by_date && !rb_check_timestamps(rows, error)) {
         return false;
     }
-    qsort(dated, count, sizeof *dated, by_series_and_date);
-    group_into_series(dated, count, result);
-    result->findings = rb_find_findings(rows, dated, count);
-    free(dated);
+    qsort(dated, rows.count, sizeof *dated, by_series_and_date);
+    group_into_series(dated, rows.count, result);
+    result->findings = rb_find_findings(rows, dated);
     for (size_t i = 0; i < result->count; i++) {
         search_series(&result->items[i], options.threshold, result->count);
     }
     return true;
-}
-
-void rb_history_free(rb_history *history) {
-    for (size_t i = 0; i < history->count; i++) {
-        free(history->items[i].items);
-        free(history->items[i].changes.items);
-    }
-    free(history->items);
-    free(history->findings.items);
-    *history = (rb_history){0};
 }

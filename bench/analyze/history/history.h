@@ -3,8 +3,6 @@
 
 #include "analyze/history/findings.h"
 #include "analyze/stats/change_points.h"
-#include "support/error.h"
-#include "table/row.h"
 
 /* One case on one device. */
 typedef struct rb_case_history {
@@ -25,9 +23,5 @@ typedef struct rb_history_options {
     bool keep_order;  /* take the rows as they stand, not by timestamp */
 } rb_history_options;
 
-/* The result borrows the rows. Fails if only some rows have a timestamp, or one is not ISO 8601.
- * Free the result either way. */
-bool rb_find_history(const rb_row *rows, size_t count, rb_history_options options,
-                     rb_history *result, rb_error *error);
-
-void rb_history_free(rb_history *history);
+/* Fails if only some rows have a timestamp, or one is not ISO 8601. */
+bool rb_find_history(rb_rows rows, rb_history_options options, rb_history *result, rb_error *error);

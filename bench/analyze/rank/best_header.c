@@ -2,9 +2,9 @@
 #include "analyze/rank/best.h"
 
 #include "analyze/cases/doubt.h"
+#include "support/text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static const char opening[] =
     "/* The fastest strategy for each size range. Written by `reducebench best`. */\n"
@@ -62,15 +62,12 @@ static const char closing[] =
     "    return reducebench_choose_view(type, op, shape, axes, \"\", mode);\n"
     "}\n\n#endif\n";
 
-static void write_literal(FILE *stream, const char *text, const char *after) {
-    fputc('"', stream);
+static void write_literal(FILE *stream, const char *text) {
     for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
         /* A question mark could start a trigraph. */
-        const bool plain =
-            *byte >= ' ' && *byte <= '~' && *byte != '"' && *byte != '\\' && *byte != '?';
+        const bool plain = *byte >= ' ' && *byte <= '~' && !strchr("\"\\?", *byte);
         fprintf(stream, plain ? "%c" : "\\%03o", *byte);
     }
-    fprintf(stream, "\"%s", after);
 }
 
 static long launch_number(const char *cell) {
@@ -80,25 +77,21 @@ static long launch_number(const char *cell) {
 
 static void write_choice(FILE *stream, const rb_row *first, const rb_best_range *range,
                          bool has_rival) {
-    const char *const keys[] = {first->type, first->op, first->segment, first->mode};
-    fputs("    {", stream);
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        write_literal(stream, keys[i], ", ");
-    }
-    fprintf(stream, "%" PRId64 ", ", range->from_n);
-    const rb_row *pick = range->picks.count ? range->picks.items[0] : NULL;
+    const rb_row *pick = range->pick;
+    RB_FILL(stream, write_literal, "    {\"{}\", \"{}\", \"{}\", \"{}\", {}, ", first->type,
+            first->op, first->segment, first->mode, rb_text("%" PRId64, range->from_n));
     if (pick) {
-        write_literal(stream, pick->strategy, ", ");
-        fprintf(stream, "%ld, %ld, %ld, ", launch_number(pick->block), launch_number(pick->grid),
-                launch_number(pick->items));
+        RB_FILL(stream, write_literal, "\"{}\", {}, \"{}\", ", pick->strategy,
+                rb_text("%ld, %ld, %ld", launch_number(pick->block), launch_number(pick->grid),
+                        launch_number(pick->items)),
+                pick->params);
     } else {
-        fputs("NULL, 0, 0, 0, ", stream);
+        fputs("NULL, 0, 0, 0, \"\", ", stream);
     }
-    write_literal(stream, pick ? pick->params : "", ", ");
-    write_literal(stream, rb_row_is_tensor(first) ? first->shape : "", ", ");
-    write_literal(stream, rb_row_is_tensor(first) ? first->axes : "", ", ");
-    write_literal(stream, first->strides,
-                  has_rival || !pick ? "},\n" : "}, /* the only one measured */\n");
+    const bool is_tensor = rb_row_is_tensor(first);
+    RB_FILL(stream, write_literal, "\"{}\", \"{}\", \"{}\"},{}\n", is_tensor ? first->shape : "",
+            is_tensor ? first->axes : "", first->strides,
+            has_rival || !pick ? "" : " /* the only one measured */");
 }
 
 /* An entry stands for its range, and for those that follow with the same pick. */
@@ -110,24 +103,23 @@ static bool entry_has_rival(const rb_best *best, size_t first) {
     return found;
 }
 
-bool rb_write_best_header(FILE *stream, const rb_groups *groups, rb_best_options options) {
+bool rb_write_best_header(FILE *stream, rb_groups groups, rb_best_options options) {
     bool found = false;
     if (rb_groups_are_partial(groups)) {
         fputs("/* A run " RB_PARTIAL_TEXT ". */\n", stream);
     }
     fprintf(stream, "%s#define REDUCEBENCH_CHOICES_DEVICE ", opening);
-    write_literal(stream, groups->items->first->device, "\n\n");
+    RB_FILL(stream, write_literal, "\"{}\"\n\n", groups.items->first->device);
     fputs("static const reducebench_choice reducebench_choices[] = {\n", stream);
-    for (size_t i = 0; i < groups->count; i++) {
-        rb_best best = rb_find_best(&groups->items[i], options);
+    for (size_t i = 0; i < groups.count; i++) {
+        const rb_best best = rb_find_best(groups.items[i].inputs, options);
         for (size_t j = 0; j < best.count; j++) {
-            found |= best.items[j].picks.count > 0;
+            found |= best.items[j].pick != NULL;
             if (best.items[j].takes_over) {
-                write_choice(stream, groups->items[i].first, &best.items[j],
+                write_choice(stream, groups.items[i].first, &best.items[j],
                              entry_has_rival(&best, j));
             }
         }
-        rb_best_free(&best);
     }
     fputs(closing, stream);
     return found;

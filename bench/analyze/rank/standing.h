@@ -2,39 +2,73 @@
 #pragma once
 
 #include "analyze/rank/contenders.h"
-#include "support/memory.h"
+#include "support/grid.h"
+#include "support/median.h"
 
-/* The rows of one size of one group. */
-typedef struct rb_input {
-    const rb_group *group;
-    rb_row_list rows;
-    const rb_row *first; /* has the shape and the axes, if any row does */
-} rb_input;
+typedef enum rb_result {
+    RB_WINS,
+    RB_TIES,
+    RB_LOSES,
+    RB_FAILS,     /* was wrong, inaccurate or doubted */
+    RB_UNOPPOSED, /* no rival has a usable time */
+    RB_ABSTAINS,  /* was skipped, or has no row */
+    RB_RESULT_COUNT
+} rb_result;
 
-typedef struct rb_inputs {
-    rb_input *items; /* by rb_input_order */
-    size_t count;
-} rb_inputs;
-
-/* The caller frees `items`. */
-rb_inputs rb_list_inputs(const rb_group *groups, size_t count);
-
-/* The columns that tell the inputs apart. A type is always named with its operator. */
-unsigned rb_columns_to_name(rb_inputs inputs);
-
-typedef struct rb_rivals {
-    rb_strings patterns; /* names or globs; none stands for all */
-    rb_best_options options;
-} rb_rivals;
-
-/* The fastest row that qualifies, of the rivals of `strategy`; or NULL. */
-const rb_row *rb_fastest_rival(const rb_input *input, const char *strategy, rb_rivals rivals);
+typedef struct rb_match {
+    const rb_input_rows *input;
+    const rb_row *own, *rival; /* the fastest that qualify, or NULL */
+    rb_result result;
+    const char *state; /* why it fails or abstains, or NULL */
+} rb_match;
 
 /* The strategy itself must be accurate, whatever is allowed to its rivals. */
-rb_standing rb_standing_of(rb_inputs inputs, const char *strategy, rb_rivals rivals);
+rb_match rb_match_on(const rb_input_rows *input, const char *strategy, rb_best_options options);
 
-/* By name. The caller frees `items`. */
-rb_strings rb_plug_in_names(const rb_group *groups, size_t count);
+/* The same for whichever strategy is the fastest; `own` is NULL if none qualifies. */
+rb_match rb_winning_match(const rb_input_rows *input, rb_best_options options);
 
-/* For each plug-in, device and mode: against all others, on the inputs that it has rows for. */
-rb_standings rb_plug_in_standings(const rb_group *groups, size_t count, rb_best_options options);
+/* Above 1 is faster than the rival. NaN without both times. */
+static inline double rb_match_speed(const rb_match *match) {
+    return match->own && match->rival ? match->rival->time_us / match->own->time_us : NAN;
+}
+
+typedef struct rb_standing {
+    const char *strategy;
+    unsigned columns; /* those that tell its inputs apart */
+    rb_match *items;
+    size_t count;
+} rb_standing;
+
+typedef struct rb_standings {
+    rb_standing *items;
+    size_t count;
+} rb_standings;
+
+rb_standing rb_standing_of(rb_inputs inputs, const char *strategy, rb_best_options options);
+
+/* By name. */
+rb_strings rb_plug_in_names(rb_inputs inputs);
+
+/* For each plug-in, device and mode: against all others, on the inputs that it has rows for. One
+ * that never met a rival nor failed is left out. */
+rb_standings rb_plug_in_standings(rb_inputs inputs, rb_best_options options);
+
+/* What all its inputs share, such as "f32 sum, steady". */
+const char *rb_scope_text(const rb_standing *standing);
+
+/* "1.35× the speed of RIVAL (geometric mean; median 1.03×)", as a few cases can carry a mean; ""
+ * if there are none. */
+const char *rb_speeds_text(rb_reals speeds, const char *rival);
+
+/* What follows the strategy's name: "wins 3 and loses 7 of 10 cases, at 0.91× ...". */
+const char *rb_tally_text(const rb_standing *standing);
+
+/* That as a line, with the name and the scope. */
+void rb_write_tally(FILE *stream, const rb_standing *standing);
+
+/* A line a match. If there are more than `most`, the worst and the best few. */
+rb_grid rb_match_grid(const rb_standing *standing, size_t most);
+
+/* A screenful, with a blank line after each. */
+void rb_write_standings(FILE *stream, rb_standings standings);

@@ -1,50 +1,20 @@
 #include "analyze/rank/statistic.h"
 
-#include "support/median.h"
-#include "support/memory.h"
-#include "support/units.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { MEAN, MEDIAN, LEAST, MOST, RANGE, CASES, LOSSES };
-static const char *const summaries[] = {"mean", "median", "least", "most", "range"};
-
 enum { TIME, SPEED, COST, SHARE, ERROR, SCRATCH, SCRATCH_SHARE };
 static const char *const quantities[] = {"time",  "speed",   "cost",         "share",
                                          "error", "scratch", "scratch-share"};
 
-bool rb_parse_statistic(const char *name, rb_statistic *statistic, rb_error *error) {
-    if (strcmp(name, "cases") == 0 || strcmp(name, "losses") == 0) {
-        *statistic = (rb_statistic){*name == 'c' ? CASES : LOSSES, SPEED};
-        return true;
-    }
-    for (size_t i = 0; i < RB_COUNT(summaries) * RB_COUNT(quantities); i++) {
-        *statistic = (rb_statistic){i / RB_COUNT(quantities), i % RB_COUNT(quantities)};
-        rb_short_text joined;
-        snprintf(joined.text, sizeof joined.text, "%s-%s", summaries[statistic->summary],
-                 quantities[statistic->quantity]);
-        if (strcmp(joined.text, name) == 0) {
-            return true;
-        }
-    }
-    return rb_error_set(error,
-                        "'%.60s' is not cases, losses, or such as mean-speed: one of mean, median, "
-                        "least, most and range, and then one of time, speed, cost, share, error, "
-                        "scratch and scratch-share",
-                        name);
-}
-
 static double value_of(const rb_match *match, size_t quantity) {
+    const rb_row *row = match->own;
+    const double scratch = row->scratch_bytes == RB_ABSENT ? NAN : (double)row->scratch_bytes;
     switch (quantity) {
-    case TIME: return match->time_us;
+    case TIME: return row->time_us;
     case SPEED: return rb_match_speed(match);
     case COST: return 1 / rb_match_speed(match);
-    case SHARE: return match->share;
-    case ERROR: return match->ulp_error;
-    case SCRATCH: return match->scratch_bytes;
-    default: return match->scratch_bytes / match->input_bytes;
+    case SHARE: return rb_ceiling_share(match->input->group, row);
+    case ERROR: return row->ulp_error;
+    case SCRATCH: return scratch;
+    default: return scratch / rb_input_bytes(row);
     }
 }
 
@@ -59,43 +29,43 @@ static rb_short_text text_of(double value, size_t quantity) {
     }
 }
 
-/* Of values in order. The mean is geometric. */
-static double summarise(const double *values, size_t count, size_t summary) {
-    switch (summary) {
-    case MEAN: return rb_geometric_mean(values, count);
-    case MEDIAN: return rb_median(values, count);
-    case MOST: return values[count - 1];
-    default: return values[0];
+/* NULL unless the name is that of a summary of this quantity. */
+static const char *summarise(const rb_standing *standing, const char *name, size_t quantity) {
+    rb_reals values = {0};
+    size_t losses = 0;
+    for (const rb_match *match = standing->items; match < standing->items + standing->count;
+         match++) {
+        rb_add_if_number(&values, match->own ? value_of(match, quantity) : NAN);
+        losses += match->result == RB_LOSES;
     }
+    const size_t count = values.count;
+    rb_sort(values.items, count);
+    const rb_short_text least = text_of(count ? values.items[0] : NAN, quantity);
+    const rb_short_text most = text_of(count ? values.items[count - 1] : NAN, quantity);
+    const rb_short_text mean = text_of(rb_geometric_mean(values.items, count), quantity);
+    const rb_short_text median = text_of(rb_median(values.items, count), quantity);
+    const char *const summaries[][2] = {
+        {"mean", mean.text},
+        {"median", median.text},
+        {"least", least.text},
+        {"most", most.text},
+        {"range", RB_JOIN(" to ", least.text, count > 1 ? most.text : "")}};
+    const char *text = quantity == SPEED && !strcmp(name, "losses") ? rb_text("%zu", losses) : NULL;
+    for (size_t i = 0; i < RB_COUNT(summaries); i++) {
+        if (strcmp(name, RB_JOIN("-", summaries[i][0], quantities[quantity])) == 0) {
+            text = rb_text("%s", summaries[i][1]);
+        }
+    }
+    if (text && count < standing->count) {
+        return count ? rb_text("%s (in %zu of %zu cases)", text, count, standing->count) : "–";
+    }
+    return text;
 }
 
-void rb_write_statistic(FILE *stream, const rb_standing *standing, rb_statistic statistic) {
-    double *values = rb_allocate(standing->count, sizeof *values);
-    size_t count = 0, losses = 0;
-    for (size_t i = 0; i < standing->count; i++) {
-        values[count] = value_of(&standing->items[i], statistic.quantity);
-        count += isnan(values[count]) ? 0 : 1;
-        losses += standing->items[i].result == RB_LOSES;
+const char *rb_statistic_text(const rb_standing *standing, const char *name) {
+    const char *text = strcmp(name, "cases") == 0 ? rb_text("%zu", standing->count) : NULL;
+    for (size_t quantity = 0; quantity < RB_COUNT(quantities) && !text; quantity++) {
+        text = summarise(standing, name, quantity);
     }
-    rb_sort(values, count);
-    if (statistic.summary == CASES) {
-        fprintf(stream, "%zu", standing->count);
-    } else if (count == 0) {
-        fputs("–", stream);
-    } else {
-        if (statistic.summary == LOSSES) {
-            fprintf(stream, "%zu", losses);
-        } else {
-            fputs(text_of(summarise(values, count, statistic.summary), statistic.quantity).text,
-                  stream);
-        }
-        if (statistic.summary == RANGE && count > 1) {
-            fprintf(stream, " to %s", text_of(values[count - 1], statistic.quantity).text);
-        }
-        if (count < standing->count) {
-            fprintf(stream, " (in %zu of %zu cases)", count, standing->count);
-        }
-    }
-    fputc('\n', stream);
-    free(values);
+    return text;
 }

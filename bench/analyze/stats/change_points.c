@@ -1,8 +1,8 @@
 #include "analyze/stats/change_points.h"
 
 #include "analyze/stats/ratio.h"
+#include "support/arena.h"
 #include "support/median.h"
-#include "support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -87,7 +87,7 @@ static segment best_last_segment(const double *logs, const segment *best, size_t
 
 static void add_if_large(rb_level_changes *changes, rb_level_change change, double limit) {
     if (fabs(log(change.after_us / change.before_us)) > limit) {
-        RB_APPEND(changes, change);
+        RB_ADD(changes, change);
     }
 }
 
@@ -104,8 +104,8 @@ static rb_level_changes describe(const segment *best, size_t count, double limit
         } else if (fabs(best[end].start - best[first].end) > limit) {
             const double earlier_us = exp(best[first].end);
             add_if_large(&changes, drift, limit);
-            RB_APPEND(&changes,
-                      (rb_level_change){false, first - 1, first, earlier_us, drift.before_us});
+            RB_ADD(&changes,
+                   (rb_level_change){false, first - 1, first, earlier_us, drift.before_us});
             drift = (rb_level_change){true, .to = first - 1, .after_us = earlier_us};
         }
     }

@@ -22,6 +22,6 @@ typedef struct rb_level_search {
     int freedom;        /* behind `least_noise`; 0 takes it as certain */
 } rb_level_search;
 
-/* The caller frees `items`. */
+/* The result is in the arena. */
 rb_level_changes rb_find_level_changes(const double *times_us, size_t count,
                                        rb_level_search search);

@@ -1,8 +1,8 @@
 #include "analyze/stats/ratio.h"
 
 #include "analyze/stats/student.h"
+#include "support/arena.h"
 #include "support/median.h"
-#include "support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,4 +106,15 @@ rb_ratio rb_ratio_of(rb_times top, rb_times bottom) {
     return rb_ratio_with_error(rb_median(top.items, top.count) /
                                    rb_median(bottom.items, bottom.count),
                                noise.deviation * spread, noise.freedom);
+}
+
+const char *rb_change_text(double ratio) {
+    const double percent = 100 * (ratio - 1);
+    return isnan(ratio)
+               ? ""
+               : rb_text(ratio < 1e6 ? "%+.1f%%" : "%+.2g%%", fabs(percent) < 0.05 ? 0 : percent);
+}
+
+const char *rb_interval_text(rb_ratio ratio) {
+    return RB_JOIN(" to ", rb_change_text(ratio.low), rb_change_text(ratio.high));
 }

@@ -36,3 +36,7 @@ double rb_median_error(size_t rounds);
 
 /* `error` is the standard error of the ratio's logarithm. */
 rb_ratio rb_ratio_with_error(double value, double error, int freedom);
+
+/* "+3.1%" for 1.031, and "+1.0% to +5.2%"; "" for NaN. They are in the arena. */
+const char *rb_change_text(double ratio);
+const char *rb_interval_text(rb_ratio ratio);

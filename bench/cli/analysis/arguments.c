@@ -1,67 +1,100 @@
 #include "cli/analysis/arguments.h"
 
 #include "analyze/cases/doubt.h"
-#include "analyze/gate/compare.h"
-#include "cli/options.h"
+#include "analyze/cases/timestamp.h"
 #include "report/figures/strategy_styles.h"
+#include "table/read/shape_cells.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-double rb_threshold_option(const char *text) {
+rb_strings rb_parse_arguments(int argc, char **argv, const char *usage, const rb_option *options,
+                              rb_filter *filter) {
+    const rb_strings paths =
+        rb_parse_options(argc, argv, usage, filter ? rb_with_filter(options, filter) : options);
+    rb_keep((void *)paths.items);
+    if (filter) {
+        rb_parse_filter(filter);
+    }
+    if (paths.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "name a results file, as `reducebench run` writes them");
+    }
+    return paths;
+}
+
+double rb_threshold_option(const char *text, double fallback) {
     if (!text) {
-        return RB_DEFAULT_THRESHOLD;
+        return fallback;
     }
     const size_t length = strlen(text);
-    char *number = rb_format("%.*s", (int)length - (length && text[length - 1] == '%'), text);
+    const char *number = rb_text("%.*s", (int)length - (length && text[length - 1] == '%'), text);
     const double percent = rb_real_option("threshold", number, 0, 0, 1000);
-    free(number);
     if (percent < 0.1) {
         rb_fail(RB_EXIT_USAGE, "--threshold is in percent, and at least 0.1: write 2 for 2%%");
     }
     return percent / 100;
 }
 
-size_t rb_format_option(const char *text, const char *const *names, size_t count) {
-    char list[128] = "";
-    for (size_t i = 0; i < count; i++) {
-        if (!text || strcasecmp(text, names[i]) == 0) {
+size_t rb_format_option(const char *text, rb_strings names) {
+    for (size_t i = 0; i < names.count; i++) {
+        if (!text || strcasecmp(text, names.items[i]) == 0) {
             return i;
         }
-        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", i ? ", " : "", names[i]);
     }
-    rb_fail(RB_EXIT_USAGE, "--format: '%s' is not one of %s", text, list);
+    rb_fail(RB_EXIT_USAGE, "--format: '%s' is not one of %s", text, rb_join(", ", names));
 }
 
-void rb_read_rows(rb_table *table, const char *path) {
-    rb_error error;
-    if (!rb_table_read(table, path, &error)) {
-        rb_fail(RB_EXIT_USAGE, "%s", error.message);
+rb_files rb_read_files(rb_strings paths) {
+    rb_table *table = rb_arena_allocate(1, sizeof *table);
+    rb_files files = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        const size_t before = table->count;
+        rb_error error;
+        if (!rb_table_read(table, paths.items[i], &error)) {
+            rb_fail(RB_EXIT_USAGE, "%s", error.message);
+        }
+        RB_ADD(&files, (rb_file){paths.items[i], {NULL, table->count - before}});
     }
+    /* The rows move while the table grows. */
+    files.all = (rb_rows){table->items, table->count};
+    for (size_t i = 0, first = 0; first < table->count; first += files.items[i++].rows.count) {
+        files.items[i].rows.items = &table->items[first];
+    }
+    return files;
 }
 
-/* Older files lack the column `plugin`. An unknown name without a hash may be either. */
-static void fill_in_origins(rb_row *rows, size_t count) {
-    for (rb_row *row = rows; row < rows + count; row++) {
+rb_files rb_read_results(rb_strings paths) {
+    const rb_files files = rb_read_files(paths);
+    /* Older files lack the column `plugin`. An unknown name without a hash may be either. */
+    for (size_t i = 0; i < files.all.count; i++) {
+        rb_row *row = &files.all.items[i];
         if (row->plugin == RB_UNKNOWN) {
             row->plugin = rb_has_fixed_style(row->strategy) ? RB_NO
                           : *row->build                     ? RB_YES
                                                             : RB_UNKNOWN;
         }
     }
+    for (size_t i = 0; i < files.count; i++) {
+        rb_fill_in_ceilings(files.items[i].rows);
+        if (rb_any_partial(files.items[i].rows)) {
+            rb_notice("the run in %s " RB_PARTIAL_TEXT, files.items[i].path);
+        }
+    }
+    return files;
 }
 
-void rb_read_results(rb_table *table, const char *path) {
-    const size_t start = table->count;
-    rb_read_rows(table, path);
-    if (table->count == start) {
-        return;
+rb_files rb_read_selection(rb_strings paths, const rb_filter *filter) {
+    rb_files files = rb_read_results(paths);
+    if (files.all.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "%s has a header but no rows", paths.items[0]);
     }
-    fill_in_origins(table->items + start, table->count - start);
-    rb_fill_in_ceilings(table->items + start, table->count - start);
-    if (rb_any_partial(table->items + start, table->count - start)) {
-        rb_notice("the run in %s " RB_PARTIAL_TEXT, path);
+    rb_infer_strides(files.all.items, files.all.count, files.all.items, files.all.count);
+    /* Before the filter, which may drop the row that shows a failure. */
+    rb_share_doubts(files.all);
+    rb_apply_filter(filter, &files);
+    rb_error error;
+    if (!rb_check_timestamps(files.all, &error)) {
+        rb_fail(RB_EXIT_USAGE, "%s", error.message);
     }
+    return files;
 }

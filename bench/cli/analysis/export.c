@@ -2,17 +2,10 @@
 #include "analyze/cases/doubt.h"
 #include "analyze/cases/pool.h"
 #include "cli/analysis/arguments.h"
-#include "cli/commands.h"
-#include "cli/options.h"
-#include "support/output_file.h"
-
-#include <stdlib.h>
 
 static const char usage[] = "Usage: reducebench export [OPTIONS] RUN.csv...\n\n"
                             "Converts the timed cases of a run to JSON for another tool.";
 
-static const char *const format_names[] = {"google-benchmark", "github-action-benchmark",
-                                           "bencher"};
 static rb_exporter *const exporters[] = {rb_export_google, rb_export_github, rb_export_bencher};
 
 static void keep_timed(rb_row_list *cases) {
@@ -47,31 +40,20 @@ rb_exit rb_export_command(int argc, char **argv) {
                                   .text = &format},
                                  RB_OUTPUT_OPTION(output),
                                  {0}};
-    const rb_strings files = rb_parse_options(argc, argv, usage, options);
-    if (files.count == 0) {
-        rb_fail(RB_EXIT_USAGE, "export needs a results file");
-    }
-    rb_exporter *write = exporters[rb_format_option(format, format_names, RB_COUNT(format_names))];
+    const rb_strings files = rb_parse_arguments(argc, argv, usage, options, NULL);
+    rb_exporter *write = exporters[rb_format_option(
+        format, RB_STRINGS("google-benchmark", "github-action-benchmark", "bencher"))];
 
-    rb_table table = {0};
-    for (size_t i = 0; i < files.count; i++) {
-        rb_read_results(&table, files.items[i]);
-    }
-    rb_share_doubts(table.items, table.count);
-    rb_table pooled = {0};
+    const rb_rows rows = rb_read_results(files).all;
+    rb_share_doubts(rows);
     rb_row_list cases;
     rb_error error;
-    if (!rb_pool_cases(table.items, table.count, "the input", &pooled, &cases, &error)) {
+    if (!rb_pool_cases(rows, "the input", &cases, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s", error.message);
     }
     keep_timed(&cases);
     rb_output_file file = rb_output_open(output);
     write(file.stream, cases);
     rb_output_commit(&file);
-
-    free(cases.items);
-    rb_table_free(&pooled);
-    rb_table_free(&table);
-    free(files.items);
     return RB_EXIT_OK;
 }

@@ -10,96 +10,212 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_VALUES_SHOWN = 12 };
 
-typedef struct value_text {
-    char text[256];
-} value_text;
+/* How an option's words are read, and set against a row. */
+typedef enum option_kind {
+    PART_OF_NAME,
+    NAMES,
+    TYPES,
+    STRATEGIES,
+    COUNTS,
+    ABOVE,
+    UP_TO,
+    SHAPES,
+    AXES,
+    CASES,
+    NAMES_OR_COUNTS,
+    LAUNCHES,
+    SETTINGS /* NAME=LIST, and may be repeated */
+} option_kind;
 
-typedef struct rb_condition condition;
+typedef struct filter_option {
+    const char *name, *value;
+    option_kind kind;
+    size_t field;
+    const char *help;
+} filter_option;
 
-/* The row's value, spelled as the words are. NULL if the option has no say over the row. */
-typedef const char *value_reader(const condition *self, const rb_row *row, value_text *room);
-typedef bool word_test(const char *word, const char *value, const rb_row *row);
-typedef void word_reader(rb_strings *words, const char *option, const char *text);
-
-struct rb_condition {
-    const char *option, *text;
-    word_reader *read;
-    value_reader *value_of;
-    word_test *matches;
-    size_t field;          /* of a row, for the readers that take any */
-    const char *parameter; /* its name, for --param */
-    rb_strings words;
+#define FIELD(name) offsetof(rb_row, name)
+static const filter_option filter_options[] = {
+    {"device", "TEXT", PART_OF_NAME, FIELD(device), "only devices whose name has this in it"},
+    {"backend", "NAME", NAMES, FIELD(backend), "only cuda or cpu"},
+    {"modes", "LIST", NAMES, FIELD(mode), "only these timing modes"},
+    {"types", "LIST", TYPES, FIELD(type), "only these element types"},
+    {"ops", "LIST", NAMES, FIELD(op), "only these operators"},
+    {"data", "LIST", NAMES, FIELD(data), "only these kinds of data"},
+    {"cases", "FILE.csv", CASES, 0, "only the cases that this file lists"},
+    {"shapes", "LIST", SHAPES, 0, "only these shapes; '' for no tensors"},
+    {"axes", "LIST", AXES, 0, "only these axes, such as -1 or 0+2+3"},
+    {"segments", "LIST", NAMES_OR_COUNTS, FIELD(segment), "only these row lengths; '' for no rows"},
+    {"offsets", "LIST", COUNTS, FIELD(offset), "only these offsets"},
+    {"sizes", "LIST", COUNTS, FIELD(n), "only these numbers of elements"},
+    {"above", "SIZE", ABOVE, FIELD(n), "only larger inputs: elements, or bytes as in 128MiB"},
+    {"up-to", "SIZE", UP_TO, FIELD(n), "only inputs no larger, likewise"},
+    {"strategies", "LIST", STRATEGIES, FIELD(strategy),
+     "only these names or globs, and the yardsticks"},
+    {"blocks", "LIST", LAUNCHES, FIELD(block), "only these block sizes, where there is a choice"},
+    {"grids", "LIST", LAUNCHES, FIELD(grid), "only these grid sizes, likewise"},
+    {"items", "LIST", LAUNCHES, FIELD(items), "only these items a thread, likewise"},
+    {"param", "NAME=LIST", SETTINGS, FIELD(params),
+     "only these values of a parameter; may be repeated"},
 };
 
-static const char *text_cell(const condition *self, const rb_row *row, value_text *room) {
-    (void)room;
-    return *(const char *const *)((const char *)row + self->field);
+typedef struct rb_condition {
+    const filter_option *option;
+    const char *text;    /* as typed */
+    const char *setting; /* the NAME of NAME=LIST */
+    rb_strings words;
+} condition;
+
+const rb_option *rb_with_filter(const rb_option *options, rb_filter *filter) {
+    struct {
+        rb_option *items;
+        size_t count;
+    } all = {0};
+    for (; options->name; options++) {
+        RB_ADD(&all, *options);
+    }
+    filter->typed = rb_arena_allocate(RB_COUNT(filter_options), sizeof *filter->typed);
+    for (size_t i = 0; i < RB_COUNT(filter_options); i++) {
+        const filter_option *option = &filter_options[i];
+        rb_strings *typed = &filter->typed[i];
+        const bool repeats = option->kind == SETTINGS;
+        *typed = repeats ? *typed : (rb_strings){rb_arena_allocate(1, sizeof(char *)), 1};
+        RB_ADD(&all, (rb_option){option->name, option->value, option->help, typed->items,
+                                 repeats ? typed : NULL});
+    }
+    RB_ADD(&all, (rb_option){0});
+    return all.items;
 }
 
-static const char *strategy_cell(const condition *self, const rb_row *row, value_text *room) {
-    return row->status == RB_LIMIT ? NULL : text_cell(self, row, room);
+static void add_counts(rb_strings *words, const char *prefix, rb_numbers counts, bool takes_auto) {
+    for (size_t i = 0; i < counts.count; i++) {
+        const int64_t count = counts.items[i];
+        RB_ADD(words, takes_auto && count == 0 ? "auto" : rb_text("%s%" PRId64, prefix, count));
+    }
 }
 
-static const char *launch_cell(const condition *self, const rb_row *row, value_text *room) {
-    const char *cell = text_cell(self, row, room);
-    return *cell && row->status != RB_LIMIT ? cell : NULL;
+/* Words that may be counts, such as 2^10 and ragged-1k, are taken both ways. */
+static void add_if_counts(rb_strings *words, const char *item) {
+    const char *word = strcmp(item, "ragged") == 0 ? "ragged-256" : item;
+    const char *prefix = strncmp(word, "ragged-", strlen("ragged-")) == 0 ? "ragged-" : "";
+    rb_numbers counts = {0};
+    rb_error error;
+    if (rb_parse_sizes(word + strlen(prefix), &counts, &error)) {
+        add_counts(words, prefix, counts, false);
+    }
+    free(counts.items);
 }
 
-static const char *count_cell(const condition *self, const rb_row *row, value_text *room) {
-    snprintf(room->text, sizeof room->text, "%" PRId64,
-             *(const int64_t *)((const char *)row + self->field));
-    return room->text;
+/* One item of a list, spelled as in the results. */
+static const char *word_for(const filter_option *option, const char *item) {
+    rb_tensor tensor;
+    rb_axis_numbers numbers;
+    rb_error error;
+    if ((option->kind == SHAPES && !rb_parse_shape(item, &tensor, &error)) ||
+        (option->kind == AXES && !rb_parse_axes(item, &numbers, &error))) {
+        rb_fail(RB_EXIT_USAGE, "--%s: %s", option->name, error.message);
+    }
+    return option->kind == SHAPES  ? rb_text("%s", rb_shape_text(&tensor).text)
+           : option->kind == TYPES ? rb_text("%s", rb_plain_name(item).text)
+                                   : item;
 }
 
-static const char *parameter_value(const condition *self, const rb_row *row, value_text *room) {
-    snprintf(room->text, sizeof room->text, "%s", rb_parameter_value(row, self->parameter).text);
-    return *room->text ? room->text : NULL;
+static rb_strings words_of(const filter_option *option, const char *text) {
+    const option_kind kind = option->kind;
+    rb_strings words = {0};
+    if (kind == COUNTS || kind == LAUNCHES) {
+        const bool launch = kind == LAUNCHES;
+        add_counts(
+            &words, "",
+            rb_parse_counts(option->name, text, launch, launch ? INT32_MAX : RB_LARGEST_SIZE),
+            launch);
+        return words;
+    }
+    if (kind == CASES) {
+        const rb_case_lines lines = rb_read_case_file(text);
+        rb_protect_input(text);
+        for (const rb_case_line *line = lines.items; line < lines.items + lines.count; line++) {
+            RB_ADD(&words, RB_JOIN(" ", line->op, line->type, rb_shape_text(&line->tensor).text,
+                                   rb_axes_text(&line->tensor, " ").text));
+        }
+        return words;
+    }
+    const bool is_limit = kind == ABOVE || kind == UP_TO;
+    const char *end = text;
+    if (is_limit && (rb_read_count(&end) < 0 || (*end && strcmp(end, "B") != 0))) {
+        rb_fail(RB_EXIT_USAGE, "--%s: '%s' is not a size; write 2^20 or 128MiB", option->name,
+                text);
+    }
+    if (kind == SHAPES) {
+        rb_refuse_thousands(option->name, text, RB_LARGEST_SIZE);
+    }
+    const bool is_list = kind != PART_OF_NAME && !is_limit && (*text || kind == AXES);
+    const rb_strings items = rb_split_list(option->name, is_list ? text : NULL);
+    for (size_t i = 0; i < items.count; i++) {
+        RB_ADD(&words, word_for(option, items.items[i]));
+        if (kind == NAMES_OR_COUNTS || kind == SETTINGS) {
+            add_if_counts(&words, items.items[i]);
+        }
+    }
+    /* The name of a user's file may have a comma in it, so the whole text is a word too. */
+    RB_ADD(&words, text);
+    return words;
+}
+
+static condition condition_of(const filter_option *option, const char *text) {
+    if (option->kind != SETTINGS) {
+        return (condition){option, text, NULL, words_of(option, text)};
+    }
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text) {
+        rb_fail(RB_EXIT_USAGE, "--%s: '%s' is not NAME=LIST", option->name, text);
+    }
+    return (condition){option, text, rb_text("%.*s", (int)(equals - text), text),
+                       words_of(option, equals + 1)};
+}
+
+void rb_parse_filter(rb_filter *filter) {
+    for (size_t i = 0; i < RB_COUNT(filter_options); i++) {
+        const filter_option *option = &filter_options[i];
+        for (size_t j = 0; j < filter->typed[i].count && filter->typed[i].items[j]; j++) {
+            const char *text = filter->typed[i].items[j];
+            filter->names_modes |= option->field == FIELD(mode);
+            /* Within a longer list, `all` is the operator. */
+            if (!((option->kind == NAMES || option->kind == TYPES) && !strcasecmp(text, "all"))) {
+                RB_ADD(filter, condition_of(option, text));
+            }
+        }
+    }
 }
 
 /* A whole array has the shape n and the axis 0. Rows from --segments have neither. */
-static const char *shape_value(const condition *self, const rb_row *row, value_text *room) {
-    return rb_row_is_tensor(row) ? row->shape : *row->segment ? "" : count_cell(self, row, room);
+static const char *shape_of(const rb_row *row) {
+    return rb_row_is_tensor(row) ? row->shape : *row->segment ? "" : rb_text("%" PRId64, row->n);
 }
 
-static const char *axes_value(const condition *self, const rb_row *row, value_text *room) {
-    (void)self, (void)room;
+static const char *axes_of(const rb_row *row) {
     return rb_row_is_tensor(row) ? row->axes : *row->segment ? "" : "0";
 }
 
-static const char *case_value(const condition *self, const rb_row *row, value_text *room) {
-    value_text shape;
-    snprintf(room->text, sizeof room->text, "%.40s %.40s %.100s %.40s", row->op, row->type,
-             shape_value(self, row, &shape), axes_value(self, row, room));
-    return room->text;
-}
-
-static bool is_equal(const char *word, const char *value, const rb_row *row) {
-    (void)row;
-    return strcmp(word, value) == 0;
-}
-
-static bool is_name(const char *word, const char *value, const rb_row *row) {
-    (void)row;
-    return strcasecmp(word, value) == 0;
-}
-
-static bool is_glob_of(const char *word, const char *value, const rb_row *row) {
-    return is_equal(word, value, row) || fnmatch(word, value, FNM_CASEFOLD) == 0 ||
-           strcmp(word, "all") == 0;
-}
-
-static bool is_part_of(const char *word, const char *value, const rb_row *row) {
-    (void)row;
-    return strcasestr(value, word) != NULL;
-}
-
-static bool is_shape(const char *word, const char *value, const rb_row *row) {
-    return *word ? strcmp(word, value) == 0 : !rb_row_is_tensor(row);
+/* Spelled as the words are. NULL if the option has no say over the row. */
+static const char *value_of(const condition *self, const rb_row *row) {
+    const void *cell = (const char *)row + self->option->field;
+    const char *const *text = cell;
+    switch (self->option->kind) {
+    case COUNTS:
+    case ABOVE:
+    case UP_TO: return rb_text("%" PRId64, *(const int64_t *)cell);
+    case SHAPES: return shape_of(row);
+    case AXES: return axes_of(row);
+    case CASES: return RB_JOIN(" ", row->op, row->type, shape_of(row), axes_of(row));
+    case STRATEGIES: return row->status == RB_LIMIT ? NULL : *text;
+    case LAUNCHES: return **text && row->status != RB_LIMIT ? *text : NULL;
+    case SETTINGS: return rb_setting_value(*text, self->setting);
+    default: return *text;
+    }
 }
 
 /* -1 is another axis in each shape, so the word is read for each row. */
@@ -108,7 +224,8 @@ static bool are_axes(const char *word, const char *value, const rb_row *row) {
     rb_axis_numbers numbers;
     rb_error error;
     return (!rb_row_is_tensor(row) || rb_parse_shape(row->shape, &tensor, &error)) &&
-           rb_parse_axes(word, &numbers, &error) && rb_choose_axes(&tensor, &numbers, &error) &&
+           !strchr(word, ',') && rb_parse_axes(word, &numbers, &error) &&
+           rb_choose_axes(&tensor, &numbers, &error) &&
            strcmp(rb_axes_text(&tensor, " ").text, value) == 0;
 }
 
@@ -118,216 +235,68 @@ static double excess_over(const char *size, const rb_row *row) {
     return (*size ? rb_input_bytes(row) : (double)row->n) - limit;
 }
 
-static bool is_above(const char *word, const char *value, const rb_row *row) {
-    (void)value;
-    return excess_over(word, row) > 0;
-}
-
-static bool is_up_to(const char *word, const char *value, const rb_row *row) {
-    (void)value;
-    return excess_over(word, row) <= 0;
-}
-
-static void as_it_is(rb_strings *words, const char *option, const char *text) {
-    (void)option;
-    RB_APPEND(words, text);
-}
-
-/* The name of a user's file may have a comma in it, so the whole text is a word too. */
-static void as_names(rb_strings *words, const char *option, const char *text) {
-    const rb_strings items = rb_split_list(option, *text ? text : NULL);
-    for (size_t i = 0; i < items.count; i++) {
-        RB_APPEND(words, items.items[i]);
-    }
-    rb_list_once(words, text);
-    if (!*text) {
-        RB_APPEND(words, text);
+static bool matches(option_kind kind, const char *word, const char *value, const rb_row *row) {
+    switch (kind) {
+    case PART_OF_NAME: return strcasestr(value, word) != NULL;
+    case NAMES:
+    case TYPES: return strcasecmp(word, value) == 0;
+    case STRATEGIES:
+        return !strcmp(word, value) || !fnmatch(word, value, FNM_CASEFOLD) || !strcmp(word, "all");
+    case ABOVE: return excess_over(word, row) > 0;
+    case UP_TO: return excess_over(word, row) <= 0;
+    case SHAPES: return *word ? strcmp(word, value) == 0 : !rb_row_is_tensor(row);
+    case AXES: return are_axes(word, value, row);
+    default: return strcmp(word, value) == 0;
     }
 }
 
-static void as_types(rb_strings *words, const char *option, const char *text) {
-    const rb_strings items = rb_split_list(option, text);
-    for (size_t i = 0; i < items.count; i++) {
-        RB_APPEND(words, rb_keep(rb_format("%s", rb_plain_name(items.items[i]).text)));
-    }
-}
-
-static void add_counts(rb_strings *words, const char *prefix, rb_numbers counts, bool takes_auto) {
-    for (size_t i = 0; i < counts.count; i++) {
-        RB_APPEND(words, takes_auto && counts.items[i] == 0
-                             ? "auto"
-                             : rb_keep(rb_format("%s%" PRId64, prefix, counts.items[i])));
-    }
-}
-
-static void as_counts(rb_strings *words, const char *option, const char *text) {
-    add_counts(words, "", rb_parse_counts(option, text, 0, RB_LARGEST_SIZE), false);
-}
-
-static void as_launches(rb_strings *words, const char *option, const char *text) {
-    add_counts(words, "", rb_parse_counts(option, text, 1, INT32_MAX), true);
-}
-
-/* Words that may be counts, such as 2^10 and ragged-1k, are taken both ways. */
-static void as_names_or_counts(rb_strings *words, const char *option, const char *text) {
-    as_names(words, option, text);
-    for (size_t i = words->count; i-- > 0;) {
-        const char *word = strcmp(words->items[i], "ragged") == 0 ? "ragged-256" : words->items[i];
-        const char *prefix = strncmp(word, "ragged-", strlen("ragged-")) == 0 ? "ragged-" : "";
-        rb_numbers counts = {0};
-        rb_error error;
-        if (!strchr(word, ',') && rb_parse_sizes(word + strlen(prefix), &counts, &error)) {
-            add_counts(words, prefix, counts, false);
-        }
-        free(counts.items);
-    }
-}
-
-static void as_limit(rb_strings *words, const char *option, const char *text) {
-    const char *end = text;
-    if (rb_read_count(&end) < 0 || (*end && strcmp(end, "B") != 0)) {
-        rb_fail(RB_EXIT_USAGE, "--%s: '%s' is not a size; write 2^20 or 128MiB", option, text);
-    }
-    RB_APPEND(words, text);
-}
-
-static void as_shapes(rb_strings *words, const char *option, const char *text) {
-    rb_refuse_thousands(option, text, RB_LARGEST_SIZE);
-    const rb_strings items = rb_split_list(option, *text ? text : NULL);
-    for (size_t i = 0; i < items.count; i++) {
-        rb_tensor tensor;
-        rb_error error;
-        if (!rb_parse_shape(items.items[i], &tensor, &error)) {
-            rb_fail(RB_EXIT_USAGE, "--%s: %s", option, error.message);
-        }
-        RB_APPEND(words, rb_keep(rb_format("%s", rb_shape_text(&tensor).text)));
-    }
-    if (!*text) {
-        RB_APPEND(words, text);
-    }
-}
-
-static void as_axes(rb_strings *words, const char *option, const char *text) {
-    const rb_strings items = rb_split_list(option, text);
-    for (size_t i = 0; i < items.count; i++) {
-        rb_axis_numbers numbers;
-        rb_error error;
-        if (!rb_parse_axes(items.items[i], &numbers, &error)) {
-            rb_fail(RB_EXIT_USAGE, "--%s: %s", option, error.message);
-        }
-        RB_APPEND(words, items.items[i]);
-    }
-}
-
-static void as_cases(rb_strings *words, const char *option, const char *path) {
-    (void)option;
-    const rb_case_lines lines = rb_read_case_file(path);
-    rb_protect_input(path);
-    for (const rb_case_line *line = lines.items; line < lines.items + lines.count; line++) {
-        RB_APPEND(words, rb_keep(rb_format("%s %s %s %s", line->op, line->type,
-                                           rb_shape_text(&line->tensor).text,
-                                           rb_axes_text(&line->tensor, " ").text)));
-    }
-}
-
-static void add(rb_conditions *conditions, condition next, const char *list) {
-    next.read(&next.words, next.option, list);
-    rb_keep((void *)next.words.items);
-    RB_APPEND(conditions, next);
-}
-
-rb_conditions rb_parse_filter(const rb_filter *filter) {
-#define FIELD(name) offsetof(rb_row, name)
-    const condition options[] = {
-        {"device", filter->device, as_it_is, text_cell, is_part_of, FIELD(device)},
-        {"backend", filter->backend, as_names, text_cell, is_name, FIELD(backend)},
-        {"modes", filter->modes, as_names, text_cell, is_name, FIELD(mode)},
-        {"types", filter->types, as_types, text_cell, is_name, FIELD(type)},
-        {"ops", filter->ops, as_names, text_cell, is_name, FIELD(op)},
-        {"data", filter->data, as_names, text_cell, is_name, FIELD(data)},
-        {"cases", filter->cases, as_cases, case_value, is_equal, FIELD(n)},
-        {"shapes", filter->shapes, as_shapes, shape_value, is_shape, FIELD(n)},
-        {"axes", filter->axes, as_axes, axes_value, are_axes},
-        {"segments", filter->segments, as_names_or_counts, text_cell, is_equal, FIELD(segment)},
-        {"offsets", filter->offsets, as_counts, count_cell, is_equal, FIELD(offset)},
-        {"sizes", filter->sizes, as_counts, count_cell, is_equal, FIELD(n)},
-        {"above", filter->above, as_limit, count_cell, is_above, FIELD(n)},
-        {"up-to", filter->up_to, as_limit, count_cell, is_up_to, FIELD(n)},
-        {"strategies", filter->strategies, as_names, strategy_cell, is_glob_of, FIELD(strategy)},
-        {"blocks", filter->blocks, as_launches, launch_cell, is_equal, FIELD(block)},
-        {"grids", filter->grids, as_launches, launch_cell, is_equal, FIELD(grid)},
-        {"items", filter->items, as_launches, launch_cell, is_equal, FIELD(items)},
-    };
-    rb_conditions conditions = {0};
-    for (size_t i = 0; i < RB_COUNT(options); i++) {
-        /* Within a longer list, `all` is the operator. */
-        if (options[i].text &&
-            !(options[i].matches == is_name && strcasecmp(options[i].text, "all") == 0)) {
-            add(&conditions, options[i], options[i].text);
-        }
-    }
-    rb_keep((void *)filter->parameters.items);
-    for (size_t i = 0; i < filter->parameters.count; i++) {
-        const char *text = filter->parameters.items[i], *equals = strchr(text, '=');
-        if (!equals || equals == text) {
-            rb_fail(RB_EXIT_USAGE, "--param: '%s' is not NAME=LIST", text);
-        }
-        const char *name = rb_keep(rb_format("%.*s", (int)(equals - text), text));
-        add(&conditions,
-            (condition){"param", text, as_names_or_counts, parameter_value, is_equal,
-                        .parameter = name},
-            equals + 1);
-    }
-    rb_keep(conditions.items);
-    return conditions;
-}
-
-static _Noreturn void refuse(const condition *failed, const rb_table *table, const bool *kept,
-                             const char *source) {
+static _Noreturn void refuse(const condition *failed, const rb_files *files, bool is_narrowed) {
     rb_strings values = {0};
-    size_t rows = 0;
-    for (size_t i = 0; i < table->count; i++) {
-        value_text room;
-        const char *value = kept[i] ? failed->value_of(failed, &table->items[i], &room) : NULL;
-        rows += kept[i];
-        if (value && values.count <= MOST_VALUES_SHOWN) {
-            value = *value ? value : "''";
-            if (!rb_is_listed(values, value)) {
-                RB_APPEND(&values, rb_keep(rb_format("%s", value)));
-            }
-        }
+    for (size_t i = 0; i < files->all.count && values.count <= MOST_VALUES_SHOWN; i++) {
+        const char *value = value_of(failed, &files->all.items[i]);
+        rb_add_once(&values, !value ? "" : *value ? value : "''");
     }
-    rb_keep((void *)values.items);
-    const char *list = values.count ? "" : "no such setting";
-    for (size_t i = 0; i < values.count; i++) {
-        list = rb_keep(rb_format("%s%s%s", list, i ? ", " : "",
-                                 i < MOST_VALUES_SHOWN ? values.items[i] : "and more"));
+    if (values.count > MOST_VALUES_SHOWN) {
+        values.items[MOST_VALUES_SHOWN] = "and more";
     }
-    rb_fail(RB_EXIT_USAGE, "none of the %zu rows %s %s matches --%s '%s'; they have %s", rows,
-            rows < table->count ? "that the other options leave of" : "of", source, failed->option,
-            failed->text, list);
+    rb_fail(RB_EXIT_USAGE, "none of the %zu rows %s %s matches --%s '%s'; they have %s",
+            files->all.count, is_narrowed ? "that the other options leave of" : "of",
+            files->count == 1 ? files->items->path : "the files", failed->option->name,
+            failed->text, values.count ? rb_join(", ", values) : "no such setting");
 }
 
-const bool *rb_match_rows(const rb_table *table, rb_conditions conditions, const char *source) {
-    bool *kept = rb_keep(rb_allocate(table->count, sizeof *kept));
-    bool *passes = rb_keep(rb_allocate(table->count, sizeof *passes));
-    memset(kept, true, table->count * sizeof *kept);
-    for (const condition *self = conditions.items; self < conditions.items + conditions.count;
-         self++) {
-        bool any_matches = false;
-        for (size_t i = 0; i < table->count; i++) {
-            value_text room;
-            const char *value = kept[i] ? self->value_of(self, &table->items[i], &room) : NULL;
-            passes[i] = kept[i] && !value;
-            for (size_t k = 0; value && k < self->words.count && !passes[i]; k++) {
-                passes[i] = self->matches(self->words.items[k], value, &table->items[i]);
-                any_matches |= passes[i];
+static void keep_rows(rb_files *files, const bool *kept) {
+    rb_rows *all = &files->all;
+    all->count = 0;
+    for (rb_file *file = files->items; file < files->items + files->count; file++) {
+        const size_t start = all->count;
+        for (size_t i = 0; i < file->rows.count; i++) {
+            if (*kept++) {
+                all->items[all->count++] = file->rows.items[i];
             }
+        }
+        file->rows = (rb_rows){all->items + start, all->count - start};
+    }
+}
+
+void rb_apply_filter(const rb_filter *filter, rb_files *files) {
+    const size_t read = files->all.count;
+    bool *kept = rb_arena_allocate(read, sizeof *kept);
+    for (const condition *self = filter->items; self < filter->items + filter->count; self++) {
+        bool any_matches = false;
+        for (size_t i = 0, mark = rb_arena_mark(); i < files->all.count; i++) {
+            const rb_row *row = &files->all.items[i];
+            const char *value = value_of(self, row);
+            kept[i] = !value;
+            for (size_t k = 0; k < self->words.count && !kept[i]; k++) {
+                kept[i] = matches(self->option->kind, self->words.items[k], value, row);
+                any_matches |= kept[i];
+            }
+            rb_arena_release(mark);
         }
         if (!any_matches) {
-            refuse(self, table, kept, source);
+            refuse(self, files, files->all.count < read);
         }
-        memcpy(kept, passes, table->count * sizeof *kept);
+        keep_rows(files, kept);
     }
-    return kept;
 }

@@ -1,18 +1,13 @@
+#include "analyze/gate/compare.h"
 #include "analyze/history/formats.h"
 #include "cli/analysis/arguments.h"
-#include "cli/commands.h"
-#include "cli/options.h"
-#include "support/output_file.h"
 #include "table/read/shape_cells.h"
-
-#include <stdlib.h>
 
 static const char usage[] =
     "Usage: reducebench history [OPTIONS] RUN.csv...\n\n"
     "Finds the commits at which each case's time changed, and slow drift over many runs.\n"
     "Cases that broke, became yardsticks or vanished come first, as findings.";
 
-static const char *const format_names[] = {"text", "json"};
 static rb_history_writer *const writers[] = {rb_write_history_text, rb_write_history_json};
 
 static bool has_repeated_case(const rb_history *history) {
@@ -43,22 +38,15 @@ rb_exit rb_history_command(int argc, char **argv) {
         {"format", "NAME", "text (default) or json", .text = &format},
         RB_OUTPUT_OPTION(output),
         {0}};
-    const rb_strings files = rb_parse_options(argc, argv, usage, options);
-    if (files.count == 0) {
-        rb_fail(RB_EXIT_USAGE, "history needs the results files of two or more runs");
-    }
-    settings.threshold = rb_threshold_option(threshold);
-    rb_history_writer *write =
-        writers[rb_format_option(format, format_names, RB_COUNT(format_names))];
+    const rb_strings files = rb_parse_arguments(argc, argv, usage, options, NULL);
+    settings.threshold = rb_threshold_option(threshold, RB_DEFAULT_THRESHOLD);
+    rb_history_writer *write = writers[rb_format_option(format, RB_STRINGS("text", "json"))];
 
-    rb_table table = {0};
-    for (size_t i = 0; i < files.count; i++) {
-        rb_read_results(&table, files.items[i]);
-    }
-    rb_infer_strides(table.items, table.count, table.items, table.count);
+    const rb_rows rows = rb_read_results(files).all;
+    rb_infer_strides(rows.items, rows.count, rows.items, rows.count);
     rb_history history;
     rb_error error;
-    if (!rb_find_history(table.items, table.count, settings, &history, &error)) {
+    if (!rb_find_history(rows, settings, &history, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s", error.message);
     }
     if (!has_repeated_case(&history)) {
@@ -67,10 +55,5 @@ rb_exit rb_history_command(int argc, char **argv) {
     rb_output_file file = rb_output_open(output);
     write(file.stream, &history);
     rb_output_commit(&file);
-
-    const bool fails = strict && rb_open_findings(history.findings) > 0;
-    rb_history_free(&history);
-    rb_table_free(&table);
-    free(files.items);
-    return fails ? RB_EXIT_FINDING : RB_EXIT_OK;
+    return strict && rb_open_findings(history.findings) > 0 ? RB_EXIT_FINDING : RB_EXIT_OK;
 }

@@ -1,9 +1,10 @@
 #include "report/draw/axis.h"
 
-#include "report/draw/text.h"
-#include "support/memory.h"
+#include "support/units.h"
 
 #include <math.h>
+
+enum { MOST_TICKS = 24 };
 
 bool rb_scale_holds(rb_scale scale, double value) {
     const bool has_zero =
@@ -18,15 +19,16 @@ static double warp(rb_scale scale, double value) {
     return scale == RB_SCALE_LINEAR || scale == RB_SCALE_STEP ? value : log10(fmax(value, 1e-12));
 }
 
-double rb_axis_share(const rb_axis *axis, double value) {
+double rb_place(const rb_axis *axis, double value) {
     const double low = warp(axis->scale, axis->low), high = warp(axis->scale, axis->high);
-    return high > low ? fmax(0, fmin(1, (warp(axis->scale, value) - low) / (high - low))) : 0.5;
+    const double share = high > low ? (warp(axis->scale, value) - low) / (high - low) : 0.5;
+    return axis->from + fmax(0, fmin(1, share)) * (axis->to - axis->from);
 }
 
 static void add_tick(rb_axis *axis, double value) {
     const bool inside = value >= axis->low * (1 - 1e-9) && value <= axis->high * (1 + 1e-9);
-    if (inside && axis->tick_count < RB_MAX_TICKS) {
-        axis->ticks[axis->tick_count++] = value;
+    if (inside && axis->ticks.count < MOST_TICKS) {
+        RB_ADD(&axis->ticks, value);
     }
 }
 
@@ -37,7 +39,7 @@ static double round_step(double step) {
 }
 
 static void tick_evenly(rb_axis *axis, double step) {
-    for (int i = 0; i < RB_MAX_TICKS; i++) {
+    for (int i = 0; i < MOST_TICKS; i++) {
         add_tick(axis, (floor(axis->low / step) + i) * step);
     }
 }
@@ -53,8 +55,8 @@ static void tick_counts(rb_axis *axis, double ticks) {
     for (int power = 0; power < 63; power += strides[choice]) {
         add_tick(axis, ldexp(1, power));
     }
-    if (axis->tick_count < 2) {
-        axis->tick_count = 0;
+    if (axis->ticks.count < 2) {
+        axis->ticks.count = 0;
         add_tick(axis, axis->low);
         add_tick(axis, axis->high);
     }
@@ -84,17 +86,19 @@ static void tick_logarithmically(rb_axis *axis, double low, double ticks) {
     }
 }
 
-rb_axis rb_axis_for(rb_scale scale, double least, double most, double ticks) {
-    rb_axis axis = {.scale = scale, .low = least, .high = most};
+rb_axis rb_axis_for(rb_scale scale, double least, double most, double from, double to,
+                    double spacing) {
+    const double ticks = fabs(to - from) / spacing;
+    rb_axis axis = {scale, least, most, from, to};
     switch (scale) {
     case RB_SCALE_COUNT: tick_counts(&axis, ticks); break;
     case RB_SCALE_STEP: tick_evenly(&axis, fmax(1, ceil((most - least) / ticks))); break;
     case RB_SCALE_LINEAR:
-        axis = (rb_axis){.scale = scale, .high = most > 0 ? 1.05 * most : 1};
+        axis = (rb_axis){scale, 0, most > 0 ? 1.05 * most : 1, from, to};
         tick_evenly(&axis, round_step(axis.high / ticks));
         break;
     case RB_SCALE_ULP:
-        axis = (rb_axis){.scale = scale, .high = fmax(10, 2 * most)};
+        axis = (rb_axis){scale, 0, fmax(10, 2 * most), from, to};
         add_tick(&axis, 0);
         tick_logarithmically(&axis, 1, ticks);
         axis.low = -0.04 * warp(scale, axis.high);
@@ -104,27 +108,34 @@ rb_axis rb_axis_for(rb_scale scale, double least, double most, double ticks) {
         const double low = scale == RB_SCALE_RATIO ? fmin(least, 1) : least;
         const double high = scale == RB_SCALE_RATIO ? fmax(most, 1) : most;
         const double margin = fmax(1.02, pow(high / low, 0.05));
-        axis = (rb_axis){.scale = scale, .low = low / margin, .high = high * margin};
+        axis = (rb_axis){scale, low / margin, high * margin, from, to};
         tick_logarithmically(&axis, axis.low, ticks);
     }
     }
     return axis;
 }
 
-rb_short_text rb_tick_text(rb_scale scale, double value) {
-    if (scale == RB_SCALE_COUNT) {
-        return rb_count_text(llround(fmin(value, 0x1p62)));
+const char *rb_tick_text(const rb_axis *axis, double value) {
+    switch (axis->scale) {
+    case RB_SCALE_STEP: return axis->names.items[(size_t)value];
+    case RB_SCALE_COUNT: return rb_text("%s", rb_count_text(llround(fmin(value, 0x1p62))).text);
+    case RB_SCALE_RATIO: return rb_text("%.5g×", value);
+    case RB_SCALE_ULP: return value >= 1e5 ? rb_text("1e%.0f", log10(value)) : rb_text("%g", value);
+    case RB_SCALE_TIME:
+        return value >= 999999    ? rb_text("%.5g s", value / 1e6)
+               : value >= 999.999 ? rb_text("%.5g ms", value / 1e3)
+                                  : rb_text("%.5g µs", value);
+    default: return rb_text("%.5g", value);
     }
-    const char *unit = scale == RB_SCALE_RATIO ? "×" : "";
-    if (scale == RB_SCALE_TIME) {
-        unit = value >= 999999 ? " s" : value >= 999.999 ? " ms" : " µs";
-        value /= value >= 999999 ? 1e6 : value >= 999.999 ? 1e3 : 1;
+}
+
+void rb_draw_x_axis(rb_canvas *canvas, const rb_axis *axis, rb_box box) {
+    const double y = box.bottom;
+    for (size_t i = 0; i < axis->ticks.count; i++) {
+        const double x = rb_place(axis, axis->ticks.items[i]);
+        rb_draw_line(canvas, (rb_xy){x, y}, (rb_xy){x, y + 4}, RB_HAIR, RB_MUTED);
+        rb_draw_text(canvas, (rb_xy){x, y + 15}, RB_SMALL, RB_CENTRE, RB_MUTED, 80,
+                     rb_tick_text(axis, axis->ticks.items[i]));
     }
-    rb_short_text result;
-    if (scale == RB_SCALE_ULP && value >= 1e5) {
-        snprintf(result.text, sizeof result.text, "1e%.0f", log10(value));
-    } else {
-        snprintf(result.text, sizeof result.text, "%.5g%s", value, unit);
-    }
-    return result;
+    rb_draw_line(canvas, (rb_xy){box.left, y}, (rb_xy){box.right, y}, RB_HAIR, RB_MUTED);
 }

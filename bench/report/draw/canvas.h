@@ -2,8 +2,8 @@
  * top left, so that a layout holds in SVG, PNG and PDF alike. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "support/arena.h"
+
 #include <stdio.h>
 
 enum { RB_CANVAS_WIDTH = 960, RB_MARGIN = 20 };
@@ -53,15 +53,20 @@ typedef struct rb_box {
     double left, top, right, bottom;
 } rb_box;
 
+static inline rb_xy rb_centre(rb_box box) {
+    return (rb_xy){(box.left + box.right) / 2, (box.top + box.bottom) / 2};
+}
+
+typedef struct rb_warnings {
+    bool ringed, doubted;
+} rb_warnings;
+
 enum { RB_LAYER_COUNT = 23 };
 
 typedef struct rb_canvas {
-    struct {
-        FILE *stream;
-        char *text;
-        size_t size;
-    } layers[RB_LAYER_COUNT];
-    int height; /* set by whatever fills it */
+    rb_strings layers[RB_LAYER_COUNT]; /* their lines */
+    rb_warnings warnings;              /* those that it shows anywhere */
+    int height;                        /* set by whatever fills it */
 } rb_canvas;
 
 /* With its title and subtitle. What follows starts at RB_BELOW_TITLE. */
@@ -69,8 +74,7 @@ rb_canvas *rb_canvas_new(const char *title, const char *subtitle);
 enum { RB_BELOW_TITLE = 72 };
 
 /* The caller checks the stream. */
-void rb_canvas_write(rb_canvas *canvas, FILE *stream);
-void rb_canvas_free(rb_canvas *canvas);
+void rb_canvas_write(const rb_canvas *canvas, FILE *stream);
 
 void rb_draw_box(rb_canvas *canvas, rb_box box, rb_colour colour);
 void rb_draw_marker(rb_canvas *canvas, rb_xy at, rb_marker marker, double size, rb_colour colour);
@@ -79,15 +83,18 @@ void rb_draw_line(rb_canvas *canvas, rb_xy from, rb_xy to, rb_stroke stroke, rb_
 /* Extends the stroke's last line to `to`, or starts a new one there. */
 void rb_draw_path(rb_canvas *canvas, rb_xy to, bool starts, rb_stroke stroke, rb_colour colour);
 
-/* One line, centred on at.y, and shortened to fit `room` pixels. */
+/* One line, centred on at.y, and shortened to fit `room` pixels. NULL draws nothing. */
 void rb_draw_text(rb_canvas *canvas, rb_xy at, rb_font font, rb_anchor anchor, rb_colour colour,
                   double room, const char *text);
 
-/* A tick below an axis, with its label. */
-void rb_draw_x_tick(rb_canvas *canvas, rb_xy at, const char *label);
+/* Of an axis or a column. */
+void rb_draw_label(rb_canvas *canvas, rb_xy at, rb_anchor anchor, const char *text);
 
 /* An estimate, as the reader's fonts are unknown. */
 double rb_text_width(rb_font font, const char *text);
+
+/* Ends in an ellipsis if it was wider than `room`. */
+const char *rb_shortened(rb_font font, double room, const char *text);
 
 /* `share` of the way from one colour to the other. */
 rb_colour rb_blend(rb_colour from, rb_colour to, double share);

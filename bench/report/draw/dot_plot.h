@@ -1,4 +1,4 @@
-/* Named lines, with markers along a shared linear axis. */
+/* Named lines, with markers and bars along a shared linear axis. With one of each, a bar chart. */
 #pragma once
 
 #include "report/draw/key.h"
@@ -6,14 +6,13 @@
 typedef struct rb_dot {
     double value;
     rb_style style;
-    bool ringed;
-    bool doubted; /* boxed, and held at the end of the axis */
+    rb_warnings warnings; /* a doubted one is held at the end of the axis */
     bool has_bar;
 } rb_dot;
 
 typedef struct rb_dot_line {
-    rb_phrase name, text; /* before and after the dots */
-    bool apart;           /* has a gap above it */
+    const char *name, *text; /* before and after the dots */
+    bool apart;              /* has a gap above it */
     rb_dot *items;
     size_t count;
 } rb_dot_line;
@@ -27,5 +26,3 @@ typedef struct rb_dot_plot {
 } rb_dot_plot;
 
 void rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot);
-
-void rb_dot_plot_free(rb_dot_plot *plot);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/draw/canvas.h"
-#include "support/error.h"
 
 /* Starts zeroed, but for `pdf`. */
 typedef struct rb_plotter {
@@ -15,7 +14,7 @@ typedef struct rb_plotter {
 
 /* Writes STEM.svg, or returns false. STEM.png and perhaps STEM.pdf take far longer, and are drawn
  * while the caller goes on. */
-bool rb_plot(rb_plotter *plotter, rb_canvas *canvas, const char *stem);
+bool rb_plot(rb_plotter *plotter, const rb_canvas *canvas, const char *stem);
 
 /* Waits for those. */
 void rb_finish_plots(rb_plotter *plotter);

@@ -1,15 +1,14 @@
-/* The legends of figures. */
+/* The legends of figures, and the warnings that they explain. */
 #pragma once
 
 #include "report/draw/style.h"
-#include "report/draw/text.h"
 
-/* An entry that would like to stand level with `end`, where its line ends. */
 typedef struct rb_key_entry {
-    rb_phrase name;
-    rb_short_text detail;
+    const char *name; /* "" keeps it out of the key */
     rb_style style;
-    rb_xy end;
+    const char *detail; /* follows the name */
+    bool doubted;
+    rb_xy end; /* where its line ends, which it would like to stand level with */
 } rb_key_entry;
 
 typedef struct rb_key {
@@ -17,22 +16,25 @@ typedef struct rb_key {
     size_t count;
 } rb_key;
 
-/* Adds nothing for a name that is empty or already there. */
+/* For a name that is already there, adds only its doubt. */
 void rb_key_add(rb_key *key, rb_key_entry entry);
 
 enum { RB_KEY_LINE = 19 };
 
 /* In a column beside a panel, which must be RB_KEY_LINE high for each entry. */
-double rb_key_width(const rb_key *key);
-void rb_draw_key_beside(rb_canvas *canvas, rb_key *key, rb_box panel, bool with_leaders);
+double rb_key_width(rb_key key);
+void rb_draw_key_beside(rb_canvas *canvas, rb_key key, rb_box panel, bool with_leaders);
 
 /* In lines across the canvas. Returns the y below them. */
-double rb_draw_key_across(rb_canvas *canvas, const rb_key *key, double top);
+double rb_draw_key_across(rb_canvas *canvas, rb_key key, double top);
 
-#define RB_RING_LABEL "inaccurate result"
 #define RB_DOUBT_MARK "† "
 #define RB_DOUBT_LABEL "not ranked: failed the battery, or far beyond the ceiling"
 
-/* What rings and boxes mean, from the y `foot` down; NULL where there is none. Returns the new
- * foot. */
-double rb_draw_warning_key(rb_canvas *canvas, double foot, const char *ring, const char *box);
+/* A ring or a box round a marker. */
+void rb_draw_warnings(rb_canvas *canvas, rb_xy at, double size, rb_warnings warnings);
+
+/* Ends the canvas under `plot`, with the x axis's label and what any rings and boxes mean. A NULL
+ * `ring_label` stands for an inaccurate result. */
+void rb_draw_foot(rb_canvas *canvas, rb_box plot, const char *x_label, const char *ring_label,
+                  const char *after_doubt_label);

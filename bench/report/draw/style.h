@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/draw/canvas.h"
-#include "support/memory.h"
 
 /* From Okabe and Ito's and Paul Tol's palettes for colour-blind readers. In grey, the markers tell
  * the lines apart. */
@@ -35,6 +34,3 @@ typedef struct rb_style {
     rb_marker marker;
     rb_stroke stroke;
 } rb_style;
-
-/* Neighbouring numbers differ in both colour and marker. */
-rb_style rb_numbered_style(size_t number);

@@ -1,54 +1,11 @@
 #include "report/figures/choice.h"
 
-#include "table/modes.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-enum { FEW_ENOUGH = 7, LEADERS = 2, MOST_PLUG_INS = 8, MOST_TUNED = 64 };
-
-const char *const rb_side_modes[RB_SIDE_MODE_COUNT] = {"chained", "steady", "cold"};
+enum { FEW_ENOUGH = 7, LEADERS = 2, MOST_PLUG_INS = 8, MOST_MODES = 6 };
 
 rb_best_options rb_report_rules(void) {
     rb_best_options options = RB_BEST_DEFAULTS;
     options.own_launch = true;
     return options;
-}
-
-rb_winner rb_winner_of(const rb_group *group, rb_row_list size) {
-    rb_winner winner = {0};
-    const rb_row_list contenders = rb_contenders(group, size, rb_report_rules(), &winner.row);
-    for (size_t i = 0; i < contenders.count; i++) {
-        winner.is_tied |= !rb_same_strategy(contenders.items[i], winner.row);
-    }
-    free(contenders.items);
-    return winner;
-}
-
-const rb_row *rb_runner_up(const rb_input *input, const rb_row *winner) {
-    return rb_fastest_rival(input, winner->strategy, (rb_rivals){.options = rb_report_rules()});
-}
-
-void rb_count_win(rb_win_counts *counts, const char *strategy, double lead) {
-    size_t at = 0;
-    while (at < counts->count && strcmp(counts->items[at].strategy, strategy) != 0) {
-        at++;
-    }
-    if (at == counts->count) {
-        RB_APPEND(counts, (rb_win_count){strategy});
-    }
-    counts->items[at].wins++;
-    counts->items[at].log_leads += log(lead);
-}
-
-int rb_most_wins_first(const void *first, const void *second) {
-    const rb_win_count *a = first, *b = second;
-    return a->wins != b->wins ? RB_ORDER(b->wins, a->wins) : strcmp(a->strategy, b->strategy);
-}
-
-static bool is_whole_array(const rb_group *group) {
-    return !*group->first->segment && !rb_row_is_scan(group->first) &&
-           !rb_row_is_tensor(group->first);
 }
 
 /* Each usual value doubles the count of results. */
@@ -58,16 +15,18 @@ static double weight(const rb_group *group) {
         results += rb_row_is_result(group->rows.items[i]);
     }
     const rb_row *first = group->first;
+    const bool is_whole_array =
+        !*first->segment && !rb_row_is_scan(first) && !rb_row_is_tensor(first);
     const int usual = !strcmp(first->type, "f32") + !strcmp(first->op, "sum") +
                       !strcmp(first->data, "uniform") + rb_mode_preference(first->mode) +
-                      (first->offset == 0) + 4 * is_whole_array(group);
+                      (first->offset == 0) + 4 * is_whole_array;
     return ldexp(results, usual);
 }
 
-const rb_group *rb_main_group(const rb_device_results *device, rb_group_test *test) {
+const rb_group *rb_main_group(rb_groups groups, bool (*test)(const rb_group *group)) {
     const rb_group *chosen = NULL;
     double most = -1;
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
+    for (const rb_group *item = groups.items; item < groups.items + groups.count; item++) {
         const double score = !test || test(item) ? weight(item) : -1;
         if (score > most) {
             most = score;
@@ -77,24 +36,85 @@ const rb_group *rb_main_group(const rb_device_results *device, rb_group_test *te
     return chosen;
 }
 
-const rb_group *rb_counterpart(const rb_group *items, size_t count, const rb_group *like) {
-    for (size_t i = 0; i < count; i++) {
-        if (rb_alike_but_for(RB_BY_DEVICE, items[i].first, like->first)) {
-            return &items[i];
+rb_groups rb_similar_groups(rb_groups groups, const rb_row *like, unsigned columns, size_t most) {
+    rb_groups similar = {0};
+    for (size_t i = 0; i < groups.count && similar.count < most; i++) {
+        if (rb_alike_but_for(columns, groups.items[i].first, like)) {
+            RB_ADD(&similar, groups.items[i]);
         }
     }
-    return NULL;
+    return similar;
 }
 
-const rb_group *rb_in_mode(const rb_device_results *device, const rb_group *like,
-                           const char *mode) {
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        if (rb_alike_but_for(RB_BY_MODE, item->first, like->first) &&
-            strcmp(item->first->mode, mode) == 0) {
-            return item;
+const rb_group *rb_in_mode(const rb_device_results *device, const char *mode) {
+    rb_row like = *device->main_group->first;
+    like.mode = mode;
+    return rb_similar_groups(device->groups, &like, 0, 1).items;
+}
+
+rb_groups rb_side_groups(const rb_device_results *device) {
+    static const char *const modes[] = {"chained", "steady", "cold"};
+    rb_groups sides = {0};
+    for (size_t i = 0; i < RB_COUNT(modes); i++) {
+        const rb_group *side = rb_in_mode(device, modes[i]);
+        if (side && side->first != device->main_group->first) {
+            RB_ADD(&sides, *side);
         }
     }
-    return NULL;
+    return sides;
+}
+
+const rb_input_rows *rb_input_to_compare(const rb_group *group, rb_strings counted) {
+    const rb_input_rows *compared = NULL;
+    for (size_t i = 0, most = 1; i < group->inputs.count; i++) {
+        const rb_input_rows *input = group->inputs.items[i];
+        const rb_row *last = NULL;
+        size_t timed = 0;
+        for (size_t j = 0; j < input->rows.count; j++) {
+            const rb_row *row = input->rows.items[j];
+            if (rb_row_is_result(row) && !(last && rb_same_strategy(last, row))) {
+                timed += counted.count == 0 || rb_is_listed(counted, row->strategy);
+                last = row;
+            }
+        }
+        /* A tenth may be missing, so that one slow strategy that was skipped at the large sizes
+         * does not force a small one. */
+        if (timed > 0 && 10 * timed >= 9 * most && input->first->n > 0) {
+            compared = input;
+            most = timed > most ? timed : most;
+        }
+    }
+    return compared;
+}
+
+rb_tensor_lists rb_find_tensors(const rb_device_results *device) {
+    rb_inputs shaped = {0};
+    rb_strings modes = {0};
+    for (size_t i = 0; i < device->inputs.count; i++) {
+        const rb_row *row = device->inputs.items[i]->first;
+        if (*row->shape) {
+            RB_ADD(&shaped, device->inputs.items[i]);
+            rb_add_once(&modes, rb_row_is_tensor(row) && modes.count < MOST_MODES ? row->mode : "");
+        }
+    }
+    rb_tensor_lists lists = {0};
+    for (int others = 0; others < 2; others++) {
+        for (size_t i = 0; i < modes.count; i++) {
+            if ((strcmp(modes.items[i], device->main_group->first->mode) != 0) == others) {
+                RB_ADD(&lists, rb_inputs_in_mode(shaped, modes.items[i]));
+            }
+        }
+    }
+    return lists;
+}
+
+bool rb_has_only_tensors(const rb_device_results *device) {
+    for (size_t i = 0; i < device->inputs.count; i++) {
+        if (!*device->inputs.items[i]->first->shape) {
+            return false;
+        }
+    }
+    return rb_row_is_tensor(device->groups.items[device->groups.count - 1].first);
 }
 
 typedef struct record {
@@ -110,128 +130,105 @@ static int by_record(const void *first, const void *second) {
     return order ? order : strcmp(a->strategy, b->strategy);
 }
 
-static void score_size(rb_row_list size, record *records, size_t count) {
-    const rb_row **rows = (const rb_row **)rb_allocate(count, sizeof *rows);
+static void score(rb_row_list rows, record *records, size_t count) {
     double fastest = INFINITY;
     for (size_t i = 0; i < count; i++) {
-        rows[i] = rb_strategy_row(size, records[i].strategy);
-        fastest = rb_row_may_win(rows[i]) ? fmin(fastest, rows[i]->time_us) : fastest;
+        const rb_row *row = rb_strategy_row(rows, records[i].strategy);
+        fastest = rb_row_may_win(row) ? fmin(fastest, row->time_us) : fastest;
     }
     for (size_t i = 0; i < count && isfinite(fastest); i++) {
-        const bool may_win = rb_row_may_win(rows[i]);
-        records[i].wins += may_win && rows[i]->time_us == fastest;
-        records[i].lag += log(may_win                            ? rows[i]->time_us / fastest
-                              : rows[i] && rb_row_doubt(rows[i]) ? INFINITY
-                                                                 : 100);
+        const rb_row *row = rb_strategy_row(rows, records[i].strategy);
+        records[i].wins += rb_row_may_win(row) && row->time_us == fastest;
+        records[i].lag += log(rb_row_may_win(row)        ? row->time_us / fastest
+                              : row && rb_row_doubt(row) ? INFINITY
+                                                         : 100);
     }
-    free((void *)rows);
 }
 
-rb_strings rb_ranked_strategies(rb_size_list sizes) {
+rb_strings rb_ranked_strategies(rb_inputs inputs) {
     rb_strings names = {0};
-    for (const rb_row_list *size = sizes.items; size < sizes.items + sizes.count; size++) {
-        for (size_t i = 0; i < size->count; i++) {
-            const rb_row *row = size->items[i];
+    for (size_t i = 0; i < inputs.count; i++) {
+        for (size_t j = 0; j < inputs.items[i]->rows.count; j++) {
+            const rb_row *row = inputs.items[i]->rows.items[j];
             if (rb_row_is_result(row) &&
                 (names.count == 0 || names.items[names.count - 1] != row->strategy)) {
-                RB_APPEND(&names, row->strategy);
+                RB_ADD(&names, row->strategy);
             }
         }
     }
     rb_sort_names(&names);
-    record *records = rb_allocate(names.count, sizeof *records);
+    record *records = rb_arena_allocate(names.count, sizeof *records);
     for (size_t i = 0; i < names.count; i++) {
         records[i].strategy = names.items[i];
     }
-    for (size_t i = 0; i < sizes.count; i += 1 + sizes.count / RB_MOST_POINTS) {
-        score_size(sizes.items[i], records, names.count);
+    for (size_t i = 0; i < inputs.count; i += 1 + inputs.count / RB_MOST_POINTS) {
+        score(inputs.items[i]->rows, records, names.count);
     }
     qsort(records, names.count, sizeof *records, by_record);
     for (size_t i = 0; i < names.count; i++) {
         names.items[i] = records[i].strategy;
     }
-    free(records);
     return names;
 }
 
-rb_strings rb_ranked_in(const rb_group *group) {
-    return rb_ranked_strategies(group->sizes);
-}
-
-size_t rb_put_plug_ins_first(const rb_figures *figures, rb_strings names) {
-    rb_strings others = {0};
-    size_t moved = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        if (rb_is_among_sorted(figures->palette.plug_ins, names.items[i])) {
-            names.items[moved++] = names.items[i];
-        } else {
-            RB_APPEND(&others, names.items[i]);
+rb_strings rb_plug_ins_first(const rb_figures *figures, rb_strings names, size_t most) {
+    rb_strings ordered = {0};
+    for (int others = 0; others < 2; others++) {
+        for (size_t i = 0; i < names.count && (others || ordered.count < most); i++) {
+            if (rb_is_plug_in(&figures->palette, names.items[i]) != others) {
+                RB_ADD(&ordered, names.items[i]);
+            }
         }
     }
-    for (size_t i = 0; i < others.count; i++) {
-        names.items[moved + i] = others.items[i];
-    }
-    free((void *)others.items);
-    return moved;
+    return ordered;
 }
 
-rb_strings rb_featured_strategies(const rb_figures *figures, rb_strings ranked) {
+rb_strings rb_featured_strategies(const rb_figures *figures, rb_inputs inputs) {
+    const rb_strings ranked =
+        rb_plug_ins_first(figures, rb_ranked_strategies(inputs), MOST_PLUG_INS);
     rb_strings featured = {0};
-    const size_t plug_ins = rb_put_plug_ins_first(figures, ranked);
-    for (size_t i = 0; i < ranked.count; i++) {
-        const char *name = ranked.items[i];
-        if (i < plug_ins ? i < MOST_PLUG_INS
-                         : ranked.count - plug_ins <= FEW_ENOUGH || i - plug_ins < LEADERS ||
-                               rb_is_always_shown(name)) {
-            RB_APPEND(&featured, name);
+    for (size_t i = 0, plug_ins = 0; i < ranked.count; i++) {
+        plug_ins += rb_is_plug_in(&figures->palette, ranked.items[i]);
+        if (i < plug_ins + LEADERS || ranked.count - plug_ins <= FEW_ENOUGH ||
+            rb_is_always_shown(ranked.items[i])) {
+            RB_ADD(&featured, ranked.items[i]);
         }
     }
-    free(ranked.items);
     return featured;
 }
 
-rb_strings rb_tuned_strategies(const rb_figures *figures, const rb_device_results *device) {
-    rb_strings tuned = {0};
-    for (const rb_group *group = device->items; group < device->items + device->count; group++) {
-        for (size_t i = 0; i < group->rows.count; i++) {
-            const rb_row *row = group->rows.items[i];
-            rb_list_once(&tuned, *row->params && tuned.count < MOST_TUNED ? row->strategy : "");
-        }
+rb_strings rb_first_names_and(rb_strings names, size_t most, const char *more) {
+    rb_strings all = {0};
+    for (size_t i = 0; i < names.count && i < most; i++) {
+        rb_add_once(&all, names.items[i]);
     }
-    rb_put_plug_ins_first(figures, tuned);
-    return tuned;
-}
-
-rb_row_list rb_size_to_compare(const rb_group *group, bool (*counts)(const char *strategy)) {
-    rb_row_list compared = {0};
-    size_t most = 1;
-    for (size_t i = 0; i < group->sizes.count; i++) {
-        const rb_row_list size = group->sizes.items[i];
-        const rb_row *last = NULL;
-        size_t timed = 0;
-        for (size_t j = 0; j < size.count; j++) {
-            const rb_row *row = size.items[j];
-            if (rb_row_is_result(row) && !(last && rb_same_strategy(last, row))) {
-                timed += !counts || counts(row->strategy);
-                last = row;
-            }
-        }
-        /* A tenth may be missing, so that one slow strategy that was skipped at the large sizes
-         * does not force a small one. */
-        if (timed > 0 && 10 * timed >= 9 * most && group->sizes.items[i].items[0]->n > 0) {
-            compared = group->sizes.items[i];
-            most = timed > most ? timed : most;
-        }
-    }
-    return compared;
+    rb_add_once(&all, more);
+    return all;
 }
 
 bool rb_is_doubted(const rb_group *group, const char *strategy) {
-    const rb_row_list doubted = rb_doubted_strategies(group);
     bool found = false;
-    for (size_t i = 0; i < doubted.count; i++) {
-        found |= strcmp(doubted.items[i]->strategy, strategy) == 0;
+    for (size_t i = 0; i < group->rows.count; i++) {
+        const rb_row *row = group->rows.items[i];
+        found |= rb_row_is_doubted(row) && strcmp(row->strategy, strategy) == 0;
     }
-    free(doubted.items);
     return found;
+}
+
+static int most_wins_first(const void *first, const void *second) {
+    const rb_wins *a = first, *b = second;
+    const int order = RB_ORDER(b->leads.count, a->leads.count);
+    return order ? order : strcmp(a->strategy, b->strategy);
+}
+
+void rb_count_win(rb_winners *winners, const char *strategy, double lead) {
+    size_t at = 0;
+    while (at < winners->count && strcmp(winners->items[at].strategy, strategy) != 0) {
+        at++;
+    }
+    if (at == winners->count) {
+        RB_ADD(winners, (rb_wins){strategy});
+    }
+    RB_ADD(&winners->items[at].leads, lead);
+    RB_SORT(*winners, most_wins_first);
 }

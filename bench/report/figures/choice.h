@@ -1,67 +1,67 @@
-/* Which groups and strategies the figures show. */
+/* Which groups, inputs and strategies the report shows. */
 #pragma once
 
-#include "analyze/rank/standing.h"
 #include "report/figures/figure.h"
 
-typedef bool rb_group_test(const rb_group *group);
+/* The options under which it names winners. */
+rb_best_options rb_report_rules(void);
 
 /* Of those that pass the test (NULL passes all): the one with the most results, leaning to f32 sums
  * of uniform data in the mode that ranks. NULL if none passes. */
-const rb_group *rb_main_group(const rb_device_results *device, rb_group_test *test);
+const rb_group *rb_main_group(rb_groups groups, bool (*test)(const rb_group *group));
 
-/* The group that differs from `like` only in having this mode, or NULL. */
-const rb_group *rb_in_mode(const rb_device_results *device, const rb_group *like, const char *mode);
+/* Those that differ from `like` in no other columns, up to `most`. */
+rb_groups rb_similar_groups(rb_groups groups, const rb_row *like, unsigned columns, size_t most);
 
-/* Shown beside the main group's mode wherever they were measured. */
-enum { RB_SIDE_MODE_COUNT = 3 };
-extern const char *const rb_side_modes[RB_SIDE_MODE_COUNT];
+/* The main group's counterpart in that mode, or NULL. */
+const rb_group *rb_in_mode(const rb_device_results *device, const char *mode);
 
-/* The same group among those of another device or run; NULL if they lack it. */
-const rb_group *rb_counterpart(const rb_group *items, size_t count, const rb_group *like);
+/* Its counterparts in the other modes that are shown beside it wherever they were measured. */
+rb_groups rb_side_groups(const rb_device_results *device);
 
-/* The timed strategies of those sizes, without yardsticks: those that win most often first, and
- * then by mean time. The caller frees `items`, here and below. */
-rb_strings rb_ranked_strategies(rb_size_list sizes);
-rb_strings rb_ranked_in(const rb_group *group);
+/* The largest size at which the most strategies have a time; NULL if no size has any. Only those
+ * that are `counted` count, unless it is empty. */
+const rb_input_rows *rb_input_to_compare(const rb_group *group, rb_strings counted);
 
-/* Few enough for one panel: the user's own, the leaders and those always shown. Frees `ranked`. */
-rb_strings rb_featured_strategies(const rb_figures *figures, rb_strings ranked);
+/* For each mode that has tensors, the main group's first: the inputs that were given by shape and
+ * axes. They have no curve over n. Shapes of one axis are among them, and are whole arrays too. */
+typedef struct rb_tensor_lists {
+    rb_inputs *items;
+    size_t count;
+} rb_tensor_lists;
 
-/* Moves the user's own to the front, and otherwise keeps the order. Returns how many they are. */
-size_t rb_put_plug_ins_first(const rb_figures *figures, rb_strings names);
+rb_tensor_lists rb_find_tensors(const rb_device_results *device);
 
-/* Those that ran with parameters, the user's own first. */
-rb_strings rb_tuned_strategies(const rb_figures *figures, const rb_device_results *device);
+/* Whether there are tensors, and no result without a shape. */
+bool rb_has_only_tensors(const rb_device_results *device);
 
-/* The largest size at which the most strategies have a time; none if no size has any. */
-rb_row_list rb_size_to_compare(const rb_group *group, bool (*counts)(const char *strategy));
+/* The timed strategies, without yardsticks: those that win most often first, then by mean time. */
+rb_strings rb_ranked_strategies(rb_inputs inputs);
+
+/* Few enough of those for one panel: the user's own, the leaders and those always shown. */
+rb_strings rb_featured_strategies(const rb_figures *figures, rb_inputs inputs);
+
+/* Moves the user's own to the front, up to `most` of them, and otherwise keeps the order. */
+rb_strings rb_plug_ins_first(const rb_figures *figures, rb_strings names, size_t most);
+
+/* The first `most` names and then `more`, each once. */
+rb_strings rb_first_names_and(rb_strings names, size_t most, const char *more);
+
+static inline rb_strings rb_names_and(rb_strings names, const char *more) {
+    return rb_first_names_and(names, names.count, more);
+}
 
 bool rb_is_doubted(const rb_group *group, const char *strategy);
 
-/* The options under which the report names winners. */
-rb_best_options rb_report_rules(void);
-
-typedef struct rb_winner {
-    const rb_row *row; /* NULL where nothing qualifies */
-    bool is_tied;      /* with another strategy */
-} rb_winner;
-
-rb_winner rb_winner_of(const rb_group *group, rb_row_list size);
-
-/* The fastest accurate strategy's nearest rival on the input; or NULL. */
-const rb_row *rb_runner_up(const rb_input *input, const rb_row *winner);
-
-typedef struct rb_win_count {
+/* A strategy's wins among some inputs where it had a rival. */
+typedef struct rb_wins {
     const char *strategy;
-    size_t wins;
-    double log_leads; /* the sum of log(the runner-up's time / its own) */
-} rb_win_count;
+    rb_reals leads; /* over the next strategy, one a win */
+} rb_wins;
 
-typedef struct rb_win_counts {
-    rb_win_count *items;
+typedef struct rb_winners {
+    rb_wins *items; /* most wins first */
     size_t count;
-} rb_win_counts;
+} rb_winners;
 
-void rb_count_win(rb_win_counts *counts, const char *strategy, double lead);
-int rb_most_wins_first(const void *first, const void *second);
+void rb_count_win(rb_winners *winners, const char *strategy, double lead);

@@ -1,32 +1,34 @@
 /* Rounding error against time and against size. */
 #include "report/figures/curves.h"
 
-#include <stdlib.h>
-
 enum { MOST_POINTS = 40, MOST_PANELS = 9, LEAST_SHOWN = 8 };
 
 static bool has_error(const rb_row *row) {
-    return rb_row_has_time(row) && row->status != RB_LIMIT &&
-           rb_scale_holds(RB_SCALE_ULP, row->ulp_error);
+    return rb_row_is_result(row) && rb_scale_holds(RB_SCALE_ULP, row->ulp_error);
+}
+
+static const rb_row *least_accurate(const rb_group *group) {
+    const rb_row *worst = NULL;
+    for (size_t i = 0; i < group->rows.count; i++) {
+        const rb_row *row = group->rows.items[i];
+        worst = has_error(row) && row->ulp_error > (worst ? worst->ulp_error : 0) ? row : worst;
+    }
+    return worst;
 }
 
 static bool has_rounding(const rb_group *group) {
-    bool found = false;
-    for (size_t i = 0; i < group->rows.count; i++) {
-        found |= has_error(group->rows.items[i]) && group->rows.items[i]->ulp_error > 0;
-    }
-    return found;
+    return least_accurate(group) != NULL;
 }
 
 static int by_time(const void *first, const void *second) {
     const rb_point *a = ((const rb_curve *)first)->items, *b = ((const rb_curve *)second)->items;
-    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a->y > b->y) - (a->y < b->y);
+    return a->x != b->x ? RB_ORDER(a->x, b->x) : RB_ORDER(a->y, b->y);
 }
 
 /* Slower points would squeeze the contenders into a corner. The curves are in order of time. */
 static double slowest_to_show(const rb_panel *panel) {
     size_t first = 0;
-    while (first + 1 < panel->count && panel->items[first].items->doubted) {
+    while (first + 1 < panel->count && panel->items[first].items->warnings.doubted) {
         first++;
     }
     const double fastest = panel->items[first].items->x;
@@ -36,166 +38,126 @@ static double slowest_to_show(const rb_panel *panel) {
 
 /* Steps down at each accurate point that has less error than all faster ones, and names those. */
 static void add_front(rb_panel *panel) {
-    qsort(panel->items, panel->count, sizeof *panel->items, by_time);
-    rb_curve front = {rb_phrase_of("Pareto front"), .style = {RB_MUTED, RB_NO_MARKER, RB_DASHED}};
+    RB_SORT(*panel, by_time);
+    rb_curve front = {{"Pareto front", {RB_MUTED, RB_NO_MARKER, RB_DASHED}}};
     const double limit = slowest_to_show(panel);
     double least = INFINITY, slowest = 0;
-    for (size_t i = 0; i < panel->count; i++) {
-        const rb_point point = panel->items[i].items[0];
-        if (point.y < least && !point.ringed && !point.doubted) {
-            RB_APPEND(&front, (rb_point){point.x, isinf(least) ? point.y : least});
-            RB_APPEND(&front, point);
+    for (rb_curve *curve = panel->items; curve < panel->items + panel->count; curve++) {
+        const rb_point point = curve->items[0];
+        const char *name = rb_shortened(RB_BODY, 220, curve->label.name);
+        if (point.y < least && !point.warnings.ringed && !point.warnings.doubted) {
+            RB_ADD(&front, (rb_point){point.x, isinf(least) ? point.y : least});
+            RB_ADD(&front, point);
             least = point.y;
-            panel->items[i].name =
-                rb_phrase_of("%s *", rb_shortened(panel->items[i].name.text, 21).text);
-        } else if (point.x > limit && !point.doubted) {
-            panel->items[i].name =
-                rb_phrase_of("%s →", rb_shortened(panel->items[i].name.text, 21).text);
-            panel->items[i].count = 0;
+            curve->label.name = rb_text("%s *", name);
+        } else if (point.x > limit && !point.warnings.doubted) {
+            curve->label.name = rb_text("%s →", name);
+            curve->count = 0;
             continue;
         }
         slowest = point.x;
     }
-    RB_APPEND(&front, (rb_point){slowest, least});
-    RB_APPEND(panel, front);
-}
-
-static bool all_have_errors(rb_row_list size, rb_strings strategies) {
-    bool all = true;
-    for (size_t i = 0; i < strategies.count; i++) {
-        all &= has_error(rb_strategy_row(size, strategies.items[i]));
-    }
-    return all;
+    RB_ADD(&front, (rb_point){slowest, least});
+    RB_ADD(panel, front);
 }
 
 /* On one input, 0 or 1 ULP is luck. These are all the inputs that the strategies can be compared
  * on: of any kind of data, and up to that size. */
-static rb_size_list common_inputs(const rb_device_results *device, const rb_row *like,
-                                  rb_strings strategies) {
-    rb_size_list inputs = {0};
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        const bool alike = rb_alike_but_for(RB_BY_DATA, item->first, like);
-        for (size_t i = 0; alike && i < item->sizes.count; i++) {
-            const rb_row_list size = item->sizes.items[i];
-            if (size.items[0]->n <= like->n && all_have_errors(size, strategies)) {
-                RB_APPEND(&inputs, size);
-            }
+static rb_inputs common_inputs(rb_groups kinds, int64_t n, rb_strings strategies) {
+    const rb_inputs all = rb_list_inputs(kinds);
+    rb_inputs inputs = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        bool is_common = all.items[i]->first->n <= n;
+        for (size_t j = 0; j < strategies.count; j++) {
+            is_common &= has_error(rb_strategy_row(all.items[i]->rows, strategies.items[j]));
+        }
+        if (is_common) {
+            RB_ADD(&inputs, all.items[i]);
         }
     }
     return inputs;
 }
 
-static void add_worst_error(rb_curve *curve, const rb_row *row, rb_size_list inputs) {
-    rb_point point = {.x = row->time_us, .doubted = rb_row_doubt(row) != NULL};
+static rb_curve worst_error(const rb_figures *figures, const rb_row *row, rb_inputs inputs) {
+    rb_point point = {.x = row->time_us, .warnings = rb_warnings_of(row)};
     for (size_t i = 0; i < inputs.count; i++) {
-        const rb_row *other = rb_strategy_row(inputs.items[i], row->strategy);
+        const rb_row *other = rb_strategy_row(inputs.items[i]->rows, row->strategy);
         point.y = fmax(point.y, other->ulp_error);
-        point.ringed |= other->status == RB_INACCURATE;
+        point.warnings.ringed |= other->status == RB_INACCURATE;
     }
-    RB_APPEND(curve, point);
-    curve->style.stroke = RB_HAIR;
-    snprintf(curve->detail.text, sizeof curve->detail.text, "%.20s, %.20s",
-             rb_time_text(point.x).text, rb_ulp_text(point.y).text);
+    rb_curve curve = {{row->strategy, rb_keyed_style(figures, &(rb_key){0}, row->strategy),
+                       RB_JOIN(", ", rb_time_text(point.x).text, rb_ulp_text(point.y).text)}};
+    RB_ADD(&curve, point);
+    return curve;
 }
 
-static void add_error_against_time(rb_figures *figures, const rb_device_results *device,
-                                   const rb_group *group) {
-    rb_row_list size = rb_size_to_compare(group, NULL);
-    rb_strings shown = rb_ranked_strategies((rb_size_list){&size, 1});
-    size_t kept = 0;
-    for (size_t i = 0; i < shown.count && kept < MOST_POINTS; i++) {
-        if (has_error(rb_strategy_row(size, shown.items[i]))) {
-            shown.items[kept++] = shown.items[i];
-        }
+static void add_error_against_time(rb_figures *figures, const rb_input_rows *input,
+                                   rb_groups kinds) {
+    const rb_strings ranked = rb_ranked_strategies((rb_inputs){&input, input != NULL});
+    rb_strings shown = {0};
+    for (size_t i = 0; i < ranked.count && shown.count < MOST_POINTS; i++) {
+        rb_add_once(&shown, has_error(rb_strategy_row(input->rows, ranked.items[i]))
+                                ? ranked.items[i]
+                                : "");
     }
-    shown.count = kept;
-    if (shown.count >= 2) {
-        const rb_size_list inputs = common_inputs(device, size.items[0], shown);
-        const rb_phrase y_label = rb_phrase_of("Largest error (ULP) on %s up to that size",
-                                               rb_plural_text(inputs.count, "input").text);
-        rb_chart chart = {RB_SCALE_TIME, RB_SCALE_ULP, "Time of one call", y_label.text,
-                          .scatter = true};
-        rb_panel *panel = rb_add_panel(&chart, "");
-        for (size_t i = 0; i < shown.count; i++) {
-            add_worst_error(rb_add_curve(figures, panel, shown.items[i]),
-                            rb_strategy_row(size, shown.items[i]), inputs);
-        }
-        add_front(panel);
-        const rb_phrase subtitle = rb_subtitle_at(size.items[0], RB_BY_ALL);
-        const rb_figure figure = {
-            device, "error-time", "Error against time", subtitle.text,
-            "Lower left is better. A ULP is the gap between neighbouring floating-point values, "
-            "so 0 is the correctly rounded answer. The key runs from fastest to slowest: * marks "
-            "the Pareto front, which nothing beats on both counts, and → what is too slow to fit. "
-            "The errors are the largest on the inputs that all of these were run on, of any kind "
-            "of data. They are not bounds."};
-        rb_add_chart(figures, &figure, &chart, 1);
-        free(inputs.items);
+    if (shown.count < 2) {
+        return;
     }
-    free(shown.items);
+    const rb_inputs inputs = common_inputs(kinds, input->first->n, shown);
+    rb_chart chart = {RB_SCALE_TIME, RB_SCALE_ULP, "Time of one call",
+                      rb_text("Largest error (ULP) on %s up to that size",
+                              rb_plural_text(inputs.count, "input").text),
+                      .scatter = true};
+    rb_panel *panel = rb_add_panel(&chart, "");
+    for (size_t i = 0; i < shown.count; i++) {
+        RB_ADD(panel, worst_error(figures, rb_strategy_row(input->rows, shown.items[i]), inputs));
+    }
+    add_front(panel);
+    const rb_figure figure = {
+        "error-time", "Error against time", rb_subtitle_at(input->first, 0),
+        "Lower left is better. A ULP is the gap between neighbouring floating-point values, "
+        "so 0 is the correctly rounded answer. The key runs from fastest to slowest: * marks "
+        "the Pareto front, which nothing beats on both counts, and → what is too slow to fit. "
+        "The errors are the largest on the inputs that all of these were run on, of any kind "
+        "of data. They are not bounds."};
+    rb_add_chart(figures, &chart, 1, figure);
 }
 
-/* Of those that were run on other kinds of data too, if there are any. */
-static rb_strings strategies_to_show(const rb_figures *figures, const rb_device_results *device,
-                                     const rb_group *like) {
-    rb_size_list others = {0};
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        for (size_t i = 0; item != like && rb_alike_but_for(RB_BY_DATA, item->first, like->first) &&
-                           i < item->sizes.count;
-             i++) {
-            RB_APPEND(&others, item->sizes.items[i]);
-        }
-    }
-    const rb_strings ranked = others.count ? rb_ranked_strategies(others) : rb_ranked_in(like);
-    free(others.items);
-    return rb_featured_strategies(figures, ranked);
-}
-
-static const char *least_accurate(const rb_group *group) {
-    const rb_row *worst = NULL;
-    for (size_t i = 0; i < group->rows.count; i++) {
-        const rb_row *row = group->rows.items[i];
-        worst = has_error(row) && (!worst || row->ulp_error > worst->ulp_error) ? row : worst;
-    }
-    return worst ? worst->strategy : "";
-}
-
-/* A panel for each kind of data. */
-static void add_against_size(rb_figures *figures, const rb_device_results *device,
-                             const rb_group *like, rb_metric metric, rb_figure figure) {
-    rb_strings shown = strategies_to_show(figures, device, like);
-    rb_list_once(&shown, metric == RB_ULP_ERROR ? least_accurate(like) : "");
-    rb_chart chart = rb_size_chart(metric);
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        if (rb_alike_but_for(RB_BY_DATA, item->first, like->first) && chart.count < MOST_PANELS) {
-            rb_panel *panel = rb_add_panel(&chart, rb_group_phrase(item->first, RB_BY_DATA).text);
-            rb_add_size_curves(figures, panel, metric, item, shown);
-        }
-    }
-    free(shown.items);
-    const rb_phrase subtitle =
-        rb_subtitle(like->first, chart.count > 1 ? RB_BY_ALL & ~RB_BY_DATA : RB_BY_ALL);
-    figure.subtitle = subtitle.text;
-    rb_add_chart(figures, &figure, &chart,
-                 metric == RB_ULP_ERROR || chart.count > 1 ? 2 : SIZE_MAX);
-}
-
-void rb_add_error_figures(rb_figures *figures, const rb_device_results *device) {
-    const rb_group *group = rb_main_group(device, has_rounding);
+void rb_add_error_figures(rb_figures *figures) {
+    const rb_group *group = rb_main_group(figures->device->groups, has_rounding);
     if (!group) {
         return;
     }
-    add_error_against_time(figures, device, group);
-    add_against_size(
-        figures, device, group, RB_ULP_ERROR,
+    const rb_groups kinds =
+        rb_similar_groups(figures->device->groups, group->first, RB_BY_DATA, SIZE_MAX);
+    add_error_against_time(figures, rb_input_to_compare(group, (rb_strings){0}), kinds);
+
+    /* Of the strategies that were run on other kinds of data too, if there are any. */
+    rb_groups others = {0};
+    for (size_t i = 0; i < kinds.count; i++) {
+        if (kinds.items[i].first != group->first || kinds.count == 1) {
+            RB_ADD(&others, kinds.items[i]);
+        }
+    }
+    const rb_strings shown = rb_featured_strategies(figures, rb_list_inputs(others));
+    rb_lines errors = rb_lines_of(figures, RB_ULP_ERROR),
+             speeds = rb_lines_of(figures, RB_BANDWIDTH);
+    for (size_t i = 0; i < kinds.count && i < MOST_PANELS; i++) {
+        const char *title = rb_group_name(kinds.items[i].first, RB_BY_DATA);
+        rb_add_lines(&errors, title, kinds.items[i].inputs,
+                     rb_names_and(shown, least_accurate(group)->strategy));
+        rb_add_lines(&speeds, title, kinds.items[i].inputs, shown);
+    }
+    const char *subtitle = rb_subtitle(group->first, kinds.count > 1 ? RB_BY_DATA : 0);
+    rb_add_chart(
+        figures, &errors.chart, 2,
         (rb_figure){
-            device, "error-size", "Error against size",
-            .caption =
-                "Lower is better; above 1 ULP the axis is logarithmic. The leaders, the baselines "
-                "and the strategy that rounds worst. A line that climbs loses digits as the array "
-                "grows."});
-    add_against_size(figures, device, group, RB_BANDWIDTH,
-                     (rb_figure){device, "data", "Bandwidth for each kind of data",
-                                 .caption = "A line that differs between panels belongs to a "
-                                            "strategy whose speed depends on the values."});
+            "error-size", "Error against size", subtitle,
+            "Lower is better; above 1 ULP the axis is logarithmic. The leaders, the baselines "
+            "and the strategy that rounds worst. A line that climbs loses digits as the array "
+            "grows."});
+    rb_add_chart(figures, &speeds.chart, kinds.count > 1 ? 2 : SIZE_MAX,
+                 (rb_figure){"data", "Bandwidth for each kind of data", subtitle,
+                             "A line that differs between panels belongs to a strategy whose speed "
+                             "depends on the values."});
 }

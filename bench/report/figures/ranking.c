@@ -1,57 +1,85 @@
-#include "report/figures/ranking.h"
-
-#include "analyze/cases/doubt.h"
-#include "report/draw/axis.h"
-
-#include <stdlib.h>
+/* Strategies as bars, at one size: all of them, and the optimisation ladder. */
+#include "report/draw/dot_plot.h"
+#include "report/figures/choice.h"
 
 enum { MOST_BARS = 60 };
 
-rb_bar *rb_add_bandwidth_bar(const rb_figures *figures, rb_bars *bars, rb_row_list size,
-                             const char *strategy) {
-    const rb_row *row = rb_strategy_row(size, strategy);
+/* NULL if the strategy has no bandwidth on this input. Valid until the next bar is added. */
+static rb_dot_line *add_bar(const rb_figures *figures, rb_dot_plot *plot,
+                            const rb_input_rows *input, const char *strategy) {
+    const rb_row *row = rb_strategy_row(input->rows, strategy);
     if (!rb_row_has_time(row) || rb_row_is_disturbed(row) ||
         !rb_scale_holds(RB_SCALE_RATIO, row->gb_per_s)) {
         return NULL;
     }
-    const bool flawed = rb_row_is_result(row) && !rb_row_may_win(row);
     /* The reason takes the bandwidth's place, where both would not fit. */
-    const rb_phrase text =
-        flawed && rb_row_doubt(row)
-            ? rb_phrase_of("%s, %s", rb_time_text(row->time_us).text, rb_row_doubt(row))
-            : rb_phrase_of("%s, %s%s", rb_unit_text(row->gb_per_s, " GB/s").text,
-                           rb_time_text(row->time_us).text, flawed ? ", inaccurate" : "");
-    RB_APPEND(bars, (rb_bar){rb_variant_phrase(row), text, row->gb_per_s,
-                             rb_strategy_style(&figures->palette, strategy), flawed,
-                             flawed && rb_row_doubt(row)});
-    return &bars->items[bars->count - 1];
+    const char *doubt = rb_row_doubt(row);
+    rb_dot_line line = {rb_variant_name(row),
+                        RB_JOIN(", ", doubt ? "" : rb_unit_text(row->gb_per_s, " GB/s").text,
+                                rb_time_text(row->time_us).text, doubt)};
+    RB_ADD(&line, (rb_dot){row->gb_per_s, rb_strategy_style(&figures->palette, strategy),
+                           rb_warnings_of(row), .has_bar = true});
+    RB_ADD(plot, line);
+    return &plot->items[plot->count - 1];
 }
 
-void rb_add_bar_chart(rb_figures *figures, const rb_figure *figure, rb_bars *bars,
-                      const char *axis_label) {
-    if (bars->count >= 2) {
-        rb_draw_bars(rb_add_figure(figures, figure), bars, axis_label);
-    }
-    free(bars->items);
-}
-
-void rb_add_ranking_figure(rb_figures *figures, const rb_device_results *device,
-                           const rb_group *group, const char *name, const char *title) {
-    rb_row_list size = rb_size_to_compare(group, NULL);
-    if (size.count == 0) {
+void rb_add_ranking_figure(rb_figures *figures, const rb_group *group, const char *name,
+                           const char *title) {
+    const rb_input_rows *input = rb_input_to_compare(group, (rb_strings){0});
+    if (!input) {
         return;
     }
-    rb_bars bars = {0};
-    rb_add_bandwidth_bar(figures, &bars, size, rb_ceiling_name(group->first));
-    const rb_strings ranked = rb_ranked_strategies((rb_size_list){&size, 1});
+    rb_dot_plot plot = {"Bandwidth (GB/s)"};
+    add_bar(figures, &plot, input, rb_ceiling_name(group->first));
+    const rb_strings ranked = rb_ranked_strategies((rb_inputs){&input, 1});
     for (size_t i = 0; i < ranked.count && i < MOST_BARS; i++) {
-        rb_add_bandwidth_bar(figures, &bars, size, ranked.items[i]);
+        add_bar(figures, &plot, input, ranked.items[i]);
     }
-    free(ranked.items);
-    const rb_phrase subtitle = rb_subtitle_at(size.items[0], RB_BY_ALL);
-    const rb_figure figure = {device, name, title, subtitle.text,
+    const rb_figure figure = {name, title, rb_subtitle_at(input->first, 0),
                               "Longer is better. Each strategy has its own launch shape. The grey "
                               "bar is the ceiling: code that only moves the data. Inaccurate "
                               "and doubted results come last, however fast."};
-    rb_add_bar_chart(figures, &figure, &bars, "Bandwidth (GB/s)");
+    if (plot.count > 1) {
+        rb_draw_dot_plot(rb_add_figure(figures, figure), &plot);
+    }
+}
+
+static const char *rung_names[] = {"ladder-divergent",   "ladder-strided",     "ladder-sequential",
+                                   "ladder-add-on-load", "ladder-warp-finish", "ladder-unrolled",
+                                   "ladder-cascade"};
+static const rb_strings rungs = {rung_names, RB_COUNT(rung_names)};
+
+static bool has_rungs(const rb_group *group) {
+    return rb_input_to_compare(group, rungs) != NULL;
+}
+
+void rb_add_ladder_figure(rb_figures *figures) {
+    const rb_group *group = rb_main_group(figures->device->groups, has_rungs);
+    if (!group) {
+        return;
+    }
+    const rb_input_rows *input = rb_input_to_compare(group, rungs);
+    rb_dot_plot plot = {"Bandwidth (GB/s)"};
+    for (size_t i = 0; i < rungs.count; i++) {
+        rb_dot_line *bar = add_bar(figures, &plot, input, rungs.items[i]);
+        if (bar && plot.count > 1) {
+            bar->text = rb_text("%s, step %s", bar->text,
+                                rb_ratio_text(bar->items->value / bar[-1].items->value).text);
+        }
+    }
+    const size_t climbed = plot.count;
+    const char *const others[] = {rb_baseline_name(group->first), "onepass",
+                                  rb_ceiling_name(group->first)};
+    for (size_t i = 0; i < RB_COUNT(others); i++) {
+        if (add_bar(figures, &plot, input, others[i])) {
+            plot.items[climbed].apart = true;
+        }
+    }
+    const rb_figure figure = {
+        "ladder", "The optimisation ladder", rb_subtitle_at(input->first, 0),
+        "Each rung adds one idea to the one above it; the step is its speed over "
+        "that rung's. The bars below the gap are there for scale."};
+    if (climbed > 1) {
+        rb_draw_dot_plot(rb_add_figure(figures, figure), &plot);
+    }
 }

@@ -1,115 +1,81 @@
 /* Rows and scans. */
 #include "report/figures/curves.h"
-#include "report/figures/ranking.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_FILES = 4 };
 
-/* The number after the prefix, or 0 if the segment is of another kind. */
-static double length_of(const rb_group *group, const char *prefix) {
-    const char *segment = group->first->segment;
-    if (strncmp(segment, prefix, strlen(prefix)) != 0) {
-        return 0;
-    }
+static bool is_ragged(const rb_row *row) {
+    return strncmp(row->segment, "ragged-", strlen("ragged-")) == 0;
+}
+
+/* For ragged rows, the mean. 0 without rows, and for rows from a file. */
+static double row_length(const rb_row *row) {
     char *end = NULL;
-    const double length = strtod(segment + strlen(prefix), &end);
+    const double length = strtod(row->segment + (is_ragged(row) ? strlen("ragged-") : 0), &end);
     return *end || !(length > 0) ? 0 : length;
 }
 
-static bool reduces_equal_rows(const rb_group *group) {
-    return length_of(group, "") > 0 && !rb_row_is_scan(group->first);
-}
-
-static bool reduces_ragged_rows(const rb_group *group) {
-    return length_of(group, "ragged-") > 0 && !rb_row_is_scan(group->first);
-}
-
-static bool scans_equal_rows(const rb_group *group) {
-    return length_of(group, "") > 0 && rb_row_is_scan(group->first);
-}
-
-static bool scans_ragged_rows(const rb_group *group) {
-    return length_of(group, "ragged-") > 0 && rb_row_is_scan(group->first);
-}
-
 static bool scans_whole_array(const rb_group *group) {
-    const rb_row *row = group->first;
-    return rb_row_is_scan(row) && !*row->segment && !rb_row_is_tensor(row);
+    return rb_row_is_scan(group->first) && !*group->first->segment &&
+           !rb_row_is_tensor(group->first);
 }
 
-typedef struct row_kind {
-    rb_group_test *test;
-    const char *prefix, *name, *title, *axis;
-} row_kind;
-
-static void add_row_lengths(rb_figures *figures, const rb_device_results *device,
-                            const row_kind *kind) {
-    const rb_group *like = rb_main_group(device, kind->test);
-    const rb_row_list compared = like ? rb_size_to_compare(like, NULL) : (rb_row_list){0};
-    if (compared.count == 0) {
+static void add_row_lengths(rb_figures *figures, bool scans, bool ragged, const char *name,
+                            const char *title) {
+    rb_groups groups = {0};
+    for (size_t i = 0; i < figures->device->groups.count; i++) {
+        const rb_row *row = figures->device->groups.items[i].first;
+        if (row_length(row) > 0 && rb_row_is_scan(row) == scans && is_ragged(row) == ragged) {
+            RB_ADD(&groups, figures->device->groups.items[i]);
+        }
+    }
+    const rb_group *like = rb_main_group(groups, NULL);
+    const rb_input_rows *compared = like ? rb_input_to_compare(like, (rb_strings){0}) : NULL;
+    if (!compared) {
         return;
     }
-    rb_size_list sizes = {0};
-    const rb_group **groups = rb_allocate(device->count, sizeof(const rb_group *));
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        if (kind->test(item) && rb_alike_but_for(RB_BY_SEGMENT, item->first, like->first)) {
-            groups[sizes.count] = item;
-            RB_APPEND(&sizes, rb_rows_of_size(item, compared.items[0]->n));
+    groups = rb_similar_groups(groups, like->first, RB_BY_SEGMENT, SIZE_MAX);
+    rb_inputs inputs = {0};
+    for (size_t i = 0; i < groups.count; i++) {
+        const rb_input_rows *input = rb_input_of_size(&groups.items[i], compared->first->n);
+        if (input) {
+            RB_ADD(&inputs, input);
         }
     }
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
-    chart.x_label = kind->axis;
-    rb_panel *panel = rb_add_panel(&chart, "");
-    rb_strings shown = rb_featured_strategies(figures, rb_ranked_strategies(sizes));
-    rb_list_once(&shown, rb_ceiling_name(like->first));
-    for (size_t i = 0; i < shown.count; i++) {
-        rb_curve *curve = rb_add_curve(figures, panel, shown.items[i]);
-        for (size_t j = 0; j < sizes.count; j++) {
-            rb_add_point(curve, RB_BANDWIDTH, length_of(groups[j], kind->prefix), groups[j],
-                         rb_strategy_row(sizes.items[j], shown.items[i]));
-        }
+    rb_lines lines = rb_lines_of(figures, RB_BANDWIDTH);
+    lines.x_of = row_length;
+    lines.chart.x_label = ragged ? "Mean row length (elements)" : "Row length (elements)";
+    rb_add_lines(
+        &lines, "", inputs,
+        rb_names_and(rb_featured_strategies(figures, inputs), rb_ceiling_name(like->first)));
+    const char *caption =
+        rb_text("Higher is better. The same number of elements, cut into ever longer rows "
+                "with one %s each. A flat line is a strategy that suits any length.",
+                scans ? "scan" : "result");
+    rb_add_chart(figures, &lines.chart, 2,
+                 (rb_figure){name, title, rb_subtitle_at(compared->first, RB_BY_SEGMENT), caption});
+    if (groups.count == 1 && like->first != figures->device->main_group->first) {
+        rb_add_ranking_figure(figures, like, name, "Strategies for rows");
     }
-    const rb_phrase subtitle = rb_subtitle_at(compared.items[0], RB_BY_ALL & ~RB_BY_SEGMENT);
-    const rb_phrase caption =
-        rb_phrase_of("Higher is better. The same number of elements, cut into ever longer rows "
-                     "with one %s each. A flat line is a strategy that suits any length.",
-                     rb_row_is_scan(like->first) ? "scan" : "result");
-    const rb_figure figure = {device, kind->name, kind->title, subtitle.text, caption.text};
-    rb_add_chart(figures, &figure, &chart, 2);
-    if (sizes.count == 1 && like != device->main_group) {
-        rb_add_ranking_figure(figures, device, like, kind->name, "Strategies for rows");
-    }
-    free(shown.items);
-    free(sizes.items);
-    free(groups);
 }
 
-void rb_add_row_and_scan_figures(rb_figures *figures, const rb_device_results *device) {
-    static const row_kind kinds[] = {
-        {reduces_equal_rows, "", "rows", "Bandwidth against row length", "Row length (elements)"},
-        {reduces_ragged_rows, "ragged-", "rows-ragged", "Bandwidth on ragged rows",
-         "Mean row length (elements)"},
-        {scans_equal_rows, "", "row-scans", "Bandwidth of scans against row length",
-         "Row length (elements)"},
-        {scans_ragged_rows, "ragged-", "row-scans-ragged", "Bandwidth of scans of ragged rows",
-         "Mean row length (elements)"},
-    };
-    for (size_t i = 0; i < RB_COUNT(kinds); i++) {
-        add_row_lengths(figures, device, &kinds[i]);
-    }
-    size_t files = 0;
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        if (*item->first->segment && length_of(item, "") == 0 && length_of(item, "ragged-") == 0 &&
-            item != device->main_group && files++ < MOST_FILES) {
-            rb_add_ranking_figure(figures, device, item, rb_phrase_of("rows-file%zu", files).text,
+void rb_add_row_and_scan_figures(rb_figures *figures) {
+    add_row_lengths(figures, false, false, "rows", "Bandwidth against row length");
+    add_row_lengths(figures, false, true, "rows-ragged", "Bandwidth on ragged rows");
+    add_row_lengths(figures, true, false, "row-scans", "Bandwidth of scans against row length");
+    add_row_lengths(figures, true, true, "row-scans-ragged", "Bandwidth of scans of ragged rows");
+    const rb_groups groups = figures->device->groups;
+    const rb_group *main_group = figures->device->main_group;
+    for (size_t i = 0, files = 0; i < groups.count; i++) {
+        const rb_group *group = &groups.items[i];
+        if (*group->first->segment && row_length(group->first) == 0 && group != main_group &&
+            files++ < MOST_FILES) {
+            rb_add_ranking_figure(figures, group, rb_text("rows-file%zu", files),
                                   "Strategies for rows from a file");
         }
     }
-    const rb_group *scan = rb_main_group(device, scans_whole_array);
-    if (scan && scan != device->main_group) {
-        (scan->sizes.count > 1 ? rb_add_bandwidth_figure : rb_add_ranking_figure)(
-            figures, device, scan, "scans", "Bandwidth of scans");
+    const rb_group *scan = rb_main_group(groups, scans_whole_array);
+    if (scan && scan != main_group) {
+        (scan->inputs.count > 1 ? rb_add_bandwidth_figure : rb_add_ranking_figure)(
+            figures, scan, "scans", "Bandwidth of scans");
     }
 }

@@ -2,33 +2,22 @@
 #pragma once
 
 #include "analyze/history/history.h"
-#include "report/figures/curves.h"
+#include "report/figures/figure.h"
 
-typedef struct rb_run_file {
-    const rb_row *rows; /* at least one */
+typedef struct rb_runs {
+    rb_file *items; /* oldest first; at least two, each with a row */
     size_t count;
-    const char *path;
-    rb_phrase name; /* its label, commit or place in the order */
-} rb_run_file;
+    rb_strings names; /* their labels, commits or places in the order */
+    size_t number;    /* among the report's lists of runs */
+    rb_rows rows;     /* copied end to end */
+    rb_history history;
+} rb_runs;
 
-typedef struct rb_run_files {
-    rb_run_file *items; /* oldest first; at least two */
-    size_t count;
-    rb_short_text suffix; /* of their figures' file names */
-} rb_run_files;
+/* The place among the runs of one of `rows`. */
+size_t rb_run_of(const rb_runs *runs, const rb_row *row);
 
 /* The latest few runs side by side. */
-void rb_add_commits_figure(rb_figures *figures, const rb_run_files *runs);
-
-/* The runs' rows, copied end to end, and each case's times over them. */
-typedef struct rb_timeline {
-    const rb_run_files *runs;
-    rb_row *rows;
-    rb_history history;
-} rb_timeline;
-
-/* The place among the runs of one of the timeline's rows. */
-size_t rb_run_of(const rb_timeline *line, const rb_row *row);
+void rb_add_commits_figure(rb_figures *figures, const rb_runs *runs);
 
 /* The first few cases of the history. */
-void rb_add_history_figure(rb_figures *figures, const rb_timeline *line);
+void rb_add_history_figure(rb_figures *figures, const rb_runs *runs);

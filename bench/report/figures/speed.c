@@ -1,148 +1,187 @@
-/* Bandwidth, latency and speed-up against size, and the timing modes side by side. */
+/* Bandwidth, latency and speed-up against size; and modes and devices side by side. */
+#include "analyze/rank/best.h"
 #include "report/figures/curves.h"
-#include "report/figures/ranking.h"
-#include "report/figures/tensors.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { MOST_PANELS = 48, MOST_MODES = 6 };
 
-static void add_latency(rb_figures *figures, const rb_device_results *device, rb_strings featured) {
-    const rb_group *cold = rb_in_mode(device, device->main_group, "cold");
-    const rb_group *group = cold && cold->sizes.count > 1 ? cold : device->main_group;
-    rb_chart chart = rb_size_chart(RB_LATENCY);
-    rb_panel *panel = rb_add_size_panel(&chart, "", group);
-    rb_add_size_curves(figures, panel, RB_LATENCY, group, featured);
-    rb_add_size_curve(figures, panel, RB_LATENCY, group, rb_ceiling_name(group->first));
-    rb_add_size_curve(figures, panel, RB_LATENCY, group, "launch-floor");
-    const rb_phrase subtitle = rb_subtitle(group->first, RB_BY_ALL);
-    const rb_figure figure = {device, "latency", "Latency against size", subtitle.text,
+static rb_strings with_ceiling(rb_strings strategies, const rb_group *group) {
+    return rb_names_and(strategies, rb_ceiling_name(group->first));
+}
+
+/* Where every bandwidth is near zero, only a ratio shows who leads. Every version of the baseline
+ * is there, so that a lead over an old one does not pass for a lead over the library. */
+static rb_chart leader_against_baseline(const rb_figures *figures, const rb_group *group,
+                                        rb_strings ranked) {
+    const char *baseline = rb_baseline_name(group->first);
+    rb_lines strip = rb_lines_of(figures, RB_SPEEDUP);
+    strip.chart.y_label = rb_text("Speed against %s", rb_baseline_title(group->first));
+    const size_t leader = ranked.count > 0 && strcmp(ranked.items[0], baseline) == 0;
+    if (leader == ranked.count || rb_is_doubted(group, ranked.items[leader])) {
+        return strip.chart;
+    }
+    rb_strings shown = rb_names_and(RB_STRINGS(ranked.items[leader]), baseline);
+    for (size_t i = 0; i < ranked.count; i++) {
+        rb_add_once(&shown, rb_is_version_of(ranked.items[i], baseline) ? ranked.items[i] : "");
+    }
+    rb_curve *curves = rb_add_lines(&strip, "", group->inputs, shown)->items;
+    double least = NAN, most = NAN;
+    for (size_t i = 0; i < curves->count; i++) {
+        least = fmin(least, curves->items[i].y);
+        most = fmax(most, curves->items[i].y);
+    }
+    curves->label.style.stroke = leader == 0 ? RB_BOLD : RB_PLAIN;
+    for (size_t i = 0; i < shown.count; i++) {
+        curves[i].label.detail = i ? "" : rb_speedup_text(least, most);
+    }
+    return strip.chart;
+}
+
+void rb_add_bandwidth_figure(rb_figures *figures, const rb_group *group, const char *name,
+                             const char *title) {
+    rb_lines lines = rb_lines_of(figures, RB_BANDWIDTH);
+    const rb_strings featured = rb_featured_strategies(figures, group->inputs);
+    rb_panel *panel = rb_add_lines(&lines, "", group->inputs, with_ceiling(featured, group));
+    if (featured.count > 0 && !rb_is_doubted(group, featured.items[0])) {
+        panel->items[0].label.style.stroke = RB_BOLD;
+    }
+    const double peak = group->first->peak_gb_per_s;
+    rb_curve paper = {{"peak on paper",
+                       {RB_FAINT, RB_NO_MARKER, RB_THIN},
+                       rb_text("%s", rb_unit_text(peak, " GB/s").text)}};
+    for (size_t i = 0; i < group->inputs.count && peak > 0; i++) {
+        RB_ADD(&paper, (rb_point){(double)group->inputs.items[i]->first->n, peak});
+    }
+    RB_ADD(panel, paper);
+    const rb_chart strip = leader_against_baseline(figures, group, featured);
+    lines.chart.strip = rb_chart_has_points(&strip, 2) ? &strip : NULL;
+    const char *caption = rb_text(
+        "Higher is better. Plug-ins, leaders and baselines, each with its own launch shape and its "
+        "value at the largest size. The dashed line is %s, measured code that only moves the "
+        "data. Inputs in the shaded part would fit in the cache, but only hot and chained modes "
+        "leave them there.%s",
+        rb_ceiling_name(group->first),
+        lines.chart.strip ? " The lower panel has the best plug-in, or else the baseline's best "
+                            "rival, as a ratio."
+                          : "");
+    rb_add_chart(figures, &lines.chart, 2,
+                 (rb_figure){name, title, rb_subtitle(group->first, 0), caption});
+}
+
+static void add_latency(rb_figures *figures, rb_strings featured) {
+    const rb_group *cold = rb_in_mode(figures->device, "cold");
+    const rb_group *group = cold && cold->inputs.count > 1 ? cold : figures->device->main_group;
+    rb_lines lines = rb_lines_of(figures, RB_LATENCY);
+    rb_add_lines(&lines, "", group->inputs,
+                 rb_names_and(with_ceiling(featured, group), "launch-floor"));
+    const rb_figure figure = {"latency", "Latency against size", rb_subtitle(group->first, 0),
                               "Lower is better, and both axes are logarithmic. Where a line is "
                               "flat, launching costs more than reading; where it climbs, memory "
                               "sets the pace. The dotted line is a call that does nothing."};
-    rb_add_chart(figures, &figure, &chart, 2);
+    rb_add_chart(figures, &lines.chart, 2, figure);
 }
 
-static bool falls_far_behind(const rb_group *group, const char *strategy) {
-    for (size_t i = 0; i < group->sizes.count; i++) {
-        const rb_row *row = rb_strategy_row(group->sizes.items[i], strategy);
-        if (row && rb_speedup(group, row) < 0.25) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void add_speedup(rb_figures *figures, const rb_device_results *device, const rb_group *group,
-                        const char *name) {
+static void add_speedup(rb_figures *figures, const rb_group *group, const char *name) {
     const char *baseline = rb_baseline_name(group->first);
-    rb_chart chart = rb_size_chart(RB_SPEEDUP), strip = rb_size_chart(RB_SPEEDUP);
-    strip.y_label = "The same, for those that fall far behind";
-    rb_panel *panel = rb_add_size_panel(&chart, "", group);
-    rb_panel *lower = rb_add_size_panel(&strip, "", group);
-    lower->cache_label = (rb_short_text){""};
     /* Slow strategies would stretch the axis until the leaders' intervals vanish. */
-    const rb_strings featured = rb_featured_strategies(figures, rb_ranked_in(group));
+    const rb_strings featured = rb_featured_strategies(figures, group->inputs);
+    rb_strings fast = {0}, slow = {0};
     for (size_t i = 0; i < featured.count; i++) {
-        const char *strategy = featured.items[i];
-        if (strcmp(strategy, baseline) != 0) {
-            const bool is_slow = panel->count > 0 && falls_far_behind(group, strategy);
-            rb_add_size_curve(figures, is_slow ? lower : panel, RB_SPEEDUP, group, strategy);
+        bool is_slow = false;
+        for (size_t j = 0; j < group->inputs.count && fast.count > 0; j++) {
+            const rb_row *row = rb_strategy_row(group->inputs.items[j]->rows, featured.items[i]);
+            is_slow |= row && rb_speedup(group, row) < 0.25;
         }
+        rb_add_once(is_slow ? &slow : &fast,
+                    strcmp(featured.items[i], baseline) != 0 ? featured.items[i] : "");
     }
-    free(featured.items);
-    if (panel->count > 0) {
-        rb_add_size_curve(figures, panel, RB_SPEEDUP, group, baseline);
-        rb_add_size_curve(figures, panel, RB_SPEEDUP, group, rb_ceiling_name(group->first));
-    }
-    chart.strip = rb_chart_has_points(&strip, 1) ? &strip : NULL;
-    const rb_phrase title = rb_phrase_of("Speed-up over %s", rb_baseline_title(group->first));
-    const rb_phrase subtitle = rb_subtitle(group->first, RB_BY_ALL);
+    rb_lines lines = rb_lines_of(figures, RB_SPEEDUP), strip = lines;
+    rb_add_lines(&lines, "", group->inputs,
+                 fast.count ? with_ceiling(rb_names_and(fast, baseline), group) : fast);
+    rb_add_lines(&strip, "", group->inputs, slow);
+    strip.chart.y_label = "The same, for those that fall far behind";
+    lines.chart.strip = &strip.chart;
     const rb_figure figure = {
-        device, name, title.text, subtitle.text,
+        name, rb_text("Speed-up over %s", rb_baseline_title(group->first)),
+        rb_subtitle(group->first, 0),
         "Above 1× is faster than the baseline. Upright bars are 95% intervals, from the spread "
         "between rounds: one that crosses 1× shows no difference. The dashed line is how much room "
         "there was. A runner-up that falls below 0.25× goes in a lower panel."};
-    rb_add_chart(figures, &figure, &chart, 2);
-    rb_chart_free(&strip);
+    rb_add_chart(figures, &lines.chart, 2, figure);
 }
 
-static void add_every_strategy(rb_figures *figures, const rb_device_results *device,
-                               rb_strings ranked) {
-    const rb_group *group = device->main_group;
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
+static void add_every_strategy(rb_figures *figures, const rb_group *group, rb_strings ranked) {
+    rb_lines lines = rb_lines_of(figures, RB_BANDWIDTH);
     for (size_t i = 0; i < ranked.count && i < MOST_PANELS; i++) {
-        rb_panel *panel = rb_add_size_panel(&chart, ranked.items[i], group);
-        rb_add_size_curve(figures, panel, RB_BANDWIDTH, group, ranked.items[i])->name =
-            (rb_phrase){""};
-        rb_style *baseline =
-            &rb_add_size_curve(figures, panel, RB_BANDWIDTH, group, rb_baseline_name(group->first))
-                 ->style;
-        *baseline = (rb_style){rb_blend(baseline->colour, RB_WHITE, 0.45), RB_NO_MARKER, RB_THIN};
-        rb_add_size_curve(figures, panel, RB_BANDWIDTH, group, rb_ceiling_name(group->first));
+        const rb_strings shown = RB_STRINGS(ranked.items[i], rb_baseline_name(group->first),
+                                            rb_ceiling_name(group->first));
+        rb_curve *curves = rb_add_lines(&lines, ranked.items[i], group->inputs, shown)->items;
+        curves[0].label.name = "";
+        curves[1].label.style = (rb_style){rb_blend(curves[1].label.style.colour, RB_WHITE, 0.45),
+                                           RB_NO_MARKER, RB_THIN};
     }
-    const rb_phrase subtitle = rb_subtitle(group->first, RB_BY_ALL);
     const rb_figure figure = {
-        device, "bandwidth-all", "Bandwidth of every strategy", subtitle.text,
+        "bandwidth-all", "Bandwidth of every strategy", rb_subtitle(group->first, 0),
         "One panel a strategy, the best first, all on the same axes. The thin "
         "line is the baseline and the dashed one the ceiling."};
-    rb_add_chart(figures, &figure, &chart, 2);
+    rb_add_chart(figures, &lines.chart, 2, figure);
 }
 
-static void add_modes(rb_figures *figures, const rb_device_results *device, rb_strings featured) {
-    rb_chart chart = rb_size_chart(RB_BANDWIDTH);
+static void add_modes(rb_figures *figures, const rb_group *like, rb_strings featured) {
     /* Small panels take few lines, and plug-ins must leave room for their rivals. */
-    const size_t plug_ins = rb_put_plug_ins_first(figures, featured);
-    rb_strings shown = {0};
-    for (size_t i = 0; i < featured.count && shown.count < 5; i++) {
-        if (i < 2 || i >= plug_ins) {
-            RB_APPEND(&shown, featured.items[i]);
-        }
+    const rb_strings shown = rb_first_names_and(rb_plug_ins_first(figures, featured, 2), 5,
+                                                rb_ceiling_name(like->first));
+    const rb_groups modes =
+        rb_similar_groups(figures->device->groups, like->first, RB_BY_MODE, MOST_MODES);
+    rb_lines lines = rb_lines_of(figures, RB_BANDWIDTH);
+    for (size_t i = 0; i < modes.count && modes.count > 1; i++) {
+        rb_add_lines(&lines, modes.items[i].first->mode, modes.items[i].inputs, shown);
     }
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        if (rb_alike_but_for(RB_BY_MODE, item->first, device->main_group->first) &&
-            chart.count < MOST_MODES) {
-            rb_panel *panel = rb_add_size_panel(&chart, item->first->mode, item);
-            rb_add_size_curves(figures, panel, RB_BANDWIDTH, item, shown);
-            rb_add_size_curve(figures, panel, RB_BANDWIDTH, item, rb_ceiling_name(item->first));
-        }
-    }
-    free((void *)shown.items);
-    const rb_phrase subtitle = rb_subtitle(device->main_group->first, RB_BY_ALL & ~RB_BY_MODE);
     const rb_figure figure = {
-        device, "modes", "The timing modes side by side", subtitle.text,
+        "modes", "The timing modes side by side", rb_subtitle(like->first, RB_BY_MODE),
         "The same calls, timed differently. cold: one call, with the cache emptied. chained: what "
         "one call adds to a graph in which an ordinary kernel has just written its input, which "
         "may still be in the cache. steady: calls back to back, on data that is not in the cache. "
         "hot: the same, on data that stays there. dirty: one call after a memset has filled the "
         "cache. host: until the result is in host memory. Go by the one that is most like your "
         "program."};
-    rb_add_chart(figures, &figure, &chart, chart.count > 1 ? 1 : SIZE_MAX);
+    rb_add_chart(figures, &lines.chart, 1, figure);
 }
 
-void rb_add_speed_figures(rb_figures *figures, const rb_device_results *device) {
-    const rb_group *main_group = device->main_group;
+void rb_add_speed_figures(rb_figures *figures) {
+    const rb_group *group = figures->device->main_group;
     /* At one size, these would only repeat a line of the tensors' figure. */
-    if (main_group->sizes.count == 1 && rb_has_only_tensors(device)) {
+    if (group->inputs.count == 1 && rb_has_only_tensors(figures->device)) {
         return;
     }
-    const rb_strings ranked = rb_ranked_in(main_group);
-    const rb_strings featured = rb_featured_strategies(figures, rb_ranked_in(main_group));
-    rb_add_bandwidth_figure(figures, device, main_group, "bandwidth", "Bandwidth against size");
-    add_latency(figures, device, featured);
-    add_speedup(figures, device, main_group, "speedup");
-    for (size_t i = 0; i < RB_SIDE_MODE_COUNT; i++) {
-        const rb_group *side = rb_in_mode(device, main_group, rb_side_modes[i]);
-        if (side && side != main_group) {
-            add_speedup(figures, device, side, rb_phrase_of("speedup-%s", rb_side_modes[i]).text);
+    const rb_strings ranked = rb_ranked_strategies(group->inputs);
+    const rb_strings featured = rb_featured_strategies(figures, group->inputs);
+    rb_add_bandwidth_figure(figures, group, "bandwidth", "Bandwidth against size");
+    add_latency(figures, featured);
+    add_speedup(figures, group, "speedup");
+    const rb_groups sides = rb_side_groups(figures->device);
+    for (size_t i = 0; i < sides.count; i++) {
+        add_speedup(figures, &sides.items[i], rb_text("speedup-%s", sides.items[i].first->mode));
+    }
+    add_modes(figures, group, featured);
+    rb_add_ranking_figure(figures, group, "ranking", "Every strategy at one size");
+    if (ranked.count > featured.count) {
+        add_every_strategy(figures, group, ranked);
+    }
+}
+
+void rb_add_devices_figure(rb_figures *figures, const rb_device_results *devices, size_t count) {
+    const rb_row *like = devices->main_group->first;
+    rb_lines lines = rb_lines_of(figures, RB_BANDWIDTH);
+    for (size_t i = 0; i < count; i++) {
+        const rb_group *group = rb_similar_groups(devices[i].groups, like, RB_BY_DEVICE, 1).items;
+        if (group) {
+            rb_add_lines(&lines, devices[i].name, group->inputs,
+                         with_ceiling(rb_featured_strategies(figures, group->inputs), group));
         }
     }
-    add_modes(figures, device, featured);
-    rb_add_ranking_figure(figures, device, main_group, "ranking", "Every strategy at one size");
-    if (ranked.count > featured.count) {
-        add_every_strategy(figures, device, ranked);
-    }
-    free(ranked.items);
-    free(featured.items);
+    const rb_figure figure = {
+        "devices", "Devices side by side", rb_group_name(like, ~(unsigned)RB_BY_DEVICE),
+        "The same work on the same axes, each device with its own leaders and "
+        "ceiling. Inputs in the shaded part would fit in its cache."};
+    rb_add_chart(figures, &lines.chart, lines.chart.count > 1 ? 1 : SIZE_MAX, figure);
 }

@@ -1,8 +1,5 @@
 #include "report/figures/strategy_styles.h"
 
-#include "table/row.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct known_style {
@@ -75,28 +72,44 @@ bool rb_has_fixed_style(const char *strategy) {
 }
 
 bool rb_is_always_shown(const char *strategy) {
-    char *name = rb_format("%.*s", (int)rb_unversioned_length(strategy), strategy);
-    const known_style *entry = find(name);
-    free(name);
+    const known_style *entry =
+        find(rb_text("%.*s", (int)rb_unversioned_length(strategy), strategy));
     return entry && entry->always_shown;
 }
 
-static size_t place_of(rb_strings names, const char *name) {
-    size_t place = 0;
-    while (place < names.count && strcmp(names.items[place], name) != 0) {
-        place++;
+rb_palette rb_palette_for(rb_rows rows) {
+    rb_palette palette = {0};
+    for (const rb_row *row = rows.items; row < rows.items + rows.count; row++) {
+        if (row->plugin != RB_NO || !find(row->strategy)) {
+            RB_ADD(row->plugin != RB_NO ? &palette.plug_ins : &palette.built_in, row->strategy);
+        }
     }
-    return place;
+    rb_sort_names(&palette.plug_ins);
+    rb_sort_names(&palette.built_in);
+    return palette;
+}
+
+bool rb_is_plug_in(const rb_palette *palette, const char *strategy) {
+    return rb_place_among_sorted(palette->plug_ins, strategy) < palette->plug_ins.count;
+}
+
+rb_style rb_numbered_style(size_t number) {
+    static const rb_colour colours[] = {RB_BLACK, RB_AMBER, RB_SKY,    RB_WINE,
+                                        RB_GREEN, RB_PINK,  RB_INDIGO, RB_OLIVE};
+    static const rb_marker markers[] = {RB_OPEN_PENTAGON, RB_DIAMOND, RB_SQUARE, RB_UP,
+                                        RB_OPEN_CIRCLE,   RB_DOWN,    RB_CROSS};
+    return (rb_style){colours[number % RB_COUNT(colours)], markers[number % RB_COUNT(markers)],
+                      RB_PLAIN};
 }
 
 rb_style rb_strategy_style(const rb_palette *palette, const char *strategy) {
-    size_t number = place_of(palette->plug_ins, strategy);
+    size_t number = rb_place_among_sorted(palette->plug_ins, strategy);
     const bool is_plug_in = number < palette->plug_ins.count;
     const known_style *entry = is_plug_in ? NULL : find(strategy);
     if (entry) {
         return entry->style;
     }
-    number += is_plug_in ? 0 : place_of(palette->built_in, strategy);
+    number += is_plug_in ? 0 : rb_place_among_sorted(palette->built_in, strategy);
     /* No fixed style has one of these colours. With seven markers, 56 pairs differ. */
     static const rb_colour colours[] = {RB_BLACK, RB_MAGENTA, RB_LIME, RB_VIOLET,
                                         RB_BROWN, RB_CYAN,    RB_GOLD, RB_PINE};

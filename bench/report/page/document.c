@@ -1,56 +1,65 @@
 #include "report/page/document.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "support/paths.h"
 
-void rb_start_section(rb_document *document, const char *heading) {
-    document->next_heading = rb_phrase_of("%s", heading);
-}
+#include <errno.h>
 
 FILE *rb_section_body(rb_document *document) {
-    if (*document->next_heading.text) {
-        fprintf(document->body, "<h2 id=\"section-%zu\">", document->headings.count);
-        RB_HTML(document->body, "{}</h2>\n", document->next_heading.text);
-        RB_APPEND(&document->headings, document->next_heading);
-        document->next_heading = (rb_phrase){""};
+    if (document->next_heading) {
+        RB_HTML(document->body, "<h2 id=\"section-{}\">{}</h2>\n",
+                rb_text("%zu", document->headings.count), document->next_heading);
+        RB_ADD(&document->headings, document->next_heading);
+        document->next_heading = NULL;
     }
     return document->body;
 }
 
-static void put_in_url(int byte, FILE *stream) {
-    if (byte == '\n' || byte == '\t') {
-        putc(' ', stream);
-    } else if (byte < ' ' || byte > '~' || strchr("\"#%&<>", byte)) {
-        fprintf(stream, "%%%02X", (unsigned)byte);
-    } else {
-        putc(byte, stream);
+void rb_start_table(FILE *body, const char *class, const char *caption, rb_strings headings) {
+    RB_HTML(body,
+            *caption ? "<table class=\"{}\"><caption>{}</caption>\n<thead><tr>"
+                     : "<table class=\"{}\">\n<thead><tr>",
+            class, caption);
+    for (size_t i = 0; i < headings.count; i++) {
+        RB_HTML(body, "<th>{}</th>", headings.items[i]);
     }
+    fputs("</tr></thead>\n", body);
 }
 
-static void publish(rb_document *document, const rb_drawing *figure) {
-    char *stem = rb_format("%s/%s", document->input->folder, figure->name.text);
-    if (rb_plot(&document->plotter, figure->canvas, stem)) {
-        FILE *body = rb_section_body(document);
-        RB_HTML(body, "<figure id=\"{}\"><div class=\"wide\"><img alt=\"{}\" ", figure->name.text,
-                figure->description.text);
-        /* As an image rather than as markup, so that nothing in it can act on the page. */
-        fprintf(body, "width=\"%d\" height=\"%d\" src=\"data:image/svg+xml,", RB_CANVAS_WIDTH,
-                figure->canvas->height);
-        char *path = rb_format("%s.svg", stem);
-        rb_copy_file(path, body, put_in_url);
-        free(path);
-        RB_HTML(body, "\"></div>\n<figcaption>{} <code>{}.png</code></figcaption></figure>\n",
-                figure->caption.text, figure->name.text);
+const char *rb_own_file_text(const char *path) {
+    const char *text = rb_keep(rb_read_text(path));
+    if (!*text) {
+        rb_fail(RB_EXIT_MACHINE, "can't read %s: %s", path, strerror(errno));
     }
-    free(stem);
+    return text;
+}
+
+static void write_in_url(FILE *stream, const char *text) {
+    for (; *text; text++) {
+        const unsigned char byte = *text == '\n' || *text == '\t' ? ' ' : (unsigned char)*text;
+        if (byte < ' ' || byte > '~' || strchr("\"#%&<>", byte)) {
+            fprintf(stream, "%%%02X", byte);
+        } else {
+            putc(byte, stream);
+        }
+    }
 }
 
 void rb_publish_figures(rb_document *document) {
     rb_figures *figures = &document->figures;
-    for (size_t i = 0; i < figures->count; i++) {
-        publish(document, &figures->items[i]);
-        rb_canvas_free(figures->items[i].canvas);
+    for (const rb_figure *figure = figures->items; figure < figures->items + figures->count;
+         figure++) {
+        const char *stem = rb_text("%s/%s", document->folder, figure->name);
+        if (rb_plot(&document->plotter, figure->canvas, stem)) {
+            FILE *body = rb_section_body(document);
+            RB_HTML(body, "<figure id=\"{}\"><div class=\"wide\"><img alt=\"{}. {}\" ",
+                    figure->name, figure->title, figure->subtitle);
+            /* As an image rather than as markup, so that nothing in it can act on the page. */
+            fprintf(body, "width=\"%d\" height=\"%d\" src=\"data:image/svg+xml,", RB_CANVAS_WIDTH,
+                    figure->canvas->height);
+            write_in_url(body, rb_own_file_text(rb_text("%s.svg", stem)));
+            RB_HTML(body, "\"></div>\n<figcaption>{} <code>{}.png</code></figcaption></figure>\n",
+                    figure->caption, figure->name);
+        }
     }
-    free(figures->items);
-    *figures = (rb_figures){figures->palette};
+    figures->count = 0;
 }

@@ -1,11 +1,6 @@
 /* Where the user's own strategies win and lose, by how much and to whom. */
 #include "report/page/document.h"
 
-#include "analyze/rank/standing.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 enum { MOST_OPEN_ROWS = 24, MOST_FOLDED_ROWS = 200 };
 
 static void write_grid(FILE *body, const rb_grid *grid) {
@@ -25,17 +20,14 @@ static void write_grid(FILE *body, const rb_grid *grid) {
 }
 
 static void write_standing(FILE *body, const rb_standing *standing, bool is_open) {
-    char *tally = rb_tally_text(standing);
     RB_HTML(body,
             is_open
                 ? "<p class=\"headline\"><b>{}</b> {}.<small>{}</small></p>\n"
                 : "<details class=\"tally\"><summary><b>{}</b> {}.<small>{}</small></summary>\n",
-            standing->strategy, tally, standing->scope);
-    free(tally);
+            standing->strategy, rb_tally_text(standing), rb_scope_text(standing));
     const size_t most = is_open ? MOST_OPEN_ROWS : MOST_FOLDED_ROWS;
-    rb_grid grid = rb_match_grid(standing, most);
+    const rb_grid grid = rb_match_grid(standing, most);
     write_grid(body, &grid);
-    rb_grid_free(&grid);
     if (standing->count > most) {
         fputs("<p class=\"aside\">These are its worst and best. <code>reducebench standing</code> "
               "lists them all.</p>\n",
@@ -46,18 +38,15 @@ static void write_standing(FILE *body, const rb_standing *standing, bool is_open
 
 /* The main group's mode comes first. */
 void rb_write_plug_ins(rb_document *document, const rb_device_results *device) {
-    const rb_standings standings =
-        rb_plug_in_standings(device->items, device->count, rb_report_rules());
+    const rb_standings standings = rb_plug_in_standings(device->inputs, rb_report_rules());
     const char *mode = device->main_group->first->mode;
     size_t written = 0;
     for (int other_modes = 0; other_modes < 2; other_modes++) {
         for (size_t i = 0; i < standings.count; i++) {
             const rb_standing *standing = &standings.items[i];
-            if (rb_met_rival_or_failed(standing) &&
-                (strcmp(standing->mode, mode) != 0) == other_modes) {
+            if ((strcmp(standing->items->input->first->mode, mode) != 0) == other_modes) {
                 write_standing(rb_section_body(document), standing, written++ == 0);
             }
         }
     }
-    rb_standings_free(standings);
 }

@@ -1,69 +1,75 @@
-/* What the results were measured on. */
-#include "report/page/answer.h"
+/* What the results were measured on, and the commands that made them. */
+#include "report/page/document.h"
+#include "support/paths.h"
 
-#include <stdlib.h>
-#include <string.h>
+enum { MOST_VALUES = 100 }; /* of one column, and commands of one file */
 
-static void write_fact(FILE *body, const rb_device_results *device, const char *term,
-                       size_t field) {
+static void write_fact(FILE *body, const char *term, const char *text) {
+    RB_HTML(body, *text ? "<div><dt>{}</dt><dd>{}</dd></div>\n" : "", term, text);
+}
+
+static const char *values_of(rb_groups groups, size_t field) {
     rb_strings values = {0};
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        for (size_t i = 0; i < item->rows.count && values.count < 100; i++) {
-            rb_list_once(&values,
-                         *(const char *const *)((const char *)item->rows.items[i] + field));
+    for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
+        for (size_t i = 0; i < group->rows.count && values.count < MOST_VALUES; i++) {
+            rb_add_once(&values,
+                        *(const char *const *)((const char *)group->rows.items[i] + field));
         }
     }
-    if (values.count > 0) {
-        RB_HTML(body, "<div><dt>{}</dt><dd>", term);
-        rb_write_names(body, values, "{}", ", ");
-        fputs("</dd></div>\n", body);
-    }
-    free(values.items);
+    return rb_list_text(values, ", ", RB_MOST_NAMED);
 }
 
-static rb_phrase day_of(const char *timestamp) {
-    return rb_phrase_of("%.*s", (int)strcspn(timestamp, "T "), timestamp);
-}
-
-static void write_dates(FILE *body, const rb_device_results *device) {
+static const char *days_of(rb_groups groups) {
     const char *first = "", *last = "";
-    for (const rb_group *item = device->items; item < device->items + device->count; item++) {
-        for (size_t i = 0; i < item->rows.count; i++) {
-            const char *when = item->rows.items[i]->timestamp;
+    for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
+        for (size_t i = 0; i < group->rows.count; i++) {
+            const char *when = group->rows.items[i]->timestamp;
             first = *when && (!*first || strcmp(when, first) < 0) ? when : first;
             last = strcmp(when, last) > 0 ? when : last;
         }
     }
-    if (*first) {
-        const rb_phrase from = day_of(first), to = day_of(last);
-        RB_HTML(body,
-                strcmp(from.text, to.text) == 0 ? "<div><dt>Measured</dt><dd>{}</dd></div>\n"
-                                                : "<div><dt>Measured</dt><dd>{} to {}</dd></div>\n",
-                from.text, to.text);
-    }
+    first = rb_text("%.*s", (int)strcspn(first, "T "), first);
+    last = rb_text("%.*s", (int)strcspn(last, "T "), last);
+    return RB_JOIN(" to ", first, strcmp(first, last) == 0 ? "" : last);
 }
 
 void rb_write_setup(FILE *body, const rb_device_results *device) {
+    const rb_groups groups = device->groups;
     const rb_row *row = device->main_group->first;
     const bool on_cpu = strcmp(row->backend, "cpu") == 0;
-    RB_HTML(body, "<dl class=\"facts\">\n<div><dt>Device</dt><dd>{}</dd></div>\n",
-            device->name.text);
-    if (row->peak_gb_per_s > 0) {
-        RB_HTML(body, "<div><dt>Peak on paper</dt><dd>{}</dd></div>\n",
-                rb_unit_text(row->peak_gb_per_s, " GB/s").text);
-    }
-    if (row->cache_bytes > 0) {
-        RB_HTML(body, "<div><dt>{}</dt><dd>{}</dd></div>\n",
-                on_cpu ? "Last-level cache" : "L2 cache",
-                rb_unit_text((double)row->cache_bytes / (1 << 20), " MiB").text);
-    }
-    write_fact(body, device, on_cpu ? "Kernel" : "Driver", offsetof(rb_row, driver));
-    write_fact(body, device, "Toolkit", offsetof(rb_row, toolkit));
-    write_fact(body, device, "Libraries", offsetof(rb_row, library));
-    write_fact(body, device, "reducebench", offsetof(rb_row, version));
-    write_fact(body, device, "Commit", offsetof(rb_row, commit));
-    write_fact(body, device, "Label", offsetof(rb_row, label));
-    write_fact(body, device, "Plug-in builds", offsetof(rb_row, build));
-    write_dates(body, device);
+    fputs("<dl class=\"facts\">\n", body);
+    write_fact(body, "Device", device->name);
+    write_fact(body, "Peak on paper",
+               row->peak_gb_per_s > 0 ? rb_unit_text(row->peak_gb_per_s, " GB/s").text : "");
+    write_fact(body, on_cpu ? "Last-level cache" : "L2 cache",
+               row->cache_bytes > 0
+                   ? rb_unit_text((double)row->cache_bytes / (1 << 20), " MiB").text
+                   : "");
+    write_fact(body, on_cpu ? "Kernel" : "Driver", values_of(groups, offsetof(rb_row, driver)));
+    write_fact(body, "Toolkit", values_of(groups, offsetof(rb_row, toolkit)));
+    write_fact(body, "Libraries", values_of(groups, offsetof(rb_row, library)));
+    write_fact(body, "reducebench", values_of(groups, offsetof(rb_row, version)));
+    write_fact(body, "Commit", values_of(groups, offsetof(rb_row, commit)));
+    write_fact(body, "Label", values_of(groups, offsetof(rb_row, label)));
+    write_fact(body, "Plug-in builds", values_of(groups, offsetof(rb_row, build)));
+    write_fact(body, "Measured", days_of(groups));
     fputs("</dl>\n", body);
+}
+
+void rb_write_commands(rb_document *document) {
+    const rb_files files = document->files;
+    for (size_t i = 0; i < files.count; i++) {
+        rb_strings commands = {0};
+        for (size_t j = 0; j < files.items[i].rows.count && commands.count < MOST_VALUES; j++) {
+            const rb_row *row = &files.items[i].rows.items[j];
+            if (*row->command && !rb_is_listed(commands, row->command)) {
+                RB_ADD(&commands, row->command);
+                RB_HTML(rb_section_body(document),
+                        "<p class=\"aside\">{}{}{}</p>\n<pre>{} -o results{}.csv</pre>\n",
+                        rb_file_name(files.items[i].path), rb_wrapped(", on ", row->device, ""),
+                        rb_wrapped(", at commit ", row->commit, ""), row->command,
+                        files.count > 1 ? rb_text("-%zu", i + 1) : "");
+            }
+        }
+    }
 }
