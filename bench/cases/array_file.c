@@ -81,11 +81,12 @@ static bool describe(const unsigned char *bytes, size_t size, rb_array_request r
 }
 
 static bool suits(const rb_stored_array *stored, rb_array_use use, rb_error *error) {
-    if (use == RB_AS_OFFSETS && (rb_is_float(stored->type) || rb_is_bool(stored->type))) {
-        return rb_error_set(error, "row offsets must be integers");
+    const char *list = use == RB_AS_KEYS ? "keys" : (use == RB_AS_OFFSETS ? "row offsets" : NULL);
+    if (list && (rb_is_float(stored->type) || rb_is_bool(stored->type))) {
+        return rb_error_set(error, "%s must be integers", list);
     }
-    if (use == RB_AS_OFFSETS && long_axes(stored) > 1) {
-        return rb_error_set(error, "row offsets must be one list, not a matrix");
+    if (list && long_axes(stored) > 1) {
+        return rb_error_set(error, "%s must be one list, not a matrix", list);
     }
     rb_error fault;
     return use != RB_AS_TENSOR || rb_check_extents(stored->rank, stored->extents, &fault) ||

@@ -7,6 +7,7 @@
 typedef enum rb_array_use {
     RB_AS_DATA,    /* flattened in C order */
     RB_AS_OFFSETS, /* likewise, but of any integer type, and widened to RB_I64 */
+    RB_AS_KEYS,    /* one list of any integer type */
     RB_AS_TENSOR   /* in the file's own order, which the array's `tensor` describes */
 } rb_array_use;
 

@@ -8,9 +8,9 @@
 /* As typed; NULL where not given. */
 typedef struct rb_axis_texts {
     const char *backend, *strategies, *types, *ops, *sizes, *offsets, *segments, *input;
-    const char *shapes, *axes, *cases, *order, *tensor;
+    const char *shapes, *axes, *cases, *order, *tensor, *keys;
     const char *blocks, *grids, *items, *python;
-    rb_strings plugins, parameters;
+    rb_strings plugins, parameters, attributes;
     rb_strings cccl;
     rb_build_texts build;
     int device;
@@ -33,12 +33,17 @@ typedef struct rb_listed_shape {
     const char *operation_name; /* a line of --cases is for one operation and type; NULL for any */
     rb_type type;
     const rb_segment *segment; /* cuts it into rows, where --segments doesn't; or NULL */
+    rb_key_source keys;
+    const char *attributes; /* those that were given, or NULL */
 } rb_listed_shape;
 
 typedef struct rb_listed_shapes {
     rb_listed_shape *items;
     size_t count;
 } rb_listed_shapes;
+
+/* Unless the list has the same already. */
+void rb_list_shape(rb_listed_shapes *shapes, rb_listed_shape shape);
 
 /* In blocks, grids and items, 0 is `auto`. The lists last as long as the process. */
 typedef struct rb_axes {
@@ -52,6 +57,7 @@ typedef struct rb_axes {
         rb_operation *items;
         size_t count;
     } operations;
+    bool has_every_operation; /* as `all` asks */
     struct {
         rb_segment *items;
         size_t count;
@@ -62,5 +68,5 @@ typedef struct rb_axes {
 
 /* As opposed to those of a suite or of the battery. */
 static inline bool rb_shapes_are_given(const rb_axis_texts *given) {
-    return given->sizes || given->shapes || given->cases || given->input;
+    return given->sizes || given->shapes || given->cases || given->input || given->keys;
 }

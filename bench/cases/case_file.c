@@ -13,8 +13,9 @@
 #include <string.h>
 
 enum { MOST_BYTES = 1 << 20 };
-enum { OP, TYPE, SHAPE, AXES, STRIDES, COLUMNS, NEEDED_COLUMNS = STRIDES };
-static const char *const column_names[COLUMNS] = {"op", "type", "shape", "axes", "strides"};
+enum { OP, TYPE, SHAPE, AXES, STRIDES, KEYS, ATTRS, COLUMNS, NEEDED_COLUMNS = STRIDES };
+static const char *const column_names[COLUMNS] = {"op",      "type", "shape", "axes",
+                                                  "strides", "keys", "attrs"};
 
 /* Columns that would make it another case, and what a cell may say all the same. */
 static const struct {
@@ -26,8 +27,10 @@ static const struct {
     {"offset", {"0", "0.0", "0,0"}, "use --offsets"},
     {"segment", {0}, "use --segments"},
     {"data", {"uniform"}, "use --data"},
-    {"key", {0}, "there are no keyed reductions"},
-    {"attr", {0}, "no operator takes attributes"},
+    {"key", {0}, "name the column keys"},
+    {"attr", {0}, "name the column attrs"},
+    {"attribute", {0}, "name the column attrs"},
+    {"bin", {0}, "write them in the column keys, as in uniform-256"},
 };
 
 typedef struct reader {
@@ -40,7 +43,6 @@ typedef struct reader {
     rb_strings header;
 } reader;
 
-/* In lower case. */
 static char *read_text(const char *path) {
     FILE *file = fopen(path, "rbe");
     char *text = rb_keep(rb_allocate(MOST_BYTES + 2, 1));
@@ -61,19 +63,21 @@ static char *read_text(const char *path) {
         const size_t wide = strncmp(at, "\u00a0", 2) == 0   ? 1
                             : strncmp(at, "\ufeff", 3) == 0 ? 2
                                                             : 0;
-        *to++ = (char)(wide ? ' ' : *at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        *to++ = (char)(wide ? ' ' : *at);
         at += wide;
     }
     *to = '\0';
     return text;
 }
 
-/* In place: drops quotes and outer blanks, and makes spaces of the other blanks. */
-static const char *plain_cell(char *cell) {
+/* In place: drops quotes and outer blanks, and makes spaces of the other blanks. A file's name
+ * keeps its capitals. */
+static const char *plain_cell(char *cell, bool may_name_file) {
+    const bool keeps_case = may_name_file && strchr(cell, '.');
     char *to = cell, *end = cell;
     for (const char *at = cell; *at; at++) {
         if (!strchr("\" \t\r\n", *at)) {
-            *to++ = *at;
+            *to++ = (char)(keeps_case ? *at : tolower((uint8_t)*at));
             end = to;
         } else if (*at != '"' && to != cell) {
             *to++ = ' ';
@@ -95,7 +99,8 @@ static void read_record(reader *in) {
     }
     in->cells.count = 0;
     for (size_t i = 0; i < record->cells.count; i++) {
-        RB_APPEND(&in->cells, plain_cell(record->text + record->cells.items[i]));
+        RB_APPEND(&in->cells, plain_cell(record->text + record->cells.items[i],
+                                         in->header.count && i == in->places[KEYS]));
     }
     while (in->cells.count && !*in->cells.items[in->cells.count - 1]) {
         in->cells.count--;
@@ -104,7 +109,7 @@ static void read_record(reader *in) {
 
 static bool is_header(reader *in) {
     unsigned found = 0;
-    size_t places[COLUMNS] = {[STRIDES] = SIZE_MAX};
+    size_t places[COLUMNS] = {[STRIDES] = SIZE_MAX, SIZE_MAX, SIZE_MAX};
     for (size_t place = 0; place < in->cells.count; place++) {
         for (int column = 0; column < COLUMNS; column++) {
             if (strcmp(in->cells.items[place], column_names[column]) != 0) {
@@ -118,7 +123,7 @@ static bool is_header(reader *in) {
             places[column] = place;
         }
     }
-    if ((found | RB_BIT(STRIDES)) != RB_BIT(COLUMNS) - 1) {
+    if (~found & (RB_BIT(NEEDED_COLUMNS) - 1)) {
         return false;
     }
     memcpy(in->places, places, sizeof places);
@@ -170,6 +175,10 @@ static bool is_named(const char *column, const char *name) {
 
 static bool is_empty(const char *cell) {
     return !*cell || strcmp(cell, "na") == 0; /* as R writes an empty cell */
+}
+
+static const char *optional_cell(const reader *in, int column) {
+    return is_empty(cell_of(in, column)) ? "" : rb_keep(rb_format("%s", cell_of(in, column)));
 }
 
 /* Results have an apostrophe before a minus sign, so that no spreadsheet sees a formula. */
@@ -229,7 +238,8 @@ static void name_other_columns(const reader *in) {
         }
     }
     if (*names) {
-        rb_notice("%s: only op, type, shape, axes and strides make the cases, and not %.200s",
+        rb_notice("%s: only op, type, shape, axes, strides, keys and attrs make the cases, and not "
+                  "%.200s",
                   in->path, names);
     }
 }
@@ -253,6 +263,8 @@ static bool parse_line(const reader *in, rb_case_line *line, rb_error *error) {
     }
     line->op = rb_keep(rb_format("%s", cell_of(in, OP)));
     line->type = rb_keep(rb_format("%s", rb_plain_name(cell_of(in, TYPE)).text));
+    line->keys = optional_cell(in, KEYS);
+    line->attributes = optional_cell(in, ATTRS);
     rb_axis_numbers axes;
     return rb_parse_shape(shape, &line->tensor, error) &&
            rb_parse_axes(numbers_in(cell_of(in, AXES)), &axes, error) &&

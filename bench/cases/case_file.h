@@ -1,4 +1,5 @@
-/* The CSV of --cases: one case a row, in the columns op, type, shape, axes and perhaps strides. */
+/* The CSV of --cases: one case a row, in the columns op, type, shape, axes and perhaps strides,
+ * keys and attrs. */
 #pragma once
 
 #include "model/shape.h"
@@ -7,6 +8,7 @@ typedef struct rb_case_line {
     int number;            /* of the line in the file */
     const char *op, *type; /* in lower case, and not yet looked up */
     rb_tensor tensor;
+    const char *keys, *attributes; /* "" for none */
 } rb_case_line;
 
 typedef struct rb_case_lines {

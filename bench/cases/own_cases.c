@@ -5,7 +5,7 @@
 #include "ops/table.h"
 
 /* With more pairs of an operation and a type than this, only some are run. */
-enum { MOST_PAIRS = 16, ROW_LENGTH = 256 };
+enum { MOST_PAIRS = 16, ROW_LENGTH = 256, BINS = 4096 };
 
 static const rb_segment ragged = {"ragged-256", "ragged-256", ROW_LENGTH, true};
 
@@ -18,8 +18,7 @@ static uint32_t forms_for(const rb_axes *axes, size_t operation_place, size_t ty
         if (rb_entry_is_plug_in(&axes->registry.items[i]) &&
             (strategy->types & RB_BIT(axes->types.items[type_place])) &&
             rb_claims(strategy, operation)) {
-            forms |= strategy->shapes &
-                     (rb_gives_each_element(operation) ? RB_ALL_SCANS : RB_ALL_REDUCTIONS);
+            forms |= strategy->shapes & rb_forms_of(operation);
         }
     }
     return forms;
@@ -92,15 +91,18 @@ static void add_shapes(rb_listed_shapes *listed, rb_listed_shapes sizes, rb_list
             uint32_t forms, axes;
             const rb_tensor *tensor;
             const rb_segment *segment;
+            rb_key_source keys;
         } kinds[] = {{RB_BIT(RB_WHOLE) | RB_BIT(RB_SCAN), 1, &flat},
                      {RB_BIT(RB_ROWS) | RB_BIT(RB_ROW_SCAN), 2, &matrix},
                      {RB_BIT(RB_AXES) | RB_BIT(RB_AXIS_SCAN), 1, &matrix},
-                     {RB_BIT(RB_RAGGED) | RB_BIT(RB_RAGGED_SCAN), 1, &flat, &ragged}};
+                     {RB_BIT(RB_RAGGED) | RB_BIT(RB_RAGGED_SCAN), 1, &flat, &ragged},
+                     {RB_BIT(RB_KEYED), 1, &flat, NULL, {RB_ZIPF_KEYS, BINS}}};
         for (size_t k = 0; k < RB_COUNT(kinds); k++) {
             if (forms & kinds[k].forms) {
                 line.tensor = *kinds[k].tensor;
                 line.tensor.axes = kinds[k].axes;
                 line.segment = kinds[k].segment;
+                line.keys = kinds[k].keys;
                 RB_APPEND(listed, line);
             }
         }

@@ -4,6 +4,7 @@
 #include "model/rows.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 rb_numbers rb_operation_types(const rb_axes *axes, const rb_operation *operation) {
@@ -14,6 +15,9 @@ rb_numbers rb_operation_types(const rb_axes *axes, const rb_operation *operation
         if (rb_takes_type(operation, (rb_type)type)) {
             RB_APPEND(&types, type);
         }
+    }
+    if (types.count == 0 && !axes->given.types && !axes->file && rb_takes_type(operation, RB_I32)) {
+        RB_APPEND(&types, RB_I32); /* as a suite's own may be a float */
     }
     rb_keep(types.items);
     return types;
@@ -51,20 +55,28 @@ bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation
     if (shape->operation_name) {
         return shape->operation_name == operation->name && shape->type == type;
     }
+    if (shape->keys.range || rb_parts_of(operation) == 0) {
+        return shape->keys.range && rb_takes_keys(operation) &&
+               (rb_parts_of(operation) > 0 || shape->tensor.rank == 1);
+    }
     return !rb_gives_each_element(operation) || rb_axes_are_neighbours(shape->tensor.axes);
 }
 
 uint32_t rb_axes_in_file(const rb_axes *axes, const rb_operation *operation,
                          const rb_tensor *tensor) {
-    return tensor->axes << (rb_inputs_of(operation) > 1 && tensor->rank < axes->file->tensor.rank);
+    return tensor->axes << (rb_parts_of(operation) > 1 && tensor->rank < axes->file->tensor.rank);
 }
 
 /* An element of several fields takes up the last axis of a file that keeps its shape, and two
  * inputs take up the first. */
 static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operation, rb_type type,
                                 uint32_t reduced) {
-    const int inputs = rb_inputs_of(operation);
+    const int inputs = rb_parts_of(operation);
     const int64_t fields = operation->user ? operation->user->element.fields : inputs;
+    if (fields == 0) {
+        rb_fail(RB_EXIT_USAGE, "%s takes no values, so give its file as --keys, not as --input",
+                operation->name);
+    }
     if (axes->file->type != type || axes->file->count % fields != 0) {
         rb_fail(RB_EXIT_USAGE,
                 "%s holds %" PRId64 " of %s, but an element of %s is %" PRId64 " of %s",
@@ -98,15 +110,62 @@ static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operati
     return tensor;
 }
 
+static rb_attributes implied_by(const rb_key_source *keys, bool with_type) {
+    rb_attributes implied;
+    const bool is_wide =
+        with_type && (keys->range > INT32_MAX ||
+                      (keys->file && rb_precision(keys->file->type) > rb_precision(RB_I32)));
+    snprintf(implied.text, sizeof implied.text, "bins=%" PRId64 "%s", keys->range,
+             is_wide ? " key=i64" : "");
+    return implied;
+}
+
+rb_attributes rb_unusual_attributes(const rb_problem *problem, const rb_key_source *keys) {
+    const rb_attributes usual =
+        rb_attributes_of(problem->operation, keys->range, NULL, implied_by(keys, false).text);
+    return rb_attributes_other_than(problem->attributes.text, usual.text);
+}
+
+static rb_geometry keyed_geometry(const rb_problem *problem, const rb_tensor *tensor,
+                                  const rb_key_source *keys) {
+    const int named = rb_find_name(rb_type_names, RB_TYPE_COUNT,
+                                   rb_attribute_value(problem->attributes.text, "key").text);
+    const rb_type type = named < 0 ? problem->recipe.type : (rb_type)named;
+    const int64_t bins = rb_parameter(problem->attributes.text, "bins");
+    const rb_key_file *file = keys->file;
+    if (file && (file->least < (int64_t)rb_extended(type, rb_lowest_bits(type)) ||
+                 (uint64_t)file->most > rb_highest_bits(type))) {
+        rb_fail(RB_EXIT_USAGE, "%s has keys that don't fit in %s", file->path, rb_type_names[type]);
+    }
+    if (bins > RB_MOST_BINS) {
+        rb_fail(RB_EXIT_USAGE,
+                "%s has a key past 2^32, which is the most bins; number its keys from 0, "
+                "or ignore the large ones with --attr bins=",
+                file ? file->path : "--keys");
+    }
+    if (rb_tensor_geometry(tensor, false).rows > RB_LARGEST_SIZE / bins) {
+        rb_fail(RB_EXIT_USAGE, "%" PRId64 " bins make too many results; the limit is 2^56", bins);
+    }
+    return rb_keyed_geometry(tensor, bins, type);
+}
+
 rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, rb_type type,
-                           const rb_tensor *tensor, const rb_segment *segment) {
+                           const rb_listed_shape *shape, const rb_segment *segment) {
+    const rb_tensor *tensor = &shape->tensor;
     rb_problem problem = {.recipe = {.type = type, .seed = rb_random_at(axes->given.seed, 0)},
                           .file = axes->file,
-                          .operation = operation};
+                          .operation = operation,
+                          .attributes =
+                              rb_attributes_of(operation, shape->keys.range, shape->attributes,
+                                               implied_by(&shape->keys, true).text)};
     rb_tensor asked =
         axes->file ? tensor_in_file(axes, operation, type, rb_axes_in_file(axes, operation, tensor))
                    : *tensor;
     asked.scans = rb_gives_each_element(operation);
+    if (shape->keys.range) {
+        rb_problem_reshape(&problem, keyed_geometry(&problem, &asked, &shape->keys));
+        return problem;
+    }
     if (!segment) {
         const bool any_order = !operation->user && !rb_gives_index(&problem);
         rb_problem_reshape(&problem, rb_tensor_geometry(&asked, any_order));
@@ -126,11 +185,23 @@ rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, r
     return problem;
 }
 
-void rb_generate_rows(rb_problem *problem, const rb_segment *segment, rb_ragged_rows *storage) {
-    if (segment && segment->is_ragged && !segment->listed) {
-        const rb_geometry *shape = &problem->shape;
-        free(storage->offsets);
-        *storage = rb_skewed_rows(shape->n, segment->length, segment->empty, problem->recipe.seed);
-        rb_problem_reshape(problem, rb_ragged_geometry(shape->n, storage, shape->scans));
+void rb_generate_rows(rb_problem *problem, const rb_segment *segment, const rb_key_source *keys,
+                      rb_row_storage *storage) {
+    rb_geometry *shape = &problem->shape;
+    if (shape->bins) {
+        rb_make_keys(&storage->keys,
+                     (rb_key_request){*keys, shape->key_type, shape->length, shape->bins,
+                                      rb_random_at(problem->recipe.seed, UINT64_MAX)});
+        shape->keys = &storage->keys;
+    } else if (segment && segment->is_ragged && !segment->listed) {
+        free(storage->ragged.offsets);
+        storage->ragged =
+            rb_skewed_rows(shape->n, segment->length, segment->empty, problem->recipe.seed);
+        rb_problem_reshape(problem, rb_ragged_geometry(shape->n, &storage->ragged, shape->scans));
     }
+}
+
+void rb_free_rows(rb_row_storage *storage) {
+    free(storage->ragged.offsets);
+    rb_free_keys(&storage->keys);
 }

@@ -15,11 +15,22 @@ bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation
 /* `segment` may be NULL. A file of elements or of row offsets overrides the tensor's extents, and
  * the program exits if the two disagree. */
 rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, rb_type type,
-                           const rb_tensor *tensor, const rb_segment *segment);
+                           const rb_listed_shape *shape, const rb_segment *segment);
 
-/* Generated ragged rows take memory, so they are made only when needed: this points the problem at
- * `storage`, after freeing what that held. */
-void rb_generate_rows(rb_problem *problem, const rb_segment *segment, rb_ragged_rows *storage);
+/* Those of the problem's attributes that its keys and the defaults don't imply, as results show
+ * them. */
+rb_attributes rb_unusual_attributes(const rb_problem *problem, const rb_key_source *keys);
+
+typedef struct rb_row_storage {
+    rb_ragged_rows ragged;
+    rb_keys keys;
+} rb_row_storage;
+
+/* Keys and generated ragged rows take memory, so they are made only when needed: this points the
+ * problem at `storage`, in place of what that held. */
+void rb_generate_rows(rb_problem *problem, const rb_segment *segment, const rb_key_source *keys,
+                      rb_row_storage *storage);
+void rb_free_rows(rb_row_storage *storage);
 
 /* As --axes numbers them. The tensor of a problem with two inputs lacks the file's first axis. */
 uint32_t rb_axes_in_file(const rb_axes *axes, const rb_operation *operation,

@@ -1,5 +1,6 @@
 #include "cases/resolve.h"
 
+#include "cases/operand_options.h"
 #include "cases/shape_options.h"
 #include "model/names.h"
 #include "ops/table.h"
@@ -39,11 +40,12 @@ static void parse_operations(rb_axes *axes, const char *fallback) {
     /* One operator is named "all". Alone, the word means every one. */
     const rb_strings words = rb_split_list("ops", text);
     const bool every = words.count == 1 && strcasecmp(words.items[0], "all") == 0;
+    axes->has_every_operation = every;
     const rb_numbers asked = rb_parse_names("ops", text, names, count);
     for (size_t i = 0; i < (every ? count : asked.count); i++) {
         const rb_operation *operation = &known.items[every ? i : (size_t)asked.items[i]];
         /* A file is two inputs only for an operator that is named. */
-        if (!every || !axes->file || operation->user || rb_inputs_of(operation) == 1) {
+        if (!every || !axes->file || operation->user || rb_parts_of(operation) < 2) {
             /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): some are always known */
             RB_APPEND(&axes->operations, *operation);
         }
@@ -170,6 +172,8 @@ rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defa
     parse_operations(&axes, given->cases ? "all" : defaults->ops);
     if (given->cases) {
         rb_list_cases(&axes);
+    } else {
+        rb_cross_with_operands(&axes);
     }
     rb_note_unscanned_shapes(&axes);
     choose_strategies(&axes, defaults->strategies);

@@ -2,6 +2,7 @@
 
 #include "cases/array_file.h"
 #include "cases/case_file.h"
+#include "cases/operand_options.h"
 #include "model/names.h"
 #include "model/rows.h"
 #include "model/shape_text.h"
@@ -9,7 +10,6 @@
 #include "options/lists.h"
 #include "support/paths.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -57,8 +57,7 @@ static void parse_segments(rb_axes *axes) {
     const rb_strings words = rb_split_list("segments", axes->given.segments);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
-        const char *extension = strrchr(word, '.');
-        if (extension && isalpha((unsigned char)extension[1])) {
+        if (rb_names_file(word)) {
             add_listed_rows(axes, word);
             continue;
         }
@@ -86,20 +85,24 @@ static void parse_segments(rb_axes *axes) {
 }
 
 static void refuse_clashes(const rb_axis_texts *given) {
-    enum { INPUT, CASES, SHAPES, AXES, SIZES, SEGMENTS, ORDER };
+    enum { INPUT, CASES, SHAPES, AXES, SIZES, SEGMENTS, ORDER, KEYS, ATTR };
     const struct {
         const char *name, *text, *gives;
         unsigned excludes;
     } options[] = {
         {"input", given->input, "the size and the order",
          RB_BIT(CASES) | RB_BIT(SHAPES) | RB_BIT(SIZES) | RB_BIT(ORDER)},
-        {"cases", given->cases, "the shapes, their axes and their strides",
-         RB_BIT(SHAPES) | RB_BIT(AXES) | RB_BIT(SIZES) | RB_BIT(SEGMENTS) | RB_BIT(ORDER)},
+        {"cases", given->cases,
+         "the shapes, their axes and their strides, and any keys and attributes",
+         RB_BIT(SHAPES) | RB_BIT(AXES) | RB_BIT(SIZES) | RB_BIT(SEGMENTS) | RB_BIT(ORDER) |
+             RB_BIT(KEYS) | RB_BIT(ATTR)},
         {"shapes", given->shapes, "the size and the rows", RB_BIT(SIZES) | RB_BIT(SEGMENTS)},
         {"axes", given->axes, "the rows", RB_BIT(SEGMENTS)},
         {"sizes", given->sizes},
         {"segments", given->segments},
-        {"order", given->order}};
+        {"order", given->order},
+        {"keys", given->keys, "the rows", RB_BIT(SEGMENTS)},
+        {"attr", given->attributes.count ? "" : NULL}};
     for (size_t a = 0; a < RB_COUNT(options); a++) {
         for (size_t b = 0; b < RB_COUNT(options); b++) {
             if (options[a].text && options[b].text && (options[a].excludes & RB_BIT(b))) {
@@ -108,22 +111,6 @@ static void refuse_clashes(const rb_axis_texts *given) {
             }
         }
     }
-}
-
-static bool is_same_tensor(const rb_tensor *a, const rb_tensor *b) {
-    return memcmp(a, b, offsetof(rb_tensor, strides)) == 0 &&
-           strcmp(rb_usual_strides_text(a).text, rb_usual_strides_text(b).text) == 0;
-}
-
-static void add_shape(rb_listed_shapes *shapes, rb_listed_shape shape) {
-    for (size_t i = 0; i < shapes->count; i++) {
-        const rb_listed_shape *known = &shapes->items[i];
-        if (known->operation_name == shape.operation_name && known->type == shape.type &&
-            is_same_tensor(&known->tensor, &shape.tensor)) {
-            return;
-        }
-    }
-    RB_APPEND(shapes, shape);
 }
 
 /* A file decides the type and the shape. Without --axes it is taken as flat. */
@@ -150,7 +137,7 @@ static void add_in_each_order(rb_listed_shapes *shapes, rb_tensor tensor, const 
         if (!rb_parse_order(orders.items[i], &tensor, &error)) {
             rb_fail(RB_EXIT_USAGE, "--order: %s", error.message);
         }
-        add_shape(shapes, (rb_listed_shape){tensor});
+        rb_list_shape(shapes, (rb_listed_shape){tensor});
     }
 }
 
@@ -203,7 +190,7 @@ static rb_listed_shapes cross_with_axes(rb_listed_shapes plain, const char *text
             rb_fail(RB_EXIT_USAGE, "--axes: %s", error.message);
         }
         if (rb_choose_axes(&shape.tensor, &numbers, &error)) {
-            add_shape(&crossed, shape);
+            rb_list_shape(&crossed, shape);
         } else {
             RB_APPEND(&left_out, rb_keep(rb_format("--axes %s: %s", words.items[i % words.count],
                                                    error.message)));
@@ -246,6 +233,24 @@ static bool has_type(const rb_axes *axes, int type) {
     return found;
 }
 
+/* A file of keys is found beside the file of cases. */
+static bool read_operands(const char *path, const rb_case_line *line, const rb_operation *operation,
+                          rb_listed_shape *shape, rb_error *error) {
+    const bool is_keyed = *line->keys;
+    if (is_keyed ? !rb_takes_keys(operation) : rb_parts_of(operation) == 0) {
+        return rb_error_set(error, "%s %s keys", operation->name, is_keyed ? "takes no" : "needs");
+    }
+    if (rb_parts_of(operation) == 0 && line->tensor.rank > 1) {
+        return rb_error_set(error, "%s takes one axis of keys", operation->name);
+    }
+    const bool is_relative = rb_names_file(line->keys) && *line->keys != '/';
+    const char *keys = rb_keep(
+        rb_format("%.*s%s", is_relative ? (int)(rb_file_name(path) - path) : 0, path, line->keys));
+    return (!is_keyed || (rb_parse_keys(keys, &shape->keys, error) &&
+                          rb_check_keyed_tensor(&shape->tensor, &shape->keys, error))) &&
+           rb_parse_attributes(line->attributes, operation, is_keyed, &shape->attributes, error);
+}
+
 /* --ops and --types choose among the lines, so they get round names that this program lacks. */
 static void list_case(rb_axes *axes, const rb_case_line *line) {
     const rb_axis_texts *given = &axes->given;
@@ -267,8 +272,13 @@ static void list_case(rb_axes *axes, const rb_case_line *line) {
     } else if (rb_gives_each_element(operation) && !rb_axes_are_neighbours(line->tensor.axes)) {
         fault = rb_format("%s", unscannable);
     } else {
-        add_shape(&axes->shapes, (rb_listed_shape){line->tensor, operation->name, (rb_type)type});
-        return;
+        rb_listed_shape shape = {line->tensor, operation->name, (rb_type)type};
+        rb_error error;
+        if (read_operands(given->cases, line, operation, &shape, &error)) {
+            rb_list_shape(&axes->shapes, shape);
+            return;
+        }
+        fault = rb_format("%s", error.message);
     }
     rb_fail(RB_EXIT_USAGE, "%s: line %d: %s", given->cases, line->number,
             (char *)rb_keep((void *)fault));

@@ -7,11 +7,13 @@
 
 #include <stdlib.h>
 
-/* Unedited elements of a row, and what follows them: a place, or the end of a witness. */
+/* Unedited elements of a row, and what follows them: a place, an element whose key may move, or
+ * the end of a witness. */
 typedef struct stretch {
     rb_position from;
     int64_t end;
     int64_t place, witness; /* -1 for none */
+    const rb_key_move *move;
     rb_fold fold;
 } stretch;
 
@@ -38,7 +40,7 @@ static int64_t draw_element(const rb_geometry *shape, int64_t first, int64_t cou
     for (int draw = 0; draw < draws; draw++) {
         const int64_t element = first + (int64_t)(rb_random_next(random) % (uint64_t)count);
         const int64_t output = rb_shape_output(shape, rb_shape_position(shape, element));
-        int *share = &taken[(rb_int128)output * PARTS / rb_shape_outputs(shape)];
+        int *share = &taken[output < 0 ? 0 : (rb_int128)output * PARTS / rb_shape_outputs(shape)];
         if (draw == 0 || *share < *fewest) {
             best = element;
             fewest = share;
@@ -72,10 +74,19 @@ static void choose_places(rb_edits *edits, rb_position *positions, uint64_t *ran
     for (int64_t k = 0; k < edits->place_count; k++) {
         positions[k] = rb_shape_position(shape, edits->places[k]);
     }
-    qsort(positions, (size_t)edits->place_count, sizeof *positions, row_by_row);
-    for (int64_t k = 0; k < edits->place_count; k++) {
-        edits->places[k] = rb_shape_element(shape, positions[k]);
+    if (n > RB_MOST_PLACES) {
+        rb_make_movable(shape, positions, edits->place_count);
     }
+    qsort(positions, (size_t)edits->place_count, sizeof *positions, row_by_row);
+    const int64_t drawn = edits->place_count;
+    edits->place_count = 0;
+    for (int64_t k = 0; k < drawn; k++) {
+        if (positions[k].row >= 0 && (k == 0 || row_by_row(&positions[k - 1], &positions[k]))) {
+            positions[edits->place_count] = positions[k];
+            edits->places[edits->place_count++] = rb_shape_element(shape, positions[k]);
+        }
+    }
+    edits->moves = rb_choose_moves(shape, positions, edits->place_count);
 }
 
 static rb_span span_of(const rb_edits *edits) {
@@ -102,18 +113,25 @@ static void choose_witnesses(rb_edits *edits, const rb_position *places, rb_posi
 static stretches fold_stretches(const rb_edits *edits, const rb_position *places,
                                 const rb_position *ends) {
     const rb_problem *problem = &edits->problem;
-    stretches all = {
-        rb_allocate((size_t)(edits->place_count + edits->witness_count), sizeof(stretch))};
+    stretches all = {0};
     int64_t place = 0;
     rb_position from = {0, 0};
     for (int64_t witness = 0; witness < edits->witness_count; witness++) {
         const rb_position end = ends[witness];
         from = from.row == end.row ? from : (rb_position){end.row, 0};
-        for (; place < edits->place_count && row_by_row(&places[place], &end) < 0; place++) {
-            all.items[all.count++] = (stretch){from, places[place].j, place, -1};
-            from.j = places[place].j + 1;
+        for (;;) {
+            const bool has_place =
+                place < edits->place_count && row_by_row(&places[place], &end) < 0;
+            const int64_t next = has_place ? places[place].j : end.j;
+            const rb_key_move *move = rb_next_move(&edits->moves, &problem->shape, from, next);
+            if (!has_place && !move) {
+                break;
+            }
+            const int64_t j = move ? move->rank : next;
+            RB_APPEND(&all, (stretch){from, j, j == next ? place++ : -1, -1, move});
+            from.j = j + 1;
         }
-        all.items[all.count++] = (stretch){from, end.j, -1, witness};
+        RB_APPEND(&all, (stretch){from, end.j, -1, witness});
         from.j = end.j;
     }
 #pragma omp parallel for schedule(dynamic) if (problem->shape.n > 1 << 16)
@@ -130,10 +148,24 @@ static char *element_at(const rb_edits *edits, int edit, int64_t place) {
            (edit * edits->place_count + place) * rb_element_bytes(&edits->problem);
 }
 
+/* Takes an element that may or may not be one of the places. */
+static void take_element(rb_fold *fold, const rb_edits *edits, int edit, rb_position at) {
+    const int64_t element = rb_shape_element(&edits->problem.shape, at);
+    int64_t place = 0;
+    while (place < edits->place_count && edits->places[place] != element) {
+        place++;
+    }
+    rb_value unedited;
+    rb_read_element(&edits->problem, element, &unedited);
+    rb_fold_one(fold,
+                place < edits->place_count ? element_at(edits, edit, place) : (char *)&unedited);
+}
+
 /* `rows` may be NULL. Otherwise it gets the fold of each place's row, or of a scan's prefix. */
 static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold *rows) {
     const rb_problem *problem = &edits->problem;
     const rb_layout layout = rb_output_layout(problem);
+    const rb_key_move *move = rb_move_of(&edits->moves, edit);
     int64_t place = 0;
     int64_t told = 0;
     rb_fold fold;
@@ -143,9 +175,19 @@ static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold
             rb_fold_start(&fold, problem);
         }
         rb_fold_merge(&fold, &one->fold);
-        if (one->place >= 0) {
-            rb_fold_one(&fold, element_at(edits, edit, place++));
+        if (one->witness < 0) {
+            place += one->place >= 0;
+            if (!one->move) {
+                rb_fold_one(&fold, element_at(edits, edit, one->place));
+            } else if (one->move != move) {
+                take_element(&fold, edits, edit, (rb_position){one->from.row, one->end});
+            }
             continue;
+        }
+        /* An operation by key gives the same in any order, so the new element may come last. */
+        if (move && rb_bin_of_row(&problem->shape, one->from.row) == move->to) {
+            const int64_t row = one->from.row + (move->from - move->to) * problem->shape.width;
+            take_element(&fold, edits, edit, (rb_position){row, move->rank});
         }
         const int64_t at = edit * edits->witness_count + one->witness;
         char *value = edits->values + at * layout.size;
@@ -233,8 +275,13 @@ static void finish_plan(rb_edits *edits, stretches *all, const rb_geometry *shap
     }
 }
 
-/* Any few edits in a row are spread evenly, as multiples of the golden ratio are. */
+/* Any few edits in a row are spread evenly, as multiples of the golden ratio are. Every other
+ * edit changes the element whose key it moves, or a large bin would hardly show the move. */
 static int64_t main_place(const rb_edits *edits, int edit, uint64_t seed) {
+    const rb_key_move *move = rb_move_of(&edits->moves, edit);
+    if (move && edit % 4 < 2) {
+        return move->place;
+    }
     const uint64_t fraction = (seed + (uint64_t)edit * 0x9e3779b97f4a7c15U) >> 32;
     return (int64_t)(fraction * (uint64_t)edits->place_count >> 32);
 }
@@ -261,7 +308,7 @@ static void change_element(rb_change change, char *element) {
         const uint64_t bits = problem->operation->data->change(&change);
         /* The strategy was planned for what the input holds. */
         for (int input = 0;
-             input < rb_input_count(problem) && !(rb_scalar_holds(type, bits) & ~change.holds);
+             input < rb_element_parts(problem) && !(rb_scalar_holds(type, bits) & ~change.holds);
              input++) {
             rb_store_bits(type, element, input, bits);
         }
@@ -275,7 +322,7 @@ void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
     const uint32_t holds = rb_problem_holds(problem);
     rb_fold *rows = rb_allocate((size_t)places, sizeof *rows);
     answer_edit(edits, &all, 0, rows);
-    for (int edit = 1; edit <= RB_EDITS && places > 0; edit++) {
+    for (int edit = 1; edit <= RB_EDITS && places > 0 && rb_element_parts(problem) > 0; edit++) {
         const int64_t moved = count_to_change(problem, edit);
         for (int64_t k = 0; k < moved; k++) {
             const int64_t place = (main_place(edits, edit, seed) + k * places / moved) % places;
@@ -297,7 +344,7 @@ void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
         const bool alone = edit % 2 == 0 && rb_may_round(problem);
         for (int64_t place = 0; place < edits->place_count; place++) {
             const bool is_main = place == main_place(edits, edit, seed);
-            for (int input = 0; (is_main || !alone) && input < rb_input_count(problem); input++) {
+            for (int input = 0; (is_main || !alone) && input < rb_element_parts(problem); input++) {
                 rb_store_bits(blank.recipe.type, element_at(edits, edit, place), input,
                               problem->operation->data->probe(&blank, alone ? 1 : RB_MOST_PLACES,
                                                               is_main, rb_random_next(&random)));

@@ -6,6 +6,7 @@
  * or broadcast along axes that are kept, but see rb_shape_repeats_in_row(). */
 #pragma once
 
+#include "check/key_moves.h"
 #include "model/problem.h"
 
 enum { RB_EDITS = 128, RB_MOST_PLACES = RB_FEW_OUTPUTS };
@@ -17,6 +18,7 @@ typedef struct rb_edits {
     /* The outputs whose answers are known: all of them if they are few, and otherwise the row or
      * the prefix of each place. */
     int64_t witness_count, witnesses[RB_MOST_PLACES];
+    rb_key_moves moves;
     char *elements;   /* for each place */
     char *values;     /* for each witness, as are the next two */
     int64_t *indices; /* within the row */

@@ -14,7 +14,7 @@ static bool move_to_host(rb_problem *problem, rb_array *storage) {
     if (recipe->count > LARGEST_ON_HOST) {
         return false;
     }
-    const int inputs = rb_input_count(problem);
+    const int inputs = rb_element_parts(problem);
     const size_t bytes = (size_t)recipe->count * rb_type_size(recipe->type);
     const uint32_t holds = rb_problem_holds(problem) & ~(uint32_t)RB_HOLDS_ONLY_TINY;
     /* Memory that is used again costs no page faults. */
@@ -43,7 +43,7 @@ bool rb_set_element(rb_problem *problem, rb_array *storage, rb_position at, uint
     if (!problem->file && !move_to_host(problem, storage)) {
         return false;
     }
-    for (int input = 0; input < rb_input_count(problem); input++) {
+    for (int input = 0; input < rb_element_parts(problem); input++) {
         rb_store_bits(recipe->type, storage->data, input * recipe->count + scalar, bits);
     }
     storage->holds |= rb_scalar_holds(recipe->type, bits);
@@ -150,7 +150,7 @@ static void balance_row(const rb_problem *problem, rb_array *storage, int64_t ro
             term += is_negative * (half / 3);
             term -= term < half ? 0 : half;
             const uint64_t random = rb_random_at(recipe->seed + (uint64_t)row, (uint64_t)term);
-            for (int input = 0; input < rb_input_count(problem); input++) {
+            for (int input = 0; input < rb_element_parts(problem); input++) {
                 const int64_t level = (int64_t)rb_level(recipe, random << 16 * input);
                 rb_store_bits(recipe->type, storage->data,
                               input * recipe->count + run.first + k * run.stride,

@@ -9,10 +9,6 @@ static size_t guard_bytes(const rb_stage *stage) {
     return stage->bare ? 0 : GUARD_BYTES;
 }
 
-static size_t aligned(size_t bytes) {
-    return (bytes + RB_ALIGNMENT - 1) / RB_ALIGNMENT * RB_ALIGNMENT;
-}
-
 static void release(const rb_stage *stage, rb_buffer *buffer) {
     if (buffer->allocation) {
         stage->device->release(buffer->allocation);
@@ -42,7 +38,7 @@ static bool reserve(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
 /* Single results lie side by side, so that a batch's calls write to the same part of the cache as
  * one call does. Arrays of them are all aligned alike. */
 static bool reserve_outputs(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
-    const size_t stride = rb_shape_outputs(&stage->problem.shape) == 1 ? bytes : aligned(bytes);
+    const size_t stride = rb_shape_outputs(&stage->problem.shape) == 1 ? bytes : rb_aligned(bytes);
     const size_t batch =
         !stage->bare && rb_has_few_outputs(&stage->problem) ? RB_MOST_CALLS * stride : 0;
     const bool fits = reserve(stage, buffer, batch > bytes + GUARD_BYTES ? batch : bytes);
@@ -76,25 +72,6 @@ static bool reserve_all(rb_stage *stage, size_t input_bytes) {
            reserve(stage, &stage->scales, scales * sizeof(double));
 }
 
-/* From the start of a copy to the end of its first input. */
-static size_t first_input_end(const rb_problem *problem) {
-    const int64_t bytes = rb_element_bytes(problem) / rb_input_count(problem);
-    return (size_t)((problem->offset + problem->shape.span) * bytes);
-}
-
-/* The second input starts twice as far past a boundary as the first. So both are aligned, as two
- * allocations are, or else they are not even aligned alike. */
-int64_t rb_input_distance(const rb_problem *problem) {
-    return (int64_t)(aligned(first_input_end(problem)) / rb_type_size(problem->recipe.type)) +
-           problem->offset;
-}
-
-const void *rb_stage_input(const rb_stage *stage, int64_t copy) {
-    return stage->input.start + (size_t)copy * stage->copy_stride +
-           stage->problem.offset * rb_element_bytes(&stage->problem) /
-               rb_input_count(&stage->problem);
-}
-
 static rb_inspection input_inspection(const rb_stage *stage) {
     const size_t bytes = stage->bare ? 0 : stage->input.bytes + 2 * GUARD_BYTES;
     return (rb_inspection){.input = (const uint64_t *)stage->input.allocation,
@@ -103,14 +80,14 @@ static rb_inspection input_inspection(const rb_stage *stage) {
 
 void rb_stage_elements(const rb_stage *stage, const rb_problem *problem, int64_t copies) {
     const rb_device *device = stage->device;
-    const int64_t size = (int64_t)rb_type_size(problem->recipe.type);
-    for (int input = 0; input < rb_input_count(problem); input++) {
-        char *to = (char *)rb_stage_input(stage, 0) + input * rb_input_distance(problem) * size;
-        const rb_source source = rb_source_of(problem, input);
-        if (problem->file) {
-            device->upload(to, source.data, (size_t)(source.recipe.count * size));
+    const rb_placed_inputs inputs = rb_place_inputs(problem);
+    for (int32_t k = 0; k < inputs.count; k++) {
+        const rb_placed_input *input = &inputs.items[k];
+        if (input->source.data) {
+            device->upload(rb_stage_input(stage, 0, k), input->source.data,
+                           input->end - input->start);
         } else {
-            device->generate(to, &source.recipe);
+            device->generate(rb_stage_input(stage, 0, k), &input->source.recipe);
         }
     }
     for (int64_t done = 1; done < copies; done *= 2) {
@@ -138,10 +115,9 @@ bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies
     stage->holds = rb_problem_holds(problem);
     stage->copies = copies;
     stage->has_answers = false;
-    const int64_t to_last_input = (rb_input_count(problem) - 1) * rb_input_distance(problem);
-    const size_t used =
-        first_input_end(problem) + (size_t)to_last_input * rb_type_size(problem->recipe.type);
-    stage->copy_stride = stage->bare ? used : aligned(used);
+    stage->inputs = rb_place_inputs(problem);
+    const size_t used = stage->inputs.items[stage->inputs.count - 1].end;
+    stage->copy_stride = stage->bare ? used : rb_aligned(used);
     const size_t input_bytes = (size_t)copies * stage->copy_stride;
     if (!reserve_all(stage, input_bytes)) {
         rb_stage_free(stage); /* an earlier problem's buffers may be what is in the way */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "device/device.h"
-#include "model/problem.h"
+#include "model/inputs.h"
 
 typedef struct rb_buffer {
     char *allocation;
@@ -20,6 +20,7 @@ typedef struct rb_stage {
     bool bare;
 
     rb_problem problem;
+    rb_placed_inputs inputs;
     uint32_t holds;
     int64_t copies;
     size_t copy_stride;
@@ -34,9 +35,11 @@ typedef struct rb_stage {
 /* Lays out the input `copies` times. False when the problem doesn't fit in memory. Staging one of
  * the same size again moves no buffer. */
 bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies);
-const void *rb_stage_input(const rb_stage *stage, int64_t copy);
-/* In scalars, from the start of the first input to that of the second. */
-int64_t rb_input_distance(const rb_problem *problem);
+
+static inline char *rb_stage_input(const rb_stage *stage, int64_t copy, int32_t input) {
+    return stage->input.start + (size_t)copy * stage->copy_stride +
+           stage->inputs.items[input].start;
+}
 
 /* Overwrites the first copies with the elements of a problem of the same size: another's for a
  * while, and then the stage's own again. */

@@ -26,14 +26,13 @@ static int64_t first_element(const rb_trial *trial) {
 
 static void aim_call(rb_trial *trial, int64_t copy, rb_outputs outputs) {
     const rb_problem *problem = &trial->stage->problem;
-    const int64_t size = rb_element_bytes(problem) / rb_input_count(problem);
-    const char *first =
-        (const char *)rb_stage_input(trial->stage, copy) + first_element(trial) * size;
     for (int32_t k = 0; k < trial->call.input_count; k++) {
-        trial->inputs[k] =
-            first + k * rb_input_distance(problem) * (int64_t)rb_type_size(problem->recipe.type);
+        const rb_placed_input *input = &trial->stage->inputs.items[k];
+        const int64_t first = input->operand->span == RB_EACH_ELEMENT ? first_element(trial) : 0;
+        trial->inputs[k] = rb_stage_input(trial->stage, copy, k) + first * input->item_bytes;
+        trial->call.keys = input->operand->holds_keys ? trial->inputs[k] : NULL;
     }
-    trial->returned.input = trial->call.input = first;
+    trial->returned.input = trial->call.input = trial->inputs[0];
     trial->outputs[0] = trial->call.output = outputs.values;
     trial->outputs[1] = outputs.second;
     trial->call.index = rb_gives_index(problem) ? (int64_t *)outputs.second : NULL;
@@ -118,7 +117,10 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
         .parameters = strategy->parameters,
         .given = shape->is_cut ? NULL : &shape->given,
         .operation = problem->operation->name,
-        .output_types = {rb_output_layout(problem).type[0], rb_type_of_output(problem, 1)}};
+        .output_types = {rb_output_layout(problem).type[0], rb_type_of_output(problem, 1)},
+        .attributes = problem->attributes.text,
+        .bins = shape->bins,
+        .key_type = shape->key_type};
     if (problem->operation->user && (strategy->flags & RB_YARDSTICK)) {
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
         trial->what.op = RB_ANY_OPERATOR;
@@ -151,7 +153,7 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
                   .scratch = stage->scratch.start,
                   .stream = stage->device->stream(),
                   .size = sizeof(rb_call),
-                  .input_count = rb_input_count(problem),
+                  .input_count = stage->inputs.count,
                   .output_count = rb_output_bytes(problem, 1) ? 2 : 1,
                   .inputs = trial->inputs,
                   .outputs = trial->outputs,

@@ -16,19 +16,39 @@ struct rb_log {
 struct rb_watch_memory {
     struct rb_log log;
     char elements[(RB_EDITS + 1) * RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
-    int64_t places[RB_MOST_PLACES * RB_MOST_INPUTS], witnesses[RB_MOST_PLACES];
+    int64_t places[RB_MOST_PLACES * RB_MOST_PARTS], witnesses[RB_MOST_PLACES];
+    int64_t keys[(RB_EDITS + 1) * RB_MOST_MOVES], key_places[RB_MOST_MOVES];
     char poison[RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
 };
 
 /* An element of two inputs is edited as two items. */
 static void upload_places(const rb_watch *watch) {
     const rb_edits *edits = &watch->edits;
-    const int32_t inputs = rb_input_count(&edits->problem);
-    int64_t items[RB_MOST_PLACES * RB_MOST_INPUTS] = {0};
-    for (int64_t k = 0; k < edits->place_count * inputs; k++) {
-        items[k] = edits->places[k / inputs] + k % inputs * rb_input_distance(&edits->problem);
+    const rb_placed_input *inputs = watch->stage->inputs.items;
+    const int32_t parts = rb_element_parts(&edits->problem);
+    int64_t items[RB_MOST_PLACES * RB_MOST_PARTS] = {0};
+    for (int64_t k = 0; k < edits->place_count * parts; k++) {
+        items[k] = edits->places[k / parts] +
+                   (int64_t)(inputs[k % parts].start - inputs->start) / inputs->item_bytes;
     }
     watch->stage->device->upload(watch->memory->places, items, sizeof items);
+}
+
+static void upload_keys(const rb_watch *watch) {
+    const rb_key_moves *moves = &watch->edits.moves;
+    const rb_type type = watch->edits.problem.shape.key_type;
+    int64_t keys[(RB_EDITS + 1) * RB_MOST_MOVES] = {0};
+    int64_t places[RB_MOST_MOVES] = {0};
+    for (int k = 0; k < moves->count; k++) {
+        places[k] = moves->items[k].position;
+        for (int edit = 0; edit <= RB_EDITS; edit++) {
+            const rb_key_move *move = &moves->items[k];
+            rb_store_bits(type, keys, edit * moves->count + k,
+                          (uint64_t)(move == rb_move_of(moves, edit) ? move->to : move->from));
+        }
+    }
+    watch->stage->device->upload(watch->memory->keys, keys, sizeof keys);
+    watch->stage->device->upload(watch->memory->key_places, places, sizeof places);
 }
 
 void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *planner,
@@ -46,6 +66,7 @@ void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *plan
     const rb_edits *edits = &watch->edits;
     planner(&watch->edits, &stage->problem, seed);
     upload_places(watch);
+    upload_keys(watch);
     device->set(watch->memory->poison, RB_POISON, sizeof watch->memory->poison);
     device->upload(watch->memory->witnesses, edits->witnesses, sizeof edits->witnesses);
     device->upload(
@@ -67,19 +88,32 @@ void rb_watch_restart(rb_watch *watch) {
     watch->repeats = true;
 }
 
+/* Sets the places of one input, and of any that they reach from it. */
+static void edit_input(const rb_stage *stage, int64_t first_copy, int32_t input,
+                       const uint8_t *edits, rb_transfer transfer) {
+    transfer.first_array = rb_stage_input(stage, first_copy, input);
+    transfer.array_stride = (int64_t)stage->copy_stride;
+    transfer.item_bytes = stage->inputs.items[input].item_bytes;
+    memcpy(transfer.rows, edits, (size_t)transfer.arrays);
+    if (transfer.place_count > 0) {
+        stage->device->transfer(&transfer);
+    }
+}
+
 void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies,
                    const uint8_t *edits) {
     const rb_stage *stage = watch->stage;
-    const int32_t inputs = rb_input_count(&stage->problem);
-    rb_transfer transfer = {.first_array = (char *)rb_stage_input(stage, first_copy),
-                            .arrays = copies,
-                            .array_stride = (int64_t)stage->copy_stride,
-                            .places = watch->memory->places,
-                            .place_count = watch->edits.place_count * inputs,
-                            .item_bytes = rb_element_bytes(&stage->problem) / inputs,
-                            .table = watch->memory->elements};
-    memcpy(transfer.rows, edits, (size_t)copies);
-    stage->device->transfer(&transfer);
+    edit_input(
+        stage, first_copy, 0, edits,
+        (rb_transfer){.arrays = copies,
+                      .places = watch->memory->places,
+                      .place_count = watch->edits.place_count * rb_element_parts(&stage->problem),
+                      .table = watch->memory->elements});
+    edit_input(stage, first_copy, stage->inputs.count - 1, edits,
+               (rb_transfer){.arrays = copies,
+                             .places = watch->memory->key_places,
+                             .place_count = watch->edits.moves.count,
+                             .table = (char *)watch->memory->keys});
 }
 
 void rb_poison_witnesses(const rb_watch *watch) {

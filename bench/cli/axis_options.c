@@ -12,6 +12,7 @@ void rb_parse_axis_options(int argc, char **argv, const char *usage, const rb_op
     }
     rb_keep((void *)axes->texts.plugins.items);
     rb_keep((void *)axes->texts.parameters.items);
+    rb_keep((void *)axes->texts.attributes.items);
     rb_keep((void *)axes->texts.cccl.items);
     if (axes->data && axes->texts.input) {
         rb_fail(RB_EXIT_USAGE, "--input gives the data, so --data can't go with it");

@@ -30,13 +30,15 @@ typedef struct rb_axis_options {
     {"shapes", "LIST", "tensors: 8192x8192, 256x64x56x56, 2^24x3", .text = &(into).texts.shapes}, \
     {"order", "LIST", "their layout: C (default), F, channels-last and more, or strides: 20x4", .text = &(into).texts.order}, \
     {"axes", "LIST", "those to reduce or scan: 0, -1, 0+2+3 (default: all)", .text = &(into).texts.axes}, \
-    {"cases", "FILE.csv", "one case a row, in the columns op, type, shape, axes and perhaps strides", .text = &(into).texts.cases}, \
+    {"cases", "FILE.csv", "one case a row, in the columns op, type, shape, axes and perhaps strides, keys, attrs", .text = &(into).texts.cases}, \
     {"blocks", "LIST", "threads a block, from 1 to 1024, or auto", .text = &(into).texts.blocks}, \
     {"grids", "LIST", "blocks in the grid, or auto", .text = &(into).texts.grids}, \
     {"items", "LIST", "elements a thread takes in one step, or auto", .text = &(into).texts.items}, \
     {"param", "NAME=LIST", "values for a strategy's parameter; may be repeated", .many = &(into).texts.parameters}, \
     {"offsets", "LIST", "elements past an aligned address", .text = &(into).texts.offsets}, \
     {"segments", "LIST", "rows: a length, ragged-MEAN, or a .npy of offsets", .text = &(into).texts.segments}, \
+    {"keys", "LIST", "reduce by key, into so many bins: uniform-4096, zipf-1e6, hot-1000, sorted-2^20, or a .npy", .text = &(into).texts.keys}, \
+    {"attr", "NAME=LIST", "an operation's attribute, such as key=i32,i64 or bins=1000; may be repeated", .many = &(into).texts.attributes}, \
     {"input", "FILE", "your own array, .npy or .safetensors, in place of generated data", .text = &(into).texts.input}, \
     {"tensor", "NAME", "which one, if a .safetensors file has several", .text = &(into).texts.tensor}, \
     {"plugin", "FILE", "a strategy or operator: .c, .cu, .py or .so; may be repeated", .many = &(into).texts.plugins}, \

@@ -21,7 +21,7 @@ RB_EXPORT const char *rb_hosted_operation_name(int number) {
 }
 
 RB_EXPORT int rb_hosted_input_count(int number) {
-    return rb_inputs_of(rb_operations[number]);
+    return rb_parts_of(rb_operations[number]);
 }
 
 RB_EXPORT rb_span rb_hosted_output_span(int number) {

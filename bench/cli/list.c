@@ -26,8 +26,8 @@ static void print_set(const char *const *names, size_t count, uint32_t set, cons
 }
 
 static void print_entry(const rb_strategy *strategy, const char *heading) {
-    static const char *const shapes[] = {"whole",    "rows",        "ragged", "scan",
-                                         "row-scan", "ragged-scan", "axes",   "axis-scan"};
+    static const char *const shapes[] = {"whole",       "rows", "ragged",    "scan", "row-scan",
+                                         "ragged-scan", "axes", "axis-scan", "keyed"};
     static const char *const flags[] = {"deterministic", "exact",       "keeps-order",
                                         "synchronous",   "--blocks",    "--grids",
                                         "--items",       "yardstick",   "only-when-named",
@@ -37,7 +37,7 @@ static void print_entry(const rb_strategy *strategy, const char *heading) {
     printf(";");
     print_set(rb_type_names, RB_TYPE_COUNT, strategy->types, "all types");
     printf(";");
-    if (!(strategy->shapes & RB_ALL_REDUCTIONS)) {
+    if (!(strategy->shapes & ~RB_ALL_SCANS)) {
         fputs(strategy->ops & RB_BIT(RB_SUM) ? " cumsum" : "", stdout);
     } else {
         const bool takes_all = (strategy->ops & RB_EVERY_OP) == RB_EVERY_OP;

@@ -27,6 +27,12 @@ static const rb_suite suites[] = {
      3,
      0.025,
      "share/reducebench/suites/tensor.csv"},
+    {"keyed",
+     {"*", "f32", "sum", NULL, "0", "auto"},
+     "chained,steady",
+     3,
+     0.025,
+     "share/reducebench/suites/keyed.csv"},
 };
 
 static const rb_suite *find_suite(const char *name) {
@@ -35,16 +41,22 @@ static const rb_suite *find_suite(const char *name) {
             return &suites[i];
         }
     }
-    rb_fail(RB_EXIT_USAGE, "--suite: '%s' is not one of quick, default, ci, full, tensor", name);
+    rb_fail(RB_EXIT_USAGE, "--suite: '%s' is not one of quick, default, ci, full, tensor, keyed",
+            name);
 }
 
 const rb_suite *rb_choose_suite(const char *name, rb_axis_texts *given) {
     const rb_suite *suite = find_suite(name);
-    if (suite->cases && !rb_shapes_are_given(given)) {
-        if (given->axes || given->segments || given->order) {
-            rb_fail(RB_EXIT_USAGE, "--suite %s has its own shapes and axes, so --%s needs --%s",
-                    name, given->segments ? "segments" : (given->axes ? "axes" : "order"),
-                    given->segments ? "sizes" : "shapes");
+    if (suite->cases && !given->sizes && !given->shapes && !given->cases && !given->input) {
+        const char *const needs[][2] = {{given->segments, "--segments needs --sizes"},
+                                        {given->axes, "--axes needs --shapes"},
+                                        {given->order, "--order needs --shapes"},
+                                        {given->keys, "--keys needs --sizes or --shapes"}};
+        for (size_t i = 0; i < RB_COUNT(needs); i++) {
+            if (needs[i][0]) {
+                rb_fail(RB_EXIT_USAGE, "--suite %s has its own shapes and axes, so %s", name,
+                        needs[i][1]);
+            }
         }
         given->cases = rb_keep(rb_resource_path(suite->cases));
     }

@@ -46,7 +46,11 @@ rb_exit rb_verify_command(int argc, char **argv) {
     verification.data = given.data;
     verification.patterns = rb_parse_names("data", given.data, patterns, RB_PATTERN_COUNT);
 
-    const rb_axis_defaults defaults = {.types = "all", .ops = "all", .blocks = "auto"};
+    const rb_axis_defaults defaults = {.types = "all",
+                                       .ops = "all",
+                                       .sizes =
+                                           given.texts.keys ? "0,1,2,1031,70001,1200007" : NULL,
+                                       .blocks = "auto"};
     const rb_axes axes = rb_resolve_axes(&given.texts, &defaults);
     verification.axes = &axes;
     rb_announce_target(&axes.target);

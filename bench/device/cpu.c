@@ -1,4 +1,5 @@
 #include "device/device.h"
+#include "model/inputs.h"
 
 #include "model/drawing.h"
 #include "support/clock.h"

@@ -8,9 +8,6 @@
 #include "device/transfer.h"
 #include "model/recipe.h"
 
-/* Copies of an input share their offset from this, on which a kernel's bits may depend. */
-enum { RB_ALIGNMENT = 512 };
-
 typedef struct rb_device_info {
     char name[128], driver[64], toolkit[64];
     int count; /* devices of this back end */

@@ -128,9 +128,9 @@ static void work(void *context) {
     rb_load_for_worker(&axes->registry, self->worker);
     rb_stage stage = rb_open_stage(&axes->target);
     rb_problem problem = input->problem;
-    rb_ragged_rows rows = {0};
+    rb_row_storage rows = {0};
     rb_worker_leave();
-    rb_generate_rows(&problem, input->segment, &rows);
+    rb_generate_rows(&problem, input->segment, &input->keys, &rows);
     if (!rb_stage_problem(&stage, &problem, 1)) {
         rb_fail(RB_EXIT_MACHINE, "the input no longer fits on the device");
     }
@@ -145,7 +145,7 @@ static void work(void *context) {
     }
     rb_close_contexts(stage.device);
     rb_stage_free(&stage);
-    free(rows.offsets);
+    rb_free_rows(&rows);
 }
 
 static void receive(void *context, const void *message) {

@@ -4,6 +4,7 @@
 #include "model/scalar.h"
 
 #include <reducebench/operator.h>
+#include <reducebench/strategy.h>
 
 struct rb_batch;
 struct rb_fold;
@@ -13,7 +14,8 @@ struct rb_problem;
 typedef enum rb_span {
     RB_EACH_ROW,
     RB_EACH_PREFIX, /* a value for each element, from its row up to there */
-    RB_EACH_ELEMENT
+    RB_EACH_ELEMENT,
+    RB_EACH_COLUMN /* a value for each position along the reduced axes, shared by all rows */
 } rb_span;
 
 /* An error is counted in roundings of the scale that the reference gives with each value. */
@@ -31,7 +33,17 @@ typedef struct rb_operand {
     /* An output has the type that its operator gives, unless it is one of these. */
     bool is_index, has_input_type;
     rb_bound bound;
+    /* It is there only with --keys. The attribute `key` gives its type, or else the case does. */
+    bool holds_keys;
 } rb_operand;
+
+typedef struct rb_attribute {
+    const char *name;    /* NULL past the last */
+    const char *usual;   /* its default; NULL where the operands imply one */
+    const char *choices; /* the words that it may be; NULL for a count from 1 to `most` */
+    int64_t most;
+    bool is_of_keys; /* only a case with keys has it */
+} rb_attribute;
 
 /* What an output for each element needs of its row. */
 typedef struct rb_row_summary {
@@ -91,7 +103,8 @@ typedef enum rb_rounding {
     RB_ALWAYS_ROUNDS  /* it ends in a division, a root or a logarithm */
 } rb_rounding;
 
-enum { RB_MOST_INPUTS = 2, RB_MOST_OUTPUTS = 2 };
+/* The inputs that span each element come first, and each gives one part of it. */
+enum { RB_MOST_PARTS = 2, RB_MOST_INPUTS = RB_MOST_PARTS + 1, RB_MOST_OUTPUTS = 2 };
 
 typedef struct rb_operation {
     const char *name;
@@ -99,6 +112,7 @@ typedef struct rb_operation {
     uint32_t types;          /* 0 for all */
     bool is_claimed_by_name; /* as a strategy that takes its operator may not expect it */
     rb_operand inputs[RB_MOST_INPUTS], outputs[RB_MOST_OUTPUTS];
+    const rb_attribute *attributes; /* sorted by name; NULL for none */
 
     const rb_reference_steps *reference;
     rb_rounding rounding;
@@ -140,10 +154,24 @@ static inline bool rb_gives_each_element(const rb_operation *operation) {
     return operation->outputs[0].span != RB_EACH_ROW;
 }
 
-static inline int32_t rb_inputs_of(const rb_operation *operation) {
-    int32_t count = 1;
-    while (count < RB_MOST_INPUTS && operation->inputs[count].name) {
+/* A histogram has none. */
+static inline int32_t rb_parts_of(const rb_operation *operation) {
+    int32_t count = 0;
+    while (count < RB_MOST_PARTS && operation->inputs[count].span == RB_EACH_ELEMENT) {
         count++;
     }
     return count;
+}
+
+static inline bool rb_takes_keys(const rb_operation *operation) {
+    return operation->inputs[rb_parts_of(operation)].holds_keys;
+}
+
+/* The bits of the rb_shape values that it may have. */
+static inline uint32_t rb_forms_of(const rb_operation *operation) {
+    if (rb_gives_each_element(operation)) {
+        return RB_ALL_SCANS;
+    }
+    return (rb_parts_of(operation) ? RB_ALL_REDUCTIONS : 0) |
+           (rb_takes_keys(operation) ? RB_BIT(RB_KEYED) : 0);
 }

@@ -3,7 +3,7 @@
 /* The scalars that an element has in each input. */
 static int64_t scalars_each(const rb_problem *problem) {
     return problem->operation->user
-               ? problem->operation->user->element.fields / rb_input_count(problem)
+               ? problem->operation->user->element.fields / rb_element_parts(problem)
                : 1;
 }
 
@@ -13,12 +13,12 @@ uint64_t rb_problem_scalar(const rb_problem *problem, int64_t i) {
 }
 
 void rb_read_element(const rb_problem *problem, int64_t element, void *to) {
-    const int64_t each = scalars_each(problem);
+    const int64_t each = rb_element_parts(problem) ? scalars_each(problem) : 0;
     for (int64_t field = 0; field < each; field++) {
         rb_store_bits(problem->recipe.type, to, field,
                       rb_problem_scalar(problem, element * each + field));
     }
-    if (rb_input_count(problem) > 1) {
+    if (rb_element_parts(problem) > 1) {
         const rb_source second = rb_source_of(problem, 1);
         rb_store_bits(problem->recipe.type, to, 1, rb_source_scalar(&second, element));
     }
@@ -47,7 +47,7 @@ void rb_plant(rb_problem *problem, int64_t before, uint64_t bits) {
     if (before >= 0 && before < shape->n && recipe->planted < RB_MAX_PLANTED) {
         recipe->planted_at[recipe->planted] =
             shape->span != shape->n || rb_shape_is_broadcast(shape)
-                ? rb_shape_element(shape, rb_shape_position(shape, before))
+                ? rb_shape_element_after(shape, before)
                 : before;
         recipe->planted_bits[recipe->planted++] = bits;
     }
@@ -64,7 +64,7 @@ int rb_input_poison(const rb_problem *problem) {
 }
 
 int64_t rb_element_bytes(const rb_problem *problem) {
-    return scalars_each(problem) * rb_input_count(problem) *
+    return scalars_each(problem) * rb_element_parts(problem) *
            (int64_t)rb_type_size(problem->recipe.type);
 }
 
@@ -125,18 +125,6 @@ bool rb_may_come_back_narrow(const rb_problem *problem) {
     const rb_type type = problem->recipe.type;
     const rb_type result = rb_accumulator_type(problem);
     return !problem->operation->user && rb_is_float(type) && rb_is_float(result) && result != type;
-}
-
-int64_t rb_bytes_read(const rb_problem *problem) {
-    return rb_without_broadcast(&problem->shape).n * rb_element_bytes(problem);
-}
-
-int64_t rb_traffic_bytes(const rb_problem *problem) {
-    const rb_geometry *shape = &problem->shape;
-    const int64_t outputs = rb_shape_is_whole(shape) ? 0 : rb_shape_outputs(shape);
-    return rb_bytes_read(problem) +
-           outputs * (rb_output_bytes(problem, 0) + rb_output_bytes(problem, 1)) +
-           (shape->ragged ? shape->rows : 0) * (int64_t)sizeof(int64_t);
 }
 
 bool rb_has_long_exponent(rb_type type) {
@@ -204,6 +192,7 @@ static bool holds_only_tiny(const rb_problem *problem) {
 
 uint32_t rb_problem_holds(const rb_problem *problem) {
     return (problem->file ? problem->file->holds : recipe_holds(&problem->recipe)) |
+           (problem->shape.keys ? problem->shape.keys->holds : 0) |
            (holds_only_tiny(problem) ? RB_HOLDS_ONLY_TINY : 0) |
            (rb_shape_has_empty_row(&problem->shape) ? RB_HOLDS_EMPTY_ROW : 0);
 }

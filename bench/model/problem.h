@@ -1,8 +1,8 @@
 /* An input and what is asked of it, apart from any strategy. */
 #pragma once
 
+#include "model/attributes.h"
 #include "model/layout.h"
-#include "model/operation.h"
 #include "model/recipe.h"
 #include "model/shape.h"
 
@@ -36,14 +36,15 @@ typedef struct rb_problem {
     rb_recipe recipe;     /* of the first input; its `count` is in scalars, not elements */
     const rb_array *file; /* when set, it gives the scalars instead, one input after the other */
     const rb_operation *operation;
+    rb_attributes attributes; /* all of the operation's */
     rb_geometry shape;
     int64_t offset;
     bool is_proof; /* rounding can't hide a lost element, so any error past it is one of logic */
 } rb_problem;
 
-/* Each of two inputs gives one field of every element. */
-static inline int32_t rb_input_count(const rb_problem *problem) {
-    return rb_inputs_of(problem->operation);
+/* The inputs that have a value for each element. */
+static inline int32_t rb_element_parts(const rb_problem *problem) {
+    return rb_parts_of(problem->operation);
 }
 
 /* What its results are worked out in, though they may be stored in a narrower type. */
@@ -119,11 +120,6 @@ bool rb_may_round(const rb_problem *problem);
 
 /* Its float results are wider than its input, in whose type a framework may return them. */
 bool rb_may_come_back_narrow(const rb_problem *problem);
-
-/* Of the inputs: gaps are left out, and a broadcast element counts once. */
-int64_t rb_bytes_read(const rb_problem *problem);
-/* What one call must read and write. A single result is too small to count. */
-int64_t rb_traffic_bytes(const rb_problem *problem);
 
 /* A float whose range is that of its sums, so that its squares can leave it. */
 bool rb_has_long_exponent(rb_type type);

@@ -134,7 +134,7 @@ static bool has_contiguous_rows(const rb_tensor *tensor, int64_t length) {
 }
 
 bool rb_shape_is_contiguous(const rb_geometry *shape) {
-    return shape->is_cut || has_contiguous_rows(&shape->tensor, shape->length);
+    return shape->is_cut || (!shape->bins && has_contiguous_rows(&shape->tensor, shape->length));
 }
 
 static rb_shape classify(const rb_geometry *shape) {
@@ -210,8 +210,19 @@ rb_geometry rb_ragged_geometry(int64_t n, const rb_ragged_rows *rows, bool scans
     return shape;
 }
 
+rb_geometry rb_keyed_geometry(const rb_tensor *tensor, int64_t bins, rb_type key_type) {
+    rb_geometry shape = rb_tensor_geometry(tensor, false);
+    shape.form = RB_KEYED;
+    shape.tensor = *tensor;
+    shape.rows *= bins;
+    shape.bins = bins;
+    shape.width = extent_product(tensor, ~(2 * tensor->axes - 1));
+    shape.key_type = key_type;
+    return shape;
+}
+
 bool rb_shape_is_whole(const rb_geometry *shape) {
-    return !shape->is_cut && !shape->scans && shape->rows == 1;
+    return !shape->is_cut && !shape->scans && !shape->bins && shape->rows == 1;
 }
 
 int64_t rb_shape_outputs(const rb_geometry *shape) {
@@ -227,10 +238,14 @@ static int64_t elements_before(const rb_geometry *shape, int64_t row) {
 }
 
 int64_t rb_shape_row_length(const rb_geometry *shape, int64_t row) {
-    return elements_before(shape, row + 1) - elements_before(shape, row);
+    return shape->keys ? rb_bin_length(shape->keys, rb_bin_of_row(shape, row))
+                       : elements_before(shape, row + 1) - elements_before(shape, row);
 }
 
 int64_t rb_shape_longest_row(const rb_geometry *shape) {
+    if (shape->keys) {
+        return shape->keys->longest;
+    }
     return shape->ragged ? shape->ragged->longest : rb_shape_row_length(shape, 0);
 }
 
@@ -249,7 +264,8 @@ bool rb_shape_is_reversed(const rb_geometry *shape) {
 static uint32_t broadcast_axes(const rb_geometry *shape) {
     uint32_t axes = 0;
     for (int axis = 0; axis < shape->tensor.rank && shape->n > 0; axis++) {
-        axes |= shape->tensor.strides[axis] == 0 ? RB_BIT(axis) : 0;
+        const bool repeats = shape->tensor.strides[axis] == 0 && shape->tensor.extents[axis] > 1;
+        axes |= repeats ? RB_BIT(axis) : 0;
     }
     return axes;
 }
@@ -292,7 +308,7 @@ bool rb_shape_has_empty_row(const rb_geometry *shape) {
     return shape->n == 0 || (shape->ragged && shape->ragged->has_empty);
 }
 
-int64_t rb_shape_element(const rb_geometry *shape, rb_position at) {
+static int64_t element_without_keys(const rb_geometry *shape, rb_position at) {
     if (shape->is_cut) {
         return elements_before(shape, at.row) + at.j;
     }
@@ -306,6 +322,15 @@ int64_t rb_shape_element(const rb_geometry *shape, rb_position at) {
         *rest = carry;
     }
     return element;
+}
+
+int64_t rb_shape_element(const rb_geometry *shape, rb_position at) {
+    if (shape->keys) {
+        const int64_t line = at.row / shape->width;
+        at = (rb_position){line / shape->bins * shape->width + at.row % shape->width,
+                           rb_position_in_bin(shape->keys, line % shape->bins, at.j)};
+    }
+    return element_without_keys(shape, at);
 }
 
 rb_position rb_shape_prefix_end(const rb_geometry *shape, int64_t output) {
@@ -327,7 +352,7 @@ static int64_t packed_stride(const rb_tensor *tensor, int axis) {
     return stride;
 }
 
-rb_position rb_shape_position(const rb_geometry *shape, int64_t before) {
+static rb_position position_without_keys(const rb_geometry *shape, int64_t before) {
     if (shape->is_cut) {
         return rb_shape_prefix_end(shape, before);
     }
@@ -340,6 +365,24 @@ rb_position rb_shape_position(const rb_geometry *shape, int64_t before) {
         *number = *number * extent + (tensor->strides[axis] < 0 ? extent - 1 - along : along);
     }
     return at;
+}
+
+rb_position rb_shape_position(const rb_geometry *shape, int64_t before) {
+    const rb_position at = position_without_keys(shape, before);
+    if (!shape->keys) {
+        return at;
+    }
+    const int64_t bin = rb_key_at(shape->keys, at.j);
+    if (bin < 0 || bin >= shape->bins) {
+        return (rb_position){-1, 0};
+    }
+    return (rb_position){(at.row / shape->width * shape->bins + bin) * shape->width +
+                             at.row % shape->width,
+                         rb_rank_in_bin(shape->keys, bin, at.j)};
+}
+
+int64_t rb_shape_element_after(const rb_geometry *shape, int64_t before) {
+    return element_without_keys(shape, position_without_keys(shape, before));
 }
 
 /* -1 if there is none. */
@@ -377,7 +420,9 @@ int64_t rb_shape_step(const rb_geometry *shape) {
 rb_run rb_shape_run(const rb_geometry *shape, rb_position at, int64_t end) {
     const int last = last_reduced_axis(&shape->tensor);
     rb_run run = {rb_shape_element(shape, at), rb_shape_step(shape), end - at.j};
-    if (last >= 0 && shape->tensor.extents[last] < shape->length) {
+    if (shape->keys && shape->keys->order) {
+        run.count = 1;
+    } else if (last >= 0 && shape->tensor.extents[last] < shape->length) {
         const int64_t left = shape->tensor.extents[last] - at.j % shape->tensor.extents[last];
         run.count = left < run.count ? left : run.count;
     }

@@ -1,8 +1,9 @@
 /* The shape of a case. A row is the elements of one reduction or one scan, in order: summing a
- * matrix over axis 0, each column is a row. The reference finds elements here, so this shares no
- * arithmetic with the strategies' <reducebench/indexing.h>. */
+ * matrix over axis 0, each column is a row, and by key each bin of a column is. The reference finds
+ * elements here, so this shares no arithmetic with the strategies' <reducebench/indexing.h>. */
 #pragma once
 
+#include "model/keys.h"
 #include "model/order.h"
 #include "support/error.h"
 
@@ -16,18 +17,22 @@ typedef struct rb_ragged_rows {
     int64_t *offsets; /* count + 1 of them */
 } rb_ragged_rows;
 
-/* A tensor, or a flat array cut into segments. Made by the three functions below. */
+/* A tensor, or a flat array cut into segments. Made by the four functions below. */
 typedef struct rb_geometry {
     rb_shape form; /* decides which strategies take it, and nothing else */
     bool scans;
     int64_t n, rows;
     int64_t span;     /* elements in memory: more than n with gaps, and fewer if broadcast */
     int64_t origin;   /* where the first element lies among those; not 0 if it is reversed */
-    int64_t length;   /* of a full row, unless they are ragged */
+    int64_t length;   /* of a full row, unless they are ragged; by key, of the keys */
     rb_tensor given;  /* as it was asked for */
     rb_tensor tensor; /* in its simplest form; unused where `is_cut` */
     bool is_cut;      /* into segments */
     const rb_ragged_rows *ragged;
+    int64_t bins;  /* 0 without keys */
+    int64_t width; /* the product of the extents after the keys' axis */
+    rb_type key_type;
+    const rb_keys *keys; /* until they are made, no bin's length is known */
 } rb_geometry;
 
 /* False if the extents are too many, or their product is too large. */
@@ -49,6 +54,8 @@ rb_geometry rb_tensor_geometry(const rb_tensor *tensor, bool any_order);
 rb_geometry rb_segment_geometry(int64_t n, int64_t length, bool scans);
 /* While `rows` is NULL, only n and the form are known. */
 rb_geometry rb_ragged_geometry(int64_t n, const rb_ragged_rows *rows, bool scans);
+/* The tensor has one reduced axis, and is not broadcast. */
+rb_geometry rb_keyed_geometry(const rb_tensor *tensor, int64_t bins, rb_type key_type);
 
 /* As a strategy that claims these forms sees it: a batch of one row is rows too. */
 rb_shape rb_form_among(const rb_geometry *shape, uint32_t forms);
@@ -76,8 +83,15 @@ typedef struct rb_position {
 
 /* Where it lies in the input. */
 int64_t rb_shape_element(const rb_geometry *shape, rb_position at);
-/* Of the element that has `before` others ahead of it in memory. */
+/* Of the element that has `before` others ahead of it in memory. Its row is -1 if its key names no
+ * bin. */
 rb_position rb_shape_position(const rb_geometry *shape, int64_t before);
+/* Where that element lies in the input. */
+int64_t rb_shape_element_after(const rb_geometry *shape, int64_t before);
+
+static inline int64_t rb_bin_of_row(const rb_geometry *shape, int64_t row) {
+    return row / shape->width % shape->bins;
+}
 
 /* The first output that depends on it: its row's, or in a scan its own prefix. */
 int64_t rb_shape_output(const rb_geometry *shape, rb_position at);

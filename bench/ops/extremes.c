@@ -261,23 +261,25 @@ static int poison(const rb_problem *problem) {
 static const rb_test_data data = {proof_passes, prove,          blank,
                                   probe,        change_extreme, .poison = poison};
 
-#define PICK(steps) RB_ONE_INPUT, .reference = &(steps), .data = &data, .picks = true
+#define PICK(steps) .reference = &(steps), .data = &data, .picks = true
 #define INDEX {"index", .is_index = true}
 #define RUNNING(name) .outputs = {{name, RB_EACH_PREFIX}}, .is_claimed_by_name = true
 
-const rb_operation rb_operation_min = {"min", RB_MIN, PICK(of_extreme), .outputs = {{"min"}},
-                                       .direction = -1};
-const rb_operation rb_operation_max = {"max", RB_MAX, PICK(of_extreme), .outputs = {{"max"}},
-                                       .direction = 1};
-const rb_operation rb_operation_argmin = {"argmin", RB_ARGMIN, PICK(of_extreme),
-                                          .outputs = {{"min"}, INDEX}, .direction = -1};
-const rb_operation rb_operation_argmax = {"argmax", RB_ARGMAX, PICK(of_extreme),
-                                          .outputs = {{"max"}, INDEX}, .direction = 1};
-const rb_operation rb_operation_cummin = {"cummin", RB_MIN, PICK(of_extreme), RUNNING("min"),
-                                          .direction = -1};
-const rb_operation rb_operation_cummax = {"cummax", RB_MAX, PICK(of_extreme), RUNNING("max"),
-                                          .direction = 1};
-const rb_operation rb_operation_absmax = {"absmax", RB_ABSMAX, PICK(of_magnitude),
+const rb_operation rb_operation_min = {
+    "min", RB_MIN, RB_INPUT_AND_KEYS, PICK(of_extreme), .outputs = {{"min"}}, .direction = -1};
+const rb_operation rb_operation_max = {
+    "max", RB_MAX, RB_INPUT_AND_KEYS, PICK(of_extreme), .outputs = {{"max"}}, .direction = 1};
+const rb_operation rb_operation_argmin = {
+    "argmin",       RB_ARGMIN, RB_ONE_INPUT, PICK(of_extreme), .outputs = {{"min"}, INDEX},
+    .direction = -1};
+const rb_operation rb_operation_argmax = {
+    "argmax",      RB_ARGMAX, RB_ONE_INPUT, PICK(of_extreme), .outputs = {{"max"}, INDEX},
+    .direction = 1};
+const rb_operation rb_operation_cummin = {"cummin",         RB_MIN,         RB_ONE_INPUT,
+                                          PICK(of_extreme), RUNNING("min"), .direction = -1};
+const rb_operation rb_operation_cummax = {"cummax",         RB_MAX,         RB_ONE_INPUT,
+                                          PICK(of_extreme), RUNNING("max"), .direction = 1};
+const rb_operation rb_operation_absmax = {"absmax", RB_ABSMAX, RB_ONE_INPUT, PICK(of_magnitude),
                                           .outputs = {{"max"}}};
-const rb_operation rb_operation_minmax = {"minmax", RB_MINMAX, PICK(of_range),
+const rb_operation rb_operation_minmax = {"minmax", RB_MINMAX, RB_ONE_INPUT, PICK(of_range),
                                           .outputs = {{"min"}, {"max"}}};

@@ -133,12 +133,22 @@ static const char *likely_cause(const rb_problem *problem, uint32_t holds, int f
                : NULL;
 }
 
-#define TRUTH(name)                                                                                \
-    RB_ONE_INPUT, .outputs = {{name}}, .reference = &reference, .likely_cause = likely_cause
+#define TRUTH(name) .outputs = {{name}}, .reference = &reference, .likely_cause = likely_cause
 
-const rb_operation rb_operation_any = {
-    "any", RB_ANY, TRUTH("any"), .data = &data, .direction = 1, .hard_cases = "minus-zero-inside"};
-const rb_operation rb_operation_all = {
-    "all", RB_ALL, TRUTH("all"), .data = &data, .direction = -1, .hard_cases = "minus-zero-inside"};
-const rb_operation rb_operation_count = {"count", RB_COUNT, TRUTH("count"), .data = &for_count,
-                                         .hard_cases = "large-total"};
+const rb_operation rb_operation_any = {"any",
+                                       RB_ANY,
+                                       RB_ONE_INPUT,
+                                       TRUTH("any"),
+                                       .data = &data,
+                                       .direction = 1,
+                                       .hard_cases = "minus-zero-inside"};
+const rb_operation rb_operation_all = {"all",
+                                       RB_ALL,
+                                       RB_ONE_INPUT,
+                                       TRUTH("all"),
+                                       .data = &data,
+                                       .direction = -1,
+                                       .hard_cases = "minus-zero-inside"};
+const rb_operation rb_operation_count = {
+    "count",        RB_COUNT,           RB_INPUT_AND_KEYS,
+    TRUTH("count"), .data = &for_count, .hard_cases = "large-total"};

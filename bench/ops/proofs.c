@@ -7,7 +7,8 @@ enum { MOST_LEVELS = 15, MOST_SAMPLED_PASSES = 5 };
 /* The steps are spaced evenly in memory. Along the longest reduced axis they are no closer than
  * that, if its stride shares no factor with their spacing. */
 static int64_t spacing_of(const rb_geometry *shape, int64_t most_steps) {
-    const int64_t length = rb_shape_longest_row(shape);
+    /* A bin may have every step that there is along the axis. */
+    const int64_t length = shape->bins ? shape->length : rb_shape_longest_row(shape);
     rb_run longest = {.stride = 1, .count = shape->is_cut ? length : 1};
     for (int axis = 0; axis < shape->tensor.rank; axis++) {
         if ((shape->tensor.axes & RB_BIT(axis)) && shape->tensor.extents[axis] > longest.count) {

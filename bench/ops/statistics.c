@@ -143,22 +143,24 @@ static const char *likely_cause(const rb_problem *problem, uint32_t holds, int f
 #define MEAN {"mean", .bound = {4, .divisions = 1}}
 #define VARIANCE {"variance", .bound = {64, 1, .divisions = 2}}
 #define STATISTIC(steps, tests)                                                                    \
-    RB_ONE_INPUT, .reference = &(steps), .rounding = RB_ALWAYS_ROUNDS, .data = &(tests),           \
-        .likely_cause = likely_cause
+    .reference = &(steps), .rounding = RB_ALWAYS_ROUNDS, .data = &(tests),                         \
+    .likely_cause = likely_cause
 #define HARD_CASES "masked offset far-offset huge tiny"
 /* A running mean strays too far on longer rows that are balanced. */
 #define AVERAGE .longest_balanced = 1 << 17, .hard_cases = HARD_CASES " large-total"
 
-const rb_operation rb_operation_mean = {"mean", RB_MEAN, STATISTIC(of_mean, for_mean),
-                                        .outputs = {MEAN}, AVERAGE};
+const rb_operation rb_operation_mean = {
+    "mean", RB_MEAN, RB_INPUT_AND_KEYS, STATISTIC(of_mean, for_mean), .outputs = {MEAN}, AVERAGE};
 const rb_operation rb_operation_meanvar = {"meanvar",
                                            RB_MEANVAR,
+                                           RB_ONE_INPUT,
                                            STATISTIC(of_moments, for_moments),
                                            .outputs = {MEAN, VARIANCE},
                                            .is_impossible = is_impossible,
                                            AVERAGE};
 const rb_operation rb_operation_norm = {"norm",
                                         RB_NORM,
+                                        RB_ONE_INPUT,
                                         STATISTIC(of_norm, for_norm),
                                         .outputs = {{"norm", .bound = {4}}},
                                         .squares = true,

@@ -24,7 +24,7 @@ static uint64_t wrapped_sum(const rb_operation *operation, const rb_batch *batch
 
 static void take_terms(rb_fold *fold, const rb_batch *batch) {
     const rb_operation *operation = fold->problem->operation;
-    const int other = rb_input_count(fold->problem) - 1;
+    const int other = rb_element_parts(fold->problem) - 1;
     if (!rb_is_float(batch->type)) {
         fold->bits += wrapped_sum(operation, batch, other);
         return;
@@ -122,7 +122,7 @@ static const rb_test_data data = {rb_passes_of_steps, prove,         NULL,
     .outputs = {{"sum", span, .bound = {2}}}, .reference = &reference,                             \
     .rounding = RB_ROUNDS_FLOATS, .data = &data, .adds = true, .hard_cases = "large-total"
 
-const rb_operation rb_operation_sum = {"sum", RB_SUM, RB_ONE_INPUT, SUM(RB_EACH_ROW),
+const rb_operation rb_operation_sum = {"sum", RB_SUM, RB_INPUT_AND_KEYS, SUM(RB_EACH_ROW),
                                        .longest_balanced = INT64_MAX};
 const rb_operation rb_operation_cumsum = {"cumsum", RB_SUM, RB_ONE_INPUT, SUM(RB_EACH_PREFIX),
                                           .longest_balanced = INT64_MAX};

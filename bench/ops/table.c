@@ -29,6 +29,8 @@ rb_operation rb_operation_of_user(const rb_user_op *user, bool scans) {
                               .reference = &with_its_hooks};
     if (user->meaning != RB_USER_OP) {
         operation = *rb_reduction_with(user->meaning);
+        operation.inputs[rb_parts_of(&operation)] = (rb_operand){0}; /* it takes no keys */
+        operation.attributes = NULL;
     } else if (user->hooks->needs & RB_TAKES_PAIRS) {
         operation.inputs[1] = (rb_operand){"y", RB_EACH_ELEMENT};
     }

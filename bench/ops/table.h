@@ -3,7 +3,7 @@
 
 #include "model/problem.h"
 
-#define RB_FURTHER_OPERATIONS(X) X(cumsum) X(cummax) X(cummin) X(softmax)
+#define RB_FURTHER_OPERATIONS(X) X(cumsum) X(cummax) X(cummin) X(softmax) X(histogram)
 
 #define RB_DECLARE_OPERATION(name) extern const rb_operation rb_operation_##name;
 #define RB_DECLARE_REDUCTION(_, constant, number, name, ...) RB_DECLARE_OPERATION(name)

@@ -6,6 +6,12 @@
 
 #define RB_ONE_INPUT .inputs = {{"x", RB_EACH_ELEMENT}}
 
+/* In its place, for an operation that --keys can turn into a reduction by key. */
+extern const rb_attribute rb_attributes_by_key[];
+#define RB_INPUT_AND_KEYS                                                                          \
+    .inputs = {{"x", RB_EACH_ELEMENT}, {"keys", RB_EACH_COLUMN, .holds_keys = true}},              \
+    .attributes = rb_attributes_by_key
+
 /* Add each element of the first input, or its product with that of input `other`, exactly. They
  * return about the sum of the terms' magnitudes. */
 double rb_add_elements(rb_superaccumulator *sum, const rb_batch *batch);

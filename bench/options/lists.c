@@ -129,3 +129,8 @@ bool rb_pattern_chooses(const char *pattern, const char *name, bool only_when_na
     const bool hidden = only_when_named && strcspn(pattern, "*?[") < strcspn(name, "-");
     return !hidden && fnmatch(pattern, name, FNM_CASEFOLD) == 0;
 }
+
+bool rb_names_file(const char *word) {
+    const char *extension = strrchr(word, '.');
+    return extension && isalpha((unsigned char)extension[1]);
+}

@@ -6,6 +6,9 @@
 
 rb_strings rb_split_list(const char *option, const char *text);
 
+/* Whether the word has an extension, as 1.5e6 and 2^10..2^20 have not. */
+bool rb_names_file(const char *word);
+
 /* Gives their places in `names`. */
 rb_numbers rb_parse_names(const char *option, const char *text, const char *const *names,
                           size_t count);

@@ -45,9 +45,8 @@ static bool is_one_word(const char *value) {
     return !*value;
 }
 
-rb_setting rb_read_macro(const char *word, const char *origin) {
-    rb_setting read = {read_name(word, false, origin)};
-    const char *option = rb_keep(rb_format("define %s", read.name));
+static rb_setting with_words(rb_setting read, const char *word, const char *option) {
+    option = rb_keep(rb_format("%s %s", option, read.name));
     const char *equals = strchr(word, '=');
     const rb_strings values = rb_split_list(option, equals ? equals + 1 : "1");
     for (size_t i = 0; i < values.count; i++) {
@@ -72,6 +71,15 @@ rb_setting *rb_find_setting(const rb_settings *settings, const char *name) {
         }
     }
     return NULL;
+}
+
+rb_setting rb_read_words(const char *word, const char *option) {
+    return with_words((rb_setting){read_name(word, true, rb_keep(rb_format("--%s", option)))}, word,
+                      option);
+}
+
+rb_setting rb_read_macro(const char *word, const char *origin) {
+    return with_words((rb_setting){read_name(word, false, origin)}, word, "define");
 }
 
 void rb_add_setting(rb_settings *settings, rb_setting setting, const char *origin) {

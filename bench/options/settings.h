@@ -17,8 +17,10 @@ typedef struct rb_settings {
 } rb_settings;
 
 /* Each reads a word such as TILE=128,256, and exits naming `origin` on any mistake. A parameter's
- * values are counts. A macro's are any words, among which ranges are spelt out. */
+ * values are counts. The others are any words, among which ranges are spelt out, and a macro
+ * with none is 1. */
 rb_setting rb_read_parameter(const char *word, const char *origin);
+rb_setting rb_read_words(const char *word, const char *option);
 rb_setting rb_read_macro(const char *word, const char *origin);
 
 /* Exits if the name is there already. */

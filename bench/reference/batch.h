@@ -15,8 +15,8 @@ typedef struct rb_batch {
     rb_type type;
     int count;
     int64_t times; /* that the element repeats; 1 unless there is only one */
-    const uint64_t *bits[RB_MOST_INPUTS];
-    const double *reals[RB_MOST_INPUTS];
+    const uint64_t *bits[RB_MOST_PARTS];
+    const double *reals[RB_MOST_PARTS];
 } rb_batch;
 
 static inline void rb_widen_for_batch(rb_type type, uint64_t *bits, double *real) {

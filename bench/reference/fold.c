@@ -43,9 +43,9 @@ void rb_fold_one(rb_fold *fold, const void *element) {
         combine_user(fold, &next);
     } else {
         const rb_type type = fold->problem->recipe.type;
-        uint64_t bits[RB_MOST_INPUTS] = {0};
-        double reals[RB_MOST_INPUTS] = {0};
-        for (int input = 0; input < rb_input_count(fold->problem); input++) {
+        uint64_t bits[RB_MOST_PARTS] = {0};
+        double reals[RB_MOST_PARTS] = {0};
+        for (int input = 0; input < rb_element_parts(fold->problem); input++) {
             bits[input] = rb_load_bits(type, element, input);
             rb_widen_for_batch(type, &bits[input], &reals[input]);
         }
@@ -70,16 +70,16 @@ static int64_t least(int64_t a, int64_t b) {
  * ones. */
 typedef struct reader {
     int inputs;
-    rb_source sources[RB_MOST_INPUTS];
+    rb_source sources[RB_MOST_PARTS];
     rb_places places;
-    rb_batch_memory memory[RB_MOST_INPUTS];
+    rb_batch_memory memory[RB_MOST_PARTS];
 } reader;
 
 /* A run shorter than this is not worth skipping through. */
 enum { SHORT_RUN = 16 };
 
 static void open_reader(reader *self, const rb_problem *problem) {
-    self->inputs = rb_input_count(problem);
+    self->inputs = rb_element_parts(problem);
     self->places.count = 0;
     for (int input = 0; input < self->inputs; input++) {
         self->sources[input] = rb_source_of(problem, input);
@@ -219,9 +219,34 @@ static void take_run(rb_fold *fold, reader *from, rb_run run) {
     }
 }
 
+/* Runs of one element would each cost the arithmetic of their row. */
+static void take_unsorted_bin(rb_fold *fold, reader *from, rb_position first, int64_t end) {
+    const rb_geometry *shape = &fold->problem->shape;
+    const int64_t bin = rb_bin_of_row(shape, first.row);
+    const int64_t step = rb_shape_step(shape);
+    const int64_t start =
+        rb_shape_element(shape, first) - step * rb_position_in_bin(shape->keys, bin, first.j);
+    for (int64_t j = first.j; j < end; j++) {
+        from->places.at[from->places.count++] =
+            start + step * rb_position_in_bin(shape->keys, bin, j);
+        if (from->places.count == RB_BATCH) {
+            take_noted(fold, from);
+        }
+    }
+}
+
 void rb_fold_elements(rb_fold *fold, rb_position from, int64_t end) {
+    const rb_keys *keys = fold->problem->shape.keys;
+    if (from.j == end || rb_element_parts(fold->problem) == 0) {
+        fold->count += end - from.j;
+        return;
+    }
     reader elements;
     open_reader(&elements, fold->problem);
+    if (keys && keys->order) {
+        take_unsorted_bin(fold, &elements, from, end);
+        from.j = end;
+    }
     while (from.j < end) {
         const rb_run run = rb_shape_run(&fold->problem->shape, from, end);
         take_run(fold, &elements, run);

@@ -99,10 +99,15 @@ static void answer_neighbours(reference *self, int64_t at, int64_t count, bool m
     }
 }
 
+/* But for the last, which may be shorter. */
+static bool has_equal_rows(const rb_geometry *shape) {
+    return !shape->ragged && !shape->keys;
+}
+
 /* Whether rows are alike, but for the last and those that something is planted in. */
 static bool has_alike_rows(const rb_problem *problem) {
     return problem->operation->reference->take && rb_is_nearly_constant(problem) &&
-           !problem->shape.ragged && problem->shape.span == problem->shape.n &&
+           has_equal_rows(&problem->shape) && problem->shape.span == problem->shape.n &&
            !rb_shape_is_broadcast(&problem->shape);
 }
 
@@ -124,8 +129,8 @@ static void answer_each(reference *self, int64_t at, int64_t end, bool may_fork)
     const size_t size = (size_t)self->layout.size;
     const size_t fields = (size_t)self->layout.fields;
     const bool repeats = has_alike_rows(problem);
-    if (!repeats && problem->operation->reference->take && shape->rows > 1 && shape->length > 0 &&
-        shape->length <= RB_SHORT_ROW) {
+    if (!repeats && problem->operation->reference->take && has_equal_rows(shape) &&
+        shape->rows > 1 && shape->length > 0 && shape->length <= RB_SHORT_ROW) {
         const int64_t full_rows = least(end, shape->n / shape->length - batch->first) - at;
         rb_fold_short_rows(problem, batch->first + at, full_rows, batch->values + (size_t)at * size,
                            batch->indices + at, batch->scales + (size_t)at * fields);
@@ -145,7 +150,7 @@ static void answer_rows(reference *self) {
     const int64_t count = self->batch.count;
     const bool many = count >= PIECES;
     const bool in_tiles = many && problem->file && problem->operation->reference->take &&
-                          rb_shape_step(&problem->shape) > 1 &&
+                          has_equal_rows(&problem->shape) && rb_shape_step(&problem->shape) > 1 &&
                           problem->shape.length > RB_SHORT_ROW;
     const int64_t width = in_tiles ? TILE_WIDTH : count / 1024 + 1;
 #pragma omp parallel if (many && problem->shape.n > LONGEST_UNCUT)

@@ -127,8 +127,7 @@ bool rb_same_variant(const rb_entry *a, const rb_entry *b) {
 bool rb_claims(const rb_strategy *strategy, const rb_operation *operation) {
     const bool by_operator = (strategy->ops & RB_BIT(rb_operator_given(operation))) &&
                              (!operation->is_claimed_by_name || (strategy->flags & RB_YARDSTICK));
-    return (strategy->shapes &
-            (rb_gives_each_element(operation) ? RB_ALL_SCANS : RB_ALL_REDUCTIONS)) &&
+    return (strategy->shapes & rb_forms_of(operation)) &&
            (by_operator ||
             (!operation->user && rb_lists_word(strategy->operations, operation->name)));
 }

@@ -98,6 +98,23 @@ static void require_distinct_terms(const rb_sweep_input *input) {
     }
 }
 
+/* Shapes may differ only in attributes that are another operation's. */
+static bool repeats_earlier(const rb_axes *axes, const rb_listed_shape *shape,
+                            const rb_operation *operation) {
+    const bool is_keyed = shape->keys.range;
+    const rb_attributes own = rb_attributes_of(operation, is_keyed, shape->attributes, NULL);
+    for (const rb_listed_shape *earlier = axes->shapes.items;
+         axes->given.attributes.count && earlier < shape; earlier++) {
+        if (memcmp(&earlier->tensor, &shape->tensor, sizeof shape->tensor) == 0 &&
+            rb_is_same_key_source(earlier->keys, shape->keys) &&
+            strcmp(own.text,
+                   rb_attributes_of(operation, is_keyed, earlier->attributes, NULL).text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type type,
                        const rb_segment *segment) {
     const rb_axes *axes = sweep->axes;
@@ -106,14 +123,14 @@ static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type t
     for (size_t i = 0; i < sweep->data.count * axes->offsets.count * sizes; i++) {
         const rb_data data = (rb_data)sweep->data.items[i / sizes / axes->offsets.count];
         const rb_listed_shape *shape = &axes->shapes.items[i % sizes];
-        if (!rb_shape_is_for(shape, operation, type)) {
+        if (!rb_shape_is_for(shape, operation, type) || repeats_earlier(axes, shape, operation)) {
             continue;
         }
         const rb_segment *rows = segment ? segment : shape->segment;
-        rb_sweep_input input = {.problem =
-                                    rb_make_problem(axes, operation, type, &shape->tensor, rows),
+        rb_sweep_input input = {.problem = rb_make_problem(axes, operation, type, shape, rows),
                                 .operation = operation,
                                 .segment = rows,
+                                .keys = shape->keys,
                                 .data = axes->file ? axes->file_name : rb_data_names[data]};
         rb_choose_data(&input.problem, data);
         input.problem.offset = axes->offsets.items[i / sizes % axes->offsets.count];
@@ -130,10 +147,11 @@ static void require_cases(const rb_sweep *sweep, const rb_entry *plugin) {
             return;
         }
     }
-    rb_fail(RB_EXIT_USAGE,
-            "'%s' supports none of this run's cases: choose its --types, --ops or --segments, "
-            "or other --shapes",
-            plugin->strategy.name);
+    rb_fail(
+        RB_EXIT_USAGE,
+        "'%s' supports none of this run's cases: choose its --types, --ops, --segments or --keys, "
+        "or other --shapes",
+        plugin->strategy.name);
 }
 
 void rb_plan_sweep(rb_sweep *sweep) {

@@ -1,8 +1,10 @@
 #include "run/results.h"
 
+#include "cases/problems.h"
 #include "model/names.h"
 #include "model/shape_text.h"
 #include "registry/instances.h"
+#include "support/paths.h"
 #include "table/writer.h"
 
 bool rb_case_is_reportable(const rb_sweep_case *one) {
@@ -144,6 +146,10 @@ size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *prove
         const rb_strides_text strides = rb_usual_strides_text(&input->problem.shape.given);
         row.strides = strides.text;
         row.segment = input->segment ? input->segment->name : "";
+        rb_name_text keys;
+        row.keys = rb_file_name(rb_key_source_text(&input->keys, &keys));
+        const rb_attributes attributes = rb_unusual_attributes(&input->problem, &input->keys);
+        row.attrs = attributes.text;
         row.offset = input->problem.offset;
         rb_ceiling ceilings[RB_MODE_COUNT];
         rb_find_ceilings(sweep, input, ceilings);

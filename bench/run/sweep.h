@@ -56,6 +56,7 @@ typedef struct rb_sweep_input {
     rb_problem problem;
     const rb_operation *operation;
     const rb_segment *segment;
+    rb_key_source keys;
     const char *data;
     size_t first_case, end_case;
 } rb_sweep_input;

@@ -1,5 +1,6 @@
 #include "run/titles.h"
 
+#include "cases/problems.h"
 #include "model/names.h"
 #include "model/shape_text.h"
 
@@ -12,6 +13,12 @@ char *rb_input_title(const rb_sweep_input *input) {
     if (input->problem.offset) {
         snprintf(offset, sizeof offset, ", offset %" PRId64, input->problem.offset);
     }
+    rb_name_text room;
+    const char *keys = rb_key_source_text(&input->keys, &room);
+    const rb_attributes attributes = rb_unusual_attributes(&input->problem, &input->keys);
+    char rest[512];
+    snprintf(rest, sizeof rest, "%s%.200s%s%s%s", *keys ? ", keys " : "", keys,
+             *attributes.text ? ", " : "", attributes.text, offset);
     const rb_tensor *tensor = &input->problem.shape.given;
     const char *type = rb_type_names[input->problem.recipe.type];
     const rb_strides_text order = rb_order_text(tensor);
@@ -20,12 +27,12 @@ char *rb_input_title(const rb_sweep_input *input) {
         const char *before = rb_order_of(tensor) == RB_C_ORDER ? ", strides " : ", ";
         return rb_format("%s %s of %s %s, axes %s%s%s%s", type, input->operation->name,
                          rb_shape_text(tensor).text, input->data, rb_axes_text(tensor, "+").text,
-                         *name ? before : "", name, offset);
+                         *name ? before : "", name, rest);
     }
     return rb_format("%s %s of %s %s%s%s%s", type, input->operation->name,
                      rb_count_text(rb_tensor_elements(tensor)).text, input->data,
                      input->segment ? ", rows " : "", input->segment ? input->segment->name : "",
-                     offset);
+                     rest);
 }
 
 char *rb_settings_title(const char *parameters, rb_launch launch) {

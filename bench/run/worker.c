@@ -6,9 +6,7 @@
 #include "run/measuring.h"
 #include "run/proving.h"
 
-#include <stdlib.h>
-
-static void work_input(rb_worker *self, const rb_sweep_input *input, rb_ragged_rows *rows) {
+static void work_input(rb_worker *self, const rb_sweep_input *input, rb_row_storage *rows) {
     bool due = false;
     bool unproved = false;
     for (size_t number = input->first_case; number < input->end_case; number++) {
@@ -20,14 +18,12 @@ static void work_input(rb_worker *self, const rb_sweep_input *input, rb_ragged_r
         return;
     }
     /* Ahead of anything that takes time or host memory in proportion to the size. */
-    const int64_t most =
-        problem.shape.n > problem.shape.span ? problem.shape.n : problem.shape.span;
-    if (most > self->stage.info->memory_bytes / rb_element_bytes(&problem)) {
+    if (!rb_may_fit(&problem, self->stage.info->memory_bytes)) {
         rb_stage_or_skip(self, input, NULL, 0);
         return;
     }
     rb_worker_leave();
-    rb_generate_rows(&problem, input->segment, rows);
+    rb_generate_rows(&problem, input->segment, &input->keys, rows);
     if (due) {
         rb_measure_input(self, input, &problem);
     }
@@ -35,7 +31,7 @@ static void work_input(rb_worker *self, const rb_sweep_input *input, rb_ragged_r
 }
 
 void rb_work_round(rb_sweep *sweep) {
-    rb_ragged_rows rows = {0};
+    rb_row_storage rows = {0};
     rb_worker self = {.sweep = sweep,
                       .stage = rb_open_stage(&sweep->axes->target),
                       .shuffle = rb_random_at(sweep->axes->given.seed, (uint64_t)sweep->round + 1)};
@@ -51,5 +47,5 @@ void rb_work_round(rb_sweep *sweep) {
     rb_watch_free(&self.timed);
     rb_watch_free(&self.audited);
     rb_stage_free(&self.stage);
-    free(rows.offsets);
+    rb_free_rows(&rows);
 }

@@ -43,7 +43,7 @@ typedef struct rb_row {
     int64_t schema;
     const char *device, *backend, *strategy, *type, *op, *data;
     int64_t n;
-    const char *shape, *axes, *strides, *segment;
+    const char *shape, *axes, *strides, *segment, *keys, *attrs;
     int64_t offset;
     const char *block, *grid, *items, *params, *mode;
 

@@ -75,9 +75,12 @@ static bool gets_pattern(const builder *self, const rb_path *path, int pattern, 
 }
 
 static void add_path(builder *self, const rb_path *path, size_t turn) {
-    rb_verify_input input = {.shape.tensor = path->tensor, .segment = path->segment};
+    rb_verify_input input = {
+        .shape = {path->tensor, .keys = path->keys, .attributes = path->attributes},
+        .segment = path->segment};
     const int64_t n = rb_input_size(&input);
-    for (input.pattern = 0; input.pattern < RB_PATTERN_COUNT; input.pattern++) {
+    const int patterns = path->keys.range ? RB_PATTERN_COUNT : RB_PATTERNS_WITHOUT_KEYS;
+    for (input.pattern = 0; input.pattern < patterns; input.pattern++) {
         input.offset = path->is_misaligned ? offsets[self->battery.count % RB_COUNT(offsets)] : 0;
         const bool is_flat = path->tensor.rank == 1 && path->tensor.strides[0] == 1;
         input.is_essential =
@@ -120,7 +123,7 @@ static void add_blocks(builder *self) {
 /* A first call on a shape may take a path of its own, so each pattern has shapes that nothing
  * else uses. */
 static void add_first_calls(builder *self) {
-    for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
+    for (int pattern = 0; pattern < RB_PATTERNS_WITHOUT_KEYS; pattern++) {
         const int64_t n = 601 + 2 * pattern;
         rb_verify_input input = {.shape.tensor = rb_flat_tensor(n), .pattern = pattern};
         for (int axis = 0; axis <= 2; axis++) {
@@ -131,10 +134,9 @@ static void add_first_calls(builder *self) {
     }
 }
 
-static void add_own_paths(builder *self) {
+static void add_paths(builder *self, rb_paths paths) {
     const rb_axis_texts *given = &self->axes->given;
     const bool is_requested = given->strategies || given->plugins.count;
-    const rb_paths paths = rb_battery_paths(self->axes->target.info.processors);
     for (size_t i = 0; i < paths.count; i++) {
         const rb_path *path = &paths.items[i];
         if ((path->is_for_default && self->verification->quick) ||
@@ -148,9 +150,14 @@ static void add_own_paths(builder *self) {
         }
     }
     free(paths.items);
-    if (!given->segments) {
+}
+
+static void add_own_paths(builder *self) {
+    add_paths(self, rb_battery_paths(self->axes->target.info.processors));
+    if (!self->axes->given.segments) {
         add_blocks(self);
         add_first_calls(self);
+        add_paths(self, rb_battery_paths_by_key());
     }
 }
 

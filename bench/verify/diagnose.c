@@ -167,6 +167,12 @@ static bool operator_is_at_fault(const rb_problem *problem, const rb_verdict *ve
 }
 
 static const char *cause_in_positions(const rb_problem *problem, const rb_evidence *found) {
+    if (problem->shape.bins) {
+        return found->needs_equal_keys && !found->loses_bits
+                   ? "it is right when no two keys are equal, so updates of one bin are lost: a "
+                     "plain `bins[key] += x` races, and needs an atomic"
+                   : NULL;
+    }
     if (found->takes_other_elements && !rb_shape_is_contiguous(&problem->shape)) {
         return "it takes the wrong elements: look for a stride that is assumed, or is another "
                "axis's";
@@ -203,6 +209,9 @@ static const char *cause_in_calls(const rb_result *result, const rb_evidence *fo
     if (found->needs_size) {
         return narrow_index;
     }
+    if (found->needs_outside_key) {
+        return "a key outside the bins must be ignored: test all of its bits, and its sign";
+    }
     return found->needs_offset ? assumes_alignment : NULL;
 }
 
@@ -213,6 +222,10 @@ static const char *cause_in_results(const rb_stage *stage, const rb_verdict *ver
     }
     if (compares_flushed(stage, verdict) && !found->loses_elements) {
         return flushes;
+    }
+    if (stage->problem.shape.bins &&
+        rb_shape_row_length(&stage->problem.shape, verdict->output) == 0) {
+        return "that bin is empty, and must be given what no elements give";
     }
     return verdict->fault == RB_WRONG_INDEX
                ? cause_in_index(&stage->problem, verdict)

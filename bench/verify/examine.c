@@ -1,6 +1,5 @@
 #include "verify/examine.h"
 
-#include "cases/problems.h"
 #include "check/audit.h"
 #include "process/supervisor.h"
 #include "registry/instances.h"
@@ -21,7 +20,7 @@ void rb_examiner_open(rb_examiner *examiner, const rb_verification *verification
 void rb_examiner_free(rb_examiner *examiner) {
     rb_watch_free(&examiner->watch);
     rb_stage_free(&examiner->stage);
-    free(examiner->rows.offsets);
+    rb_free_rows(&examiner->rows);
     free(examiner->elements.data);
 }
 
@@ -29,9 +28,9 @@ rb_problem rb_case_problem(rb_examiner *examiner, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
     const rb_segment *segment = input->segment.name ? &input->segment : NULL;
     rb_problem problem =
-        rb_make_problem(examiner->axes, one->operation, one->type, &input->shape.tensor, segment);
+        rb_make_problem(examiner->axes, one->operation, one->type, &input->shape, segment);
     problem.offset = input->offset;
-    rb_generate_rows(&problem, segment, &examiner->rows);
+    rb_generate_rows(&problem, segment, &input->shape.keys, &examiner->rows);
     examiner->is_staged = false; /* its generated rows may have been replaced */
     return problem;
 }
@@ -46,7 +45,9 @@ static bool same_input(const rb_verify_case *a, const rb_verify_case *b) {
     return a->group == b->group && a->pass == b->pass &&
            memcmp(&a->input.shape.tensor, &b->input.shape.tensor, sizeof(rb_tensor)) == 0 &&
            a->input.offset == b->input.offset && a->input.pattern == b->input.pattern &&
-           a->input.segment.name == b->input.segment.name;
+           a->input.segment.name == b->input.segment.name &&
+           rb_is_same_key_source(a->input.shape.keys, b->input.shape.keys) &&
+           a->input.shape.attributes == b->input.shape.attributes;
 }
 
 bool rb_stage_case(rb_examiner *examiner, const rb_verify_case *one) {

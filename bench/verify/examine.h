@@ -1,6 +1,7 @@
 /* One strategy on one input, inside a worker. */
 #pragma once
 
+#include "cases/problems.h"
 #include "check/watch.h"
 #include "verify/battery.h"
 
@@ -19,7 +20,7 @@ typedef struct rb_examiner {
     const rb_axes *axes;
     rb_stage stage;
     rb_watch watch;
-    rb_ragged_rows rows;
+    rb_row_storage rows;
     rb_array elements; /* of a pattern that is made on the host */
     bool is_staged;
     rb_verify_case staged;

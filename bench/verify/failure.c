@@ -19,8 +19,9 @@ rb_failure rb_describe_failure(const rb_stage *stage, const rb_verify_case *one,
     rb_describe_verdict(&result->verdict, problem, failure.what, sizeof failure.what);
     /* An audit's input is no longer there. */
     const bool shows_input =
-        !result->in_audit && problem->recipe.count * rb_input_count(problem) <= MOST_ELEMENTS_SHOWN;
-    for (int input = 0; shows_input && input < rb_input_count(problem); input++) {
+        !result->in_audit &&
+        problem->recipe.count << (rb_element_parts(problem) > 1) <= MOST_ELEMENTS_SHOWN;
+    for (int input = 0; shows_input && input < rb_element_parts(problem); input++) {
         const rb_source source = rb_source_of(problem, input);
         for (int64_t i = 0; i < problem->recipe.count; i++) {
             const size_t used = strlen(failure.elements);
@@ -28,6 +29,13 @@ rb_failure rb_describe_failure(const rb_stage *stage, const rb_verify_case *one,
                      input > 0 && i == 0 ? " and" : "",
                      rb_scalar_text(problem->recipe.type, rb_source_scalar(&source, i)).text);
         }
+    }
+    const rb_keys *keys = problem->shape.keys;
+    for (int64_t i = 0; shows_input && keys && i < keys->of.count && i < MOST_ELEMENTS_SHOWN; i++) {
+        const size_t used = strlen(failure.elements);
+        snprintf(failure.elements + used, sizeof failure.elements - used, "%s %s",
+                 i ? "" : " with the keys",
+                 rb_scalar_text(keys->of.type, (uint64_t)rb_key_at(keys, i)).text);
     }
     return failure;
 }
@@ -40,6 +48,12 @@ static void print_option(FILE *stream, const char *name, const char *value) {
 static void print_given(FILE *stream, const char *name, const char *value) {
     if (value) {
         print_option(stream, name, value);
+    }
+}
+
+static void print_each(FILE *stream, const char *name, rb_strings values) {
+    for (size_t i = 0; i < values.count; i++) {
+        print_option(stream, name, values.items[i]);
     }
 }
 
@@ -67,12 +81,14 @@ static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_case 
     if (input->segment.name) {
         print_option(stream, "segments", input->segment.argument);
     }
-}
-
-static void print_each(FILE *stream, const char *name, rb_strings values) {
-    for (size_t i = 0; i < values.count; i++) {
-        print_option(stream, name, values.items[i]);
+    if (input->shape.keys.range) {
+        rb_name_text room;
+        print_option(stream, "keys", rb_key_source_text(&input->shape.keys, &room));
     }
+    const rb_problem problem =
+        rb_make_problem(axes, one->operation, one->type, &input->shape, NULL);
+    print_each(stream, "attr",
+               rb_split_at_spaces(rb_unusual_attributes(&problem, &input->shape.keys).text));
 }
 
 /* A macro that only another plug-in sweeps gets its first value, so that one still compiles. */
@@ -108,12 +124,14 @@ static void print_verification(FILE *stream, const rb_verification *verification
                                       {"input", given->input},
                                       {"tensor", given->tensor},
                                       {"segments", given->segments},
+                                      {"keys", given->keys},
                                       {"data", verification->data},
                                       {"offsets", given->offsets},
                                       {"blocks", given->blocks},
                                       {"grids", given->grids},
                                       {"items", given->items}};
     print_each(stream, "param", given->parameters);
+    print_each(stream, "attr", given->attributes);
     print_each(stream, "define", given->build.defines);
     for (size_t i = 0; i < RB_COUNT(options); i++) {
         print_given(stream, options[i][0], options[i][1]);
@@ -178,13 +196,13 @@ void rb_print_failure(const rb_verification *verification, const rb_failure *fai
                 axes->registry.items[one->entry].strategy.name, failure->what);
         return;
     }
-    const rb_sweep_input titled = {.problem = {.recipe.type = one->type,
-                                               .shape.given = input->shape.tensor,
-                                               .offset = input->offset},
-                                   .operation = one->operation,
-                                   .segment = input->segment.name ? &input->segment : NULL,
-                                   .data = axes->file ? axes->given.input
-                                                      : rb_pattern_name(input->pattern)};
+    rb_sweep_input titled = {
+        .problem = rb_make_problem(axes, one->operation, one->type, &input->shape, NULL),
+        .operation = one->operation,
+        .segment = input->segment.name ? &input->segment : NULL,
+        .keys = input->shape.keys,
+        .data = axes->file ? axes->given.input : rb_pattern_name(input->pattern)};
+    titled.problem.offset = input->offset;
     char *strategy = rb_launch_title(&axes->registry.items[one->entry].strategy, input->launch);
     char *title = rb_input_title(&titled);
     fprintf(stream, "\n%s: %s on %s\n", rb_status_names[failure->status], strategy, title);

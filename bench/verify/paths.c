@@ -1,5 +1,6 @@
 #include "verify/paths.h"
 
+#include "cases/operand_options.h"
 #include "model/shape_text.h"
 #include "model/sizes.h"
 
@@ -82,6 +83,8 @@ static const struct listed {
     rb_path_use use;
     unsigned flags;
     rb_segment segment;
+    rb_key_source keys;
+    const char *attributes;
 } listed[] = {
     /* A middle axis, also behind more than the 65535 blocks of a grid's second dimension. */
     {"2x3x4", "1"},
@@ -185,6 +188,61 @@ static const struct listed views[] = {{"33x31", "0"},
                                       {"70001x3x5", "1", RB_FOR_INDICES},
                                       {"16843013", .use = RB_FOR_TOTALS}};
 
+#define KEYS(kind, bins) .keys = {RB_##kind##_KEYS, bins}
+#define ONE_OF(bins) .keys = {RB_ONE_KEY, bins}
+#define WIDE_KEYS .attributes = "key=i64"
+
+/* Bins that fit in registers, in a block's shared memory, in a cluster's, or in neither; for single
+ * values, and for rows that are narrower and wider than a warp. */
+static const struct listed by_key[] = {
+    {"0", "0", RB_FOR_INDICES, KEYS(UNIFORM, 3)},
+    {"0x5", "0", RB_FOR_INDICES, KEYS(UNIFORM, 3)},
+    {"5x0", "0", RB_FOR_INDICES, KEYS(UNIFORM, 3)},
+    {"1", "0", KEYS(UNIFORM, 1)},
+    {"7", "0", KEYS(UNIFORM, 3)},
+    {"7", "0", KEYS(OUTSIDE, 3)},
+    {"61", "0", KEYS(INNER, 8), WIDE_KEYS},
+    {"1031", "0", KEYS(UNIFORM, 10), .flags = MISALIGNED_TOO},
+    {"1033", "0", KEYS(OUTSIDE, 100), WIDE_KEYS},
+    {"1024", "0", KEYS(DISTINCT, 1024)},
+    {"4096", "0", KEYS(SORTED, 37)},
+    {"5003", "0", ONE_OF(5)},
+    {"20011", "0", KEYS(RUNS, 256), .flags = MISALIGNED_TOO},
+    {"20011", "0", KEYS(INNER, 70001)},
+    {"65536", "0", KEYS(ZIPF, 4096)},
+    {"70001", "0", KEYS(HOT, 1000), WIDE_KEYS},
+    {"70001", "0", KEYS(DISTINCT, 70001)},
+    {"70001", "0", KEYS(OUTSIDE, 20011), .flags = MISALIGNED_TOO},
+    {"300007", "0", KEYS(ZIPF, 65536)},
+    {"300007", "0", KEYS(SORTED, 100003), WIDE_KEYS},
+    {"1200007", "0", KEYS(ZIPF, 7)},
+    {"1200007", "0", KEYS(UNIFORM, 4099), .flags = NOT_QUICK},
+    {"1200007", "0", KEYS(RUNS, 300007), .flags = NOT_QUICK},
+    {"4194319", "0", KEYS(HOT, 1048583), .flags = NOT_QUICK},
+    {"4194304", "0", KEYS(SORTED, 256), .flags = NOT_QUICK},
+    {"7x3", "0", KEYS(UNIFORM, 4)},
+    {"1031x3", "0", KEYS(OUTSIDE, 37), .flags = MISALIGNED_TOO},
+    {"4096x16", "0", KEYS(ZIPF, 256)},
+    {"263x33", "0", KEYS(INNER, 20), WIDE_KEYS},
+    {"1031x128", "0", KEYS(HOT, 300), WIDE_KEYS, .flags = MISALIGNED_TOO},
+    {"37x1031", "0", KEYS(OUTSIDE, 9), WIDE_KEYS},
+    {"20011x8", "0", KEYS(SORTED, 5003)},
+    {"70001x5", "0", KEYS(ZIPF, 70001)},
+    {"20011x72", "0", KEYS(HOT, 4099), .flags = NOT_QUICK},
+    {"1031x4096", "0", KEYS(ZIPF, 503), .flags = NOT_QUICK},
+    {"3x1031", "1", KEYS(ZIPF, 37)},
+    {"3x263x5", "1", KEYS(OUTSIDE, 11)},
+    {"66601x3x2", "1", RB_FOR_INDICES, KEYS(UNIFORM, 2)},
+    {"16777259", "0", RB_FOR_INDICES, NOT_QUICK | ON_REQUEST, KEYS(HOT, 100)},
+    {"16908288", "0", RB_FOR_TOTALS, ONE_OF(3)},
+    {"16908288", "0", RB_FOR_TOTALS, NOT_QUICK, ONE_OF(100003)},
+    {"4328521733", "0", RB_FOR_TOTALS, NOT_QUICK | ON_REQUEST, ONE_OF(3)},
+    {"2147483653", "0", RB_FOR_OFFSETS, ON_REQUEST, ONE_OF(100003)},
+    {"1055995x4099", "0", RB_FOR_OFFSETS, ON_REQUEST, KEYS(SORTED, 100)}};
+
+static const struct listed views_by_key[] = {{"263x5", "0", RB_FOR_INDICES, KEYS(ZIPF, 7)},
+                                             {"3x37x4", "1", RB_FOR_INDICES, KEYS(UNIFORM, 5)}};
+
 static void add(rb_paths *paths, rb_path path, unsigned flags) {
     path.is_for_default = (flags & NOT_QUICK) || path.use == RB_FOR_OFFSETS;
     path.is_on_request = flags & ON_REQUEST;
@@ -206,8 +264,12 @@ static void add_listed(rb_paths *paths, const struct listed *line, rb_order orde
     }
     tensor = rb_laid_out(tensor, order);
     /* With few axes, some orders are the same. */
-    if (rb_order_of(&tensor) == order) {
-        add(paths, (rb_path){tensor, line->segment, line->use}, line->flags);
+    if (rb_order_of(&tensor) == order &&
+        (!line->keys.range || rb_check_keyed_tensor(&tensor, &line->keys, &error))) {
+        add(paths,
+            (rb_path){tensor, line->segment, line->use, .keys = line->keys,
+                      .attributes = line->attributes},
+            line->flags);
     }
 }
 
@@ -283,6 +345,35 @@ rb_paths rb_battery_paths(int processors) {
     }
     for (size_t i = 0; i < RB_COUNT(views) * RB_ORDER_COUNT; i++) {
         add_listed(&paths, &views[i % RB_COUNT(views)], (rb_order)(i / RB_COUNT(views)));
+    }
+    return paths;
+}
+
+/* Either side of each power of two of bins, and of each width of a row. */
+static void add_boundaries_by_key(rb_paths *paths) {
+    for (int turn = 0; turn < 3 * 21; turn++) {
+        const int64_t extent = ((int64_t)2 << turn / 3) + turn % 3 - 1;
+        rb_path path = {rb_flat_tensor(extent < 5000 ? 20011 : 70001), .use = RB_FOR_INDICES,
+                        .keys = {(rb_key_kind)((turn + turn / 9) % RB_KEY_KIND_COUNT), extent},
+                        .attributes = turn % 2 ? "key=i64" : NULL};
+        add(paths, path, extent > (1 << 17) + 1 ? NOT_QUICK : 0);
+        if (extent < 5000) {
+            path.tensor = matrix(1 + 70001 / (extent + 64), extent, 0);
+            path.keys.range = 3 + turn * turn / 4;
+            add(paths, path, 0);
+        }
+    }
+}
+
+rb_paths rb_battery_paths_by_key(void) {
+    rb_paths paths = {0};
+    add_boundaries_by_key(&paths);
+    for (size_t i = 0; i < RB_COUNT(by_key); i++) {
+        add_listed(&paths, &by_key[i], RB_C_ORDER);
+    }
+    for (size_t i = 0; i < RB_COUNT(views_by_key) * RB_ORDER_COUNT; i++) {
+        add_listed(&paths, &views_by_key[i % RB_COUNT(views_by_key)],
+                   (rb_order)(i / RB_COUNT(views_by_key)));
     }
     return paths;
 }

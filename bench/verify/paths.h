@@ -18,6 +18,8 @@ typedef struct rb_path {
     bool is_misaligned;
     bool is_for_default; /* left out of the quick battery */
     bool is_on_request;  /* too costly for every strategy that there is */
+    rb_key_source keys;
+    const char *attributes;
 } rb_path;
 
 typedef struct rb_paths {
@@ -27,3 +29,4 @@ typedef struct rb_paths {
 
 /* The caller frees `items`. */
 rb_paths rb_battery_paths(int processors);
+rb_paths rb_battery_paths_by_key(void);

@@ -137,7 +137,7 @@ static rb_problem generated(int pattern, const rb_problem *problem, rb_array *st
 
 rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *storage,
                             int64_t pass) {
-    if (problem->file) {
+    if (problem->file || rb_element_parts(problem) == 0) {
         return *problem;
     }
     rb_problem made = generated(pattern, problem, storage, pass);
@@ -186,6 +186,12 @@ int64_t rb_pattern_passes(int pattern, const rb_problem *problem, bool quick) {
     const bool is_proof = pattern == RB_PATTERN_PROOF || pattern == RB_PATTERN_SIGNED_PROOF;
     if (problem->file) {
         return pattern == RB_UNIFORM;
+    }
+    if (rb_element_parts(problem) == 0) {
+        /* Values mean nothing to it, but every path of the battery has one of these. */
+        return pattern == RB_PATTERN_PROOF || pattern == RB_PATTERN_CHANGING ||
+               (problem->shape.n > 1 << 24 &&
+                (pattern == RB_PATTERN_LARGE_TOTAL || pattern == RB_PATTERN_SPARSE));
     }
     if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
         return rb_special_passes(pattern - RB_FIRST_SPECIAL_PATTERN, problem);

@@ -14,7 +14,8 @@ enum {
     RB_PATTERN_SPARSE,      /* its reference costs nothing at any size */
     RB_PATTERN_CHANGING,    /* new data for each call, which shows up stale state */
     RB_FIRST_SPECIAL_PATTERN,
-    RB_PATTERN_COUNT = RB_FIRST_SPECIAL_PATTERN + RB_SPECIAL_COUNT
+    RB_PATTERN_COUNT = RB_FIRST_SPECIAL_PATTERN + RB_SPECIAL_COUNT,
+    RB_PATTERNS_WITHOUT_KEYS = RB_PATTERN_COUNT - RB_SPECIALS_FOR_KEYS
 };
 
 const char *rb_pattern_name(int pattern);

@@ -19,7 +19,8 @@ static const char *appended(const char *list, const char *name) {
 static rb_axes battery_axes(rb_axes axes) {
     rb_axis_texts *given = &axes.given;
     given->sizes = given->shapes = given->axes = given->cases = given->input = NULL;
-    given->tensor = given->order = NULL;
+    given->tensor = given->order = given->keys = NULL;
+    given->attributes = (rb_strings){0};
     given->segments = given->offsets = given->types = given->ops = NULL;
     axes.file = NULL;
     for (size_t i = 0; i < axes.types.count; i++) {

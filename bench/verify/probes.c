@@ -67,6 +67,19 @@ static void try_values(rb_examiner *examiner, rb_verify_case one, rb_evidence *f
     found->takes_other_elements = found->fails_needles || (fails_proof && passes(examiner, dense));
 }
 
+static void try_keys(rb_examiner *examiner, rb_verify_case one, rb_evidence *found) {
+    rb_key_source *keys = &one.input.shape.keys;
+    const int64_t count = rb_case_problem(examiner, &one).shape.length;
+    if (keys->kind == RB_OUTSIDE_KEYS) {
+        keys->kind = RB_UNIFORM_KEYS;
+        found->needs_outside_key = passes(examiner, one);
+    }
+    if (!keys->file && count > 1 && !*rb_attribute_value(one.input.shape.attributes, "bins").text) {
+        *keys = (rb_key_source){RB_DISTINCT_KEYS, count > keys->range ? count : keys->range};
+        found->needs_equal_keys = passes(examiner, one);
+    }
+}
+
 /* By halving its longest axis. */
 static rb_verify_case of_modest_size(rb_verify_case one) {
     rb_tensor *tensor = &one.input.shape.tensor;
@@ -92,7 +105,11 @@ rb_evidence rb_probe(rb_examiner *examiner, const rb_verify_case *failing) {
     found.needs_launch = failing->input.launch.block && passes(examiner, one);
     if (rb_is_giant(&failing->input)) {
         found.needs_size = passes(examiner, of_modest_size(*failing));
-    } else if (!failing->operation->user) {
+    } else if (failing->input.shape.keys.range) {
+        try_keys(examiner, *failing, &found);
+    }
+    if (!rb_is_giant(&failing->input) && !failing->operation->user &&
+        rb_parts_of(failing->operation)) {
         /* Patterns take the place of a user's own array too. */
         const rb_axes *axes = examiner->axes;
         rb_axes generating = *axes;

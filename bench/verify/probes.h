@@ -7,6 +7,8 @@ typedef struct rb_evidence {
     bool repeats; /* the same case fails again */
     /* It is right when aligned, in its own launch shape, or on far fewer than 2^31 elements. */
     bool needs_offset, needs_launch, needs_size;
+    /* By key: it is right when every key names a bin, or when no two are equal. */
+    bool needs_outside_key, needs_equal_keys;
     /* The rest are about its shape, with other values. A needle is a row's only element that is not
      * blank, and is lost if the row gives the blank's answer. */
     bool fails_needles, loses_elements;

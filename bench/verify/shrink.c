@@ -79,6 +79,19 @@ static void shrink_shape(rb_examiner *examiner, rb_verify_case *one) {
     }
 }
 
+/* Fewer bins, and then the plainest keys. */
+static void shrink_keys(rb_examiner *examiner, rb_verify_case *one) {
+    const rb_key_source *keys = &one->input.shape.keys;
+    rb_verify_input plainer = one->input;
+    for (plainer.shape.keys.range = 1;
+         plainer.shape.keys.range < keys->range && !adopt(examiner, one, plainer);) {
+        plainer.shape.keys.range *= 2;
+    }
+    plainer = one->input;
+    plainer.shape.keys.kind = RB_UNIFORM_KEYS;
+    adopt(examiner, one, plainer);
+}
+
 void rb_shrink(rb_examiner *examiner, rb_verify_case *one) {
     for (int part = 0; part < 4 && !rb_is_giant(&one->input); part++) {
         rb_verify_input plainer = one->input;
@@ -88,7 +101,11 @@ void rb_shrink(rb_examiner *examiner, rb_verify_case *one) {
         plainer.launch.block = part == 3 ? 0 : plainer.launch.block;
         adopt(examiner, one, plainer);
     }
-    if (!examiner->axes->file && !one->input.segment.listed) {
+    const rb_key_source *keys = &one->input.shape.keys;
+    if (keys->range && !keys->file && !rb_is_giant(&one->input)) {
+        shrink_keys(examiner, one);
+    }
+    if (!examiner->axes->file && !one->input.segment.listed && !keys->file) {
         shrink_shape(examiner, one);
     }
 }

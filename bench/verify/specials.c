@@ -9,7 +9,8 @@
 typedef enum value {
     MIXED, /* as a background only: small steps of both signs */
     SUBNORMALS,
-    OFFSET, /* these four are clusters */
+    FAR_SCALES, /* small steps, 2^60 times as large in some bins as in others */
+    OFFSET,     /* these four are clusters */
     FAR_OFFSET,
     HUGE_VALUES,
     TINY_VALUES,
@@ -76,6 +77,7 @@ static const struct special {
     {"far-offset", FAR_OFFSET, .for_integers_too = true, .is_on_request = true, .leads = true},
     {"huge", HUGE_VALUES, .is_on_request = true, .leads = true},
     {"tiny", TINY_VALUES, .is_on_request = true, .leads = true},
+    {"far-scales", FAR_SCALES, .leads = true},
 };
 _Static_assert(RB_COUNT(specials) == RB_SPECIAL_COUNT, "a name each");
 
@@ -156,13 +158,33 @@ static rb_problem subnormals(const rb_problem *plain) {
     return problem;
 }
 
-static rb_problem background_of(const struct special *special, const rb_problem *plain) {
+/* A power of two rounds nothing, so a sum's proof stays one. */
+static rb_problem far_scales(const rb_problem *plain, rb_array *storage) {
+    rb_problem problem = mixed(*plain, true);
+    const rb_type type = problem.recipe.type;
+    const rb_geometry *shape = &problem.shape;
+    bool has_room = true;
+    for (int64_t row = 0; row < shape->rows && has_room; row++) {
+        const int exponent = rb_bin_of_row(shape, row) % 2 ? 30 : -30;
+        for (rb_position at = {row, 0}; at.j < rb_shape_row_length(shape, row) && has_room;
+             at.j++) {
+            const uint64_t bits = rb_problem_scalar(&problem, rb_shape_element(shape, at));
+            has_room = rb_set_element(&problem, storage, at,
+                                      rb_bits_of(type, ldexp(rb_real_of(type, bits), exponent)));
+        }
+    }
+    return has_room ? problem : mixed(*plain, true);
+}
+
+static rb_problem background_of(const struct special *special, const rb_problem *plain,
+                                rb_array *storage) {
     switch (special->background) {
     case MIXED:
         /* Only among zeros does a NaN or an infinity decide `any`. */
         return rb_is_logical(plain) && plain->operation->direction > 0 ? constant(*plain, ZERO)
                                                                        : mixed(*plain, true);
     case SUBNORMALS: return subnormals(plain);
+    case FAR_SCALES: return far_scales(plain, storage);
     case OFFSET:
     case FAR_OFFSET:
     case HUGE_VALUES:
@@ -183,7 +205,7 @@ static int64_t special_place(unsigned place, int64_t length, uint64_t turn) {
 rb_problem rb_special_problem(int number, const rb_problem *plain, rb_array *storage,
                               int64_t pass) {
     const struct special *special = &specials[number];
-    rb_problem problem = background_of(special, plain);
+    rb_problem problem = background_of(special, plain, storage);
     const rb_geometry *shape = &problem.shape;
     bool has_room = special->places && shape->n > 0;
     for (int64_t row = shape->rows - 1; row >= 0 && has_room; row--) {
@@ -214,7 +236,8 @@ static bool can_hold(rb_type type, const struct special *special) {
     if (special->background == OFFSET || special->background == FAR_OFFSET) {
         return rb_precision(type) >= rb_precision(RB_F32);
     }
-    if (special->background == HUGE_VALUES || special->background == TINY_VALUES) {
+    if (special->background == HUGE_VALUES || special->background == TINY_VALUES ||
+        special->background == FAR_SCALES) {
         return rb_has_long_exponent(type);
     }
     return rb_is_float(type) || special->for_integers_too;
@@ -223,6 +246,9 @@ static bool can_hold(rb_type type, const struct special *special) {
 /* A user's own reference can say what NaN, infinities and zeros give. At the ends of a type's
  * range, the order of work decides that. */
 static bool suits_operator(const struct special *special, const rb_problem *problem) {
+    if (special->background == FAR_SCALES) {
+        return problem->shape.bins && problem->operation->rounding != RB_NEVER_ROUNDS;
+    }
     if (problem->operation->data) {
         return !special->is_on_request ||
                rb_lists_word(problem->operation->hard_cases, special->name);

@@ -4,7 +4,7 @@
 
 #include "model/problem.h"
 
-enum { RB_SPECIAL_COUNT = 34 };
+enum { RB_SPECIAL_COUNT = 35, RB_SPECIALS_FOR_KEYS = 1 }; /* those come last */
 
 const char *rb_special_name(int number);
 bool rb_special_leads_its_kind(int number);

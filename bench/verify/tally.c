@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* In the order of the RB_HOLDS_ bits, then of the forms, then of classes_of(). */
-enum { VALUE_CLASSES = 6, FORM_CLASSES = RB_AXIS_SCAN + 1 };
+enum { VALUE_CLASSES = 6, FORM_CLASSES = RB_KEYED + 1 };
 static const char *const class_names[] = {"negative values",
                                           "NaN",
                                           "infinities",
@@ -23,6 +23,7 @@ static const char *const class_names[] = {"negative values",
                                           "scans of ragged rows",
                                           "outer axes",
                                           "scans along outer axes",
+                                          "keys",
                                           "odd lengths",
                                           "round lengths",
                                           "rows longer than 256",
@@ -37,7 +38,9 @@ static const char *const class_names[] = {"negative values",
                                           "broadcast views",
                                           "more than 2^20 elements",
                                           "more than 2^31 elements",
-                                          "more than 2^32 elements"};
+                                          "more than 2^32 elements",
+                                          "keys outside the bins",
+                                          "unsorted keys"};
 
 static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
     const rb_geometry *shape = &problem->shape;
@@ -60,7 +63,9 @@ static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
                           rb_shape_is_broadcast(shape),
                           shape->n > 1 << 20,
                           shape->n > INT32_MAX,
-                          shape->n > UINT32_MAX};
+                          shape->n > UINT32_MAX,
+                          holds & RB_HOLDS_OUTSIDE_KEY,
+                          holds & RB_HOLDS_UNSORTED_KEYS};
     _Static_assert(VALUE_CLASSES + FORM_CLASSES + RB_COUNT(is_in) == RB_COUNT(class_names),
                    "a name each");
     /* A batch of one row has a class of its own, as it may be taken for either of two forms. */
@@ -73,7 +78,7 @@ static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
 }
 
 static int place_of(const rb_operation *operation) {
-    return 2 * (int)rb_operator_given(operation) + rb_gives_each_element(operation);
+    return 2 * (int)rb_operator_given(operation) + !(rb_forms_of(operation) & RB_BIT(RB_WHOLE));
 }
 
 static const char *name_at(int place) {

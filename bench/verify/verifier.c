@@ -17,9 +17,9 @@ static const double slowest_giant_call_s = 5;
 
 typedef struct progress {
     int64_t pairs;
-    const rb_operation *first;                    /* that it takes */
-    bool returns_narrow;                          /* in this group */
-    double seconds_per_element[RB_AXIS_SCAN + 1]; /* in this group, for each form */
+    const rb_operation *first;                /* that it takes */
+    bool returns_narrow;                      /* in this group */
+    double seconds_per_element[RB_KEYED + 1]; /* in this group, for each form */
 } progress;
 
 typedef struct battery_run {
@@ -81,6 +81,10 @@ static bool takes_giant(const battery_run *self, const rb_verify_case *one, bool
             (is_whole && (op == RB_MEANVAR || op == RB_COUNT)));
 }
 
+static bool is_main(const rb_verify_case *one) {
+    return one->type == RB_F32 && (one->operation->op == RB_SUM || one->operation->op == RB_ARGMAX);
+}
+
 /* The pairs share the inputs out, large ones more thinly, but each goes to at least about four.
  * Whoever takes a small share takes a part of a larger one, so that few inputs are staged. */
 static bool takes_share(const battery_run *self, const rb_verify_case *one) {
@@ -88,14 +92,22 @@ static bool takes_share(const battery_run *self, const rb_verify_case *one) {
     const double n = (double)rb_input_size(&one->input);
     const int64_t pairs = self->entries[one->entry].pairs;
     const bool is_named = !axes->registry.items[one->entry].source || axes->given.strategies;
-    const bool is_main =
-        one->type == RB_F32 && (one->operation->op == RB_SUM || one->operation->op == RB_ARGMAX);
     const double sharers = is_named ? (double)pairs : (double)self->verifier->groups.count;
     double period =
-        is_main || pairs <= FEW_PAIRS ? 1 : fmin(2 + n / (1 << 13), sharers / FEW_PAIRS);
+        is_main(one) || pairs <= FEW_PAIRS ? 1 : fmin(2 + n / (1 << 13), sharers / FEW_PAIRS);
     period *= is_named ? 1 : UNNAMED_THINNING + n / (1 << 16);
     const uint64_t random = rb_random_at(rb_random_at(axes->given.seed, one->group), one->step);
     return one->input.is_essential || ldexp((double)random, -64) * period < 1;
+}
+
+/* A needle's place tries index arithmetic, so a built-in strategy's many pairs take the places in
+ * turns. Each takes the first few, which are the ends and the middle of a row. */
+static bool takes_pass(const battery_run *self, const rb_verify_case *one) {
+    enum { FIRST_NEEDLES = 5, NEEDLES_TO_ONE_TAKEN = 31 };
+    return one->input.pattern != RB_PATTERN_NEEDLE || one->pass < FIRST_NEEDLES || is_main(one) ||
+           !self->axes->registry.items[one->entry].source ||
+           self->entries[one->entry].pairs < NEEDLES_TO_ONE_TAKEN ||
+           (one->pass + (int64_t)one->group) % NEEDLES_TO_ONE_TAKEN == 0;
 }
 
 static bool takes_input(const battery_run *self, const rb_verify_case *one,
@@ -111,7 +123,8 @@ static bool takes_input(const battery_run *self, const rb_verify_case *one,
     if (rb_shapes_are_given(&self->axes->given)) {
         return true;
     }
-    const bool is_whole = problem->shape.form == RB_WHOLE || problem->shape.form == RB_SCAN;
+    const bool is_whole = problem->shape.form == RB_WHOLE || problem->shape.form == RB_SCAN ||
+                          (problem->shape.bins && problem->shape.given.rank == 1);
     return !rb_ruled_out(&entry->strategy, &problem->shape) &&
            (rb_is_giant(&one->input) ? takes_giant(self, one, is_whole) : takes_share(self, one));
 }
@@ -187,7 +200,7 @@ static bool can_afford(const battery_run *self, const rb_verify_case *one,
     rb_tally *tally = &self->verifier->tallies[one->entry];
     const double expected_s =
         self->entries[one->entry].seconds_per_element[plain->shape.form] * (double)plain->shape.n;
-    if (plain->shape.span > self->axes->target.info.memory_bytes / rb_element_bytes(plain)) {
+    if (!rb_may_fit(plain, self->axes->target.info.memory_bytes)) {
         tally->no_room++;
     } else if (!rb_shapes_are_given(&self->axes->given) &&
                expected_s > (rb_is_giant(&one->input) ? slowest_giant_call_s : slowest_call_s)) {
@@ -205,13 +218,12 @@ static void walk_input(battery_run *self, rb_verify_case one) {
     if (!rb_shape_is_for(&one.input.shape, one.operation, one.type)) {
         return;
     }
-    const rb_problem plain =
-        rb_make_problem(self->axes, one.operation, one.type, &one.input.shape.tensor,
-                        segment->name ? segment : NULL);
+    const rb_problem plain = rb_make_problem(self->axes, one.operation, one.type, &one.input.shape,
+                                             segment->name ? segment : NULL);
     one.input.shape.tensor = plain.shape.given;
     /* Uncut, it needs no rows to be generated. */
     const rb_problem uncut =
-        rb_make_problem(self->axes, one.operation, one.type, &plain.shape.given, NULL);
+        rb_make_problem(self->axes, one.operation, one.type, &one.input.shape, NULL);
     if (rb_pattern_passes(one.input.pattern, segment->is_ragged ? &uncut : &plain, quick) == 0) {
         return;
     }
@@ -225,8 +237,9 @@ static void walk_input(battery_run *self, rb_verify_case one) {
     for (one.pass = 0; one.pass < passes; one.pass++) {
         for (size_t i = 0; i < takers.count; i++) {
             one.entry = (size_t)takers.items[i];
-            if (self->entries[one.entry].returns_narrow ||
-                !rb_is_only_for_narrow_results(one.input.pattern, &plain, one.pass)) {
+            if (takes_pass(self, &one) &&
+                (self->entries[one.entry].returns_narrow ||
+                 !rb_is_only_for_narrow_results(one.input.pattern, &plain, one.pass))) {
                 examine_entry(self, one, &plain);
             }
         }

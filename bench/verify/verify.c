@@ -46,7 +46,7 @@ static void need_instances(const rb_verifier *verifier, const rb_verify_group *g
             continue;
         }
         const rb_problem problem =
-            rb_make_problem(axes, group->operation, group->type, &input->shape.tensor,
+            rb_make_problem(axes, group->operation, group->type, &input->shape,
                             input->segment.name ? &input->segment : NULL);
         if (shapes_seen & RB_BIT(problem.shape.form)) {
             continue;

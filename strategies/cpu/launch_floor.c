@@ -10,6 +10,6 @@ RB_STRATEGY = {
     RB_STRATEGY_HEADER,         .name = "launch-floor",
     .summary = "an empty call", .backend = RB_CPU,
     .flags = RB_YARDSTICK,      .types = RB_EVERY_TYPE,
-    .ops = RB_EVERY_OP,         .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,
+    .ops = RB_EVERY_OP,         .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS | RB_BIT(RB_KEYED),
     .plan = rb_accept_any_case, .run = run,
 };

@@ -70,7 +70,7 @@ RB_STRATEGY = {
     .flags = RB_YARDSTICK,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP,
-    .shapes = RB_ALL_REDUCTIONS,
+    .shapes = RB_ALL_REDUCTIONS | RB_BIT(RB_KEYED),
     .plan = plan,
     .run = run,
 };

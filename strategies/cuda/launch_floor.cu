@@ -29,7 +29,7 @@ RB_STRATEGY = {
     .flags = RB_YARDSTICK,
     .types = RB_EVERY_TYPE,
     .ops = RB_EVERY_OP,
-    .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS,
+    .shapes = RB_ALL_REDUCTIONS | RB_ALL_SCANS | RB_BIT(RB_KEYED),
     .plan = plan,
     .run = run,
 };

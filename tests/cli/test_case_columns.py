@@ -38,8 +38,9 @@ class CaseColumns(ProgramTest):
             ("offset", "1"),
             ("segments", "ragged-8"),
             ("data", "cancel"),
-            ("keys", "uniform-10"),
-            ("attrs", "k=5"),
+            ("key", "uniform-10"),
+            ("bins", "10"),
+            ("attributes", "k=5"),
         ):
             with self.subTest(column=column, cell=cell):
                 naming = f"line 2: a file of cases can't give {column} '{cell}'"

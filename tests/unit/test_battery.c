@@ -45,6 +45,9 @@ static rb_battery battery_for(const char *strategies, bool quick) {
 }
 
 static rb_geometry shape_of(const rb_verify_input *input) {
+    if (input->shape.keys.range) {
+        return rb_keyed_geometry(&input->shape.tensor, input->shape.keys.range, RB_I32);
+    }
     if (input->segment.is_ragged) {
         rb_geometry shape = rb_ragged_geometry(rb_input_size(input), NULL, false);
         shape.length = input->segment.length;
@@ -99,9 +102,10 @@ TEST(every_kind_of_value_meets_every_path_even_in_the_quick_battery) {
     const rb_battery battery = battery_for(NULL, true);
     uint64_t met[RB_PATTERN_COUNT] = {0};
     for (size_t i = 0; i < battery.count; i++) {
-        met[battery.items[i].pattern] |= paths_of(&battery.items[i]);
+        met[battery.items[i].pattern] |=
+            battery.items[i].shape.keys.range ? 0 : paths_of(&battery.items[i]);
     }
-    for (int pattern = 0; pattern < RB_PATTERN_COUNT; pattern++) {
+    for (int pattern = 0; pattern < RB_PATTERNS_WITHOUT_KEYS; pattern++) {
         if (rb_pattern_leads_its_kind(pattern)) {
             assert_int_equal(met[pattern], ((uint64_t)1 << (RB_ORDER_COUNT + 2 + 24)) - 1);
         }

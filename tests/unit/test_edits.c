@@ -48,7 +48,7 @@ static void compare_witnesses(const rb_answers *answers, void *context) {
 static void assert_agrees_with_reference(const rb_edits *edits, int edit, uint32_t may_hold) {
     rb_problem whole = edits->problem;
     const rb_type type = whole.recipe.type;
-    const int inputs = rb_input_count(&whole);
+    const int inputs = rb_element_parts(&whole);
     rb_array array = {.data = rb_allocate((size_t)(inputs * whole.shape.span), sizeof(uint64_t))};
     for (int input = 0; input < inputs; input++) {
         char *to = (char *)array.data + (size_t)(input * whole.shape.span) * rb_type_size(type);

@@ -1,5 +1,6 @@
 /* Which types and operators the gate runs for a plug-in that takes very many. */
 #include "cases/own_cases.h"
+#include "ops/table.h"
 #include "support/unit.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ TEST(many_pairs_are_sampled_but_none_of_the_suites_is_lost) {
                                      .ops = RB_EVERY_OP,
                                      .shapes = RB_BIT(RB_WHOLE)}};
     int64_t types[] = {RB_F32, RB_I32};
-    rb_operation operations[] = {{"sum", RB_SUM}, {"argmax", RB_ARGMAX}};
+    rb_operation operations[] = {rb_operation_sum, rb_operation_argmax};
     rb_listed_shape size = {rb_flat_tensor(1 << 14)};
     rb_axes axes = {.registry = {&plug_in, 1},
                     .types = {types, 2},

@@ -130,4 +130,9 @@ RB_LOOKUP rb_keyed_layout rb_keyed_layout_of(const rb_case *what) {
     return layout;
 }
 
+/* Whether it is a `histogram`, which has the operator of `count` and no values. */
+static inline int rb_counts_keys(const rb_case *what) {
+    return what->shape == RB_KEYED && __builtin_strcmp(what->operation, "histogram") == 0;
+}
+
 #endif

@@ -1,0 +1,194 @@
+#include "model/keys.h"
+
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <reducebench/strategy.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const rb_key_kind_names[RB_KEY_KIND_COUNT] = {
+    "uniform", "zipf", "hot", "sorted", "one", "distinct", "runs", "inner", "outside"};
+
+enum { MOST_CHUNKS = 64, LEAST_CHUNK = 1 << 16 };
+
+const char *rb_key_source_text(const rb_key_source *source, rb_name_text *room) {
+    snprintf(room->text, sizeof room->text, "%s-%" PRId64, rb_key_kind_names[source->kind],
+             source->range);
+    return source->file ? source->file->path : (source->range ? room->text : "");
+}
+
+static uint64_t below(uint64_t bound, uint64_t random) {
+    return (uint64_t)((double)(random >> 11) * 0x1p-53 * (double)bound);
+}
+
+/* A prime step meets every bin once. */
+static uint64_t scattered(uint64_t rank, uint64_t range) {
+    const uint64_t step = range == 2654435761U ? 40503 : 2654435761U;
+    return (rank * step + range / 3) % range;
+}
+
+/* The harmonic number of r is nearly log(r + 1/2) + gamma, which can be inverted. */
+static uint64_t zipf_rank(uint64_t range, double harmonic, uint64_t random) {
+    const double gamma = 0.5772156649015329;
+    const double rank = exp((double)(random >> 11) * 0x1p-53 * (harmonic + gamma) - gamma) - 0.5;
+    return (uint64_t)rank < range ? (uint64_t)rank : range - 1;
+}
+
+/* Just outside either end, the type's limits, and what a narrower type would take for a bin. */
+static uint64_t outside(rb_type type, uint64_t range, uint64_t random) {
+    const uint64_t wrap = (uint64_t)1 << rb_width(type) / 2;
+    const uint64_t keys[] = {UINT64_MAX, range, rb_highest_bits(type), rb_lowest_bits(type),
+                             (range + wrap - 1) / wrap * wrap + below(range, random)};
+    return keys[(random >> 8) % RB_COUNT(keys)];
+}
+
+static uint64_t draw(const rb_key_request *of, uint64_t range, double harmonic, uint64_t position) {
+    const uint64_t random = rb_random_at(of->seed, position);
+    switch (of->source.kind) {
+    case RB_ZIPF_KEYS: return scattered(zipf_rank(range, harmonic, random), range);
+    case RB_HOT_KEYS: return random % 2 ? scattered(0, range) : below(range, random);
+    case RB_DISTINCT_KEYS: return scattered(position % range, range);
+    case RB_RUNS_KEYS: {
+        /* The length of a run, from 1 to 2^12, changes every so often. */
+        const uint64_t bits = rb_random_at(of->seed, position / 5003) % 13;
+        return below(range, rb_random_at(~of->seed, (position + 3) >> bits));
+    }
+    case RB_INNER_KEYS: return range / 4 + below(range - range / 4 * 2, random);
+    case RB_OUTSIDE_KEYS:
+        return random % 4 ? below(range, random) : outside(of->type, range, random);
+    default: return below(range, random);
+    }
+}
+
+static void fill(rb_keys *keys, uint64_t range) {
+    const rb_key_request *of = &keys->of;
+    const rb_key_file *file = of->source.file;
+    const double harmonic = log((double)range + 0.5);
+    keys->data = rb_allocate((size_t)of->count, rb_type_size(of->type));
+#pragma omp parallel for if (of->count > LEAST_CHUNK)
+    for (int64_t i = 0; i < of->count; i++) {
+        rb_store_bits(of->type, keys->data, i,
+                      file ? rb_extended(file->type, rb_load_bits(file->type, file->data, i))
+                           : draw(of, range, harmonic, (uint64_t)i));
+    }
+}
+
+/* Slot 0 is for keys below the bins, and the last for those past them. */
+static int64_t slot_of(const rb_keys *keys, int64_t key) {
+    if (key < 0) {
+        return rb_has_negatives(keys->of.type) ? 0 : keys->of.bins + 1;
+    }
+    return 1 + (key < keys->of.bins ? key : keys->of.bins);
+}
+
+static bool is_sorted(const rb_keys *keys) {
+    const rb_type type = keys->of.type;
+    int64_t i = 1;
+    while (i < keys->of.count && rb_integer_order(type, (uint64_t)rb_key_at(keys, i - 1)) <=
+                                     rb_integer_order(type, (uint64_t)rb_key_at(keys, i))) {
+        i++;
+    }
+    return i >= keys->of.count;
+}
+
+/* Adds 1 to a slot of its chunk's `counts` for each key, and notes its position there in `order`,
+ * unless that is NULL. */
+static void count_chunks(const rb_keys *keys, int64_t chunks, uint32_t *counts, uint32_t *order) {
+    const int64_t count = keys->of.count;
+#pragma omp parallel for if (chunks > 1)
+    for (int64_t chunk = 0; chunk < chunks; chunk++) {
+        uint32_t *own = counts + chunk * (keys->of.bins + 2);
+        for (int64_t i = count * chunk / chunks; i < count * (chunk + 1) / chunks; i++) {
+            const uint32_t place = own[slot_of(keys, rb_key_at(keys, i))]++;
+            if (order) {
+                order[place] = (uint32_t)i;
+            }
+        }
+    }
+}
+
+/* A counting sort, in chunks whose counters take no more room than the keys. */
+static void sort(rb_keys *keys, bool needs_order) {
+    const int64_t slots = keys->of.bins + 2;
+    const int64_t affordable = 1 + keys->of.count / (slots + LEAST_CHUNK);
+    const int64_t chunks = affordable < MOST_CHUNKS ? affordable : MOST_CHUNKS;
+    uint32_t *counts = rb_allocate((size_t)(chunks * slots), sizeof *counts);
+    count_chunks(keys, chunks, counts, NULL);
+    uint32_t before = 0;
+    for (int64_t slot = 0; slot < slots; slot++) {
+        for (int64_t chunk = 0; chunk < chunks; chunk++) {
+            const uint32_t own = counts[chunk * slots + slot];
+            counts[chunk * slots + slot] = before;
+            before += own;
+        }
+        keys->offsets[slot] = before;
+    }
+    if (needs_order) {
+        keys->order = rb_allocate((size_t)keys->of.count, sizeof *keys->order);
+        count_chunks(keys, chunks, counts, keys->order);
+    }
+    free(counts);
+}
+
+/* Drawn keys that are past the bins all become the first such. */
+static void put_in_order(rb_keys *keys) {
+#pragma omp parallel for schedule(guided) if (keys->of.count > LEAST_CHUNK)
+    for (int64_t bin = 0; bin <= keys->of.bins; bin++) {
+        for (int64_t i = keys->offsets[bin]; i < keys->offsets[bin + 1]; i++) {
+            rb_store_bits(keys->of.type, keys->data, i, (uint64_t)bin);
+        }
+    }
+}
+
+static bool is_same_request(const rb_key_request *a, const rb_key_request *b) {
+    return rb_is_same_key_source(a->source, b->source) && a->type == b->type &&
+           a->count == b->count && a->bins == b->bins && a->seed == b->seed;
+}
+
+void rb_make_keys(rb_keys *keys, rb_key_request request) {
+    if (is_same_request(&keys->of, &request)) {
+        return;
+    }
+    rb_free_keys(keys);
+    *keys = (rb_keys){request, .offsets = rb_allocate((size_t)request.bins + 2, sizeof(int64_t))};
+    const uint64_t largest = rb_highest_bits(request.type);
+    const uint64_t range =
+        (uint64_t)request.source.range <= largest ? (uint64_t)request.source.range : largest + 1;
+    if (request.source.kind == RB_ONE_KEY) {
+        keys->only_key = (int64_t)range / 2;
+        for (int64_t bin = keys->only_key + 1; bin <= request.bins; bin++) {
+            keys->offsets[bin] = request.count;
+        }
+    } else {
+        fill(keys, range);
+        sort(keys, request.source.kind != RB_SORTED_KEYS && !is_sorted(keys));
+    }
+    if (request.source.kind == RB_SORTED_KEYS) {
+        put_in_order(keys);
+    }
+    for (int64_t bin = 0; bin < request.bins; bin++) {
+        const int64_t length = rb_bin_length(keys, bin);
+        keys->longest = length > keys->longest ? length : keys->longest;
+        keys->holds |= length == 0 ? RB_HOLDS_EMPTY_ROW : 0;
+    }
+    const bool all_are_inside = keys->offsets[request.bins] - keys->offsets[0] == request.count;
+    keys->holds |= all_are_inside ? 0 : RB_HOLDS_OUTSIDE_KEY;
+    keys->holds |= keys->order ? RB_HOLDS_UNSORTED_KEYS : 0;
+}
+
+void rb_free_keys(rb_keys *keys) {
+    free(keys->data);
+    free(keys->offsets);
+    free(keys->order);
+    *keys = (rb_keys){0};
+}
+
+int64_t rb_rank_in_bin(const rb_keys *keys, int64_t bin, int64_t position) {
+    int64_t j = 0;
+    for (int64_t past = rb_bin_length(keys, bin); past - j > 1;) {
+        const int64_t middle = j + (past - j) / 2;
+        *(rb_position_in_bin(keys, bin, middle) <= position ? &j : &past) = middle;
+    }
+    return j;
+}
