@@ -191,6 +191,12 @@ static rb_listed_shape with_keys(const rb_axes *axes, rb_listed_shape shape, con
         shape.tensor = rb_flat_tensor(shape.keys.file->count);
     }
     shape.tensor.axes = given->axes ? shape.tensor.axes : 1;
+    for (size_t i = 0; i < axes->operations.count && !axes->has_every_operation; i++) {
+        if (rb_parts_of(&axes->operations.items[i]) == 0 && shape.tensor.rank > 1) {
+            rb_fail(RB_EXIT_USAGE, "%s takes one axis of keys, not %s",
+                    axes->operations.items[i].name, rb_shape_text(&shape.tensor).text);
+        }
+    }
     if (!is_read || !rb_check_keyed_tensor(&shape.tensor, &shape.keys, &error)) {
         rb_fail(RB_EXIT_USAGE, "--keys: %s", error.message);
     }

@@ -168,10 +168,7 @@ static bool operator_is_at_fault(const rb_problem *problem, const rb_verdict *ve
 
 static const char *cause_in_positions(const rb_problem *problem, const rb_evidence *found) {
     if (problem->shape.bins) {
-        return found->needs_equal_keys && !found->loses_bits
-                   ? "it is right when no two keys are equal, so updates of one bin are lost: a "
-                     "plain `bins[key] += x` races, and needs an atomic"
-                   : NULL;
+        return NULL; /* other keys would have put each needle elsewhere */
     }
     if (found->takes_other_elements && !rb_shape_is_contiguous(&problem->shape)) {
         return "it takes the wrong elements: look for a stride that is assumed, or is another "
@@ -190,6 +187,18 @@ static const char *cause_in_positions(const rb_problem *problem, const rb_eviden
     }
     return found->loses_elements ? "elements are lost: look where the input is split, or for a race"
                                  : NULL;
+}
+
+static const char *cause_in_keys(const rb_problem *problem, const rb_verdict *verdict,
+                                 const rb_evidence *found) {
+    if (rb_shape_row_length(&problem->shape, verdict->output) == 0) {
+        return "that bin is empty: it starts from the wrong value, or takes another key's elements";
+    }
+    /* Sums in a narrower type are right for distinct keys too, but are never this far off. */
+    return found->needs_equal_keys && verdict->rel_error > 0x1p-7
+               ? "it is right when no two keys are equal: updates of one bin overwrite each other, "
+                 "as with a plain `bins[key] += x`"
+               : NULL;
 }
 
 static bool has_wrapped(const rb_verdict *verdict) {
@@ -223,13 +232,11 @@ static const char *cause_in_results(const rb_stage *stage, const rb_verdict *ver
     if (compares_flushed(stage, verdict) && !found->loses_elements) {
         return flushes;
     }
-    if (stage->problem.shape.bins &&
-        rb_shape_row_length(&stage->problem.shape, verdict->output) == 0) {
-        return "that bin is empty, and must be given what no elements give";
-    }
-    return verdict->fault == RB_WRONG_INDEX
-               ? cause_in_index(&stage->problem, verdict)
-               : cause_in_values(stage, verdict, found->loses_elements);
+    const char *cause = verdict->fault == RB_WRONG_INDEX
+                            ? cause_in_index(&stage->problem, verdict)
+                            : cause_in_values(stage, verdict, found->loses_elements);
+    return cause || !stage->problem.shape.bins ? cause
+                                               : cause_in_keys(&stage->problem, verdict, found);
 }
 
 const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,

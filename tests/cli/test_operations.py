@@ -58,6 +58,14 @@ class Operations(ProgramTest):
                 self.assertEqual(failures(report)[0]["status"], "wrong")
                 self.assertIn(cause, failures(report)[0]["cause"])
 
+    def test_one_lost_term_of_a_long_bf16_row_is_caught(self):
+        source = (ROOT / "strategies/cpu/softmax.c").read_text().replace('"cpu-softmax"', '"mine"')
+        lossy = source.replace("sum += exp", "sum += j == 4096 && length > 10000 ? 0 : exp")
+        self.assertNotEqual(lossy, source)
+        (self.folder / "mine.c").write_text(lossy)
+        report = self.verify("--plugin=mine.c", "--types=bf16", "--suite=quick", status=1)
+        self.assertRegex(report, r"wrong: mine on bf16 softmax of (\d+x)?\d{5}")
+
     def test_stores_that_are_skipped_in_timed_calls_leave_poison(self):
         axes = ["--ops=softmax", "--shapes=4096x64", "--axes=1", "--strategies=skips-stores"]
         (row,) = self.sweep(

@@ -35,7 +35,7 @@ static const char *run(const rb_call *call) {
 
 RB_STRATEGY = {
     RB_STRATEGY_HEADER,
-    .name = "pitfall-cpu-plain-add-by-key",
+    .name = "pitfall-cpu-keyed-add",
     .summary = "wrong: a plain bins[key] += x from lanes in lockstep",
     .backend = RB_CPU,
     .flags = RB_ONLY_WHEN_NAMED,
