@@ -36,8 +36,8 @@ endif()
 
 add_library(rb_main OBJECT cli/main.c cli/options.c)
 target_link_libraries(rb_main PUBLIC rb_common)
-# Of the measuring half, the program takes only the parsers that the analysis commands use.
-add_executable(reducebench cli/forward.c)
+# Of the measuring half, the program takes only the parsers and the compiler's cache.
+add_executable(reducebench cli/forward.c cli/compile.c)
 target_link_libraries(reducebench PRIVATE rb_main rb_measuring)
 target_link_options(reducebench PRIVATE LINKER:--as-needed)
 set_target_properties(reducebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
@@ -45,7 +45,7 @@ set_target_properties(reducebench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 # The measuring half, which the program or an interpreter loads. It keeps its symbols to itself, so
 # that its CUDA runtime and `main` are never confused with a framework's, Python's or a plug-in's.
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
-list(FILTER sources EXCLUDE REGEX "/(main|options|forward)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(main|options|forward|compile)\\.c$")
 add_library(rb_driver MODULE ${sources})
 target_link_libraries(rb_driver PRIVATE rb_main rb_measuring)
 target_link_options(rb_driver PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)

@@ -54,11 +54,11 @@ string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
 list(TRANSFORM architectures APPEND ", ")
 list(JOIN architectures "" architectures)
 configure_file(builtins.c.in builtins.c @ONLY)
+configure_file(cores.c.in cores.c @ONLY)
+set(tables "${CMAKE_CURRENT_BINARY_DIR}/builtins.c" "${CMAKE_CURRENT_BINARY_DIR}/cores.c")
 
-add_library(rb_strategies STATIC ${cuda_sources} ${c_sources}
-  "${CMAKE_CURRENT_BINARY_DIR}/builtins.c")
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/builtins.c" PROPERTIES
-  INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/bench")
+add_library(rb_strategies STATIC ${cuda_sources} ${c_sources} ${tables})
+set_source_files_properties(${tables} PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/bench")
 target_compile_options(rb_strategies PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-include;${CMAKE_CURRENT_BINARY_DIR}/core_CPU.h>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--pre-include=${CMAKE_CURRENT_BINARY_DIR}/core_CUDA.h>")

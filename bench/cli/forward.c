@@ -25,5 +25,4 @@ static rb_exit run_in_driver(int argc, char **argv) {
 }
 
 #define IN_DRIVER __attribute__((alias("run_in_driver")))
-IN_DRIVER rb_command rb_list_command, rb_run_command, rb_verify_command, rb_explain_command,
-    rb_compile_command;
+IN_DRIVER rb_command rb_list_command, rb_run_command, rb_verify_command, rb_explain_command;

@@ -49,6 +49,9 @@ static const char *instance_folder(const char *source, const rb_cccl *cccl,
 
 const char *rb_instance_path(const rb_compilation *compilation, const rb_target *target) {
     const char *folder = instance_folder(compilation->source, compilation->cccl, target);
+    if (compilation->operation) {
+        return rb_keep(rb_format("%s/%s-%s.so", folder, compilation->operation, compilation->type));
+    }
     return rb_keep(rb_format("%s/%x-%x.so", folder, compilation->types, compilation->ops));
 }
 

@@ -54,7 +54,10 @@ rb_invocation rb_invocation_for(const rb_compilation *compilation, const rb_targ
         RB_ADD_STRINGS(command, "-DRB_WITH_OPERATOR", "-include",
                        absolute(compilation->operator_file));
     }
-    if (!rb_has_users_code(compilation)) {
+    if (compilation->operation) {
+        RB_ADD_STRINGS(command, rb_keep(rb_format("-DRB_LIB_TYPE=%s", compilation->type)),
+                       rb_keep(rb_format("-DRB_LIB_OPERATION=%s", compilation->operation)));
+    } else if (compilation->types) {
         RB_ADD_STRINGS(command, rb_keep(rb_format("-DRB_ONLY_TYPES=%uU", compilation->types)),
                        rb_keep(rb_format("-DRB_ONLY_OPS=%uU", compilation->ops)));
     }

@@ -9,6 +9,7 @@ typedef struct rb_compilation {
     const char *source;              /* .c or .cu */
     const char *operator_file;       /* compiled in ahead of the source, or NULL */
     uint32_t types, ops;             /* a built-in's instances, with no user's code; otherwise 0 */
+    const char *type, *operation;    /* in their place, the one instance of lib/capi; or NULL */
     rb_library *library;             /* the result */
     const rb_cccl *cccl;             /* in place of the program's own, or NULL */
     const rb_build_options *options; /* for a user's code, or NULL */
@@ -22,7 +23,7 @@ typedef struct rb_compilations {
 } rb_compilations;
 
 static inline bool rb_has_users_code(const rb_compilation *compilation) {
-    return compilation->types == 0;
+    return compilation->types == 0 && !compilation->operation;
 }
 
 /* All of it lasts as long as the process. */

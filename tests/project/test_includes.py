@@ -58,8 +58,9 @@ class Includes(unittest.TestCase):
             folder = "".join(path.relative_to(LIBRARY / "reducebench").parent.parts[:1])
             return LIBRARY_LAYERS.index(folder) if folder else len(LIBRARY_LAYERS)
 
-        self.assertEqual(set(map(layer, sources(LIBRARY))), set(range(len(LIBRARY_LAYERS) + 1)))
-        for path in sources(LIBRARY):
+        headers = sources(LIBRARY / "reducebench")
+        self.assertEqual(set(map(layer, headers)), set(range(len(LIBRARY_LAYERS) + 1)))
+        for path in headers:
             self.assertEqual(includes(path, '"'), [], path)
             for name in includes(path):
                 with self.subTest(file=path, includes=name):
@@ -67,6 +68,14 @@ class Includes(unittest.TestCase):
                     if name.startswith("reducebench/"):
                         self.assertTrue((LIBRARY / name).is_file(), "it is not in lib/")
                         self.assertLessEqual(layer(LIBRARY / name), layer(path))
+
+    def test_the_c_interface_includes_nothing_of_the_driver(self):
+        for path in sources(LIBRARY / "capi"):
+            for name in includes(path, '"'):
+                self.assertTrue((path.parent / name).is_file(), f"{path}: {name}")
+            for name in includes(path, "<"):
+                if name.startswith("reducebench/"):
+                    self.assertTrue((LIBRARY / name).is_file(), f"{path}: {name}")
 
     def test_no_header_includes_itself_by_way_of_others(self):
         graph = {
