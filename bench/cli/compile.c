@@ -1,10 +1,11 @@
-#include "cli/axis_options.h"
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "compile/compiler.h"
-#include "model/names.h"
 #include "options/lists.h"
 #include "support/paths.h"
 
+#include <capi/capi.h>
+#include <dlfcn.h>
 #include <stdio.h>
 
 static const char usage[] =
@@ -12,21 +13,42 @@ static const char usage[] =
     "Compiles the kernels of Python's `reducebench.ops` into the cache, as their first use would,\n"
     "and prints each one's operator, type and file.";
 
-#define OP_NAME(_, constant, number, name, ...) #name,
-#define OP_SET(_, constant, ...) RB_BIT(constant),
-static const char *const op_names[] = {RB_OP_TABLE(OP_NAME, ) "cumsum"};
-/* To kernels.cu, the bit after the last operator's asks for a scan. */
-static const uint32_t op_sets[] = {RB_OP_TABLE(OP_SET, ) RB_BIT(RB_SUM) | RB_BIT(RB_OP_END)};
+#define NAME(name, _) #name,
+#define LISTED(name, _) #name ", "
+static const char *const type_names[] = {RB_LIB_TYPES(NAME)};
+static const char *const op_names[] = {RB_LIB_OPERATIONS(NAME)};
+
+/* Asks libcuda, as the program has no CUDA runtime. */
+static int capability_of_device_0(void) {
+    enum { MAJOR = 75, MINOR = 76 }; /* of CUdevice_attribute */
+    int (*init)(unsigned flags) = NULL;
+    int (*get_device)(int *device, int ordinal) = NULL;
+    int (*get)(int *value, int attribute, int device) = NULL;
+    void *cuda = dlopen("libcuda.so.1", RTLD_NOW);
+    if (cuda) {
+        *(void **)&init = dlsym(cuda, "cuInit");
+        *(void **)&get_device = dlsym(cuda, "cuDeviceGet");
+        *(void **)&get = dlsym(cuda, "cuDeviceGetAttribute");
+    }
+    int device = 0;
+    int major = 0;
+    int minor = 0;
+    if (!init || !get_device || !get || init(0) || get_device(&device, 0) ||
+        get(&major, MAJOR, device) || get(&minor, MINOR, device)) {
+        rb_fail(RB_EXIT_MACHINE,
+                "can't use the GPU: %s; name the one to compile for with --capability",
+                cuda ? "CUDA finds none" : "there is no CUDA driver");
+    }
+    return 10 * major + minor;
+}
 
 rb_exit rb_compile_command(int argc, char **argv) {
     struct {
         const char *types, *ops, *capability;
     } text = {"f32", "sum"};
     const rb_option options[] = {
-        {"types", "LIST", RB_TYPE_TABLE(RB_LISTED_TYPE, ) "or all (default f32)",
-         .text = &text.types},
-        {"ops", "LIST", RB_OP_TABLE(RB_LISTED_OP, ) "cumsum, or all (default sum)",
-         .text = &text.ops},
+        {"types", "LIST", RB_LIB_TYPES(LISTED) "or all (default f32)", .text = &text.types},
+        {"ops", "LIST", RB_LIB_OPERATIONS(LISTED) "or all (default sum)", .text = &text.ops},
         {"capability", "N", "the GPU's, such as 90 (default: that of device 0)",
          .text = &text.capability},
         {0}};
@@ -35,29 +57,27 @@ rb_exit rb_compile_command(int argc, char **argv) {
     if (operands.count) {
         rb_fail(RB_EXIT_USAGE, "unexpected argument '%s'", operands.items[0]);
     }
-    if (strcmp(text.ops, "all") == 0) { /* alone, it is not the operator of that name */
-        text.ops = RB_OP_TABLE(RB_LISTED_OP, ) "cumsum";
-    }
+    /* Alone, `all` is not the operation of that name. */
+    const bool is_every_op = strcmp(text.ops, "all") == 0;
     const rb_numbers ops = rb_parse_names("ops", text.ops, op_names, RB_COUNT(op_names));
-    const rb_numbers types = rb_parse_names("types", text.types, rb_type_names, RB_TYPE_COUNT);
+    const rb_numbers types = rb_parse_names("types", text.types, type_names, RB_COUNT(type_names));
     const int capability = (int)rb_integer_option("capability", text.capability, 0, 50, 999);
-    const rb_target target =
-        capability ? (rb_target){.backend = RB_CUDA, .info.compute_capability = capability}
-                   : rb_choose_target("cuda", 0);
+    const rb_target target = {.backend = RB_CUDA,
+                              .info.compute_capability =
+                                  capability ? capability : capability_of_device_0()};
 
-    const char *source =
-        rb_keep(rb_resource_path("share/reducebench/python/reducebench/ops/kernels.cu"));
-    const size_t count = ops.count * types.count;
-    rb_compilation *compilations = rb_keep(rb_allocate(count, sizeof *compilations));
+    const char *source = rb_keep(rb_resource_path("include/reducebench/capi/capi.cu"));
+    const size_t count = (is_every_op ? RB_COUNT(op_names) : ops.count) * types.count;
+    rb_compilation *all = rb_keep(rb_allocate(count, sizeof *all));
     for (size_t i = 0; i < count; i++) {
-        compilations[i] = (rb_compilation){.source = source,
-                                           .types = RB_BIT(types.items[i % types.count]),
-                                           .ops = op_sets[ops.items[i / types.count]]};
+        const size_t op = i / types.count;
+        all[i] = (rb_compilation){.source = source,
+                                  .type = type_names[types.items[i % types.count]],
+                                  .operation = op_names[is_every_op ? op : (size_t)ops.items[op]]};
     }
-    rb_compile(compilations, count, &target);
+    rb_compile(all, count, &target);
     for (size_t i = 0; i < count; i++) {
-        printf("%s %s %s\n", op_names[ops.items[i / types.count]],
-               rb_type_names[types.items[i % types.count]], compilations[i].library->path);
+        printf("%s %s %s\n", all[i].operation, all[i].type, all[i].library->path);
     }
     return RB_EXIT_OK;
 }

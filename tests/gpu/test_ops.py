@@ -105,6 +105,9 @@ class PyTorch(WithPyTorch):
                     self.assert_same(ops.argmax(x, dim=axis), x.argmax(axis))
                     totals = x.flatten().cumsum(0) if axis is None else x.cumsum(axis)
                     self.assert_same(ops.cumsum(x, axis), totals)
+                    flat, along = (x.flatten(), 0) if axis is None else (x, axis)
+                    self.assert_same(ops.cummax(x, axis), flat.cummax(along).values)
+                    self.assert_same(ops.cummin(x, axis), flat.cummin(along).values)
 
     def test_scalars_empty_tensors_and_parameters(self):
         scalar, empty = self.whole_numbers(), self.whole_numbers(0, 3)
@@ -161,6 +164,8 @@ class PyTorch(WithPyTorch):
             ops.argmin: torch.argmin,
             ops.argmax: torch.argmax,
             ops.cumsum: torch.cumsum,
+            ops.cummax: lambda w, d: w.cummax(d).values.bool(),
+            ops.cummin: lambda w, d: w.cummin(d).values.bool(),
             ops.mean: lambda w, d: w.double().mean(d),
             ops.meanvar: lambda w, d: (w.double().mean(d), w.double().var(d, correction=0)),
             ops.norm: lambda w, d: w.double().norm(dim=d),
@@ -260,7 +265,7 @@ class PyTorch(WithPyTorch):
         library = _kernels.load("sum", "f32", _kernels.capability_of(0))
 
         def context_after_a_call():
-            _kernels.check(library.rb_ops_wait(self.torch.cuda.device_count() - 1))
+            _kernels.check(library.rb_lib_wait(self.torch.cuda.device_count() - 1))
             context = ctypes.c_void_p(1)
             ctypes.CDLL("libcuda.so.1").cuCtxGetCurrent(ctypes.byref(context))
             return context.value

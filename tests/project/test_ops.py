@@ -3,12 +3,13 @@
 import ctypes
 import itertools
 import random
+import re
 import sys
 import unittest
 from unittest import mock
 
 import numpy as np
-from harness import ProgramTest, main
+from harness import ROOT, ProgramTest, main
 from shell import BUILD, needs_nvcc
 
 sys.path.insert(0, str(BUILD / "share/reducebench/python"))
@@ -57,7 +58,7 @@ class Layouts(unittest.TestCase):
             x = random_view(rng)
             axis = rng.choice([None, *range(-x.ndim, x.ndim)])
             try:
-                layout = _layout.of_scan(x.shape, strides_of(x), axis)
+                layout = _layout.of_scan("cumsum", x.shape, strides_of(x), axis)
             except _layout.NeedsDenseCopy:
                 self.assertFalse(x.flags.c_contiguous)
                 continue
@@ -114,7 +115,9 @@ class Kernels(ProgramTest):
     def test_the_module_has_every_operator_of_the_program(self):
         listed = self.reducebench("compile", "--ops", "?", status=2).stderr
         names = listed.partition("one of ")[2].strip().split(", ")
-        self.assertIn("cumsum", names)
+        table = (ROOT / "bench/include/reducebench/types.h").read_text().split("RB_OP_TABLE")[1]
+        reductions = re.findall(r"X\(_, RB_\w+, +\d+, (\w+),", table)
+        self.assertEqual(set(names), {*reductions, *_layout.SCANS})
         self.assertEqual([getattr(ops, name).__name__ for name in names], names)
 
     def test_the_module_has_every_type_of_the_program(self):
@@ -132,9 +135,20 @@ class Kernels(ProgramTest):
         again = self.reducebench("compile", "--ops=argmax", "--types=bf16", "--capability=90")
         self.assertEqual(again.stdout, f"argmax bf16 {library._name}\n")
 
-        plan = _kernels.Plan(device=-1)
-        with self.assertRaisesRegex(RuntimeError, "CUDA: "):
-            _kernels.check(library.rb_ops_call(ctypes.addressof(plan), *[None] * 5, 0, None))
+        operands, needed = bytes(16), ctypes.byref(ctypes.c_size_t())
+        for cause, problem in (
+            ("out of range", _kernels.Problem(rank=9)),
+            ("CUDA: ", _kernels.Problem(device=-1)),
+        ):
+            with self.assertRaisesRegex(RuntimeError, cause):
+                _kernels.check(
+                    library.rb_lib_call(ctypes.byref(problem), operands, None, 0, needed, None)
+                )
+
+    def test_compiling_does_not_load_the_driver(self):
+        with mock.patch.dict(self.environment, LD_DEBUG="files"):
+            self.assertIn("driver.so", self.reducebench("list", "--help").stderr)
+            self.assertNotIn("driver.so", self.reducebench("compile", "--help").stderr)
 
 
 if __name__ == "__main__":

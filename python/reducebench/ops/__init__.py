@@ -40,6 +40,12 @@ class _TwoResults(Protocol):
     ) -> tuple[_Tensor, _Tensor]: ...
 
 
+class _Scan(Protocol):
+    def __call__(
+        self, x: _Tensor, axis: SupportsIndex | None = None, *, dim: SupportsIndex | None = None
+    ) -> _Tensor: ...
+
+
 def _reduction(op: str, gives: str) -> Any:
     def reduce(
         x: Any,
@@ -49,7 +55,7 @@ def _reduction(op: str, gives: str) -> Any:
         dim: _Axes = None,
         keepdim: bool = False,
     ) -> Any:
-        return call(op, x, None, axis, dim, keepdims or keepdim)
+        return call(op, (x,), axis, dim, keepdims or keepdim)
 
     reduce.__name__ = reduce.__qualname__ = op
     reduce.__doc__ = f"{gives}, along `axis`: one, several, or with None all."
@@ -87,13 +93,19 @@ def dot(
     """The sum of `x * y` along `axis`, for two tensors of one type and shape."""
     if y is None:
         raise TypeError("dot needs two tensors")
-    result: _Tensor = call("dot", x, y, axis, dim, keepdims or keepdim)
+    result: _Tensor = call("dot", (x, y), axis, dim, keepdims or keepdim)
     return result
 
 
-def cumsum(
-    x: _Tensor, axis: SupportsIndex | None = None, *, dim: SupportsIndex | None = None
-) -> _Tensor:
-    """The running totals along `axis`, or with None those of the flattened tensor."""
-    result: _Tensor = call("cumsum", x, None, axis, dim, False)
-    return result
+def _scan(op: str, gives: str) -> _Scan:
+    def scan(x: Any, axis: SupportsIndex | None = None, *, dim: SupportsIndex | None = None) -> Any:
+        return call(op, (x,), axis, dim, False)
+
+    scan.__name__ = scan.__qualname__ = op
+    scan.__doc__ = f"{gives} along `axis`, or with None those of the flattened tensor."
+    return scan
+
+
+cumsum = _scan("cumsum", "The running totals")
+cummax = _scan("cummax", "The running maxima")
+cummin = _scan("cummin", "The running minima")

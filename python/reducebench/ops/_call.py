@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ctypes
 import functools
-import math
 import re
+import struct
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from .._dtypes import DTYPES, TYPES
@@ -27,23 +28,26 @@ class _Prepared:
             if any(stride % self.element_size for stride in strides):
                 raise ValueError(f"the strides {strides} are not whole elements of {name}")
             strides = tuple(stride // self.element_size for stride in strides)
-        if op == "cumsum":
-            axes, self.shape = _layout.of_scan(shape, strides, axis)
+        if op in _layout.SCANS:
+            axes, self.shape = _layout.of_scan(op, shape, strides, axis)
         else:
             axes, self.shape = _layout.of_reduction(op, shape, strides, axis, keepdims)
         self.has_elements = 0 not in shape
+        self.has_results = 0 not in self.shape
 
-        self.plan = _kernels.Plan(rank=len(axes), results=math.prod(self.shape), device=self.device)
+        self.problem = _kernels.Problem(device=self.device, rank=len(axes))
         for number, (extent, stride, is_chosen) in enumerate(axes):
-            self.plan.extents[number], self.plan.strides[number] = extent, stride
-            self.plan.axes |= is_chosen << number
-        self.address = ctypes.addressof(self.plan)
+            self.problem.extents[number], self.problem.strides[number] = extent, stride
+            self.problem.axes |= is_chosen << number
+        self.scratch_bytes = ctypes.c_size_t()  # until a call needs some
+        self.addresses = ctypes.addressof(self.problem), ctypes.addressof(self.scratch_bytes)
 
         self.library = _kernels.load(op, TYPES[name], _kernels.capability_of(self.device))
         self.dtypes = [
             framework.result_dtype(op, DTYPES[t]) for t in _kernels.output_types(self.library)
         ]
         self.byte = framework.dtype("uint8")
+        self.pack = struct.Struct("P" * (self.library.rb_lib_input_count() + len(self.dtypes))).pack
 
     def check_address(self, address: int) -> None:
         if address % self.element_size:
@@ -55,7 +59,7 @@ class _Prepared:
 _prepared = functools.lru_cache(maxsize=4096)(_Prepared)
 
 
-def _walk_alike(first: View, second: View) -> bool:
+def _lie_alike(first: View, second: View) -> bool:
     """The stride of an axis of one element doesn't matter."""
     dtype, shape, strides, device = first
     other_dtype, other_shape, other_strides, other_device = second
@@ -65,7 +69,7 @@ def _walk_alike(first: View, second: View) -> bool:
         ("devices", device, other_device),
     ):
         if one != other:
-            raise ValueError(f"the two tensors have different {what}: {one} and {other}")
+            raise ValueError(f"the tensors have different {what}: {one} and {other}")
     return 0 in shape or all(n == 1 or a == b for n, a, b in zip(shape, strides, other_strides))
 
 
@@ -78,75 +82,72 @@ def _either(op: str, framework: Framework, axis: Any, dim: Any) -> Any:
     given = _layout.plain_axis(given)
     # NumPy reduces nothing along no axes. PyTorch reduces everything, except in any and all.
     as_pytorch = framework.is_pytorch or dim is not None
-    return None if given == () and as_pytorch and op not in ("any", "all", "cumsum") else given
+    return (
+        None if given == () and as_pytorch and op not in ("any", "all", *_layout.SCANS) else given
+    )
 
 
-def _call(op: str, x: Any, y: Any, axis: Any, dim: Any, keepdims: bool) -> Any:
-    framework = _frameworks.of(type(x))  # type: ignore[arg-type]
-    return _launch(op, framework, x, y, _either(op, framework, axis, dim), bool(keepdims), True)
+def _call(op: str, inputs: tuple[Any, ...], axis: Any, dim: Any, keepdims: bool) -> Any:
+    framework = _frameworks.of(type(inputs[0]))  # type: ignore[arg-type]
+    return _launch(op, framework, inputs, _either(op, framework, axis, dim), bool(keepdims), True)
 
 
 _hidden_from_dynamo: Any = None
 
 
-def call(op: str, x: Any, y: Any, axis: Any, dim: Any, keepdims: bool) -> Any:
-    """`y` is None unless the operator has two inputs."""
+def call(op: str, inputs: tuple[Any, ...], axis: Any, dim: Any, keepdims: bool) -> Any:
     global _hidden_from_dynamo
     if "torch._dynamo" not in sys.modules:  # which takes seconds to import
-        return _call(op, x, y, axis, dim, keepdims)
+        return _call(op, inputs, axis, dim, keepdims)
     # Or torch.compile would compile the pieces of a call, and manage their memory as its own.
     if _hidden_from_dynamo is None:
         _hidden_from_dynamo = sys.modules["torch"].compiler.disable(_call)
-    return _hidden_from_dynamo(op, x, y, axis, dim, keepdims)
+    return _hidden_from_dynamo(op, inputs, axis, dim, keepdims)
 
 
 def _launch(
-    op: str, framework: Framework, x: Any, y: Any, axis: Any, keepdims: bool, may_copy: bool
+    op: str, framework: Framework, inputs: Sequence[Any], axis: Any, keepdims: bool, may_copy: bool
 ) -> Any:
-    x, address, view = framework.open(op, x)
-    second_address = None
+    x, address, view = framework.open(op, inputs[0])
+    in_use, operands = [x], [address]
+    is_alike = True
+    for given in inputs[1:]:
+        if _frameworks.of(type(given)).__class__ is not framework.__class__:  # type: ignore[arg-type]
+            raise TypeError(f"one tensor, a {type(given).__name__}, is another framework's")
+        other, address, other_view = framework.open(op, given)
+        in_use.append(other)
+        operands.append(address)
+        is_alike &= other_view == view or _lie_alike(view, other_view)
     try:
-        if y is not None:
-            if _frameworks.of(type(y)).__class__ is not framework.__class__:  # type: ignore[arg-type]
-                raise TypeError(f"the second tensor, a {type(y).__name__}, is another framework's")
-            y, second_address, second_view = framework.open(op, y)
-            if second_view != view and not _walk_alike(view, second_view):
-                raise _layout.NeedsDenseCopy("the two tensors have different strides")
+        if not is_alike:
+            raise _layout.NeedsDenseCopy("the tensors have different strides")
         prepared = _prepared(op, framework, view, axis, keepdims)
     except _layout.NeedsDenseCopy:
-        copy = framework.dense(x) if may_copy else None
-        if copy is None:
+        copies = [framework.dense(tensor) if may_copy else None for tensor in in_use]
+        if copies[0] is None:
             raise
-        y = y if y is None else framework.dense(y)
-        return _launch(op, framework, copy, y, axis, keepdims, False)
-    prepared.check_address(address)
-    if second_address is not None:
-        prepared.check_address(second_address)
+        return _launch(op, framework, copies, axis, keepdims, False)
+    for address in operands:
+        prepared.check_address(address)
 
-    library, plan, dtypes = prepared.library, prepared.plan, prepared.dtypes
-    result, output = framework.empty(x, prepared.shape, dtypes[0], library)
-    results, second_output = [result], None
-    if len(dtypes) > 1:
-        result, second_output = framework.empty(x, prepared.shape, dtypes[1], library)
+    library, results = prepared.library, []
+    for dtype in prepared.dtypes:
+        result, address = framework.empty(x, prepared.shape, dtype, library)
         results.append(result)
+        operands.append(address)
 
     stream = framework.stream(prepared.device)
-    scratch, scratch_address = None, None
-    failure = b"" if plan.results else None
-    while failure == b"":  # the first call learns the size of the scratch
-        size = plan.scratch_bytes
+    problem, needed = prepared.addresses
+    while prepared.has_results:
+        size, scratch_address = prepared.scratch_bytes.value, None
         if size:
             scratch, scratch_address = framework.empty(x, (size,), prepared.byte, library)
-        failure = library.rb_ops_call(
-            prepared.address,
-            address,
-            second_address,
-            output,
-            second_output,
-            scratch_address,
-            size,
-            stream,
+            in_use.append(scratch)
+        failure = library.rb_lib_call(
+            problem, prepared.pack(*operands), scratch_address, size, needed, stream
         )
-    _kernels.check(failure)
-    results = framework.finish(op, x, results, (x, y, scratch), library)
+        if not failure or prepared.scratch_bytes.value <= size:
+            _kernels.check(failure)
+            break
+    results = framework.finish(op, x, results, in_use, library)
     return tuple(results) if len(results) > 1 else results[0]

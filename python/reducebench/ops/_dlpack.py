@@ -63,9 +63,9 @@ class Array:
         code, bits = _CODES[dtype]
         size = max(math.prod(shape) * bits // 8, 1)
         share = ctypes.c_void_p()
-        _kernels.check(library.rb_ops_allocate(device, size, len(shape), ctypes.byref(share)))
+        _kernels.check(library.rb_lib_allocate(device, size, len(shape), ctypes.byref(share)))
         self._library, self._share = library, share
-        weakref.finalize(self, library.rb_ops_release, share)
+        weakref.finalize(self, library.rb_lib_release, share)
         self._tensor = tensor = ManagedTensor.from_address(share.value or 0)
         tensor.device_type, tensor.code, tensor.bits, tensor.lanes = CUDA, code, bits, 1
         for axis, stride in enumerate(_dense_strides(shape)):
@@ -81,4 +81,4 @@ class Array:
         """The kernel has ended, so no stream needs to wait."""
         if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
             raise BufferError("copy or move the result after from_dlpack has taken it")
-        return _CapsuleMaker(("rb_ops_capsule", self._library))(self._share)
+        return _CapsuleMaker(("rb_lib_capsule", self._library))(self._share)

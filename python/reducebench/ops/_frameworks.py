@@ -155,7 +155,7 @@ class AnyDLPack(Framework):
     def finish(
         self, op: str, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL
     ) -> list[Any]:
-        _kernels.check(library.rb_ops_wait(x.device))
+        _kernels.check(library.rb_lib_wait(x.device))
         if not hasattr(x.owner, "__array_namespace__"):
             return results
         return [x.owner.__array_namespace__().from_dlpack(result) for result in results]

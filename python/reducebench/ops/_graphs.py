@@ -18,12 +18,12 @@ _let_go = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_DecRef", ctypes.pythona
 def keep(arrays: Any, library: ctypes.CDLL, device: int, stream: int) -> None:
     """`stream` is being captured."""
     capture = ctypes.c_uint64()
-    _kernels.check(library.rb_ops_find_capture(device, stream, ctypes.byref(capture)))
+    _kernels.check(library.rb_lib_find_capture(device, stream, ctypes.byref(capture)))
     with _lock:
         if capture.value not in _kept:
             has_ended = ctypes.c_int()
             _hold(has_ended)  # a graph may outlast this module
-            _kernels.check(library.rb_ops_watch_graph(device, stream, ctypes.byref(has_ended)))
+            _kernels.check(library.rb_lib_watch_graph(device, stream, ctypes.byref(has_ended)))
             _kept[capture.value] = has_ended, []
         _kept[capture.value][1].append(arrays)
 

@@ -1,10 +1,11 @@
-"""Loads kernels.cu, which the program compiles into its cache for each type and operator."""
+"""Loads lib/capi, which `reducebench compile` builds for each operation and type."""
 
 from __future__ import annotations
 
 import ctypes
 import functools
-from ctypes import c_char_p, c_int, c_int64, c_size_t, c_uint, c_void_p
+import itertools
+from ctypes import c_char_p, c_int, c_int32, c_int64, c_size_t, c_uint32, c_void_p
 
 from .. import _program
 from ._layout import MAX_RANK
@@ -12,17 +13,15 @@ from ._layout import MAX_RANK
 _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 75, 76  # of CUdevice_attribute
 
 
-class Plan(ctypes.Structure):
-    """As in kernels.cu."""
+class Problem(ctypes.Structure):
+    """rb_lib_problem."""
 
     _fields_ = [
-        ("rank", c_int),
-        ("axes", c_uint),
+        ("device", c_int32),
+        ("rank", c_int32),
+        ("axes", c_uint32),
         ("extents", c_int64 * MAX_RANK),
         ("strides", c_int64 * MAX_RANK),
-        ("results", c_int64),
-        ("scratch_bytes", c_size_t),
-        ("device", c_int),
     ]
 
 
@@ -48,21 +47,23 @@ def load(op: str, type_name: str, capability: int) -> ctypes.CDLL:
     _, printed = _program.call(["compile", *options], echo=False)
     library = ctypes.CDLL(printed.rpartition(f"{op} {type_name} ")[2].removesuffix("\n"))
     for name, result, arguments in (
-        ("output_type", c_char_p, [c_int]),
-        ("call", c_char_p, [*[c_void_p] * 6, c_size_t, c_void_p]),
+        ("input_count", c_int, []),
+        ("operand_type", c_char_p, [c_int]),
+        ("call", c_char_p, [c_void_p, c_char_p, c_void_p, c_size_t, c_void_p, c_void_p]),
         ("wait", c_char_p, [c_int]),
         ("allocate", c_char_p, [c_int, c_size_t, c_int, c_void_p]),
         ("find_capture", c_char_p, [c_int, c_void_p, c_void_p]),
         ("watch_graph", c_char_p, [c_int, c_void_p, c_void_p]),
         ("release", None, [c_void_p]),
     ):
-        function = getattr(library, f"rb_ops_{name}")
+        function = getattr(library, f"rb_lib_{name}")
         function.restype, function.argtypes = result, arguments
     return library
 
 
 def output_types(library: ctypes.CDLL) -> list[str]:
-    return [name.decode() for name in map(library.rb_ops_output_type, (0, 1)) if name]
+    names = map(library.rb_lib_operand_type, itertools.count(library.rb_lib_input_count()))
+    return [name.decode() for name in itertools.takewhile(bool, names)]
 
 
 def check(failure: bytes | None) -> None:

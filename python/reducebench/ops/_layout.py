@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 MAX_RANK = 8
+SCANS = ("cumsum", "cummax", "cummin")
 
 Extents = tuple[int, ...]
 
@@ -82,12 +83,12 @@ def of_reduction(
     return Layout(_merged(shape, strides, chosen), tuple(kept))
 
 
-def of_scan(shape: Extents, strides: Sequence[int], axis: Any) -> Layout:
+def of_scan(op: str, shape: Extents, strides: Sequence[int], axis: Any) -> Layout:
     if isinstance(axis, tuple):
-        raise TypeError(f"cumsum runs along one axis, not {axis}")
+        raise TypeError(f"{op} runs along one axis, not {axis}")
     axes = _merged(shape, strides, _chosen_axes(axis, len(shape)))
     if axis is not None:
         return Layout(axes, shape)
     if len(axes) > 1 and 0 not in shape:
-        raise NeedsDenseCopy("cumsum with no axis needs a tensor that is flat in memory")
+        raise NeedsDenseCopy(f"{op} with no axis needs a tensor that is flat in memory")
     return Layout(axes, (math.prod(shape),))

@@ -1,12 +1,18 @@
-// What kernels.cu needs of CUDA apart from kernels: another device, and the end of a graph.
+// What a binding needs of CUDA apart from kernels: another device, and the end of a graph.
 #pragma once
 
+#include "capi.h"
+
 #include <cuda.h>
+#include <cuda_runtime.h>
 #include <dlfcn.h>
-#include <reducebench/dispatch.cuh>
 
 // Null for success.
 using Failure = const char *;
+
+inline Failure failure_of(cudaError_t error) {
+    return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+}
 
 // Linking to the driver would keep the file from loading where there is none.
 template <class Function>
@@ -41,24 +47,25 @@ cudaError_t on_device(int device, Work work) {
     return error != cudaSuccess || is_restored ? error : cudaErrorDeviceUninitialized;
 }
 
-RB_EXPORT Failure rb_ops_wait(int device) {
-    return rb::reason(on_device(device, [] { return cudaStreamSynchronize(cudaStreamLegacy); }));
+RB_LIB_EXPORT Failure rb_lib_wait(int device) {
+    return failure_of(on_device(device, [] { return cudaStreamSynchronize(cudaStreamLegacy); }));
 }
 
 // Gives the number of the capture that the stream is in.
-RB_EXPORT Failure rb_ops_find_capture(int device, cudaStream_t stream, unsigned long long *number) {
+RB_LIB_EXPORT Failure rb_lib_find_capture(int device, cudaStream_t stream,
+                                          unsigned long long *number) {
     cudaStreamCaptureStatus status{};
-    return rb::reason(
+    return failure_of(
         on_device(device, [&] { return cudaStreamGetCaptureInfo(stream, &status, number); }));
 }
 
 // Sets the flag once the graph that the stream is capturing, its copies and its launches have all
 // ended.
-RB_EXPORT Failure rb_ops_watch_graph(int device, cudaStream_t stream, int *has_ended) {
+RB_LIB_EXPORT Failure rb_lib_watch_graph(int device, cudaStream_t stream, int *has_ended) {
     const cudaHostFn_t set = [](void *flag) {
         __atomic_store_n(static_cast<int *>(flag), 1, __ATOMIC_RELEASE);
     };
-    return rb::reason(on_device(device, [&] {
+    return failure_of(on_device(device, [&] {
         cudaStreamCaptureStatus status{};
         cudaGraph_t graph = nullptr;
         if (const cudaError_t error = cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph)) {
