@@ -7,12 +7,23 @@
 
 namespace rb::onepass::boxes {
 
+// A bool's byte, or a product of them, as 0 or 1. A plain min would compile to two instructions.
+__device__ __forceinline__ int at_most_one(unsigned x) {
+    asm("min.u32 %0, %0, 1;" : "+r"(x));
+    return static_cast<int>(x);
+}
+
 // Adds the elements at(0) to at(Width - 1). Those of input k are to_input[k] bytes after them.
 template <class Op, int Width, class Address>
 __device__ __forceinline__ typename Op::State fold_elements(typename Op::State state, Address at,
                                                             const int *to_input, int64_t index,
                                                             int64_t index_step) {
-    if constexpr (input_count<Op> == 1) {
+    if constexpr (std::is_same_v<Op, Dot<bool>> ||
+                  (is_addition<Op> && std::is_same_v<typename Op::Input, bool>)) {
+        return state + rb::detail::tree<Sum<int>, Width>([&](int i) {
+                   return at_most_one(at(i)[0] * (input_count<Op> > 1 ? at(i)[to_input[1]] : 1));
+               });
+    } else if constexpr (input_count<Op> == 1) {
         using T = typename Op::Input;
         Batch<T, Width> batch;
 #pragma unroll

@@ -47,14 +47,24 @@ struct Tile {
     __device__ typename Op::State fold(int row, int from, int to) const {
         const int64_t index = first - starts[row];
         auto state = Op::identity();
+        if constexpr (is_arg_extreme<Op> && std::is_same_v<typename Op::Input, bool>) {
+            // The first element that is the extreme, or else the first of all.
+            int found = from;
 #pragma unroll 4
-        for (int i = from; i < to; i++) {
-            if constexpr (is_arg_extreme<Op>) {
-                // Indices only rise, so they need no comparing.
+            for (int i = to - 1; i >= from; i--) {
+                found = stored(elements.first())[i] == Op::largest ? i : found;
+            }
+            state = from < to ? elements.lift(found, index + found) : state;
+        } else {
+#pragma unroll 4
+            for (int i = from; i < to; i++) {
                 const auto next = elements.lift(i, index + i);
-                state = i == from || Op::Values::beats(next.value, state.value) ? next : state;
-            } else {
-                state = Op::combine(state, elements.lift(i, index + i));
+                if constexpr (is_arg_extreme<Op>) {
+                    // Indices only rise, so they need no comparing.
+                    state = i == from || Op::Values::beats(next.value, state.value) ? next : state;
+                } else {
+                    state = Op::combine(state, next);
+                }
             }
         }
         return state;
