@@ -158,6 +158,7 @@ int main() {
     every_kernel<rb::Sum<bool>>(host, device);
     every_kernel<rb::Min<bool>>(host, device);
     every_kernel<rb::ArgMax<bool>>(host, device);
+    Case<rb::ArgMin<bool>>(host, device, 3).ragged({0, 1, 1, 10, 12000, 13000, 25000, 300001});
     every_kernel<rb::Dot<bool>>(host, device);
     every_kernel<SumOfPlaces>(host, device);
 }

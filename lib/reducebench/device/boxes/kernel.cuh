@@ -122,16 +122,15 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
         }
         const bool ends_job = --steps_left == 0;
         // A thread has several results only where each is whole in one step and one slice.
-        Offsets output_offsets = own.output_offsets;
+        Offsets at = own.output_offsets;
 #pragma unroll 1
-        for (uint32_t output = own.output; output < step.outputs;
-             output_offsets = plan.results[output]) {
-            state = own.fold<Op>(plan, step, state, box + static_cast<int>(output_offsets.first),
-                                 offsets.shared);
+        for (uint32_t output = own.output; output < step.outputs; at = plan.results[output]) {
+            state =
+                own.fold<Op>(plan, step, state, box + static_cast<int>(at.first), offsets.shared);
             if (!ends_job || plan.slices.value > 1) {
                 break;
             }
-            emit(step.result + output_offsets.second, state);
+            emit(step.result + at.second, state);
             state = Op::identity();
             output += blockDim.x;
             if (output >= step.outputs) {

@@ -30,11 +30,11 @@ constexpr int tolerated_conflicts = 2;       // ways of a bank conflict that is 
 
 constexpr int min_fiber = 16;      // elements of a fiber for each slice that shares it
 constexpr int slices_per_lane = 4; // at least, when a result's slices are combined
-constexpr int unrolled_state_bytes =
-    32; // at most; with more, code for each short length is too long
+// With a larger State, code for each short length would be too long.
+constexpr int unrolled_state_bytes = 32;
 
-constexpr int64_t bytes_in_flight = 80
-                                    << 10; // an SM; less leaves DRAM idle, and more scatters reads
+// For each SM. Less leaves DRAM idle, and more scatters its reads.
+constexpr int64_t bytes_in_flight = 80 << 10;
 constexpr int max_waves = 8;
 constexpr int min_block_steps = 4; // for a further wave
 constexpr int min_block_jobs = 2;  // for a further wave

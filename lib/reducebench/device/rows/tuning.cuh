@@ -17,9 +17,9 @@ struct Range {
 constexpr Range short_rows_bytes = {2 << 10, 8 << 10};
 constexpr Range long_rows_bytes = {16 << 10, 64 << 10};
 
-constexpr int64_t unsplit_row_bytes = 128
-                                      << 10; // from here, a row may have a block of 1024 to itself
-constexpr int unsplit_waves = 8;             // from here, a partial last wave doesn't matter
+// From here, a row may have a block of 1024 to itself.
+constexpr int64_t unsplit_row_bytes = 128 << 10;
+constexpr int unsplit_waves = 8; // from here, a partial last wave doesn't matter
 
 // A row of under `row_bytes` has a block of this many threads.
 struct Block {

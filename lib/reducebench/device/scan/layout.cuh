@@ -1,6 +1,6 @@
 // Any scan is one down the columns of a matrix, which starts again after each segment. Along axis 1
 // of 4 x 5 x 6, the matrix has a height of 20 and a width of 6, in segments of 5. A flat array is
-// one column.
+// one column. x counts across, and y down.
 #pragma once
 
 #include <algorithm>

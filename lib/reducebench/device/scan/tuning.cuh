@@ -11,8 +11,8 @@ constexpr int stagger_sleep_ns = 100;
 constexpr int blocks = 4;
 constexpr int fewest_blocks = 2; // to fit tiles of the full width
 constexpr int column_blocks = 5; // for several waves along one column
-constexpr int byte_strip_blocks =
-    3; // strips of bytes are so tall that padding would leave no width
+// Strips of bytes are so tall that padding would leave no width.
+constexpr int byte_strip_blocks = 3;
 
 // Threads a block.
 constexpr int threads(int blocks_per_sm) {
@@ -23,8 +23,8 @@ constexpr int batch = 4;        // elements that a thread loads from shared memo
 constexpr int column_batch = 8; // the same in one column, with a State of a word
 constexpr int min_items = 7;    // elements of a thread
 
-constexpr int waves_from_bytes = 216
-                                 << 10; // of shared memory an SM, that the whole input would need
+// Of shared memory an SM, that the whole input would need.
+constexpr int waves_from_bytes = 216 << 10;
 constexpr int small_input_bytes = 108 << 10; // likewise, at most
 constexpr int small_input_tiles = 2;         // an SM
 constexpr int input_tiles = 4;               // an SM, otherwise
@@ -41,8 +41,8 @@ constexpr int min_strip_height = 128;     // elements, that a strip wider than a
 constexpr int aligned_height_from = 1024; // elements; a narrow tile is then a multiple of 32 high
 constexpr int min_halo_sectors = 3;       // of a strip's width
 constexpr int min_halo_length = 6;        // elements of a segment
-constexpr int staged_bytes_per_node_byte =
-    110; // of input, at least, to stage prefixes of another type
+// Of input, at least, to stage prefixes of another type.
+constexpr int staged_bytes_per_node_byte = 110;
 
 constexpr int max_scratch_percent = 1;      // of the input,
 constexpr int free_scratch_bytes = 1 << 20; // or this if it is more
