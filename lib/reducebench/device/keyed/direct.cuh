@@ -1,0 +1,114 @@
+// Bins that fit in shared memory: each block adds its share of the elements into a table.
+#pragma once
+
+#include <reducebench/device/keyed/partials.cuh>
+#include <reducebench/device/keyed/reader.cuh>
+
+namespace rb::onepass::keyed {
+
+// A histogram's batch is a whole vector of narrow keys.
+template <class K, class Key>
+constexpr int direct_batch = K::has_values || sizeof(Key) >= 4 ? 4 : vector_bytes / sizeof(Key);
+
+template <class K, class Key>
+constexpr int direct_batches =
+    K::has_values ? tuning::table_batches
+                  : std::max(2, tuning::histogram_keys / direct_batch<K, Key>);
+
+// `partials` is [splits][results], or null if there is one split.
+template <class K, class Key>
+__global__ void __launch_bounds__(tuning::table_block, 1)
+    add_directly(const typename K::Input *values, const Key *keys, typename K::Output *output,
+                 typename K::Term *partials, Keyed shape, DirectPlan plan) {
+    constexpr int N = direct_batch<K, Key>;
+    constexpr int Batches = direct_batches<K, Key>;
+    extern __shared__ uint4 keyed_shared[];
+
+    // Blocks that read the same elements are neighbours, so that they run together.
+    const unsigned first_bin = blockIdx.x % plan.ranges * plan.range;
+    const unsigned slab = blockIdx.x / plan.ranges / plan.tiles;
+    const int64_t first_column = int64_t{blockIdx.x / plan.ranges % plan.tiles} * plan.tile;
+    const unsigned split = slab % plan.splits;
+    const int64_t outer = slab / plan.splits;
+    const auto bins = static_cast<unsigned>(min(int64_t{plan.range}, shape.bins - first_bin));
+    const auto columns = static_cast<unsigned>(min(int64_t{plan.tile}, shape.width - first_column));
+    const unsigned tile = K::has_values ? plan.tile : 1;
+    values += outer * shape.outer_stride + first_column * shape.column_stride;
+
+    const Reader<K, Key, N, Batches> reader(values, keys, shape, tile, columns, first_bin, bins);
+    const unsigned dense = dense_width(shape, plan.tile);
+    reader.prefetch(split, dense);
+    grid_dependency_sync();
+    Table<K> table(reinterpret_cast<unsigned *>(keyed_shared), plan.table, bins, tile,
+                   plan.terms_log, [&] { return sample_term<K>(values, shape, columns); });
+
+    const auto walk = [&] {
+        for (int64_t step = split; step < plan.steps; step += plan.splits) {
+            Batch<K, N> batches[Batches];
+            if (tuning::prefetch_steps != 0) {
+                reader.prefetch(step + tuning::prefetch_steps * plan.splits, dense);
+            }
+            reader.load(step, batches);
+            if constexpr (K::has_values) {
+                if (plan.seeks_hot_key && step == split) {
+                    table.choose_hot(batches[0].bins[0]);
+                }
+                reader.join_equal_keys(batches);
+            }
+#pragma unroll
+            for (const Batch<K, N> &batch : batches) {
+                if constexpr (K::has_values) {
+                    table.add(batch);
+                } else {
+                    table.count(batch);
+                }
+            }
+        }
+    };
+    const auto place = [&](unsigned result) -> int64_t {
+        const unsigned bin = tile == 1 ? result : result / tile;
+        const unsigned column = result - bin * tile;
+        return column >= columns
+                   ? -1
+                   : (outer * shape.bins + first_bin + bin) * shape.width + first_column + column;
+    };
+    const int64_t results = shape.outer * shape.bins * shape.width;
+    table.reduce(walk, place, partials == nullptr ? nullptr : partials + split * results, output);
+}
+
+template <class K>
+__global__ void __launch_bounds__(tuning::combine_threads)
+    combine_splits(const typename K::Term *partials, typename K::Output *output, int64_t results,
+                   unsigned splits, int team_log) {
+    const int64_t result = thread_in_grid() >> team_log;
+    const bool exists = result < results;
+    grid_dependency_sync();
+    const auto total =
+        combine_terms<K>(exists ? partials + result : nullptr, partials + results + result, results,
+                         splits - 1, 1 << team_log);
+    if (exists && threadIdx.x % (1 << team_log) == 0) {
+        output[result] = total;
+    }
+}
+
+template <class K, class Key>
+cudaError_t launch_direct(char *scratch, const typename K::Input *values, const Key *keys,
+                          typename K::Output *output, const Keyed &shape, const DirectPlan &plan,
+                          int processors, cudaStream_t stream) {
+    auto *partials = plan.splits > 1 ? reinterpret_cast<typename K::Term *>(scratch) : nullptr;
+    const cudaError_t error = launch_overlapped<add_directly<K, Key>>(
+        static_cast<int>(plan.blocks), tuning::table_block, plan.table.bytes(), stream, values,
+        keys, output, partials, shape, plan);
+    if (error != cudaSuccess || plan.splits == 1) {
+        return error;
+    }
+    const int64_t results = shape.outer * shape.bins * shape.width;
+    const int64_t lanes = int64_t{processors} * tuning::combine_threads / results;
+    const int team_log =
+        log2_down(std::clamp<int64_t>(std::min<int64_t>(lanes, plan.splits), 1, warp_size));
+    return launch_overlapped<combine_splits<K>>(
+        grid_for(results << team_log, tuning::combine_threads), tuning::combine_threads, 0, stream,
+        partials, output, results, plan.splits, team_log);
+}
+
+} // namespace rb::onepass::keyed

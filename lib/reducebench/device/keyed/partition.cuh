@@ -1,0 +1,306 @@
+// More bins than a table holds. One kernel groups each tile of the input by partition, where the
+// tile lies, so it needs no counts beforehand. A second adds each partition's records in a table.
+#pragma once
+
+#include <reducebench/block/scan.cuh>
+#include <reducebench/device/keyed/partials.cuh>
+#include <reducebench/device/keyed/reader.cuh>
+#include <reducebench/device/scratch.cuh>
+
+namespace rb::onepass::keyed {
+
+// As many as a thread's registers hold.
+template <class K>
+constexpr int partition_batches = sizeof(typename K::Term) <= 4 ? 4 : 16 / sizeof(typename K::Term);
+
+// A record is a term, and its slot: the number of its result within the partition.
+template <class K>
+struct Partitioned {
+    unsigned *totals; // quads of each partition
+    uint16_t *starts; // [tiles][partitions + 1]: where each partition's quads begin in each tile
+    Pack<uint16_t, 4> *slots;             // [tiles][tile_quads]
+    Pack<typename K::Record, 4> *records; // the same
+    Span *spans;                          // the blocks that share each partition
+    typename K::Term *heads, *tails;
+};
+
+template <class K, class Key>
+__global__ void __launch_bounds__(tuning::partition_block, 2)
+    partition_tiles(const typename K::Input *values, const Key *keys, Keyed shape,
+                    unsigned first_bin, unsigned bins, PartitionPlan plan, Partitioned<K> to) {
+    using Record = typename K::Record;
+    constexpr int Batches = partition_batches<K>;
+    extern __shared__ uint4 keyed_shared[];
+    auto *cursors = reinterpret_cast<unsigned *>(keyed_shared);
+    auto *slots = reinterpret_cast<uint16_t *>(cursors + tuning::partition_block);
+    auto *records = reinterpret_cast<Record *>(slots + 4 * plan.tile_quads);
+
+    const auto width = static_cast<unsigned>(shape.width);
+    const unsigned column = threadIdx.x % width;
+    const Reader<K, Key, 4, Batches> reader(values, keys, shape, width, width, first_bin, bins);
+    cursors[threadIdx.x] = 0;
+    grid_dependency_sync();
+    Batch<K, 4> batches[Batches];
+    if (tuning::prefetch_steps != 0) {
+        reader.prefetch(blockIdx.x + plan.blocks, dense_width(shape, static_cast<int>(width)));
+    }
+    reader.load(blockIdx.x, batches);
+    reader.join_equal_keys(batches);
+    const auto for_each_element = [&](auto take) {
+#pragma unroll
+        for (const Batch<K, 4> &batch : batches) {
+#pragma unroll
+            for (int i = 0; i < 4; i++) {
+                if (batch.bins[i] < bins) {
+                    take(batch.bins[i] * width + column, batch.terms[i]);
+                }
+            }
+        }
+    };
+    __syncthreads();
+    for_each_element(
+        [&](unsigned result, auto) { atomicAdd(cursors + (result >> plan.shift), 1); });
+    __syncthreads();
+
+    // Thread p lays out partition p.
+    const unsigned count = cursors[threadIdx.x];
+    const unsigned quads = (count + 3) / 4;
+    const auto [before, total] = block_scan<Sum<unsigned>>(quads);
+    cursors[threadIdx.x] = 4 * before;
+    for (unsigned padding = count; padding < 4 * quads; padding++) {
+        slots[4 * before + padding] = UINT16_MAX;
+    }
+    uint16_t *starts = to.starts + int64_t{blockIdx.x} * (plan.partitions + 1);
+    if (threadIdx.x < plan.partitions) {
+        starts[threadIdx.x + 1] = before + quads;
+    }
+    if (threadIdx.x == 0) {
+        starts[0] = 0;
+    }
+    if (quads != 0) {
+        atomicAdd(to.totals + threadIdx.x, quads);
+    }
+    __syncthreads();
+
+    // The order within a partition varies from call to call, which a table does not show.
+    for_each_element([&](unsigned result, typename K::Term term) {
+        const unsigned at = atomicAdd(cursors + (result >> plan.shift), 1);
+        slots[at] = result & ((1 << plan.shift) - 1);
+        records[at] = static_cast<Record>(term);
+    });
+    __syncthreads();
+    const int64_t first = int64_t{blockIdx.x} * plan.tile_quads;
+    for (unsigned quad = threadIdx.x; quad < total; quad += tuning::partition_block) {
+        to.slots[first + quad] = load_pack<4>(slots + 4 * quad);
+        to.records[first + quad] = load_pack<4>(records + 4 * quad);
+    }
+}
+
+// A segment is one partition's quads in one tile. This lists a segment for each thread, as if they
+// lay end to end, so that warps can take equal shares whatever their lengths.
+struct SegmentList {
+    unsigned ends[tuning::table_block];
+    unsigned origins[tuning::table_block]; // what turns a place in the list into one in memory
+    unsigned partition_ends[tuning::partition_block];
+};
+static_assert(sizeof(SegmentList) == segment_list_bytes);
+
+// The first of `Count` rising numbers that is above x. One of them must be.
+template <int Count>
+__device__ __forceinline__ unsigned first_above(const unsigned *ends, unsigned x) {
+    unsigned at = 0;
+#pragma unroll
+    for (int half = Count / 2; half > 0; half /= 2) {
+        at += ends[at + half - 1] <= x ? half : 0;
+    }
+    return at;
+}
+
+// Every thread calls this, to add the `total` quads of the list.
+template <class K>
+__device__ __forceinline__ void add_segments(Table<K> &table, const SegmentList &list,
+                                             unsigned total, const Partitioned<K> &from,
+                                             bool seeks_hot_key) {
+    constexpr int Quads = tuning::quads_in_flight;
+    const unsigned share = (total + tuning::table_block - 1) / tuning::table_block * warp_size;
+    const unsigned begin = threadIdx.x / warp_size * share;
+    const unsigned end = min(total, begin + share);
+    unsigned at = begin + lane_id();
+    unsigned segment = first_above<tuning::table_block>(list.ends, min(at, total - 1));
+    if (seeks_hot_key) {
+        table.choose_hot(at < end ? from.slots[list.origins[segment] + at][0] : UINT16_MAX);
+    }
+    while (at - lane_id() < end) {
+        Pack<uint16_t, 4> slots[Quads];
+        Pack<typename K::Record, 4> records[Quads] = {};
+#pragma unroll
+        for (int q = 0; q < Quads; q++, at += warp_size) {
+            slots[q] = {{UINT32_MAX, UINT32_MAX}};
+            if (at < end) {
+                while (list.ends[segment] <= at) {
+                    segment++;
+                }
+                slots[q] = from.slots[list.origins[segment] + at];
+                records[q] = from.records[list.origins[segment] + at];
+            }
+        }
+        __syncwarp();
+#pragma unroll
+        for (int q = 0; q < Quads; q++) {
+            Batch<K, 4> batch;
+#pragma unroll
+            for (int i = 0; i < 4; i++) {
+                batch.bins[i] = slots[q][i];
+                batch.terms[i] = records[q][i];
+            }
+            table.add(batch);
+        }
+    }
+}
+
+// Every thread calls this, to add a partition's segments in some of the shuffled tiles.
+template <class K>
+__device__ __forceinline__ void add_tiles(Table<K> &table, SegmentList &list, unsigned partition,
+                                          unsigned first, unsigned last, const PartitionPlan &plan,
+                                          const Partitioned<K> &from) {
+    struct Segment {
+        unsigned tile, begin, end;
+    };
+    const auto find = [&](unsigned index) -> Segment {
+        if (index >= last) {
+            return {};
+        }
+        const auto tile = static_cast<unsigned>(uint64_t{index} * plan.tile_stride % plan.tiles);
+        const uint16_t *starts = from.starts + int64_t{tile} * (plan.partitions + 1) + partition;
+        return {tile, starts[0], starts[1]};
+    };
+    bool seeks_hot_key = true;
+    Segment next = find(first + threadIdx.x);
+    for (; first < last; first += tuning::table_block) {
+        const Segment own = next;
+        next = find(first + tuning::table_block + threadIdx.x);
+        const auto [before, total] = block_scan<Sum<unsigned>>(own.end - own.begin);
+        list.ends[threadIdx.x] = before + own.end - own.begin;
+        list.origins[threadIdx.x] = own.tile * plan.tile_quads + own.begin - before;
+        __syncthreads();
+        if (total != 0) {
+            const bool is_long = total >= tuning::hot_steps * tuning::table_block;
+            add_segments(table, list, total, from, seeks_hot_key && is_long);
+            seeks_hot_key &= !is_long;
+        }
+    }
+}
+
+// The partitions' work is laid end to end, and each block takes an equal share of it, so a hot
+// partition gets many blocks.
+template <class K>
+__global__ void __launch_bounds__(tuning::table_block, 1)
+    add_partitions(const typename K::Input *values, typename K::Output *output, Keyed shape,
+                   unsigned results, PartitionPlan plan, Partitioned<K> from) {
+    extern __shared__ uint4 keyed_shared[];
+    auto &list = *reinterpret_cast<SegmentList *>(keyed_shared);
+    const unsigned size = 1 << plan.shift;
+    grid_dependency_sync();
+
+    const bool exists = threadIdx.x < (results + size - 1) >> plan.shift;
+    const unsigned work = exists ? from.totals[threadIdx.x] + plan.overhead : 0;
+    const auto [before, total] = block_scan<Sum<unsigned>>(work);
+    const unsigned share = (total + gridDim.x - 1) / gridDim.x;
+    if (threadIdx.x < tuning::partition_block) {
+        list.partition_ends[threadIdx.x] = before + work;
+    }
+    if (exists && blockIdx.x == 0) {
+        from.spans[threadIdx.x] = {before / share, (before + work - 1) / share};
+    }
+    __syncthreads();
+
+    const unsigned stop = min(total, (blockIdx.x + 1) * share);
+    for (unsigned at = blockIdx.x * share; at < stop;) {
+        const unsigned partition = first_above<tuning::partition_block>(list.partition_ends, at);
+        const unsigned begin = partition == 0 ? 0 : list.partition_ends[partition - 1];
+        const unsigned end = list.partition_ends[partition];
+        const auto tile_at = [&](unsigned place) {
+            return static_cast<unsigned>(uint64_t{place - begin} * plan.tiles / (end - begin));
+        };
+        const unsigned first = tile_at(at);
+        const unsigned last = tile_at(min(end, stop));
+        typename K::Term *partials = at > begin   ? from.heads + (blockIdx.x - 1) * size
+                                     : end > stop ? from.tails + blockIdx.x * size
+                                                  : nullptr;
+        const int terms_log = 34 - __clz(static_cast<int>(end - begin));
+        Table<K> table(reinterpret_cast<unsigned *>(&list + 1), plan.table,
+                       min(size, results - partition * size), 1, terms_log, [&] {
+                           return sample_term<K>(values, shape, static_cast<unsigned>(shape.width));
+                       });
+        table.reduce([&] { add_tiles(table, list, partition, first, last, plan, from); },
+                     [](unsigned result) { return int64_t{result}; }, partials,
+                     output + partition * size);
+        at = end;
+    }
+}
+
+// A block takes some results of one partition.
+template <class K>
+__global__ void __launch_bounds__(tuning::combine_threads)
+    combine_partitions(typename K::Output *output, unsigned results, int shift,
+                       Partitioned<K> from) {
+    const auto result = static_cast<unsigned>(thread_in_grid());
+    grid_dependency_sync();
+    const Span span = from.spans[result >> shift];
+    const unsigned at = (span.first << shift) + (result & ((1 << shift) - 1));
+    if (result < results && span.first != span.last) {
+        output[result] = combine_terms<K>(from.tails + at, from.heads + at, 1 << shift,
+                                          span.last - span.first, 1);
+    }
+}
+static_assert(tuning::combine_threads <= tuning::max_tile, "the least partition");
+
+template <class K, class Key>
+cudaError_t launch_partition(char *scratch, const typename K::Input *values, const Key *keys,
+                             typename K::Output *output, const Keyed &shape,
+                             const PartitionPlan &plan, cudaStream_t stream) {
+    using Record = typename K::Record;
+    const Partitioned<K> arrays = {reinterpret_cast<unsigned *>(scratch + plan.totals),
+                                   reinterpret_cast<uint16_t *>(scratch + plan.starts),
+                                   reinterpret_cast<Pack<uint16_t, 4> *>(scratch + plan.slots),
+                                   reinterpret_cast<Pack<Record, 4> *>(scratch + plan.records),
+                                   reinterpret_cast<Span *>(scratch + plan.spans),
+                                   reinterpret_cast<typename K::Term *>(scratch + plan.heads),
+                                   reinterpret_cast<typename K::Term *>(scratch + plan.tails)};
+    const size_t tile_bytes =
+        4 * (tuning::partition_block + plan.tile_quads * (2 + sizeof(Record)));
+    const auto pass = [&](const typename K::Input *from, typename K::Output *to, unsigned first_bin,
+                          unsigned bins) {
+        const auto results = static_cast<unsigned>(bins * shape.width);
+        if (const cudaError_t error = launch_overlapped<rb::detail::write_zeros<unsigned>>(
+                1, tuning::partition_block, 0, stream, arrays.totals, int64_t{plan.partitions})) {
+            return error;
+        }
+        if (const cudaError_t error = launch_overlapped<partition_tiles<K, Key>>(
+                static_cast<int>(plan.tiles), tuning::partition_block, tile_bytes, stream, from,
+                keys, shape, first_bin, bins, plan, arrays)) {
+            return error;
+        }
+        if (const cudaError_t error = launch_overlapped<add_partitions<K>>(
+                plan.blocks, tuning::table_block, segment_list_bytes + plan.table.bytes(), stream,
+                from, to, shape, results, plan, arrays)) {
+            return error;
+        }
+        return launch_overlapped<combine_partitions<K>>(grid_for(results, tuning::combine_threads),
+                                                        tuning::combine_threads, 0, stream, to,
+                                                        results, plan.shift, arrays);
+    };
+    for (int64_t outer = 0; outer < shape.outer; outer++) {
+        for (int64_t bin = 0; bin < shape.bins; bin += plan.pass_bins) {
+            if (const cudaError_t error = pass(
+                    values + outer * shape.outer_stride,
+                    output + (outer * shape.bins + bin) * shape.width, static_cast<unsigned>(bin),
+                    static_cast<unsigned>(std::min(plan.pass_bins, shape.bins - bin)))) {
+                return error;
+            }
+        }
+    }
+    return cudaSuccess;
+}
+
+} // namespace rb::onepass::keyed
