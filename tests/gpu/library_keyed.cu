@@ -10,7 +10,7 @@
 namespace {
 
 using rb::Keyed;
-using rb::onepass::keyed::Histogram;
+using rb::Histogram;
 using rb::onepass::keyed::Method;
 
 enum class Keys { uniform, hot, skewed, sorted, one, outside, count };

@@ -37,7 +37,7 @@ cudaError_t reduce_on(const Gpu &gpu, Method method, void *scratch, size_t &byte
     static_assert(std::is_integral_v<Key> && !std::is_same_v<Key, bool>, "keys are integers");
     using K = Terms<Op>;
     if (std::min({shape.positions, shape.bins, shape.width, shape.outer}) < 0 ||
-        shape.bins > INT32_MAX) {
+        shape.bins > INT32_MAX || (!K::has_values && shape.width != 1)) {
         return cudaErrorInvalidValue;
     }
     if (shape.bins == 0 || shape.width == 0 || shape.outer == 0) {
@@ -91,7 +91,7 @@ cudaError_t sum_by_key(void *scratch, size_t &bytes, const T *values, const Key 
 template <class Key>
 cudaError_t histogram(void *scratch, size_t &bytes, const Key *keys, int64_t *counts, int64_t n,
                       int64_t bins, cudaStream_t stream = nullptr) {
-    return reduce_by_key<keyed::Histogram>(scratch, bytes, nullptr, keys, counts, {n, bins},
+    return reduce_by_key<Histogram>(scratch, bytes, nullptr, keys, counts, {n, bins},
                                            stream);
 }
 

@@ -1,7 +1,7 @@
 // What is reduced by key.
 #pragma once
 
-#include <cstdint>
+#include <reducebench/operators/magnitudes.cuh>
 
 namespace rb {
 
@@ -15,6 +15,11 @@ struct Keyed {
     int64_t column_stride = 1;
     int64_t position_stride = width * column_stride;
     int64_t outer_stride = positions * position_stride;
+};
+
+// Counts the keys themselves. It reads no values, and has one column.
+struct Histogram : Count<unsigned char> {
+    static RB_INLINE State lift(Input /*none*/, int64_t /*index*/ = 0) { return 1; }
 };
 
 } // namespace rb

@@ -7,16 +7,10 @@
 #pragma once
 
 #include <reducebench/device/keyed/cells.cuh>
-#include <reducebench/operators/magnitudes.cuh>
+#include <reducebench/device/keyed/shape.cuh>
 #include <reducebench/operators/moments.cuh>
 
 namespace rb::onepass::keyed {
-
-// Counts the keys, and has no values.
-struct Histogram {
-    using Input = unsigned char;
-    using Output = int64_t;
-};
 
 template <class Op, class PartOp, class WholeOp, class CellsType>
 struct TermsOf {
@@ -60,11 +54,6 @@ struct Terms<Count<T>> : TermsOf<Count<T>, Sum<unsigned>, Sum<int64_t>, IntegerS
 template <>
 struct Terms<Histogram> : TermsOf<Histogram, Sum<unsigned>, Sum<int64_t>, IntegerSums<unsigned>> {
     using Record = uint8_t;
-
-    static __device__ __forceinline__ unsigned lift(Input /*none*/, int64_t /*position*/) {
-        return 1;
-    }
-    static __device__ __forceinline__ int64_t finish(int64_t total) { return total; }
 };
 
 template <class Number, class Integer>
