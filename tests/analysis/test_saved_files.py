@@ -168,7 +168,7 @@ class LostColumns(SavedFiles):
 
     def test_nor_are_those_of_one_run_without_the_newer_columns(self):
         rows = [row(time=time, run="r1", grid="", items="") for time in (10, 20)]
-        self.assert_refused("best", self.save("a.csv", rows), naming="axes, strides, params; keep")
+        self.assert_refused("best", self.save("a.csv", rows), naming="keys, attrs, params; keep")
 
     def test_cases_that_differ_copies_and_named_runs_are_read(self):
         self.reducebench("best", self.only(REQUIRED, row(), row("thrust"), row(n=8), row()))

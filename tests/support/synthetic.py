@@ -130,7 +130,7 @@ def sweep(strategies=WHOLE, sizes=SIZES, seed=1, slowdown=None, cells=None, **ax
 def write(path, rows):
     with open(path, "w", newline="", encoding="utf-8") as file:
         optional = ["battery", "build", "ceiling_us", "shape", "axes", "params"]
-        optional += ["plugin", "scratch_bytes"]
+        optional += ["plugin", "scratch_bytes", "keys", "attrs"]
         writer = csv.DictWriter(file, [*row("", 1, 1), *optional])
         writer.writeheader()
         writer.writerows(rows)

@@ -74,8 +74,8 @@ static char *put_key_text(char *at, const char *text) {
 
 static char *put_axis(char *at, const rb_row *row, const rb_column *column, bool as_key) {
     if (column->kind == RB_CELL_INTEGER || is_launch(column) || IS(column, segment) ||
-        IS(column, shape) || IS(column, axes) || IS(column, strides) ||
-        (IS(column, params) && as_key)) {
+        IS(column, shape) || IS(column, axes) || IS(column, strides) || IS(column, keys) ||
+        ((IS(column, params) || IS(column, attrs)) && as_key)) {
         at = stpcpy(stpcpy(at, column->name), as_key ? ":" : "=");
     }
     if (IS(column, axes) || IS(column, strides)) {

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <reducebench/types.h>
 
-#define THEN(comparison) order = order ? order : (comparison)
+#define THEN(comparison) RB_THEN(order, comparison)
 
 /* Orders "" before all, and 8 before 16. */
 static int by_text(const char *a, const char *b) {
@@ -49,13 +49,20 @@ double rb_input_bytes(const rb_row *row) {
     return NAN;
 }
 
-int rb_tensor_order(const rb_row *a, const rb_row *b) {
+static int tensor_order(const rb_row *a, const rb_row *b) {
     int order = rb_row_is_tensor(a) - rb_row_is_tensor(b);
     if (!order && rb_row_is_tensor(a)) {
         THEN(by_text(a->shape, b->shape));
         THEN(by_text(a->axes, b->axes));
         THEN(by_text(a->strides, b->strides));
     }
+    return order;
+}
+
+int rb_operands_order(const rb_row *a, const rb_row *b) {
+    int order = tensor_order(a, b);
+    THEN(by_text(a->attrs, b->attrs));
+    THEN(by_text(a->keys, b->keys));
     return order;
 }
 
@@ -67,12 +74,15 @@ unsigned rb_differing_columns(const rb_row *a, const rb_row *b) {
            (strcmp(a->segment, b->segment) != 0 ? RB_BY_SEGMENT : 0U) |
            (a->offset != b->offset ? RB_BY_OFFSET : 0U) |
            (strcmp(a->mode, b->mode) != 0 ? RB_BY_MODE : 0U) |
-           (rb_tensor_order(a, b) != 0 ? RB_BY_SHAPE : 0U);
+           (tensor_order(a, b) != 0 ? RB_BY_SHAPE : 0U) |
+           (by_text(a->keys, b->keys) ? RB_BY_KEYS : 0U) |
+           (by_text(a->attrs, b->attrs) ? RB_BY_ATTRS : 0U);
 }
 
 int rb_group_order(const rb_row *a, const rb_row *b) {
     int order = by_text(b->backend, a->backend); /* cuda before cpu */
     THEN(by_text(a->device, b->device));
+    THEN(rb_row_is_keyed(a) - rb_row_is_keyed(b));
     THEN(a->shape == b->shape && a->strides == b->strides
              ? 0
              : rb_row_is_tensor(a) - rb_row_is_tensor(b));
@@ -83,7 +93,7 @@ int rb_group_order(const rb_row *a, const rb_row *b) {
     THEN(by_text(a->data, b->data));
     THEN(RB_ORDER(a->offset, b->offset));
     THEN(rb_name_order(a->mode, b->mode));
-    THEN(rb_tensor_order(a, b));
+    THEN(rb_operands_order(a, b));
     return order;
 }
 
@@ -248,6 +258,8 @@ const char *rb_group_name(const rb_row *row, unsigned columns) {
                                columns & RB_BY_TYPE ? row->type : "");
     return RB_JOIN(
         ", ", RB_JOIN(" of ", RB_JOIN(" ", type, columns & RB_BY_OP ? row->op : ""), tensor),
+        columns & RB_BY_KEYS ? rb_wrapped("keys ", row->keys, "") : "",
+        columns & RB_BY_ATTRS ? row->attrs : "",
         columns & RB_BY_DATA ? rb_wrapped("", row->data, " data") : "",
         columns & RB_BY_SEGMENT ? rb_wrapped("rows of ", row->segment, "") : "",
         columns & RB_BY_OFFSET && row->offset ? rb_text("offset %" PRId64, row->offset) : "",
@@ -255,13 +267,15 @@ const char *rb_group_name(const rb_row *row, unsigned columns) {
 }
 
 const char *rb_input_name(const rb_row *row, unsigned columns) {
+    const bool by_size = !*row->shape || (rb_row_is_keyed(row) && !rb_row_is_tensor(row));
     const unsigned leading = RB_BY_DEVICE | RB_BY_TYPE | RB_BY_OP;
-    return RB_JOIN(", ",
-                   RB_JOIN(" ", rb_group_name(row, columns & leading),
-                           *row->shape ? row->shape : rb_count_text(row->n).text),
-                   rb_wrapped(strchr(row->axes, ' ') ? "axes " : "axis ", row->axes, ""),
-                   rb_wrapped("strides ", row->strides, ""),
-                   rb_group_name(row, columns & ~(leading | RB_BY_SHAPE)));
+    return RB_JOIN(
+        ", ",
+        RB_JOIN(" ", rb_group_name(row, columns & leading),
+                by_size ? rb_count_text(row->n).text : row->shape),
+        rb_wrapped(strchr(row->axes, ' ') ? "axes " : "axis ", by_size ? "" : row->axes, ""),
+        rb_wrapped("strides ", row->strides, ""),
+        rb_group_name(row, columns & ~(leading | RB_BY_SHAPE)));
 }
 
 static const char *launch_name(const char *before, const char *cell) {

@@ -19,8 +19,9 @@ typedef struct rb_inputs {
     size_t count;
 } rb_inputs;
 
-/* One device, type, operator, kind of data, row length, offset, timing mode and tensor. So the
- * group of a tensor has one size, and two shapes of equal size are never in one group. */
+/* One device, type, operator, kind of data, row length, offset, timing mode, tensor, keys and
+ * attributes. So the group of a tensor has one size, and two shapes of equal size are never in one
+ * group. */
 typedef struct rb_group {
     const rb_row *first;  /* for the cells that all its rows share */
     rb_row_list rows;     /* each case's latest row, by size and then by rb_strategy_order */
@@ -55,7 +56,10 @@ enum {
     RB_BY_SEGMENT = 1 << 4,
     RB_BY_OFFSET = 1 << 5,
     RB_BY_MODE = 1 << 6,
-    RB_BY_SHAPE = 1 << 7 /* with axes and strides */
+    RB_BY_SHAPE = 1 << 7, /* with axes and strides */
+    RB_BY_KEYS = 1 << 8,
+    RB_BY_ATTRS = 1 << 9,
+    RB_BY_OPERANDS = RB_BY_SHAPE | RB_BY_KEYS | RB_BY_ATTRS
 };
 
 unsigned rb_differing_columns(const rb_row *a, const rb_row *b);
@@ -76,12 +80,12 @@ static inline int rb_mode_preference(const char *mode) {
     return strcmp(mode, "chained") == 0 ? 2 : strcmp(mode, "steady") == 0;
 }
 
-/* 0 for rows of one group. On each device whole arrays come first, then rows, scans and tensors.
- * Tensors that differ only in shape and axes are neighbours. */
+/* 0 for rows of one group. On each device whole arrays come first, then rows, scans, tensors and
+ * reductions by key. Groups that differ only in RB_BY_OPERANDS are neighbours. */
 int rb_group_order(const rb_row *a, const rb_row *b);
 
-/* Each is 0 for rows of the same tensor, or of the same run. */
-int rb_tensor_order(const rb_row *a, const rb_row *b);
+/* Each is 0 for rows of the same tensor, keys and attributes, or of the same run. */
+int rb_operands_order(const rb_row *a, const rb_row *b);
 int rb_run_order(const rb_row *a, const rb_row *b);
 
 int rb_strategy_name_order(const rb_row *a, const rb_row *b);
@@ -101,6 +105,10 @@ int rb_tuning_level(const rb_row *row);
 const char *rb_setting_value(const char *settings, const char *name);
 
 bool rb_row_is_scan(const rb_row *row);
+
+static inline bool rb_row_is_keyed(const rb_row *row) {
+    return *row->keys;
+}
 
 /* A yardstick whose time can't be trusted, as its note says. */
 bool rb_row_is_disturbed(const rb_row *row);

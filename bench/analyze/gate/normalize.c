@@ -38,14 +38,14 @@ static int by_kind_and_size(const void *left, const void *right) {
     int order = kind_order(a, b);
     order = order ? order : strcmp(a->type, b->type);
     order = order ? order : (a->n > b->n) - (a->n < b->n);
-    order = order ? order : rb_tensor_order(a, b);
+    order = order ? order : rb_operands_order(a, b);
     return order ? order : rb_row_has_own_launch(b) - rb_row_has_own_launch(a);
 }
 
 static double distance(const rb_row *a, const rb_row *b) {
     const double other_type = strcmp(a->type, b->type) == 0 ? 0 : 100;
-    const double other_tensor = rb_tensor_order(a, b) == 0 ? 0 : 1e-9;
-    return other_type + other_tensor + fabs(log1p((double)a->n) - log1p((double)b->n));
+    const double other_operands = rb_operands_order(a, b) == 0 ? 0 : 1e-9;
+    return other_type + other_operands + fabs(log1p((double)a->n) - log1p((double)b->n));
 }
 
 static const rb_yardstick *nearest_ceiling(const rb_yardsticks *yardsticks, const rb_row *row) {

@@ -39,6 +39,8 @@ static void write_case(FILE *stream, const rb_compared_case *item) {
     write_if_any(stream, "shape", row->shape);
     write_if_any(stream, "axes", row->axes);
     write_if_any(stream, "strides", row->strides);
+    write_if_any(stream, "keys", row->keys);
+    write_if_any(stream, "attrs", row->attrs);
     write_if_any(stream, "params", row->params);
     RB_JSON(stream, ", \"ratio\": {}, \"low\": {}, \"high\": {}", number(item->ratio.value).text,
             number(item->ratio.low).text, number(item->ratio.high).text);

@@ -19,42 +19,46 @@ static const char opening[] =
     "    const char *params;                     /* such as \"TILE=128 UNROLL=4\", or \"\" */\n"
     "    const char *shape, *axes;               /* \"\" unless the input is a tensor */\n"
     "    const char *strides;                    /* \"\" for C order */\n"
+    "    const char *keys, *attrs;               /* such as \"zipf-256\" and \"key=i64\", or \"\" "
+    "*/\n"
     "} reducebench_choice;\n\n";
 
 static const char closing[] =
     "};\n\n"
-    "/* NULL if that reduction was not measured, or no strategy qualified at that size. */\n"
-    "static inline const reducebench_choice *reducebench_choose(const char *type, const char *op,\n"
-    "        const char *segment, const char *mode, int64_t n) {\n"
+    "static inline const reducebench_choice *reducebench_find(const char *type, const char *op,\n"
+    "        const char *segment, int64_t n, const char *shape, const char *axes,\n"
+    "        const char *strides, const char *keys, const char *attrs, const char *mode) {\n"
     "    size_t i = sizeof reducebench_choices / sizeof reducebench_choices[0];\n"
     "    while (i-- > 0) {\n"
-    "        const reducebench_choice *choice = &reducebench_choices[i];\n"
-    "        if (choice->from_n <= n && !strcmp(choice->type, type) && !strcmp(choice->op, op) &&\n"
-    "            !strcmp(choice->segment, segment) && !strcmp(choice->mode, mode) &&\n"
-    "            !*choice->shape) {\n"
-    "            return choice->strategy ? choice : NULL;\n"
+    "        const reducebench_choice *it = &reducebench_choices[i];\n"
+    "        if (it->from_n <= n && !strcmp(it->type, type) && !strcmp(it->op, op) &&\n"
+    "            !strcmp(it->segment, segment) && !strcmp(it->shape, shape) &&\n"
+    "            !strcmp(it->axes, axes) && !strcmp(it->strides, strides) &&\n"
+    "            !strcmp(it->keys, keys) && !strcmp(it->attrs, attrs) && !strcmp(it->mode, mode)) "
+    "{\n"
+    "            return it->strategy ? it : NULL;\n"
     "        }\n"
     "    }\n"
     "    return NULL;\n"
     "}\n\n"
-    "/* The same for a tensor such as \"64x256\", with the axes \"0\" and the strides \"1 64\". "
-    "*/\n"
+    "/* NULL if that reduction was not measured, or no strategy qualified at that size. */\n"
+    "static inline const reducebench_choice *reducebench_choose(const char *type, const char *op,\n"
+    "        const char *segment, const char *mode, int64_t n) {\n"
+    "    return reducebench_find(type, op, segment, n, \"\", \"\", \"\", \"\", \"\", mode);\n"
+    "}\n\n"
+    "/* The same for any case with a shape, such as one with the keys \"zipf-256\". */\n"
+    "static inline const reducebench_choice *reducebench_choose_case(const char *type,\n"
+    "        const char *op, const char *shape, const char *axes, const char *strides,\n"
+    "        const char *keys, const char *attrs, const char *mode) {\n"
+    "    const int is_array = !strchr(shape, 'x') && !*strides; /* of one axis */\n"
+    "    return reducebench_find(type, op, \"\", is_array ? strtoll(shape, NULL, 10) : 0,\n"
+    "        is_array ? \"\" : shape, is_array ? \"\" : axes, strides, keys, attrs, mode);\n"
+    "}\n\n"
+    "/* For a tensor such as \"64x256\", with the axes \"0\" and the strides \"1 64\". */\n"
     "static inline const reducebench_choice *reducebench_choose_view(const char *type,\n"
     "        const char *op, const char *shape, const char *axes, const char *strides,\n"
     "        const char *mode) {\n"
-    "    size_t i = sizeof reducebench_choices / sizeof reducebench_choices[0];\n"
-    "    if (!strchr(shape, 'x') && !*strides) { /* one axis is a whole array */\n"
-    "        return reducebench_choose(type, op, \"\", mode, strtoll(shape, NULL, 10));\n"
-    "    }\n"
-    "    while (i-- > 0) {\n"
-    "        const reducebench_choice *choice = &reducebench_choices[i];\n"
-    "        if (!strcmp(choice->shape, shape) && !strcmp(choice->axes, axes) &&\n"
-    "            !strcmp(choice->type, type) && !strcmp(choice->op, op) &&\n"
-    "            !strcmp(choice->strides, strides) && !strcmp(choice->mode, mode)) {\n"
-    "            return choice->strategy ? choice : NULL;\n"
-    "        }\n"
-    "    }\n"
-    "    return NULL;\n"
+    "    return reducebench_choose_case(type, op, shape, axes, strides, \"\", \"\", mode);\n"
     "}\n\n"
     "/* In C order, such as \"256x64x56x56\" with the axes \"0 2 3\". */\n"
     "static inline const reducebench_choice *reducebench_choose_tensor(const char *type,\n"
@@ -89,9 +93,9 @@ static void write_choice(FILE *stream, const rb_row *first, const rb_best_range 
         fputs("NULL, 0, 0, 0, \"\", ", stream);
     }
     const bool is_tensor = rb_row_is_tensor(first);
-    RB_FILL(stream, write_literal, "\"{}\", \"{}\", \"{}\"},{}\n", is_tensor ? first->shape : "",
-            is_tensor ? first->axes : "", first->strides,
-            has_rival || !pick ? "" : " /* the only one measured */");
+    RB_FILL(stream, write_literal, "\"{}\", \"{}\", \"{}\", \"{}\", \"{}\"},{}\n",
+            is_tensor ? first->shape : "", is_tensor ? first->axes : "", first->strides,
+            first->keys, first->attrs, has_rival || !pick ? "" : " /* the only one measured */");
 }
 
 /* An entry stands for its range, and for those that follow with the same pick. */

@@ -39,6 +39,10 @@ const char *rb_unopposed_text(const rb_best_range *range) {
                              : "";
 }
 
+static const char *operands_of(const rb_row *row) {
+    return RB_JOIN(", ", row->keys, row->attrs);
+}
+
 /* A tensor has one size and so no crossover. It is named by its shape and axes instead. */
 static void add_line(rb_grid *grid, const rb_row *first, const rb_best_range *range) {
     const rb_row *pick = range->pick;
@@ -47,6 +51,7 @@ static void add_line(rb_grid *grid, const rb_row *first, const rb_best_range *ra
     RB_GRID_ADD(
         grid, is_tensor ? first->shape : rb_range_text(range),
         is_tensor ? RB_JOIN(", strides ", first->axes, first->strides) : NULL,
+        rb_row_is_keyed(first) ? operands_of(first) : NULL,
         pick ? RB_JOIN(" ", pick->strategy, is_alone ? "was the only one measured" : "")
              : "none qualifies",
         pick ? rb_settings_name(pick) : "–",
@@ -56,14 +61,21 @@ static void add_line(rb_grid *grid, const rb_row *first, const rb_best_range *ra
         RB_JOIN(", ", is_alone ? "" : rb_unopposed_text(range), rb_join(", ", range->ties)));
 }
 
-/* One group, or tensors that differ only in shape and axes. Returns whether anything qualified. */
+/* The columns that may differ within one table. */
+static unsigned listed_columns(const rb_row *row) {
+    return (rb_row_is_tensor(row) ? RB_BY_SHAPE : 0U) |
+           (rb_row_is_keyed(row) ? RB_BY_KEYS | RB_BY_ATTRS : 0U);
+}
+
+/* Returns whether anything qualified. */
 static bool write_table(FILE *stream, rb_groups groups, rb_best_options options) {
     const rb_row *first = groups.items->first;
     const bool is_tensor = rb_row_is_tensor(first);
-    rb_write_line(stream, "%s", rb_group_name(first, ~(unsigned)RB_BY_SHAPE));
-    rb_grid grid = {.kinds = "ttttttt"};
-    RB_GRID_ADD(&grid, is_tensor ? "shape" : "elements", is_tensor ? "axes" : NULL, "best",
-                "launch", rb_text("against %s", rb_baseline_name(first)), "ceiling",
+    rb_write_line(stream, "%s", rb_group_name(first, ~listed_columns(first)));
+    rb_grid grid = {rb_row_is_keyed(first) ? "tttttttt" : "ttttttt"};
+    RB_GRID_ADD(&grid, is_tensor ? "shape" : "elements", is_tensor ? "axes" : NULL,
+                rb_row_is_keyed(first) ? "keys" : NULL, "best", "launch",
+                rb_text("against %s", rb_baseline_name(first)), "ceiling",
                 is_tensor ? NULL : "takes over", "tied with");
     bool found = false;
     for (size_t i = 0; i < groups.count; i++) {
@@ -79,7 +91,7 @@ static bool write_table(FILE *stream, rb_groups groups, rb_best_options options)
         for (size_t j = 0; j < doubted.count; j++) {
             const rb_row *row = doubted.items[j];
             rb_write_line(stream, "  Not ranked: %s (%s)",
-                          RB_JOIN(" on ", row->strategy, rb_group_name(row, RB_BY_SHAPE)),
+                          RB_JOIN(" on ", row->strategy, rb_group_name(row, listed_columns(row))),
                           rb_row_doubt(row));
         }
     }
@@ -87,7 +99,7 @@ static bool write_table(FILE *stream, rb_groups groups, rb_best_options options)
 }
 
 static bool share_a_table(const rb_row *a, const rb_row *b) {
-    return rb_row_is_tensor(a) && rb_row_is_tensor(b) && rb_alike_but_for(RB_BY_SHAPE, a, b);
+    return listed_columns(a) == listed_columns(b) && rb_alike_but_for(listed_columns(a), a, b);
 }
 
 bool rb_write_best_text(FILE *stream, rb_groups groups, rb_best_options options) {

@@ -17,7 +17,8 @@ bool rb_qualifies(const rb_input_rows *input, const rb_row *row, rb_best_options
     if (!(rb_row_may_win(row) || is_excused) || rb_variant_has_fault(input->group, row) ||
         !within(row, row->rel_error, options.max_rel_error) ||
         !within(row, row->ulp_error, options.max_ulp_error) ||
-        (options.deterministic && (row->deterministic != RB_YES || row->repeatable == RB_NO))) {
+        (options.deterministic && !rb_row_is_deterministic(row)) ||
+        (options.repeatable && row->repeatable != RB_YES && !rb_row_is_deterministic(row))) {
         return false;
     }
     return !options.own_launch ||

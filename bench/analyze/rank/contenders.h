@@ -8,7 +8,8 @@
 typedef struct rb_best_options {
     double threshold; /* times this near, as a fraction, are a tie */
     double max_rel_error, max_ulp_error;
-    bool deterministic;
+    bool deterministic; /* promises the same bits every time, and gave them */
+    bool repeatable;    /* gave them, whatever it promises */
     bool allow_inaccurate;
     bool strict;       /* nothing beyond the threshold is a tie, however noisy */
     bool own_launch;   /* takes only each strategy's lowest tuning level */
@@ -23,6 +24,10 @@ int rb_time_order(const rb_row *a, const rb_row *b);
 
 static inline bool rb_is_faster(const rb_row *row, const rb_row *other) {
     return !other || rb_time_order(row, other) < 0;
+}
+
+static inline bool rb_row_is_deterministic(const rb_row *row) {
+    return row->deterministic == RB_YES && row->repeatable != RB_NO;
 }
 
 /* Whether the row may win and meets the options. */

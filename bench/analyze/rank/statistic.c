@@ -1,10 +1,28 @@
 #include "analyze/rank/statistic.h"
 
-enum { TIME, SPEED, COST, SHARE, ERROR, SCRATCH, SCRATCH_SHARE };
-static const char *const quantities[] = {"time",  "speed",   "cost",         "share",
-                                         "error", "scratch", "scratch-share"};
+#include "analyze/cases/keys.h"
 
-static double value_of(const rb_match *match, size_t quantity) {
+#include <inttypes.h>
+
+enum { TIME, SPEED, COST, SHARE, ERROR, SCRATCH, SCRATCH_SHARE, SKEW };
+static const char *const quantities[] = {"time",  "speed",   "cost",          "share",
+                                         "error", "scratch", "scratch-share", "skew"};
+
+/* The time over that with uniform keys for as many bins. NaN for those themselves. */
+static double cost_of_skew(const rb_standing *standing, const rb_row *row) {
+    rb_row like = *row;
+    like.keys = rb_text("uniform-%" PRId64, rb_bins(row));
+    for (size_t i = 0; i < standing->count && rb_bins(row) > 0; i++) {
+        const rb_row *uniform = standing->items[i].own;
+        if (uniform && uniform != row && uniform->n == row->n &&
+            rb_group_order(uniform, &like) == 0) {
+            return row->time_us / uniform->time_us;
+        }
+    }
+    return NAN;
+}
+
+static double value_of(const rb_standing *standing, const rb_match *match, size_t quantity) {
     const rb_row *row = match->own;
     const double scratch = row->scratch_bytes == RB_ABSENT ? NAN : (double)row->scratch_bytes;
     switch (quantity) {
@@ -14,6 +32,7 @@ static double value_of(const rb_match *match, size_t quantity) {
     case SHARE: return rb_ceiling_share(match->input->group, row);
     case ERROR: return row->ulp_error;
     case SCRATCH: return scratch;
+    case SKEW: return cost_of_skew(standing, row);
     default: return scratch / rb_input_bytes(row);
     }
 }
@@ -35,7 +54,7 @@ static const char *summarise(const rb_standing *standing, const char *name, size
     size_t losses = 0;
     for (const rb_match *match = standing->items; match < standing->items + standing->count;
          match++) {
-        rb_add_if_number(&values, match->own ? value_of(match, quantity) : NAN);
+        rb_add_if_number(&values, match->own ? value_of(standing, match, quantity) : NAN);
         losses += match->result == RB_LOSES;
     }
     const size_t count = values.count;

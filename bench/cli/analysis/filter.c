@@ -1,12 +1,14 @@
 #include "cli/analysis/filter.h"
 
-#include "analyze/cases/group.h"
+#include "analyze/cases/keys.h"
 #include "cases/case_file.h"
-#include "model/names.h"
+#include "model/attributes.h"
 #include "model/shape_text.h"
 #include "model/sizes.h"
+#include "ops/table.h"
 #include "options/lists.h"
 #include "support/output_file.h"
+#include "support/paths.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -27,7 +29,10 @@ typedef enum option_kind {
     CASES,
     NAMES_OR_COUNTS,
     LAUNCHES,
-    SETTINGS /* NAME=LIST, and may be repeated */
+    KEYS,
+    MOST_BINS,
+    PARAMETERS, /* these two are NAME=LIST, and may be repeated */
+    ATTRIBUTES
 } option_kind;
 
 typedef struct filter_option {
@@ -49,6 +54,10 @@ static const filter_option filter_options[] = {
     {"shapes", "LIST", SHAPES, 0, "only these shapes; '' for no tensors"},
     {"axes", "LIST", AXES, 0, "only these axes, such as -1 or 0+2+3"},
     {"segments", "LIST", NAMES_OR_COUNTS, FIELD(segment), "only these row lengths; '' for no rows"},
+    {"keys", "LIST", KEYS, FIELD(keys),
+     "only these keys, such as zipf-4096, or zipf for any bins; '' for none"},
+    {"max-bins", "N", MOST_BINS, 0, "only reductions by key into at most so many bins"},
+    {"attr", "NAME=LIST", ATTRIBUTES, 0, "only these values of an attribute; may be repeated"},
     {"offsets", "LIST", COUNTS, FIELD(offset), "only these offsets"},
     {"sizes", "LIST", COUNTS, FIELD(n), "only these numbers of elements"},
     {"above", "SIZE", ABOVE, FIELD(n), "only larger inputs: elements, or bytes as in 128MiB"},
@@ -58,7 +67,7 @@ static const filter_option filter_options[] = {
     {"blocks", "LIST", LAUNCHES, FIELD(block), "only these block sizes, where there is a choice"},
     {"grids", "LIST", LAUNCHES, FIELD(grid), "only these grid sizes, likewise"},
     {"items", "LIST", LAUNCHES, FIELD(items), "only these items a thread, likewise"},
-    {"param", "NAME=LIST", SETTINGS, FIELD(params),
+    {"param", "NAME=LIST", PARAMETERS, FIELD(params),
      "only these values of a parameter; may be repeated"},
 };
 
@@ -81,7 +90,7 @@ const rb_option *rb_with_filter(const rb_option *options, rb_filter *filter) {
     for (size_t i = 0; i < RB_COUNT(filter_options); i++) {
         const filter_option *option = &filter_options[i];
         rb_strings *typed = &filter->typed[i];
-        const bool repeats = option->kind == SETTINGS;
+        const bool repeats = option->kind >= PARAMETERS;
         *typed = repeats ? *typed : (rb_strings){rb_arena_allocate(1, sizeof(char *)), 1};
         RB_ADD(&all, (rb_option){option->name, option->value, option->help, typed->items,
                                  repeats ? typed : NULL});
@@ -109,6 +118,83 @@ static void add_if_counts(rb_strings *words, const char *item) {
     free(counts.items);
 }
 
+/* A count in digits, or else our spelling of a name. */
+static const char *plain_value(const char *text) {
+    const char *end = text;
+    const int64_t count = rb_read_count(&end);
+    return count >= 0 && !*end ? rb_text("%" PRId64, count)
+                               : rb_text("%s", rb_plain_name(text).text);
+}
+
+/* "zipf-1024" for "Zipf-2^10", and a file's name for its path. */
+static const char *plain_keys(const char *text) {
+    const size_t length = strcspn(text, "-");
+    return rb_names_file(text) ? rb_file_name(text)
+                               : RB_JOIN("-", plain_value(rb_text("%.*s", (int)length, text)),
+                                         text[length] ? plain_value(text + length + 1) : "");
+}
+
+/* Results leave out an attribute that has its default. NULL if the case has no such attribute. */
+static const char *attribute_of(const rb_row *row, const char *name) {
+    const char *given = rb_setting_value(row->attrs, name);
+    const rb_operation *operation = rb_find_operation(row->op);
+    const rb_attribute *known = operation ? rb_find_attribute(operation, name) : NULL;
+    if (given || !known || (known->is_of_keys && !rb_row_is_keyed(row))) {
+        return given ? plain_value(given) : NULL;
+    }
+    return known->usual ? known->usual : rb_text("%" PRId64, rb_bins(row));
+}
+
+/* A whole array has the shape n and the axis 0. Rows from --segments have neither. */
+static const char *shape_of(const rb_row *row) {
+    return rb_row_is_tensor(row) ? row->shape : *row->segment ? "" : rb_text("%" PRId64, row->n);
+}
+
+static const char *axes_of(const rb_row *row) {
+    return rb_row_is_tensor(row) ? row->axes : *row->segment ? "" : "0";
+}
+
+/* All that a line of --cases says. */
+static const char *case_of(const rb_row *row) {
+    return RB_JOIN(" ", row->op, row->type, shape_of(row), axes_of(row),
+                   rb_wrapped("strides ", row->strides, ""), row->keys, row->attrs);
+}
+
+/* Its attributes as results have them: in order, and without those at their defaults. */
+static const char *unusual_attributes(rb_row row, const char *typed) {
+    const rb_operation *operation = rb_find_operation(row.op);
+    rb_strings words = {0};
+    for (const rb_attribute *one = operation ? operation->attributes : NULL; one && one->name;
+         one++) {
+        const char *given = rb_setting_value(typed, one->name),
+                   *usual = attribute_of(&row, one->name);
+        if (given && !(usual && strcmp(plain_value(given), usual) == 0)) {
+            RB_ADD(&words, RB_JOIN("=", one->name, plain_value(given)));
+        }
+    }
+    return rb_join(" ", words);
+}
+
+static void add_case(rb_strings *words, const rb_case_line *line) {
+    const rb_tensor *tensor = &line->tensor;
+    rb_row row = {.op = line->op,
+                  .type = line->type,
+                  .n = rb_tensor_elements(tensor),
+                  .shape = rb_text("%s", rb_shape_text(tensor).text),
+                  .axes = rb_text("%s", rb_axes_text(tensor, " ").text),
+                  .strides = rb_text("%s", rb_usual_strides_text(tensor).text),
+                  .segment = "",
+                  .keys = plain_keys(line->keys),
+                  .attrs = ""};
+    const char *typed[] = {line->attributes, rb_text("%s key=i64", line->attributes)};
+    /* A file of keys may bring the wider type with it. */
+    for (size_t i = 0; i <= rb_names_file(line->keys); i++) {
+        rb_row listed = row;
+        listed.attrs = unusual_attributes(row, typed[i]);
+        RB_ADD(words, case_of(&listed));
+    }
+}
+
 /* One item of a list, spelled as in the results. */
 static const char *word_for(const filter_option *option, const char *item) {
     rb_tensor tensor;
@@ -118,9 +204,10 @@ static const char *word_for(const filter_option *option, const char *item) {
         (option->kind == AXES && !rb_parse_axes(item, &numbers, &error))) {
         rb_fail(RB_EXIT_USAGE, "--%s: %s", option->name, error.message);
     }
-    return option->kind == SHAPES  ? rb_text("%s", rb_shape_text(&tensor).text)
-           : option->kind == TYPES ? rb_text("%s", rb_plain_name(item).text)
-                                   : item;
+    return option->kind == SHAPES ? rb_text("%s", rb_shape_text(&tensor).text)
+           : option->kind == KEYS ? plain_keys(item)
+           : option->kind == TYPES || option->kind == ATTRIBUTES ? plain_value(item)
+                                                                 : item;
 }
 
 static rb_strings words_of(const filter_option *option, const char *text) {
@@ -137,17 +224,17 @@ static rb_strings words_of(const filter_option *option, const char *text) {
     if (kind == CASES) {
         const rb_case_lines lines = rb_read_case_file(text);
         rb_protect_input(text);
-        for (const rb_case_line *line = lines.items; line < lines.items + lines.count; line++) {
-            RB_ADD(&words, RB_JOIN(" ", line->op, line->type, rb_shape_text(&line->tensor).text,
-                                   rb_axes_text(&line->tensor, " ").text));
+        for (size_t i = 0; i < lines.count; i++) {
+            add_case(&words, &lines.items[i]);
         }
         return words;
     }
-    const bool is_limit = kind == ABOVE || kind == UP_TO;
+    const bool is_limit = kind == ABOVE || kind == UP_TO || kind == MOST_BINS;
     const char *end = text;
-    if (is_limit && (rb_read_count(&end) < 0 || (*end && strcmp(end, "B") != 0))) {
-        rb_fail(RB_EXIT_USAGE, "--%s: '%s' is not a size; write 2^20 or 128MiB", option->name,
-                text);
+    if (is_limit &&
+        (rb_read_count(&end) < 0 || (*end && (kind == MOST_BINS || strcmp(end, "B") != 0)))) {
+        rb_fail(RB_EXIT_USAGE, "--%s: '%s' is not %s", option->name, text,
+                kind == MOST_BINS ? "a count such as 4096" : "a size; write 2^20 or 128MiB");
     }
     if (kind == SHAPES) {
         rb_refuse_thousands(option->name, text, RB_LARGEST_SIZE);
@@ -156,7 +243,7 @@ static rb_strings words_of(const filter_option *option, const char *text) {
     const rb_strings items = rb_split_list(option->name, is_list ? text : NULL);
     for (size_t i = 0; i < items.count; i++) {
         RB_ADD(&words, word_for(option, items.items[i]));
-        if (kind == NAMES_OR_COUNTS || kind == SETTINGS) {
+        if (kind == NAMES_OR_COUNTS || kind == PARAMETERS) {
             add_if_counts(&words, items.items[i]);
         }
     }
@@ -166,7 +253,7 @@ static rb_strings words_of(const filter_option *option, const char *text) {
 }
 
 static condition condition_of(const filter_option *option, const char *text) {
-    if (option->kind != SETTINGS) {
+    if (option->kind < PARAMETERS) {
         return (condition){option, text, NULL, words_of(option, text)};
     }
     const char *equals = strchr(text, '=');
@@ -191,15 +278,6 @@ void rb_parse_filter(rb_filter *filter) {
     }
 }
 
-/* A whole array has the shape n and the axis 0. Rows from --segments have neither. */
-static const char *shape_of(const rb_row *row) {
-    return rb_row_is_tensor(row) ? row->shape : *row->segment ? "" : rb_text("%" PRId64, row->n);
-}
-
-static const char *axes_of(const rb_row *row) {
-    return rb_row_is_tensor(row) ? row->axes : *row->segment ? "" : "0";
-}
-
 /* Spelled as the words are. NULL if the option has no say over the row. */
 static const char *value_of(const condition *self, const rb_row *row) {
     const void *cell = (const char *)row + self->option->field;
@@ -210,10 +288,12 @@ static const char *value_of(const condition *self, const rb_row *row) {
     case UP_TO: return rb_text("%" PRId64, *(const int64_t *)cell);
     case SHAPES: return shape_of(row);
     case AXES: return axes_of(row);
-    case CASES: return RB_JOIN(" ", row->op, row->type, shape_of(row), axes_of(row));
+    case CASES: return case_of(row);
     case STRATEGIES: return row->status == RB_LIMIT ? NULL : *text;
     case LAUNCHES: return **text && row->status != RB_LIMIT ? *text : NULL;
-    case SETTINGS: return rb_setting_value(*text, self->setting);
+    case MOST_BINS: return rb_bins(row) ? rb_text("%" PRId64, rb_bins(row)) : "";
+    case PARAMETERS: return rb_setting_value(*text, self->setting);
+    case ATTRIBUTES: return attribute_of(row, self->setting);
     default: return *text;
     }
 }
@@ -245,6 +325,8 @@ static bool matches(option_kind kind, const char *word, const char *value, const
     case ABOVE: return excess_over(word, row) > 0;
     case UP_TO: return excess_over(word, row) <= 0;
     case SHAPES: return *word ? strcmp(word, value) == 0 : !rb_row_is_tensor(row);
+    case KEYS: return strcmp(word, value) == 0 || strcmp(word, rb_kind_of_keys(row)) == 0;
+    case MOST_BINS: return *value && rb_bins(row) <= rb_read_count(&word);
     case AXES: return are_axes(word, value, row);
     default: return strcmp(word, value) == 0;
     }

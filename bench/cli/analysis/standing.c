@@ -58,6 +58,10 @@ rb_exit rb_standing_command(int argc, char **argv) {
     const rb_option options[] = {
         {"of", "NAME", "the strategy (default: the plug-in)", .text = &strategy},
         {"against", "LIST", "its rivals, as names or globs (default: all)", .text = &against},
+        {"deterministic", NULL, "only strategies that promise the same bits every time",
+         .flag = &settings.deterministic},
+        {"repeatable", NULL, "only those that gave the same bits, promised or not",
+         .flag = &settings.repeatable},
         {"allow-inaccurate", NULL, "count a rival's time even if its result was inaccurate",
          .flag = &settings.allow_inaccurate},
         {"own-launch", NULL, "only each strategy's own launch shape and parameters",
@@ -80,7 +84,7 @@ rb_exit rb_standing_command(int argc, char **argv) {
             RB_EXIT_USAGE,
             "--figure: '%.60s' is not cases, losses, or such as mean-speed: one of mean, median, "
             "least, most and range, and then one of time, speed, cost, share, error, "
-            "scratch and scratch-share",
+            "scratch, scratch-share and skew",
             figure);
     }
 

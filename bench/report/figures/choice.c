@@ -15,8 +15,8 @@ static double weight(const rb_group *group) {
         results += rb_row_is_result(group->rows.items[i]);
     }
     const rb_row *first = group->first;
-    const bool is_whole_array =
-        !*first->segment && !rb_row_is_scan(first) && !rb_row_is_tensor(first);
+    const bool is_whole_array = !*first->segment && !rb_row_is_scan(first) &&
+                                !rb_row_is_tensor(first) && !rb_row_is_keyed(first);
     const int usual = !strcmp(first->type, "f32") + !strcmp(first->op, "sum") +
                       !strcmp(first->data, "uniform") + rb_mode_preference(first->mode) +
                       (first->offset == 0) + 4 * is_whole_array;
@@ -87,34 +87,44 @@ const rb_input_rows *rb_input_to_compare(const rb_group *group, rb_strings count
     return compared;
 }
 
-rb_tensor_lists rb_find_tensors(const rb_device_results *device) {
-    rb_inputs shaped = {0};
+static bool starts_a_list(const rb_row *row) {
+    return rb_row_is_tensor(row) || rb_row_is_keyed(row);
+}
+
+rb_case_lists rb_find_case_lists(const rb_device_results *device, bool keyed) {
+    rb_inputs listed = {0};
     rb_strings modes = {0};
     for (size_t i = 0; i < device->inputs.count; i++) {
         const rb_row *row = device->inputs.items[i]->first;
-        if (*row->shape) {
-            RB_ADD(&shaped, device->inputs.items[i]);
-            rb_add_once(&modes, rb_row_is_tensor(row) && modes.count < MOST_MODES ? row->mode : "");
+        if (rb_row_is_keyed(row) ? keyed : !keyed && *row->shape) {
+            RB_ADD(&listed, device->inputs.items[i]);
+            rb_add_once(&modes, starts_a_list(row) && modes.count < MOST_MODES ? row->mode : "");
         }
     }
-    rb_tensor_lists lists = {0};
+    rb_case_lists lists = {keyed ? "keyed case" : "tensor"};
     for (int others = 0; others < 2; others++) {
         for (size_t i = 0; i < modes.count; i++) {
             if ((strcmp(modes.items[i], device->main_group->first->mode) != 0) == others) {
-                RB_ADD(&lists, rb_inputs_in_mode(shaped, modes.items[i]));
+                RB_ADD(&lists, rb_inputs_in_mode(listed, modes.items[i]));
             }
         }
     }
     return lists;
 }
 
-bool rb_has_only_tensors(const rb_device_results *device) {
+bool rb_is_only_listed(const rb_group *group) {
+    return starts_a_list(group->first) && group->inputs.count == 1;
+}
+
+bool rb_has_only_lists(const rb_device_results *device) {
     for (size_t i = 0; i < device->inputs.count; i++) {
-        if (!*device->inputs.items[i]->first->shape) {
+        const rb_input_rows *input = device->inputs.items[i];
+        if (!rb_is_only_listed(input->group) &&
+            (!*input->first->shape || rb_row_is_keyed(input->first))) {
             return false;
         }
     }
-    return rb_row_is_tensor(device->groups.items[device->groups.count - 1].first);
+    return starts_a_list(device->groups.items[device->groups.count - 1].first);
 }
 
 typedef struct record {

@@ -23,17 +23,21 @@ rb_groups rb_side_groups(const rb_device_results *device);
  * that are `counted` count, unless it is empty. */
 const rb_input_rows *rb_input_to_compare(const rb_group *group, rb_strings counted);
 
-/* For each mode that has tensors, the main group's first: the inputs that were given by shape and
- * axes. They have no curve over n. Shapes of one axis are among them, and are whole arrays too. */
-typedef struct rb_tensor_lists {
+/* Inputs that are listed one by one, as they have no curve over n: a list for each mode, the main
+ * group's first. */
+typedef struct rb_case_lists {
+    const char *noun; /* for one of them */
     rb_inputs *items;
     size_t count;
-} rb_tensor_lists;
+} rb_case_lists;
 
-rb_tensor_lists rb_find_tensors(const rb_device_results *device);
+/* The reductions by key; or else the other inputs that were given by shape and axes, if any is a
+ * tensor. Shapes of one axis are whole arrays too. */
+rb_case_lists rb_find_case_lists(const rb_device_results *device, bool keyed);
 
-/* Whether there are tensors, and no result without a shape. */
-bool rb_has_only_tensors(const rb_device_results *device);
+/* Whether such a list says all that there is to say of the group, or of every group. */
+bool rb_is_only_listed(const rb_group *group);
+bool rb_has_only_lists(const rb_device_results *device);
 
 /* The timed strategies, without yardsticks: those that win most often first, then by mean time. */
 rb_strings rb_ranked_strategies(rb_inputs inputs);

@@ -25,6 +25,22 @@ rb_style rb_keyed_style(const rb_figures *figures, rb_key *key, const char *stra
     return style;
 }
 
+bool rb_bits_may_vary(rb_inputs inputs, const char *strategy) {
+    bool varies = false;
+    for (size_t i = 0; i < inputs.count; i++) {
+        const rb_row *row = rb_strategy_row(inputs.items[i]->rows, strategy);
+        varies |= rb_row_is_result(row) && !rb_row_is_deterministic(row);
+    }
+    return varies;
+}
+
+void rb_mark_if_bits_vary(rb_key_entry *entry, rb_inputs inputs) {
+    if (rb_bits_may_vary(inputs, entry->name)) {
+        entry->name = rb_text("%s (bits may vary)", rb_shortened(RB_BODY, 150, entry->name));
+        entry->style.stroke = entry->style.stroke == RB_HAIR ? RB_HAIR : RB_DOTTED;
+    }
+}
+
 rb_warnings rb_warnings_of(const rb_row *row) {
     return (rb_warnings){row->status == RB_INACCURATE, rb_row_doubt(row) != NULL};
 }

@@ -149,8 +149,8 @@ static void add_modes(rb_figures *figures, const rb_group *like, rb_strings feat
 
 void rb_add_speed_figures(rb_figures *figures) {
     const rb_group *group = figures->device->main_group;
-    /* At one size, these would only repeat a line of the tensors' figure. */
-    if (group->inputs.count == 1 && rb_has_only_tensors(figures->device)) {
+    /* At one size, these would only repeat a line of a list's figure. */
+    if (group->inputs.count == 1 && rb_has_only_lists(figures->device)) {
         return;
     }
     const rb_strings ranked = rb_ranked_strategies(group->inputs);

@@ -1,4 +1,4 @@
-/* Each strategy's speed on a list of tensors. */
+/* Each strategy's speed on a list of tensors, or of reductions by key. */
 #include "report/draw/dot_plot.h"
 #include "report/figures/choice.h"
 
@@ -10,7 +10,7 @@ typedef struct content {
     unsigned columns;      /* to name on each line; the others are the same in all */
     rb_strings strategies; /* the first is the subject: a plug-in, or else the leader */
     bool as_share;         /* of the ceiling; bandwidth where over a tenth of the inputs lack one */
-    const char *axis_label, *subtitle;
+    const char *axis_label, *subtitle, *noun;
 } content;
 
 /* Whether the input has results, but nothing to set them against. */
@@ -23,7 +23,7 @@ static bool lacks_ceiling(const rb_input_rows *input) {
     return false;
 }
 
-static content content_of(const rb_figures *figures, rb_inputs inputs) {
+static content content_of(const rb_figures *figures, rb_inputs inputs, const char *noun) {
     size_t lacking = 0;
     for (size_t i = 0; i < inputs.count; i++) {
         lacking += lacks_ceiling(inputs.items[i]);
@@ -36,7 +36,8 @@ static content content_of(const rb_figures *figures, rb_inputs inputs) {
                      rb_first_names_and(ranked, MOST_STRATEGIES, ""),
                      as_share,
                      as_share ? "Share of the ceiling (%)" : "Bandwidth (GB/s)",
-                     rb_subtitle(inputs.items[0]->first, columns)};
+                     rb_subtitle(inputs.items[0]->first, columns),
+                     noun};
 }
 
 /* NaN for a row without one. */
@@ -94,17 +95,20 @@ static void add_lines(rb_figures *figures, const content *shown, const char *nam
     }
     for (size_t i = 0; i < shown->strategies.count; i++) {
         rb_keyed_style(figures, &plot.key, shown->strategies.items[i]);
+        if (rb_row_is_keyed(inputs.items[0]->first)) {
+            rb_mark_if_bits_vary(&plot.key.items[i], inputs);
+        }
     }
-    const char *title =
-        all_fit ? "Speed on each tensor"
-                : rb_text("The worst %zu of %zu tensors for %s", plot.count, inputs.count, subject);
+    const char *title = all_fit ? rb_text("Speed on each %s", shown->noun)
+                                : rb_text("The worst %zu of %zu %ss for %s", plot.count,
+                                          inputs.count, shown->noun, subject);
     const char *caption = rb_text(
-        "Further right is better. One line a tensor and one marker a strategy; the bar is %s's. On "
+        "Further right is better. One line a case and one marker a strategy; the bar is %s's. On "
         "the right is the fastest that is accurate, with its speed against the next. %sA ring "
         "marks an inaccurate result, and a box one that is " RB_DOUBT_LABEL ".",
         subject,
-        shown->as_share ? "The dashed line is that tensor's own ceiling: code that only moves its "
-                          "bytes. A tensor without one has no markers. "
+        shown->as_share ? "The dashed line is that case's own ceiling: code that only moves its "
+                          "bytes. A case without one has no markers. "
                         : "");
     rb_draw_dot_plot(rb_add_figure(figures, (rb_figure){name, title, shown->subtitle, caption}),
                      &plot);
@@ -139,22 +143,36 @@ static void add_spread(rb_figures *figures, const content *shown, const char *na
     rb_add_chart(figures, &chart, 2, figure);
 }
 
-void rb_add_tensor_figures(rb_figures *figures) {
-    const rb_tensor_lists lists = rb_find_tensors(figures->device);
+static void add_figures(rb_figures *figures, bool keyed) {
+    const rb_case_lists lists = rb_find_case_lists(figures->device, keyed);
     for (size_t i = 0; i < lists.count; i++) {
-        const content shown = content_of(figures, lists.items[i]);
+        const content shown = content_of(figures, lists.items[i], lists.noun);
         /* A mode from a file could be any text, and this becomes the name of a file. */
         const char *mode = shown.inputs.items[0]->first->mode;
         const size_t letters = strspn(mode, "abcdefghijklmnopqrstuvwxyz");
         const char *suffix = i == 0                          ? ""
                              : mode[letters] || letters > 20 ? rb_text("mode%zu", i + 1)
                                                              : mode;
-        if (shown.strategies.count > 0) {
-            add_lines(figures, &shown, RB_JOIN("-", "tensors", suffix));
+        if (keyed) {
+            rb_add_keyed_map(figures, shown.inputs, RB_JOIN("-", "keyed-winners", suffix));
+            rb_add_bins_figure(figures, shown.inputs, RB_JOIN("-", "keyed-bins", suffix));
         }
-        if (shown.inputs.count >= LEAST_FOR_SPREAD) {
+        if (shown.strategies.count > 0) {
+            add_lines(figures, &shown, RB_JOIN("-", keyed ? "keyed" : "tensors", suffix));
+        }
+        if (!keyed && shown.inputs.count >= LEAST_FOR_SPREAD) {
             add_spread(figures, &shown, RB_JOIN("-", "tensor-spread", suffix));
         }
-        rb_add_tensor_map(figures, shown.inputs, RB_JOIN("-", "tensor-winners", suffix));
+        if (!keyed) {
+            rb_add_tensor_map(figures, shown.inputs, RB_JOIN("-", "tensor-winners", suffix));
+        }
     }
+}
+
+void rb_add_tensor_figures(rb_figures *figures) {
+    add_figures(figures, false);
+}
+
+void rb_add_keyed_figures(rb_figures *figures) {
+    add_figures(figures, true);
 }

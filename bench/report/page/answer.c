@@ -3,6 +3,8 @@
 #include "analyze/rank/best.h"
 #include "report/page/document.h"
 
+#include <ctype.h>
+
 /* Tables, or lines of one, past the first are left out; tensors past the second are folded away. */
 enum { MOST_LISTED = 500, MOST_OPEN_ROWS = 64 };
 #define REST_IS_LEFT_OUT "<p class=\"aside\"><code>reducebench best</code> has the rest.</p>\n"
@@ -133,13 +135,14 @@ static void write_size_headline(FILE *body, const rb_group *group) {
             last->ceiling_disturbed ? "; the ceiling's yardstick was disturbed there" : "");
 }
 
-static void write_tensor_table(FILE *body, rb_inputs inputs, bool folded) {
+static void write_list_table(FILE *body, rb_inputs inputs, const char *noun, bool folded) {
     const rb_row *first = inputs.items[0]->first;
     const unsigned columns = rb_columns_to_name(inputs);
     RB_HTML(body, folded ? "<details><summary>{} in {} mode</summary>\n" : "",
-            rb_plural_text(inputs.count, "tensor").text, first->mode);
-    rb_start_table(body, "answer tensors", rb_text("Tensors: %s", work_name(first, columns)),
-                   RB_STRINGS("Tensor", "Use", "Speed against the next", "Share of the ceiling"));
+            rb_plural_text(inputs.count, noun).text, first->mode);
+    const char *heading = rb_text("%c%s", toupper(*noun), noun + 1);
+    rb_start_table(body, "answer tensors", rb_text("%ss: %s", heading, work_name(first, columns)),
+                   RB_STRINGS(heading, "Use", "Speed against the next", "Share of the ceiling"));
     for (size_t i = 0; i < inputs.count && i < MOST_LISTED; i++) {
         /* For this size alone, since a shape of one axis may share its group. */
         const rb_best_range *range = best_of((rb_inputs){&inputs.items[i], 1}).items;
@@ -153,8 +156,8 @@ static void write_tensor_table(FILE *body, rb_inputs inputs, bool folded) {
             folded ? "</details>\n" : "");
 }
 
-/* Who wins on how many tensors, in one paragraph. */
-static void write_tensor_headline(FILE *body, rb_inputs inputs) {
+/* Who wins on how many of a list, in one paragraph. */
+static void write_list_headline(FILE *body, rb_inputs inputs, const char *noun) {
     rb_winners winners = {0};
     rb_reals leads = {0}, shares = {0};
     enum { OTHERS, UNOPPOSED, UNUSABLE, KINDS };
@@ -170,7 +173,7 @@ static void write_tensor_headline(FILE *body, rb_inputs inputs) {
         }
     }
     RB_HTML(body, "<p class=\"headline\">For {} in {} mode",
-            rb_plural_text(inputs.count, "tensor").text, inputs.items[0]->first->mode);
+            rb_plural_text(inputs.count, noun).text, inputs.items[0]->first->mode);
     for (size_t i = 0; i < winners.count; i++) {
         const size_t wins = winners.items[i].leads.count;
         RB_HTML(body,
@@ -227,16 +230,16 @@ static void write_warnings(FILE *body, rb_groups groups) {
     }
 }
 
-/* The main group and those beside it, and the others folded away. Tensors have their own tables. */
+/* The main group and those beside it, and the others folded away. */
 static void write_size_tables(FILE *body, const rb_device_results *device) {
     const rb_groups sides = rb_side_groups(device);
-    for (size_t i = 0; i <= sides.count && !rb_row_is_tensor(device->main_group->first); i++) {
+    for (size_t i = 0; i <= sides.count && !rb_is_only_listed(device->main_group); i++) {
         write_size_table(body, i ? &sides.items[i - 1] : device->main_group);
     }
     rb_groups others = {0};
     for (size_t i = 0; i < device->groups.count; i++) {
         const rb_group *group = &device->groups.items[i];
-        if (group != device->main_group && !rb_row_is_tensor(group->first) &&
+        if (group != device->main_group && !rb_is_only_listed(group) &&
             !rb_similar_groups(sides, group->first, 0, 1).count) {
             RB_ADD(&others, *group);
         }
@@ -253,22 +256,27 @@ static void write_size_tables(FILE *body, const rb_device_results *device) {
 
 void rb_write_answer(rb_document *document, const rb_device_results *device) {
     FILE *body = rb_section_body(document);
-    const bool has_sizes = !rb_has_only_tensors(device);
-    const rb_tensor_lists tensors = rb_find_tensors(device);
-    if (has_sizes && !rb_row_is_tensor(device->main_group->first)) {
+    const bool has_sizes = !rb_has_only_lists(device);
+    const rb_case_lists lists[] = {rb_find_case_lists(device, false),
+                                   rb_find_case_lists(device, true)};
+    if (has_sizes && !rb_is_only_listed(device->main_group)) {
         write_size_headline(body, device->main_group);
     }
-    if (tensors.count > 0) {
-        write_tensor_headline(body, tensors.items[0]);
+    for (const rb_case_lists *list = lists; list < lists + RB_COUNT(lists); list++) {
+        if (list->count > 0) {
+            write_list_headline(body, list->items[0], list->noun);
+        }
     }
     write_warnings(body, device->groups);
     rb_write_setup(body, device);
     if (has_sizes) {
         write_size_tables(body, device);
     }
-    for (size_t i = 0; i < tensors.count; i++) {
-        write_tensor_table(body, tensors.items[i],
-                           i > 0 || tensors.items[i].count > MOST_OPEN_ROWS);
+    for (const rb_case_lists *list = lists; list < lists + RB_COUNT(lists); list++) {
+        for (size_t i = 0; i < list->count; i++) {
+            write_list_table(body, list->items[i], list->noun,
+                             i > 0 || list->items[i].count > MOST_OPEN_ROWS);
+        }
     }
     fputs("<p class=\"aside\">A tie is a difference under 1%, or within the noise between rounds. "
           "The ceiling is code that only moves the data; the share is at each range's largest "

@@ -33,13 +33,11 @@ static void write_figures(rb_document *document, const rb_device_results *device
     static const struct {
         const char *topic; /* NULL goes on with the one before */
         rb_figure_maker *add;
-    } parts[] = {{"Tensors", rb_add_tensor_figures},
-                 {"Speed", rb_add_speed_figures},
-                 {"Winners", rb_add_winners_figure},
-                 {"Accuracy", rb_add_error_figures},
-                 {"Tuning", rb_add_tuning_figures},
-                 {NULL, rb_add_ladder_figure},
-                 {"Rows and scans", rb_add_row_and_scan_figures}};
+    } parts[] = {
+        {"Tensors", rb_add_tensor_figures}, {"By key", rb_add_keyed_figures},
+        {"Speed", rb_add_speed_figures},    {"Winners", rb_add_winners_figure},
+        {"Accuracy", rb_add_error_figures}, {"Tuning", rb_add_tuning_figures},
+        {NULL, rb_add_ladder_figure},       {"Rows and scans", rb_add_row_and_scan_figures}};
     document->figures.device = device;
     for (size_t i = 0; i < RB_COUNT(parts); i++) {
         if (parts[i].topic) {

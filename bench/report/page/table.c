@@ -44,7 +44,9 @@ static size_t write_group(FILE *body, json_t *words, const rb_group *group, bool
                                  first->mode,
                                  is_tensor ? first->shape : "",
                                  is_tensor ? first->axes : "",
-                                 first->strides};
+                                 first->strides,
+                                 first->keys,
+                                 first->attrs};
     fputc('[', body);
     for (size_t i = 0; i < RB_COUNT(texts); i++) {
         fprintf(body, "%d,", place_of(words, texts[i]));

@@ -2,26 +2,28 @@
 "use strict";
 
 const PAGE = 40;
+const GROUP_COLUMNS = ["device", "type", "op", "data", "segment", "mode", "shape", "axes", "strides", "keys", "attrs"];
 
 function readRows({ groups, words }) {
   const rows = [];
   const outcomes = words.map((word) => word.split("\t"));
   for (const group of groups) {
-    const [device, type, op, data, segment, mode, shape, axes, strides] = group.slice(0, 9).map((at) => words[at]);
-    const offset = group[9];
-    for (const [n, bytes, baseline, ceiling, ...cells] of group.slice(10)) {
+    const shared = Object.fromEntries(GROUP_COLUMNS.map((key, i) => [key, words[group[i]]]));
+    const [offset, ...sizes] = group.slice(GROUP_COLUMNS.length);
+    for (const [n, bytes, baseline, ceiling, ...cells] of sizes) {
       for (let i = 0; i < cells.length; i += 4) {
         const [status, launch, repeatable, ...note] = outcomes[cells[i + 1]];
         const time = cells[i + 2];
         const perTime = (value) => (value && time && bytes !== null ? value / time : null);
         rows.push({
-          device, type, op, data, segment, mode, shape, axes, strides, offset, n, status, launch, repeatable, time,
+          offset, n, status, launch, repeatable, time,
           strategy: words[cells[i]],
           bandwidth: perTime(bytes / 1000),
           speedup: perTime(baseline),
           share: perTime(ceiling),
           error: cells[i + 3],
           note: note.join(" "),
+          ...shared,
         });
       }
     }
@@ -49,6 +51,8 @@ const COLUMNS = [
   { key: "axes", title: "Axes", filter: true },
   { key: "strides", title: "Strides", filter: true },
   { key: "segment", title: "Rows", filter: true },
+  { key: "keys", title: "Keys", filter: true },
+  { key: "attrs", title: "Attributes", filter: true },
   { key: "offset", title: "Offset", filter: true, show: String },
   { key: "n", title: "Elements", filter: true, always: true, show: countText },
   { key: "mode", title: "Mode", filter: true },

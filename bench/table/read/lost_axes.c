@@ -24,7 +24,7 @@ void rb_find_lost_axes(rb_lost_axes *lost, const rb_header *header) {
             const size_t used = strlen(lost->names);
             snprintf(lost->names + used, sizeof lost->names - used, "%s%s", used ? ", " : "",
                      column->name);
-            lost->lacks_old |= !strstr("shape axes strides params", column->name);
+            lost->lacks_old |= !strstr("shape axes strides keys attrs params", column->name);
         }
     }
 }
