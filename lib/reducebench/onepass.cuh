@@ -2,6 +2,7 @@
 #pragma once
 
 #include <reducebench/device/axes.cuh>
+#include <reducebench/device/pairs.cuh>
 #include <reducebench/device/ragged/reduce.cuh>
 #include <reducebench/device/rows/reduce.cuh>
 #include <reducebench/device/scan/scan.cuh>

@@ -41,7 +41,6 @@ template <class Op>
 struct Tree {
     using State = typename Op::State;
     rb::Job<Op> job;
-    rb::Elements<Op> elements;
     rb_indexing where;
 
     RB_INLINE State *nodes(int level) const {
@@ -49,7 +48,7 @@ struct Tree {
     }
 
     RB_INLINE State element(int64_t row_start, int64_t j) const {
-        return elements(row_start + rb_offset_along(&where.reduced, j), j);
+        return job.inputs.lift(row_start + rb_offset_along(&where.reduced, j), j);
     }
 
     // Those of the row's items of one level, from `begin` up to `end`.
@@ -152,13 +151,13 @@ const char *run(const rb_call *call) {
     if (rb_scans(call->what)) {
         return rb::dispatch<types, scan_ops>(call, [&](auto job) {
             using Op = typename decltype(job)::Op;
-            const Tree<Op> tree{job, rb::Elements<Op>(call), where};
+            const Tree<Op> tree{job, where};
             return build_and_finish<Step::scan>(tree, (where.n + fan - 1) / fan);
         });
     }
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        const Tree<Op> tree{job, rb::Elements<Op>(call), where};
+        const Tree<Op> tree{job, where};
         return build_and_finish<Step::reduce>(tree, where.rows);
     });
 }

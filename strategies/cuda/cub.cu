@@ -28,32 +28,32 @@ cudaError_t find_element(const rb::Job<Op> &job, size_t &bytes) {
 // Reduce launches the kernels of Sum, Min and Max, but can start from an infinity where Min and Max
 // start from a finite limit.
 template <class Op, class Count>
-cudaError_t reduce_values(const rb::Job<Op> &job, const rb_call *call, Count n, size_t &bytes) {
+cudaError_t reduce_values(const rb::Job<Op> &job, Count n, size_t &bytes) {
     const auto output = rb::cccl::output_for(job);
     const auto start = rb::cccl::initial_value<Op>();
     const auto combine = rb::cccl::stock_operator<Op>();
 #if CUB_VERSION >= 200400
-    if constexpr (rb::has_two_inputs<Op>) {
-        return DeviceReduce::TransformReduce(job.scratch, bytes,
-                                             thrust::counting_iterator<Count>(0), output, n,
-                                             combine, rb::Elements<Op>(call), start, job.stream);
+    if constexpr (rb::input_count<Op> > 1) {
+        return DeviceReduce::TransformReduce(
+            job.scratch, bytes, thrust::counting_iterator<Count>(0), output, n, combine,
+            rb::cccl::LiftAt<Op>{job.inputs}, start, job.stream);
     } else if constexpr (rb::cccl::suits_transform_reduce<Op>) {
         return DeviceReduce::TransformReduce(job.scratch, bytes, job.input, output, n, combine,
                                              rb::cccl::Lift<Op>{}, start, job.stream);
     } else
 #endif
     {
-        return DeviceReduce::Reduce(job.scratch, bytes, rb::cccl::lifted_input<Count>(job, call),
-                                    output, n, combine, start, job.stream);
+        return DeviceReduce::Reduce(job.scratch, bytes, rb::cccl::lifted_input<Count>(job), output,
+                                    n, combine, start, job.stream);
     }
 }
 
 // With null scratch, this only sets `bytes`.
 template <class Op>
-cudaError_t reduce(const rb::Job<Op> &job, [[maybe_unused]] const rb_call *call, size_t &bytes) {
+cudaError_t reduce(const rb::Job<Op> &job, size_t &bytes) {
     if constexpr (!rb::is_arg_extreme<Op>) {
-        return rb::cccl::with_narrowest_count(
-            job.n, [&](auto n) { return reduce_values(job, call, n, bytes); });
+        return rb::cccl::with_narrowest_count(job.n,
+                                              [&](auto n) { return reduce_values(job, n, bytes); });
     } else if constexpr (rb::cccl::lacks_comparison<Op>) {
         return cudaErrorNotSupported;
     } else {
@@ -70,13 +70,13 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
     }
     const rb_call sizing = {what};
     return rb::dispatch<RB_EVERY_TYPE, RB_EVERY_OP>(
-        &sizing, [&](auto job) { return reduce(job, &sizing, chosen->scratch_bytes); });
+        &sizing, [&](auto job) { return reduce(job, chosen->scratch_bytes); });
 }
 
 const char *run(const rb_call *call) {
     size_t bytes = call->plan->scratch_bytes;
-    return rb::dispatch<RB_EVERY_TYPE, RB_EVERY_OP>(
-        call, [&](auto job) { return reduce(job, call, bytes); });
+    return rb::dispatch<RB_EVERY_TYPE, RB_EVERY_OP>(call,
+                                                    [&](auto job) { return reduce(job, bytes); });
 }
 
 } // namespace

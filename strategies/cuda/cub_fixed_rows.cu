@@ -23,9 +23,9 @@ cudaError_t reduce_rows(const rb::Job<Op> &job, const rb_call *call, int64_t fir
     [[maybe_unused]] const int64_t start = first * rb::full_row(call->what);
     [[maybe_unused]] const auto output = rb::cccl::output_for(job) + first;
     if constexpr (!rb::is_arg_extreme<Op>) {
-        return Segmented::Reduce(
-            job.scratch, bytes, rb::cccl::lifted_input<int64_t>(job, call) + start, output, count,
-            each, rb::cccl::stock_operator<Op>(), rb::cccl::initial_value<Op>(), job.stream);
+        return Segmented::Reduce(job.scratch, bytes, rb::cccl::lifted_input<int64_t>(job) + start,
+                                 output, count, each, rb::cccl::stock_operator<Op>(),
+                                 rb::cccl::initial_value<Op>(), job.stream);
     } else if constexpr (rb::cccl::lacks_comparison<Op>) {
         return cudaErrorNotSupported;
     } else if constexpr (Op::largest) {

@@ -33,8 +33,8 @@ cudaError_t reduce(const rb::Job<Op> &job, const rb_call *call, size_t &bytes) {
     const auto *ends = starts == nullptr ? nullptr : starts + 1;
     void *own = starts == nullptr ? nullptr : static_cast<char *>(job.scratch) + offset_bytes(rows);
     if constexpr (!rb::is_arg_extreme<Op>) {
-        return Segmented::Reduce(own, bytes, rb::cccl::lifted_input<int32_t>(job, call), output,
-                                 rows, starts, ends, rb::cccl::stock_operator<Op>(),
+        return Segmented::Reduce(own, bytes, rb::cccl::lifted_input<int32_t>(job), output, rows,
+                                 starts, ends, rb::cccl::stock_operator<Op>(),
                                  rb::cccl::initial_value<Op>(), job.stream);
     } else if constexpr (rb::cccl::lacks_comparison<Op>) {
         return cudaErrorNotSupported;

@@ -1,5 +1,4 @@
 // A whole array: rb::onepass::reduce_with, on scratch that was zeroed once.
-#include <reducebench/adapter/inputs.cuh>
 #include <reducebench/adapter/scratch.cuh>
 #include <reducebench/device/whole/reduce.cuh>
 #include <reducebench/dispatch.cuh>
@@ -27,9 +26,8 @@ const char *plan(const rb_case *what, rb_plan *plan) {
 const char *run(const rb_call *call) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        return rb::onepass::reduce_with<Op>(rb::prepared<rb::ReduceScratch>(call),
-                                            rb::inputs_of<Op>(call), job.results, job.n, job.stream,
-                                            call->plan->launch);
+        return rb::onepass::reduce_with<Op>(rb::prepared<rb::ReduceScratch>(call), job.inputs,
+                                            job.results, job.n, job.stream, call->plan->launch);
     });
 }
 

@@ -1,5 +1,4 @@
 // Any other axes of a strided tensor: the part of rb::onepass::reduce_axes that takes them.
-#include <reducebench/adapter/inputs.cuh>
 #include <reducebench/adapter/tensor.cuh>
 #include <reducebench/device/axes.cuh>
 #include <reducebench/dispatch.cuh>
@@ -13,9 +12,9 @@ constexpr unsigned ops = RB_EVERY_OP | RB_BIT(RB_USER_OP);
 const char *reduce(const rb_call *call, size_t &bytes) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        return rb::onepass::reduce_strided<Op>(
-            job.scratch, bytes, rb::inputs_of<Op>(call), job.results,
-            {rb::tensor_of(call->what), !rb::ignores_index<Op>}, job.stream);
+        return rb::onepass::reduce_strided<Op>(job.scratch, bytes, job.inputs, job.results,
+                                               {rb::tensor_of(call->what), !rb::ignores_index<Op>},
+                                               job.stream);
     });
 }
 

@@ -1,5 +1,4 @@
 // Rows between offsets: rb::onepass::reduce_ragged.
-#include <reducebench/adapter/inputs.cuh>
 #include <reducebench/device/ragged/reduce.cuh>
 #include <reducebench/dispatch.cuh>
 
@@ -12,9 +11,9 @@ constexpr unsigned ops = RB_EVERY_OP | RB_BIT(RB_USER_OP);
 const char *reduce(const rb_call *call, size_t &bytes) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
-        return rb::onepass::reduce_ragged<Op>(job.scratch, bytes, rb::inputs_of<Op>(call),
-                                              job.results, job.n, call->row_offsets,
-                                              call->what->outputs, job.stream, call->plan->launch);
+        return rb::onepass::reduce_ragged<Op>(job.scratch, bytes, job.inputs, job.results, job.n,
+                                              call->row_offsets, call->what->outputs, job.stream,
+                                              call->plan->launch);
     });
 }
 

@@ -1,5 +1,4 @@
 // Rows of one length: rb::onepass::reduce_rows, or reduce_axes for several inputs.
-#include <reducebench/adapter/inputs.cuh>
 #include <reducebench/adapter/tensor.cuh>
 #include <reducebench/device/axes.cuh>
 #include <reducebench/dispatch.cuh>
@@ -14,8 +13,8 @@ const char *reduce(const rb_call *call, size_t &bytes) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
         if constexpr (rb::input_count<Op> > 1) {
-            return rb::onepass::reduce_axes<Op>(job.scratch, bytes, rb::inputs_of<Op>(call),
-                                                job.results, rb::tensor_of(call->what), job.stream);
+            return rb::onepass::reduce_axes<Op>(job.scratch, bytes, job.inputs, job.results,
+                                                rb::tensor_of(call->what), job.stream);
         } else {
             return rb::onepass::reduce_rows<Op>(job.scratch, bytes, job.input, job.results, job.n,
                                                 call->what->row_length, job.stream,

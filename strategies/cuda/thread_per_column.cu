@@ -15,7 +15,7 @@ constexpr int longest_column = 1 << 21;
 
 template <bool Scans, class Op>
 __global__ void __launch_bounds__(rb::max_block)
-    thread_per_column(rb::Results<typename Op::Output> results, rb::Elements<Op> elements,
+    thread_per_column(rb::Results<typename Op::Output> results, rb::Inputs<Op> inputs,
                       const __grid_constant__ rb_indexing where) {
     // A column is evenly spaced along the last reduced axis. NCHW has a run of that for each image.
     const int last = where.reduced.rank - 1;
@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(rb::max_block)
                 typename Op::State loaded[batch];
 #pragma unroll
                 for (int k = 0; k < batch; k++) {
-                    loaded[k] = elements(start + min(i + k, count - 1) * stride, done + i + k);
+                    loaded[k] = inputs.lift(start + min(i + k, count - 1) * stride, done + i + k);
                 }
 #pragma unroll
                 for (int k = 0; k < batch; k++) {
@@ -68,9 +68,8 @@ template <bool Scans>
 const char *walk(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
     return rb::dispatch<types, Scans ? scan_ops : ops>(call, [&](auto job) {
-        using Op = typename decltype(job)::Op;
         thread_per_column<Scans><<<launch.grid, launch.block, 0, job.stream>>>(
-            job.results, rb::Elements<Op>(call), rb_indexing_of(call));
+            job.results, job.inputs, rb_indexing_of(call));
         return cudaGetLastError();
     });
 }

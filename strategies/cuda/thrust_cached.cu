@@ -20,7 +20,7 @@ const char *run(const rb_call *call) {
     return rb::dispatch<RB_EVERY_TYPE, RB_ALL_OPS>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
         const auto policy = rb::cccl::ready_policy(job);
-        const auto first = rb::cccl::lifted_input<int32_t>(job, call);
+        const auto first = rb::cccl::lifted_input<int32_t>(job);
         const auto output = rb::cccl::output_for(job);
         const auto start = rb::cccl::initial_value<Op>();
         const auto combine = rb::cccl::stock_operator<Op>();

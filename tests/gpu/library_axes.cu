@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numeric>
 #include <random>
-#include <reducebench/device/axes.cuh>
 #include <reducebench/exact.cuh>
+#include <reducebench/onepass.cuh>
 
 namespace {
 
@@ -104,10 +104,10 @@ void against_a_loop(Dice &dice, int most_bits) {
     const View view(dice, most_bits);
     const int64_t shift = roll(dice, 2) * roll(dice, 8);
     const vector<T> x = small_numbers<T>(dice, view.span);
-    const vector<T> y = small_numbers<T>(dice, rb::has_two_inputs<Op> ? view.span + shift : 1);
+    const vector<T> y = small_numbers<T>(dice, rb::input_count<Op> == 2 ? view.span + shift : 1);
     vector<typename Op::State> states(view.outputs, Op::identity());
     view.each([&](int64_t result, int64_t index, int64_t place) {
-        if constexpr (rb::has_two_inputs<Op>) {
+        if constexpr (rb::input_count<Op> == 2) {
             states[result] =
                 Op::combine(states[result], Op::lift(x[place], y[place + shift], index));
         } else {
@@ -126,7 +126,7 @@ void against_a_loop(Dice &dice, int most_bits) {
     const Array<T> second(y);
     on_garbage(
         [&](void *scratch, size_t &bytes) {
-            if constexpr (rb::has_two_inputs<Op>) {
+            if constexpr (rb::input_count<Op> == 2) {
                 return rb::onepass::reduce_axes<Op>(scratch, bytes, first.data + view.origin,
                                                     second.data + view.origin + shift,
                                                     {values.data}, view.tensor);
@@ -135,7 +135,7 @@ void against_a_loop(Dice &dice, int most_bits) {
                                                     {values.data, indices.data}, view.tensor);
             }
         },
-        rb::has_two_inputs<Op>);
+        rb::input_count<Op> == 2);
     EXPECT(values.read() == right_values);
     EXPECT(indices.read() == right_indices);
 }

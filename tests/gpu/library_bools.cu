@@ -53,7 +53,7 @@ class Case {
         States totals(outer * inner);
         walk([&](int64_t output, int64_t /*element*/, auto state) { totals[output] = state; });
         check(totals, [&](void *scratch, size_t &size, rb::Results<Output> to) {
-            if constexpr (rb::has_two_inputs<Op>) {
+            if constexpr (rb::input_count<Op> == 2) {
                 return rb::onepass::reduce_axes<Op>(scratch, size, x, x + shift, to, shape);
             } else {
                 return rb::onepass::reduce_axes<Op>(scratch, size, x, to, shape);
@@ -76,7 +76,7 @@ class Case {
             totals.push_back(total(starts[row], starts[row + 1]));
         }
         check(totals, [&](void *scratch, size_t &size, rb::Results<Output> to) {
-            if constexpr (rb::has_two_inputs<Op>) {
+            if constexpr (rb::input_count<Op> == 2) {
                 return rb::onepass::reduce_ragged<Op>(scratch, size, x, x + shift, to,
                                                       starts.back(), offsets.data, rows);
             } else {
@@ -98,7 +98,7 @@ class Case {
     const bool *x;
 
     auto lift(int64_t at, int64_t index) const {
-        if constexpr (rb::has_two_inputs<Op>) {
+        if constexpr (rb::input_count<Op> == 2) {
             return Op::lift(bytes[at] != 0, bytes[at + shift] != 0, index);
         } else {
             return Op::lift(bytes[at] != 0, index);
@@ -143,7 +143,7 @@ void every_kernel(const vector<uint8_t> &host, const Array<uint8_t> &device) {
         one.tensor(3, 50, 1001);
         one.tensor(100, 40, 64, 2);
         one.ragged({0, 1, 1, 10, 12000, 13000, 25000, 300001});
-        if constexpr (rb::has_two_inputs<Op>) {
+        if constexpr (rb::input_count<Op> == 2) {
             one.pairs(100003);
         }
     }

@@ -64,6 +64,24 @@ __device__ __forceinline__ T *copy_tile_async(unsigned char *memory, const T *so
     return reinterpret_cast<T *>(memory + begin);
 }
 
+// Shared memory for a tile: whole cache lines, wherever in one the elements start.
+template <class T>
+__device__ int padded_bytes(int count) {
+    return (count * static_cast<int>(sizeof(T)) + 2 * tile_padding - 1) & -tile_padding;
+}
+
+// copy_tile_async() for each input, from element `first`. Each tile takes padded_bytes() of
+// `memory`.
+template <class Op>
+__device__ __forceinline__ Inputs<Op>
+copy_tiles_async(unsigned char *memory, const Inputs<Op> &inputs, int64_t first, int count) {
+    return inputs.map([&](const auto *array) {
+        const auto *copied = copy_tile_async(memory, array + first, count);
+        memory += padded_bytes<decltype(*array)>(count);
+        return copied;
+    });
+}
+
 __device__ __forceinline__ void wait_for_tiles() {
     __pipeline_commit();
     __pipeline_wait_prior(0);

@@ -28,7 +28,7 @@ cudaError_t reduce_strided(void *scratch, size_t &bytes, Inputs<Op> inputs,
                 }
                 return error;
             }
-            if (Inputs<Op>(x + order.first_element).are_aligned(columns::load_bytes<Op>)) {
+            if ((inputs + order.first_element).are_aligned(columns::load_bytes<Op>)) {
                 return columns::reduce<Op>(scratch, bytes, x, results, order, stream);
             }
         }
@@ -57,13 +57,6 @@ cudaError_t reduce_axes(void *scratch, size_t &bytes, Inputs<Op> inputs,
         }
     }
     return reduce_strided<Op>(scratch, bytes, inputs, results, order, stream);
-}
-
-template <class Op>
-cudaError_t reduce_axes(void *scratch, size_t &bytes, const typename Op::Input *x,
-                        const typename Op::SecondInput *y, Results<typename Op::Output> results,
-                        const Tensor &shape, cudaStream_t stream = nullptr) {
-    return reduce_axes<Op>(scratch, bytes, {x, y}, results, shape, stream);
 }
 
 } // namespace rb::onepass

@@ -1,4 +1,5 @@
-// An operator's input arrays, however many, and how their elements are read.
+// An operator's input arrays, however many, as one value. A kernel writes its load once, as a
+// function of a pointer, and Inputs applies that to each array. So no kernel counts its inputs.
 #pragma once
 
 #include <reducebench/operators/concept.cuh>
@@ -27,20 +28,21 @@ RB_INLINE const Stored<T> *stored(const T *elements) {
 
 namespace detail {
 
-template <class Op, class = void>
-struct UpToTwoInputs {
-    using Types = Several<typename Op::Input>;
-};
-template <class Op>
-struct UpToTwoInputs<Op, std::void_t<typename Op::SecondInput>> {
-    using Types = Several<typename Op::Input, typename Op::SecondInput>;
-};
-
 template <class Op, class... Others>
 Several<typename Op::Input, Others...> with_first(Several<Others...> *);
 
+// `SecondInput = Y` is short for `OtherInputs = Several<Y>`.
 template <class Op, class = void>
-struct AllInputs : UpToTwoInputs<Op> {};
+struct NamedInputs {
+    using Types = Several<typename Op::Input>;
+};
+template <class Op>
+struct NamedInputs<Op, std::void_t<typename Op::SecondInput>> {
+    using Types = Several<typename Op::Input, typename Op::SecondInput>;
+};
+
+template <class Op, class = void>
+struct AllInputs : NamedInputs<Op> {};
 template <class Op>
 struct AllInputs<Op, std::void_t<typename Op::OtherInputs>> {
     using Types = decltype(with_first<Op>(static_cast<typename Op::OtherInputs *>(nullptr)));
@@ -68,13 +70,24 @@ struct Inputs<Op, Several<T...>> {
 
     // Returns function(x, y, ...), of the typed pointers.
     template <class Function>
-    __device__ __forceinline__ auto apply(Function function) const {
+    RB_INLINE auto apply(Function function) const {
         return apply(function, std::index_sequence_for<T...>{});
+    }
+
+    // The inputs at function(x), function(y), ..., which are called in that order.
+    template <class Function>
+    RB_INLINE Inputs map(Function function) const {
+        return apply([&](const T *...array) { return Inputs{function(array)...}; });
+    }
+
+    // Each input, so many elements on.
+    RB_INLINE Inputs operator+(int64_t elements) const {
+        return map([=](const auto *array) { return array + elements; });
     }
 
     // The State of the elements at one offset.
     template <class Offset>
-    __device__ __forceinline__ auto lift(Offset at, int64_t index) const {
+    RB_INLINE typename Op::State lift(Offset at, int64_t index) const {
         return apply([&](const T *...array) { return Op::lift(stored(array)[at]..., index); });
     }
 
@@ -91,15 +104,12 @@ struct Inputs<Op, Several<T...>> {
 
   private:
     template <class Function, size_t... K>
-    __device__ __forceinline__ auto apply(Function function,
-                                          std::index_sequence<K...> /*k*/) const {
+    RB_INLINE auto apply(Function function, std::index_sequence<K...> /*k*/) const {
         return function(static_cast<const T *>(arrays[K])...);
     }
 };
 
 template <class Op>
 constexpr int input_count = Inputs<Op>::count;
-template <class Op>
-constexpr bool has_two_inputs = input_count<Op> == 2;
 
 } // namespace rb

@@ -260,4 +260,43 @@ __device__ __forceinline__ typename Op::State fold(typename Op::State state, con
     return fold_batch(Op{}, state, x, index, step);
 }
 
+// Loads the Vector at `index` of each input, however many, and adds them. They must be of one
+// width.
+template <class Op>
+__device__ __forceinline__ typename Op::State
+load_and_fold(typename Op::State state, const Inputs<Op> &inputs, int64_t index) {
+    constexpr int width = Vector<typename Op::Input>::width;
+    const auto reduce = [&](const auto &...vectors) {
+        typename Op::State lifted[width];
+#pragma unroll
+        for (int i = 0; i < width; i++) {
+            lifted[i] = Op::lift(vectors[i]..., index + i);
+        }
+        return detail::tree<Op, width>([&](int i) { return lifted[i]; });
+    };
+    return Op::combine(state, inputs.apply([&](const auto *...array) {
+        return reduce(load_vector(array + index)...);
+    }));
+}
+
+// Loads `Width` elements of each input one by one, and adds them. elements(i) gives the Inputs that
+// point at element i, whose index is index + i * step. Only an operator over one input has a
+// fold_batch().
+template <class Op, int Width, class Elements>
+__device__ __forceinline__ typename Op::State
+gather_and_fold(typename Op::State state, Elements elements, int64_t index, int64_t step) {
+    if constexpr (input_count<Op> == 1) {
+        Batch<typename Op::Input, Width> batch;
+#pragma unroll
+        for (int i = 0; i < Width; i++) {
+            batch.elements[i] = *stored(elements(i).first());
+        }
+        return fold<Op>(state, batch, index, step);
+    } else {
+        return Op::combine(state, detail::tree<Op, Width>([&](int i) {
+                               return elements(i).lift(0, index + i * step);
+                           }));
+    }
+}
+
 } // namespace rb

@@ -1,6 +1,7 @@
 // From a case's type and operator to a template instance, written once for all CUDA strategies.
 #pragma once
 
+#include <algorithm>
 #include <cuda_fp8.h>
 #include <cuda_runtime.h>
 #include <reducebench/instances.h>
@@ -18,31 +19,7 @@ struct Job {
     Results<typename Op::Output> results;
     void *scratch;
     cudaStream_t stream;
-    const typename Op::Input *second = nullptr; // only for an operator over two inputs
-};
-
-// The State of an element, for an operator over one input or two.
-template <class Op>
-struct Elements {
-    using Input = typename Op::Input;
-    const Input *first = nullptr;
-    const Input *last = nullptr;
-
-    // A call that only sizes scratch has no inputs.
-    explicit Elements(const rb_call *call) {
-        if (call->input_count > 0) {
-            first = static_cast<const Input *>(call->inputs[0]);
-            last = static_cast<const Input *>(call->inputs[call->input_count - 1]);
-        }
-    }
-
-    RB_INLINE typename Op::State operator()(int64_t at, int64_t index = 0) const {
-        if constexpr (has_two_inputs<Op>) {
-            return Op::lift(first[at], last[at], index);
-        } else {
-            return Op::lift(first[at], index);
-        }
-    }
+    Inputs<Op> inputs = {}; // `input`, and any others
 };
 
 inline const char *reason(const char *text) {
@@ -60,13 +37,13 @@ constexpr bool is_built([[maybe_unused]] rb_type type, [[maybe_unused]] rb_op op
 }
 
 template <class Output>
-void aim(Results<Output> &results, const rb_call *call) {
+void set_results(Results<Output> &results, const rb_call *call) {
     results = {static_cast<Output *>(call->output), call->index};
 }
 
 // A call that only sizes scratch has no outputs.
 template <class First, class Second>
-void aim(Results<Several<First, Second>> &results, const rb_call *call) {
+void set_results(Results<Several<First, Second>> &results, const rb_call *call) {
     results.value.first = static_cast<First *>(call->output);
     results.value.rest.first =
         static_cast<Second *>(call->output_count > 1 ? call->outputs[1] : nullptr);
@@ -147,10 +124,10 @@ const char *dispatch(const rb_call *call, Visit visit) {
                     {},
                     call->scratch,
                     static_cast<cudaStream_t>(call->stream)};
-        detail::aim(job.results, call);
-        if constexpr (has_two_inputs<Op>) {
-            job.second = Elements<Op>(call).last;
-        }
+        detail::set_results(job.results, call);
+        // A call that only sizes scratch has no inputs.
+        std::copy_n(call->inputs, std::min<int>(call->input_count, input_count<Op>),
+                    job.inputs.arrays);
         return visit(job);
     });
 }

@@ -18,28 +18,21 @@ template <class Op, int Width, class Address>
 __device__ __forceinline__ typename Op::State fold_elements(typename Op::State state, Address at,
                                                             const int *to_input, int64_t index,
                                                             int64_t index_step) {
+    const auto elements = [&](int i) {
+        Inputs<Op> inputs;
+#pragma unroll
+        for (int k = 0; k < input_count<Op>; k++) {
+            inputs.arrays[k] = at(i) + (k == 0 ? 0 : to_input[k]);
+        }
+        return inputs;
+    };
     if constexpr (std::is_same_v<Op, Dot<bool>> ||
                   (is_addition<Op> && std::is_same_v<typename Op::Input, bool>)) {
-        return state + rb::detail::tree<Sum<int>, Width>([&](int i) {
-                   return at_most_one(at(i)[0] * (input_count<Op> > 1 ? at(i)[to_input[1]] : 1));
-               });
-    } else if constexpr (input_count<Op> == 1) {
-        using T = typename Op::Input;
-        Batch<T, Width> batch;
-#pragma unroll
-        for (int i = 0; i < Width; i++) {
-            batch.elements[i] = *reinterpret_cast<const Stored<T> *>(at(i));
-        }
-        return fold<Op>(state, batch, index, index_step);
+        const auto product = [](const auto *...x) { return (stored(x)->byte * ...); };
+        return state + rb::detail::tree<Sum<int>, Width>(
+                           [&](int i) { return at_most_one(elements(i).apply(product)); });
     } else {
-        return Op::combine(state, rb::detail::tree<Op, Width>([&](int i) {
-                               Inputs<Op> elements;
-#pragma unroll
-                               for (int k = 0; k < input_count<Op>; k++) {
-                                   elements.arrays[k] = at(i) + (k == 0 ? 0 : to_input[k]);
-                               }
-                               return elements.lift(0, index + i * index_step);
-                           }));
+        return gather_and_fold<Op, Width>(state, elements, index, index_step);
     }
 }
 

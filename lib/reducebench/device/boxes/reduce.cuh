@@ -30,10 +30,7 @@ cudaError_t reduce(void *scratch, size_t &bytes, Inputs<Op> inputs,
     }
     return launch_and_combine<Op>(
         scratch, bytes, order.outputs, schedule.splits, results, stream, [&] {
-            for (const void *&array : inputs.arrays) {
-                array = static_cast<const char *>(array) +
-                        order.first_element * schedule.box.op.element_bytes;
-            }
+            inputs = inputs + order.first_element;
             const Plan plan = make_plan(schedule, gpu, inputs.are_aligned(vector_bytes));
             const size_t slices_bytes = plan.slices.value > 1 ? plan.block * sizeof(State) : 0;
             return launch_overlapped<kernel<Op>>(

@@ -12,12 +12,6 @@ __device__ Carries<typename Op::State> *carries_of(const Tiling &tiling) {
     return reinterpret_cast<Carries<typename Op::State> *>(tiling.tile_starts + tiling.tiles + 1);
 }
 
-// Whole cache lines, wherever in one the elements start.
-template <class T>
-__device__ int padded_bytes(int count) {
-    return (count * static_cast<int>(sizeof(T)) + 2 * tile_padding - 1) & -tile_padding;
-}
-
 // A tile in shared memory. Its rows are numbered from 0, and row `ended` is the one that continues
 // into the next tile.
 template <class Op>
@@ -94,13 +88,7 @@ __global__ void __launch_bounds__(max_block)
     const int ended = static_cast<int>(next.row - begin.row);
     unsigned char *for_starts = tile_memory() + layout.tile_offset;
     unsigned char *memory = for_starts + padded_bytes<int64_t>(ended + 1);
-    const auto copy = [&](const auto *array) {
-        const auto *copied = copy_tile_async(memory, array + begin.element, count);
-        memory += padded_bytes<decltype(*array)>(count);
-        return copied;
-    };
-    const auto elements =
-        inputs.apply([&](const auto *...array) { return Inputs<Op>{copy(array)...}; });
+    const auto elements = copy_tiles_async(memory, inputs, begin.element, count);
     const auto *starts = copy_tile_async(for_starts, tiling.offsets + begin.row, ended + 1);
     const Tile<Op> tile = {starts, elements, begin.element, count, ended};
     const int length = static_cast<int>(layout.thread_items.value);

@@ -54,12 +54,4 @@ cudaError_t reduce_ragged(void *scratch, size_t &bytes, Inputs<Op> inputs,
     });
 }
 
-template <class Op>
-cudaError_t reduce_ragged(void *scratch, size_t &bytes, const typename Op::Input *x,
-                          const typename Op::SecondInput *y, Results<typename Op::Output> results,
-                          int64_t n, const int64_t *offsets, int64_t rows,
-                          cudaStream_t stream = nullptr, rb_launch launch = {}) {
-    return reduce_ragged<Op>(scratch, bytes, {x, y}, results, n, offsets, rows, stream, launch);
-}
-
 } // namespace rb::onepass

@@ -57,17 +57,6 @@ template <class Op, class... T>
 inline constexpr bool widths_match<Op, Inputs<Op, Several<T...>>> =
     ((Vector<T>::width == Vector<typename Op::Input>::width) && ...);
 
-template <class Op, class... T>
-__device__ __forceinline__ typename Op::State lift_vectors(int64_t index, Vector<T>... vectors) {
-    constexpr int width = Vector<typename Op::Input>::width;
-    typename Op::State lifted[width];
-#pragma unroll
-    for (int k = 0; k < width; k++) {
-        lifted[k] = Op::lift(vectors[k]..., index + k);
-    }
-    return combine_all<Op, width>(lifted);
-}
-
 // For several inputs: a grid-stride loop over their first `vectors` vectors, and then one over
 // single elements.
 template <class Op>
@@ -81,9 +70,7 @@ __global__ void __launch_bounds__(tuning::multi_input_block)
     if constexpr (widths_match<Op>) {
         for (int64_t i = thread_in_grid() * width; i < vectors * width;
              i += threads_in_grid() * width) {
-            state = Op::combine(state, inputs.apply([&](const auto *...array) {
-                return lift_vectors<Op>(i, load_vector(array + i)...);
-            }));
+            state = load_and_fold<Op>(state, inputs, i);
         }
     }
     for (int64_t i = vectors * width + thread_in_grid(); i < n; i += threads_in_grid()) {

@@ -117,21 +117,6 @@ cudaError_t reduce_with(const ReduceScratch &scratch, Inputs<Op> inputs,
     return whole::reduce_in<Op>(scratch, inputs, results, n, stream, launch);
 }
 
-template <class Op>
-cudaError_t reduce_pairs(void *scratch, size_t &bytes, const typename Op::Input *x,
-                         const typename Op::SecondInput *y, Results<typename Op::Output> results,
-                         int64_t n, cudaStream_t stream = nullptr) {
-    return reduce<Op>(scratch, bytes, {x, y}, results, n, stream);
-}
-
-template <class Op>
-cudaError_t reduce_pairs_with(const ReduceScratch &scratch, const typename Op::Input *x,
-                              const typename Op::SecondInput *y,
-                              Results<typename Op::Output> results, int64_t n,
-                              cudaStream_t stream = nullptr) {
-    return reduce_with<Op>(scratch, {x, y}, results, n, stream);
-}
-
 template <class T>
 cudaError_t sum(void *scratch, size_t &bytes, const T *input, Total<T> *output, int64_t n,
                 cudaStream_t stream = nullptr) {
