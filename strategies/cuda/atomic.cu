@@ -1,4 +1,4 @@
-// One thread for each element, and one atomic for each thread. All of them queue for the same
+// One thread for each element, and one atomic for each thread. All of them contend for one
 // address, and a float total stops growing once it dwarfs the elements.
 #include <reducebench/adapter/sizing.cuh>
 #include <reducebench/block/reduce.cuh>

@@ -1,4 +1,4 @@
-// One thread for each element, and one atomic into its row's result. Long rows queue for a few
+// One thread for each element, and one atomic into its row's result. Long rows contend for a few
 // addresses, and with ragged rows each thread must first search for its row.
 #include <reducebench/textbook/atomic_total.cuh>
 #include <reducebench/textbook/rows.cuh>

@@ -1,5 +1,5 @@
 // A block takes a row, wherever its elements lie, and reads it three times: for the largest
-// element, for the sum of the exponentials, and to write their shares.
+// element, for the sum of the exponentials, and to write the quotients.
 #include <reducebench/adapter/sizing.cuh>
 #include <reducebench/block/reduce.cuh>
 #include <reducebench/dispatch.cuh>
@@ -26,28 +26,28 @@ __device__ typename Op::State reduce_for_all(typename Op::State state) {
 
 template <class T>
 __global__ void __launch_bounds__(rb::max_block)
-    block_softmax(const T *input, T *output, const __grid_constant__ rb_indexing where) {
+    block_softmax(const T *input, T *output, const __grid_constant__ rb_indexing indexing) {
     using Real = rb::Total<T>;
-    for (int64_t row = blockIdx.x; row < where.rows; row += gridDim.x) {
-        const T *start = input + rb_start_of_row(&where, row);
-        const int64_t length = rb_length_of_row(&where, row);
+    for (int64_t row = blockIdx.x; row < indexing.rows; row += gridDim.x) {
+        const T *start = input + rb_start_of_row(&indexing, row);
+        const int64_t length = rb_length_of_row(&indexing, row);
         const auto element = [&](int64_t j) {
             return static_cast<Real>(
-                rb::Element<T>::widen(start[rb_offset_along(&where.reduced, j)]));
+                rb::Element<T>::widen(start[rb_offset_along(&indexing.reduced, j)]));
         };
-        Real top = rb::Max<Real>::identity();
+        Real largest = rb::Max<Real>::identity();
         for (int64_t j = threadIdx.x; j < length; j += blockDim.x) {
-            top = rb::Max<Real>::combine(top, element(j));
+            largest = rb::Max<Real>::combine(largest, element(j));
         }
-        top = reduce_for_all<rb::Max<Real>>(top);
+        largest = reduce_for_all<rb::Max<Real>>(largest);
         double sum = 0; // a thread's share of a long row would round too often in a float
         for (int64_t j = threadIdx.x; j < length; j += blockDim.x) {
-            sum += exp(element(j) - top);
+            sum += exp(element(j) - largest);
         }
         const auto inverse = static_cast<Real>(1 / reduce_for_all<rb::Sum<double>>(sum));
-        T *first = output + rb_first_result_of_row(&where, row);
+        T *first = output + rb_first_result_of_row(&indexing, row);
         for (int64_t j = threadIdx.x; j < length; j += blockDim.x) {
-            first[j * where.result_stride] = static_cast<T>(exp(element(j) - top) * inverse);
+            first[j * indexing.result_stride] = static_cast<T>(exp(element(j) - largest) * inverse);
         }
     }
 }

@@ -28,14 +28,14 @@ __global__ void __launch_bounds__(rb::max_block) cluster_tree([[maybe_unused]] r
 }
 
 cudaLaunchConfig_t in_clusters(int clusters, int block, void *stream = nullptr) {
-    static cudaLaunchAttribute shape = [] {
+    static cudaLaunchAttribute dimensions = [] {
         cudaLaunchAttribute attribute{};
         attribute.id = cudaLaunchAttributeClusterDimension;
         attribute.val.clusterDim = {cluster_blocks, 1, 1};
         return attribute;
     }();
     return {dim3(clusters * cluster_blocks),   dim3(block), 0,
-            static_cast<cudaStream_t>(stream), &shape,      1};
+            static_cast<cudaStream_t>(stream), &dimensions, 1};
 }
 
 const char *choose_grid(const void *kernel, const rb_case *what, rb_launch &launch) {

@@ -12,16 +12,16 @@ namespace {
 constexpr int block = 256;
 
 // A thread copies one vector. To keep both sides aligned, the vectors go to the start of the output
-// and the loose bytes after them. Their order is of no account in a yardstick. Results that
-// are wider than the elements get that many copies.
+// and the peeled bytes after them. Their order does not matter to the time. Results that are
+// wider than the elements get that many copies.
 template <int Copies>
-__global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose, uint8_t *output,
-                     bool falling, bool streaming) {
+__global__ void copy(const uint8_t *input, int head, int64_t vectors, int peeled, uint8_t *output,
+                     bool descending, bool streaming) {
     rb::grid_dependency_sync();
     const int64_t i =
-        int64_t{falling ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * block + threadIdx.x;
+        int64_t{descending ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * block + threadIdx.x;
     const int64_t body = vectors * rb::vector_bytes;
-    const uint8_t byte = i < loose ? input[i < head ? i : i + body] : 0;
+    const uint8_t byte = i < peeled ? input[i < head ? i : i + body] : 0;
     if (i < vectors) {
         const uint4 vector = reinterpret_cast<const uint4 *>(input + head)[i];
         for (int k = 0; k < Copies; k++) {
@@ -33,9 +33,9 @@ __global__ void copy(const uint8_t *input, int head, int64_t vectors, int loose,
             }
         }
     }
-    if (i < loose) {
+    if (i < peeled) {
         for (int k = 0; k < Copies; k++) {
-            output[Copies * body + k * int64_t{loose} + i] = byte;
+            output[Copies * body + k * int64_t{peeled} + i] = byte;
         }
     }
 }

@@ -30,23 +30,24 @@ bool find_product(const rb_case *what, Product &product) {
         return true;
     }
     const rb_call sizing = {what};
-    const rb_indexing where = rb_indexing_of(&sizing);
-    const int last = where.kept.rank - 1;
-    if (what->n == 0 || where.reduced.rank != 1 || last < 0 || last > 1) {
+    const rb_indexing indexing = rb_indexing_of(&sizing);
+    const int last = indexing.kept.rank - 1;
+    if (what->n == 0 || indexing.reduced.rank != 1 || last < 0 || last > 1) {
         return false;
     }
-    const bool is_transposed = where.reduced.strides[0] == 1;
-    const int64_t leading = is_transposed ? where.kept.strides[last] : where.reduced.strides[0];
-    product = {as_int(where.kept.extents[last]),
-               as_int(where.length),
-               as_int(where.rows / where.kept.extents[last]),
+    const bool is_transposed = indexing.reduced.strides[0] == 1;
+    const int64_t leading =
+        is_transposed ? indexing.kept.strides[last] : indexing.reduced.strides[0];
+    product = {as_int(indexing.kept.extents[last]),
+               as_int(indexing.length),
+               as_int(indexing.rows / indexing.kept.extents[last]),
                is_transposed,
                as_int(leading),
-               where.kept.strides[0]};
-    // BLAS has no matrix whose lines overlap or run backwards.
-    const int64_t line = is_transposed ? where.length : where.kept.extents[last];
-    return leading >= line && leading <= INT32_MAX && where.kept.strides[0] > 0 &&
-           (is_transposed || where.kept.strides[last] == 1);
+               indexing.kept.strides[0]};
+    // BLAS has no matrix whose lines overlap or have a negative stride.
+    const int64_t line = is_transposed ? indexing.length : indexing.kept.extents[last];
+    return leading >= line && leading <= INT32_MAX && indexing.kept.strides[0] > 0 &&
+           (is_transposed || indexing.kept.strides[last] == 1);
 }
 
 // What follows the workspace in the scratch.

@@ -1,5 +1,5 @@
 // Harris's step 3: fold the upper half onto the lower. Neighbouring threads touch neighbouring
-// words, so no banks collide. Half the threads still do nothing but load.
+// words, so there are no bank conflicts. Half the threads still do nothing but load.
 #include <reducebench/textbook/ladder.cuh>
 
 namespace {

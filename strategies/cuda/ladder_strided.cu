@@ -1,5 +1,5 @@
-// Harris's step 2: the same additions, done by the first threads, so that whole warps work or rest.
-// A warp's addresses are now a power of two apart, and collide in shared memory's banks.
+// Harris's step 2: the same additions, done by the first threads, so that no warp diverges.
+// A warp's addresses are now a power of two apart, which causes bank conflicts.
 #include <reducebench/textbook/ladder.cuh>
 
 namespace {

@@ -14,8 +14,8 @@ const char *plan(const rb_case * /*what*/, rb_plan *plan) {
 }
 
 const char *run(const rb_call *call) {
-    const rb_launch &shape = call->plan->launch;
-    return rb::reason(rb::launch_overlapped<do_nothing>(shape.grid, shape.block, 0,
+    const rb_launch &launch = call->plan->launch;
+    return rb::reason(rb::launch_overlapped<do_nothing>(launch.grid, launch.block, 0,
                                                         static_cast<cudaStream_t>(call->stream)));
 }
 

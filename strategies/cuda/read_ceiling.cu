@@ -15,10 +15,10 @@ namespace whole = rb::onepass::whole;
 struct Checksum {
     unsigned bits = 0;
 
-    __device__ void take(const rb::Vector<uint8_t> &vector, int64_t /*index*/) {
+    __device__ void add(const rb::Vector<uint8_t> &vector, int64_t /*index*/) {
         bits ^= vector.words[0] ^ vector.words[1] ^ vector.words[2] ^ vector.words[3];
     }
-    __device__ void take(uint8_t byte, int64_t /*index*/) { bits ^= byte; }
+    __device__ void add(uint8_t byte, int64_t /*index*/) { bits ^= byte; }
     __device__ void end_step() {}
 };
 
@@ -26,11 +26,11 @@ struct Checksum {
 struct Fill {
     uint8_t *start;
     int64_t vectors, share;
-    unsigned loose;
+    unsigned peeled;
 
     Fill(void *memory, int64_t bytes, int grid)
         : start(static_cast<uint8_t *>(memory)), vectors(bytes / rb::vector_bytes),
-          share(rb::divide_up(vectors, grid)), loose(bytes % rb::vector_bytes) {}
+          share(rb::divide_up(vectors, grid)), peeled(bytes % rb::vector_bytes) {}
 
     __device__ void write(bool streaming) const {
         const int64_t first = blockIdx.x * share;
@@ -42,26 +42,26 @@ struct Fill {
                 *to = {};
             }
         }
-        if (blockIdx.x == 0 && threadIdx.x < loose) {
+        if (blockIdx.x == 0 && threadIdx.x < peeled) {
             start[vectors * rb::vector_bytes + threadIdx.x] = 0;
         }
     }
 };
 
 // `sink` is always null, which the compiler can't know, so it keeps the loads.
-template <bool Brief, class... Fills>
+template <bool OneStep, class... Fills>
 __global__ void __launch_bounds__(rb::max_block)
     read_all(rb::Tiles<uint8_t> tiles, unsigned *sink, Fills... fills) {
     tiles.prefetch();
     rb::grid_dependency_sync();
-    Checksum seen;
-    if constexpr (Brief) {
-        tiles.read_once(seen);
+    Checksum checksum;
+    if constexpr (OneStep) {
+        tiles.read_once(checksum);
     } else {
-        tiles.read(seen);
+        tiles.read(checksum);
     }
-    if (seen.bits == 1 && sink != nullptr) {
-        *sink = seen.bits;
+    if (checksum.bits == 1 && sink != nullptr) {
+        *sink = checksum.bits;
     }
     (fills.write(false), ...);
 }
@@ -69,27 +69,28 @@ __global__ void __launch_bounds__(rb::max_block)
 template <class... Fills>
 __global__ void __launch_bounds__(rb::max_block, 1)
     read_in_waves(rb::Tiles<uint8_t> tiles, unsigned *sink, Fills... fills) {
-    tiles.prefetch<rb::Order::falling>();
+    tiles.prefetch<rb::Order::descending>();
     rb::grid_dependency_sync();
-    Checksum seen;
-    tiles.read<whole::tuning::long_step_loads, rb::Order::falling>(seen);
-    if (seen.bits == 1 && sink != nullptr) {
-        *sink = seen.bits;
+    Checksum checksum;
+    tiles.read<whole::tuning::long_step_loads, rb::Order::descending>(checksum);
+    if (checksum.bits == 1 && sink != nullptr) {
+        *sink = checksum.bits;
     }
     (fills.write(true), ...);
 }
 
-bool has(const rb_case *what, const char *way) {
-    return rb_parameter(what->parameters, way) > 0;
+bool has_parameter(const rb_case *what, const char *name) {
+    return rb_parameter(what->parameters, name) > 0;
 }
 
 // A block for each tile, of up to `loads_in_flight` vectors a thread.
 template <class... Fills>
 __global__ void __launch_bounds__(rb::max_block)
-    read_tile(rb::Tiles<uint8_t> tiles, bool falling, bool streaming, unsigned *sink,
+    read_tile(rb::Tiles<uint8_t> tiles, bool descending, bool streaming, unsigned *sink,
               Fills... fills) {
     rb::grid_dependency_sync();
-    const int64_t first = int64_t{falling ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * tiles.tile;
+    const int64_t first =
+        int64_t{descending ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * tiles.tile;
     const auto left = static_cast<int>(min(tiles.vectors - first, int64_t{tiles.tile}));
     const uint4 *from = reinterpret_cast<const uint4 *>(tiles.body) + first;
     uint4 loaded[rb::loads_in_flight] = {};
@@ -116,54 +117,55 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     const auto size = static_cast<int>(rb_type_size(what->type));
     const rb_traffic bytes = rb_traffic_of(what);
     plan->bytes_moved = bytes.input + bytes.values + bytes.second;
-    // With nothing to collect, a block costs little, and one for each tile balances best.
-    // Shorter tiles keep a large input's loads nearer to each other, which DRAM likes.
-    rb_launch &shape = plan->launch;
-    shape.block = 256;
+    // With no results to combine, a block costs little, and one for each tile balances best.
+    // Shorter tiles keep a large input's loads nearer to each other, which suits DRAM.
+    rb_launch &launch = plan->launch;
+    launch.block = 256;
     const int loads = bytes.input > whole::tuning::max_prefetch_bytes ? 2 : 4;
-    shape.items = rb::vector_bytes * (has(what, "SHORT") ? 1 : loads);
-    const int64_t tiles = rb::divide_up(bytes.input, shape.block * shape.items);
-    shape.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
-    if (has(what, "WAVES")) {
-        shape = whole::choose_launch<uint8_t>(bytes.input, what->processors, {}, {});
+    launch.items = rb::vector_bytes * (has_parameter(what, "SHORT") ? 1 : loads);
+    const int64_t tiles = rb::divide_up(bytes.input, launch.block * launch.items);
+    launch.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
+    if (has_parameter(what, "WAVES")) {
+        launch = whole::choose_launch<uint8_t>(bytes.input, what->processors, {}, {});
     }
-    shape.items /= size;
+    launch.items /= size;
     return nullptr;
 }
 
 template <class... Fills>
-cudaError_t launch(const rb_call *call, const rb::Tiles<uint8_t> &tiles, rb_launch shape,
-                   Fills... fills) {
+cudaError_t launch_kernel(const rb_call *call, const rb::Tiles<uint8_t> &tiles, rb_launch launch,
+                          Fills... fills) {
     auto *stream = static_cast<cudaStream_t>(call->stream);
-    if (has(call->what, "WAVES")) {
-        return rb::launch_overlapped<read_in_waves<Fills...>>(shape.grid, shape.block, 0, stream,
+    if (has_parameter(call->what, "WAVES")) {
+        return rb::launch_overlapped<read_in_waves<Fills...>>(launch.grid, launch.block, 0, stream,
                                                               tiles, nullptr, fills...);
     }
     if (*call->what->parameters != '\0') {
         return rb::launch_overlapped<read_tile<Fills...>>(
-            shape.grid, shape.block, 0, stream, tiles, has(call->what, "FALLING"),
-            has(call->what, "STREAMING"), nullptr, fills...);
+            launch.grid, launch.block, 0, stream, tiles, has_parameter(call->what, "FALLING"),
+            has_parameter(call->what, "STREAMING"), nullptr, fills...);
     }
-    return tiles.is_one_step(shape)
-               ? rb::launch_overlapped<read_all<true, Fills...>>(shape.grid, shape.block, 0, stream,
-                                                                 tiles, nullptr, fills...)
-               : rb::launch_overlapped<read_all<false, Fills...>>(shape.grid, shape.block, 0,
+    return tiles.is_one_step(launch)
+               ? rb::launch_overlapped<read_all<true, Fills...>>(launch.grid, launch.block, 0,
+                                                                 stream, tiles, nullptr, fills...)
+               : rb::launch_overlapped<read_all<false, Fills...>>(launch.grid, launch.block, 0,
                                                                   stream, tiles, nullptr, fills...);
 }
 
 const char *run(const rb_call *call) {
     const rb_traffic bytes = rb_traffic_of(call->what);
-    rb_launch shape = call->plan->launch;
-    shape.items *= static_cast<int>(rb_type_size(call->what->type));
-    const int wave =
-        has(call->what, "WAVES") ? whole::wave_blocks(call->what->processors, shape.block) : 0;
-    const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), bytes.input, shape, wave);
+    rb_launch launch = call->plan->launch;
+    launch.items *= static_cast<int>(rb_type_size(call->what->type));
+    const int wave = has_parameter(call->what, "WAVES")
+                         ? whole::wave_blocks(call->what->processors, launch.block)
+                         : 0;
+    const rb::Tiles tiles(static_cast<const uint8_t *>(call->input), bytes.input, launch, wave);
     if (bytes.values == 0) {
-        return rb::reason(launch(call, tiles, shape));
+        return rb::reason(launch_kernel(call, tiles, launch));
     }
     return rb::reason(
-        launch(call, tiles, shape, Fill(call->output, bytes.values, shape.grid),
-               Fill(call->outputs[call->output_count - 1], bytes.second, shape.grid)));
+        launch_kernel(call, tiles, launch, Fill(call->output, bytes.values, launch.grid),
+                      Fill(call->outputs[call->output_count - 1], bytes.second, launch.grid)));
 }
 
 } // namespace

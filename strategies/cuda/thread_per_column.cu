@@ -1,6 +1,6 @@
-// Each thread walks down one column alone, as it would to sum a matrix over axis 0. Neighbouring
-// threads read neighbouring elements, so loads coalesce, but it takes many columns to fill the GPU.
-// In any other shape, a "column" is likewise the elements of one reduction or one scan.
+// One thread for each result, as for the columns of a matrix that is summed over axis 0.
+// Neighbouring threads then read neighbouring elements, so loads coalesce, but it takes many
+// columns to fill the GPU. In any shape, a thread takes the row of elements behind one result.
 #include <reducebench/dispatch.cuh>
 #include <reducebench/indexing.h>
 #include <reducebench/textbook/rows.cuh>
@@ -11,25 +11,24 @@ constexpr unsigned types = RB_EVERY_TYPE;
 constexpr unsigned ops = RB_EVERY_OP | RB_BIT(RB_USER_OP);
 constexpr unsigned scan_ops = RB_BIT(RB_SUM) | RB_BIT(RB_USER_OP);
 constexpr int batch = 8; // loads that wait for memory together
-constexpr int longest_column = 1 << 21;
+constexpr int max_row_length = 1 << 21;
 
 template <bool Scans, class Op>
 __global__ void __launch_bounds__(rb::max_block)
     thread_per_column(rb::Results<typename Op::Output> results, rb::Inputs<Op> inputs,
-                      const __grid_constant__ rb_indexing where) {
-    // A column is evenly spaced along the last reduced axis. NCHW has a run of that for each image.
-    const int last = where.reduced.rank - 1;
-    const int run = last < 0 ? 1 : static_cast<int>(where.reduced.extents[last]);
-    const int64_t stride = last < 0 ? 0 : where.reduced.strides[last];
-    for (int64_t column = rb::thread_in_grid(); column < where.rows;
-         column += rb::threads_in_grid()) {
-        const int64_t top = rb_start_of_row(&where, column);
-        const int64_t first_result = Scans ? rb_first_result_of_row(&where, column) : column;
-        const auto length = static_cast<int>(rb_length_of_row(&where, column));
+                      const __grid_constant__ rb_indexing indexing) {
+    // A row's elements have one stride along the last reduced axis, which is the inner loop.
+    const int last = indexing.reduced.rank - 1;
+    const int inner_extent = last < 0 ? 1 : static_cast<int>(indexing.reduced.extents[last]);
+    const int64_t stride = last < 0 ? 0 : indexing.reduced.strides[last];
+    for (int64_t row = rb::thread_in_grid(); row < indexing.rows; row += rb::threads_in_grid()) {
+        const int64_t row_start = rb_start_of_row(&indexing, row);
+        const int64_t first_result = Scans ? rb_first_result_of_row(&indexing, row) : row;
+        const auto length = static_cast<int>(rb_length_of_row(&indexing, row));
         auto state = Op::identity();
-        for (int done = 0; done < length; done += run) {
-            const int64_t start = top + rb_offset_along(&where.reduced, done);
-            const int count = min(run, length - done);
+        for (int done = 0; done < length; done += inner_extent) {
+            const int64_t start = row_start + rb_offset_along(&indexing.reduced, done);
+            const int count = min(inner_extent, length - done);
             for (int i = 0; i < count; i += batch) {
                 typename Op::State loaded[batch];
 #pragma unroll
@@ -41,7 +40,8 @@ __global__ void __launch_bounds__(rb::max_block)
                     if (i + k < count) {
                         state = Op::combine(state, loaded[k]);
                         if constexpr (Scans) {
-                            const int64_t at = first_result + (done + i + k) * where.result_stride;
+                            const int64_t at =
+                                first_result + (done + i + k) * indexing.result_stride;
                             rb::store_result<Op>(results, at, state);
                         }
                     }
@@ -49,14 +49,14 @@ __global__ void __launch_bounds__(rb::max_block)
             }
         }
         if constexpr (!Scans) {
-            rb::store_result<Op>(results, column, state);
+            rb::store_result<Op>(results, row, state);
         }
     }
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
     if (what->n > 0 &&
-        (what->n / what->rows > longest_column || what->row_length > longest_column)) {
+        (what->n / what->rows > max_row_length || what->row_length > max_row_length)) {
         return "a thread would walk over 2^21 elements alone, which takes seconds";
     }
     rb::choose_block(plan);
@@ -65,7 +65,7 @@ const char *plan(const rb_case *what, rb_plan *plan) {
 }
 
 template <bool Scans>
-const char *walk(const rb_call *call) {
+const char *launch_kernel(const rb_call *call) {
     const rb_launch launch = call->plan->launch;
     return rb::dispatch<types, Scans ? scan_ops : ops>(call, [&](auto job) {
         thread_per_column<Scans><<<launch.grid, launch.block, 0, job.stream>>>(
@@ -75,7 +75,7 @@ const char *walk(const rb_call *call) {
 }
 
 const char *run(const rb_call *call) {
-    return rb_scans(call->what) ? walk<true>(call) : walk<false>(call);
+    return rb_scans(call->what) ? launch_kernel<true>(call) : launch_kernel<false>(call);
 }
 
 } // namespace

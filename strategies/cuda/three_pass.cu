@@ -1,5 +1,6 @@
-// A scan in three launches: total each block's stretch, scan those totals in one block, then scan
-// each stretch from the total before it. No block waits for another, but the input is read twice.
+// Reduce, then scan, in three launches: reduce each block's tile, scan those totals in one block,
+// then scan each tile from the total before it. No block waits for another, but the input is read
+// twice.
 #include <reducebench/adapter/sizing.cuh>
 #include <reducebench/block/scan.cuh>
 #include <reducebench/dispatch.cuh>
@@ -23,38 +24,38 @@ __device__ typename Op::State fold_items(const rb::Job<Op> &job, int64_t first) 
 
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block)
-    total_stretches(rb::Job<Op> job, typename Op::State *totals) {
+    reduce_tiles(rb::Job<Op> job, typename Op::State *totals) {
     const auto total = rb::block_reduce<Op>(fold_items(job, rb::thread_in_grid() * items));
     if (threadIdx.x == 0) {
         totals[blockIdx.x] = total;
     }
 }
 
-// Replaces each total with that of all the stretches before it.
+// Replaces each total with that of all the tiles before it.
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block)
     scan_totals(typename Op::State *totals, int count) {
-    auto carried = Op::identity();
+    auto carry = Op::identity();
     for (int64_t done = 0; done < count; done += blockDim.x) {
         const int64_t i = done + threadIdx.x;
         const auto scanned = rb::block_scan<Op>(i < count ? totals[i] : Op::identity());
         if (i < count) {
-            totals[i] = Op::combine(carried, scanned.before);
+            totals[i] = Op::combine(carry, scanned.before);
         }
-        carried = Op::combine(carried, scanned.total);
+        carry = Op::combine(carry, scanned.total);
         __syncthreads();
     }
 }
 
 template <class Op>
 __global__ void __launch_bounds__(rb::max_block)
-    scan_stretches(rb::Job<Op> job, const typename Op::State *before) {
+    scan_tiles(rb::Job<Op> job, const typename Op::State *before) {
     const int64_t first = rb::thread_in_grid() * items;
-    const auto carried = before[blockIdx.x];
+    const auto carry = before[blockIdx.x];
     auto state = rb::block_scan<Op>(fold_items(job, first)).before;
     for (int64_t i = first; i < min(first + items, job.n); i++) {
         state = Op::combine(state, Op::lift(job.input[i], i));
-        rb::store_result<Op>(job.results, i, Op::combine(carried, state));
+        rb::store_result<Op>(job.results, i, Op::combine(carry, state));
     }
 }
 
@@ -74,9 +75,9 @@ const char *run(const rb_call *call) {
     return rb::dispatch<types, ops>(call, [&](auto job) {
         using Op = typename decltype(job)::Op;
         auto *totals = static_cast<typename Op::State *>(job.scratch);
-        total_stretches<<<launch.grid, launch.block, 0, job.stream>>>(job, totals);
+        reduce_tiles<<<launch.grid, launch.block, 0, job.stream>>>(job, totals);
         scan_totals<Op><<<1, rb::max_block, 0, job.stream>>>(totals, launch.grid);
-        scan_stretches<<<launch.grid, launch.block, 0, job.stream>>>(job, totals);
+        scan_tiles<<<launch.grid, launch.block, 0, job.stream>>>(job, totals);
         return cudaGetLastError();
     });
 }

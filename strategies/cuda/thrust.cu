@@ -36,7 +36,7 @@ cudaError_t reduce_values(const rb::Job<Op> &job) {
 }
 
 template <class Op>
-__global__ void offer_element(rb::Job<Op> job, int64_t index, bool is_first) {
+__global__ void combine_candidate(rb::Job<Op> job, int64_t index, bool is_first) {
     const auto best = is_first ? Op::identity() : Op::lift(*job.results.value, *job.results.index);
     rb::store_result<Op>(job.results, 0, Op::combine(best, Op::lift(job.input[index], index)));
 }
@@ -53,7 +53,7 @@ cudaError_t find_element(const rb::Job<Op> &job) {
         } else {
             found = thrust::min_element(policy, found, last);
         }
-        offer_element<<<1, 1, 0, job.stream>>>(job, found - job.input, done == 0);
+        combine_candidate<<<1, 1, 0, job.stream>>>(job, found - job.input, done == 0);
         error = cudaGetLastError();
     }
     return error;

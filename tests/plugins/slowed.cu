@@ -16,9 +16,9 @@ __global__ void __launch_bounds__(rb::max_block)
     rb::grid_dependency_sync();
     const long long start = clock64();
     rb::GridReduction<Op> grid(job.scratch);
-    rb::Running<Op> running;
-    tiles.template read<rb::onepass::tuning.loads>(running);
-    typename Op::State state = running.state();
+    rb::Accumulator<Op> accumulator;
+    tiles.template read<rb::onepass::whole::tuning::long_step_loads>(accumulator);
+    typename Op::State state = accumulator.state();
     if (grid.finish(state)) {
         const long long done = clock64();
         const auto cycles = static_cast<long long>(extra * static_cast<float>(done - start));
@@ -52,10 +52,10 @@ const char *plan(const rb_case *what, rb_plan *plan) {
 }
 
 const char *run(const rb_call *call) {
-    const rb_launch shape = call->plan->launch;
+    const rb_launch launch = call->plan->launch;
     return rb::dispatch<types, ops>(call, [&](auto job) {
         return rb::launch_overlapped<reduce_and_linger<typename decltype(job)::Op>>(
-            shape.grid, shape.block, 0, job.stream, rb::Tiles(job.input, job.n, shape), job,
+            launch.grid, launch.block, 0, job.stream, rb::Tiles(job.input, job.n, launch), job,
             extra_share(call->what));
     });
 }

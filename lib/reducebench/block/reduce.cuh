@@ -1,4 +1,5 @@
-// Reductions within one block of any size from 1 to 1024.
+// A reduction within a block of 1 to 1024 threads: each warp reduces by shuffles, and the first
+// warp reduces their results from shared memory.
 #pragma once
 
 #include <cstdint>

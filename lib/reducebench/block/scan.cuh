@@ -37,31 +37,31 @@ __device__ __forceinline__ Scanned<typename Op::State> block_scan(typename Op::S
 }
 
 // A block seen as a matrix in C order: thread = group * columns + column. It scans down each
-// column. Shuffles scan within a band, which is a warp, or a group if that is wider. Shared memory
-// combines the bands.
+// column: by shuffles within a part, which is a warp, or a group if that is wider, and then through
+// shared memory across the parts.
 template <class Op>
 struct ColumnScan {
     using State = typename Op::State;
-    State *band_states; // shared memory for states_for(columns, groups)
+    State *part_states; // shared memory for states_for(columns, groups)
     int columns;
     int groups; // threads beyond these must give the identity
     int group;
     int column;
 
-    static RB_INLINE int bands_for(int columns, int groups) {
+    static RB_INLINE int parts_for(int columns, int groups) {
         return columns > warp_size ? groups : (groups * columns + warp_size - 1) / warp_size;
     }
     static RB_INLINE int states_for(int columns, int groups) {
-        return bands_for(columns, groups) * columns;
+        return parts_for(columns, groups) * columns;
     }
 
     // Every thread calls this, with a barrier between two calls. A column may be cut into segments:
-    // the thread's first element is in one that began in group `opened`, its last in one that began
-    // in group `reopened`, and `state` covers only the latter. Then `total` has no meaning.
-    __device__ __forceinline__ Scanned<State> operator()(State state, int opened = 0,
-                                                         int reopened = 0) const {
+    // that of the thread's first element began in group `first_head`, and that of its last in group
+    // `last_head`. `state` covers only the latter, and `total` then has no meaning.
+    __device__ __forceinline__ Scanned<State> operator()(State state, int first_head = 0,
+                                                         int last_head = 0) const {
         const int lane = lane_id();
-        const int reach = min(lane, (group - reopened) * columns);
+        const int max_distance = min(lane, (group - last_head) * columns);
 #pragma unroll
         for (int step = 1; step < warp_size; step *= 2) {
             const int distance = step * columns;
@@ -69,33 +69,33 @@ struct ColumnScan {
                 break;
             }
             const State earlier = shuffle_up(state, distance);
-            if (distance <= reach) {
+            if (distance <= max_distance) {
                 state = Op::combine(earlier, state);
             }
         }
-        const int bands = bands_for(columns, groups);
-        const int own = band_of(group);
-        if (lane + columns >= warp_size && own < bands) {
-            band_states[own * columns + column] = state;
+        const int parts = parts_for(columns, groups);
+        const int own_part = part_of(group);
+        if (lane + columns >= warp_size && own_part < parts) {
+            part_states[own_part * columns + column] = state;
         }
         const State earlier_lanes = shuffle_up(state, columns);
         __syncthreads();
         Scanned<State> scanned = {Op::identity(), Op::identity()};
 #pragma unroll 4
-        for (int band = band_of(opened); band < bands; band++) {
-            if (band == own) {
+        for (int part = part_of(first_head); part < parts; part++) {
+            if (part == own_part) {
                 scanned.before = scanned.total;
             }
-            scanned.total = Op::combine(scanned.total, band_states[band * columns + column]);
+            scanned.total = Op::combine(scanned.total, part_states[part * columns + column]);
         }
-        if (lane >= columns && opened < group) {
+        if (lane >= columns && first_head < group) {
             scanned.before = Op::combine(scanned.before, earlier_lanes);
         }
         return scanned;
     }
 
   private:
-    __device__ __forceinline__ int band_of(int any_group) const {
+    __device__ __forceinline__ int part_of(int any_group) const {
         return columns > warp_size ? any_group : (any_group * columns + column) / warp_size;
     }
 };

@@ -1,5 +1,5 @@
-// A tile is a contiguous part of the input that one block copies to shared memory. The copy is wide
-// and coalesced whatever the threads then do with the elements, and it holds no registers.
+// Stages a tile, which is a contiguous part of the input, in shared memory with cp.async. The copy
+// is wide and coalesced whatever the threads then do with the elements, and it holds no registers.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,7 @@ __device__ __forceinline__ unsigned char *tile_memory() {
     return dynamic_shared;
 }
 
-// Asks L2 for the whole vectors among `count` elements.
+// Prefetches into L2 the whole vectors among `count` elements.
 template <class T>
 __device__ __forceinline__ void prefetch_elements(const T *elements, int count) {
     constexpr size_t wide = vector_bytes;
@@ -50,8 +50,8 @@ __device__ __forceinline__ T *copy_tile_async(unsigned char *memory, const T *so
             __pipeline_memcpy_async(memory + at, line + at, wide);
         }
     }
-    // Half a warp takes what is before the wide copies, and half takes what is after. Only words
-    // can be copied without waiting for them.
+    // Half a warp copies the unaligned head, and half the tail. cp.async needs at least 4 bytes,
+    // so narrower elements go through registers.
     constexpr int narrow = alignof(T) >= 4 ? 4 : 1;
     const int at = thread < wide ? begin + thread * narrow : wide_end + (thread - wide) * narrow;
     if (at < (thread < wide ? wide_begin : end)) {

@@ -1,8 +1,9 @@
-// Combines one State from each block of a grid in a fixed order, within the same launch.
+// A last-block reduction: the last block to start combines one State from each block, in a fixed
+// order and within the same launch.
 //
-// Each block draws a ticket when it starts, and publishes its State to a slot in scratch when it
-// ends. The block with the last ticket polls the slots and combines them. It waits only for blocks
-// that are already running, so progress does not depend on the order of scheduling. A large grid
+// Each block takes a ticket from an atomic counter when it starts, and writes its State to a slot
+// in scratch when it ends. The block with the last ticket polls the slots. It waits only for blocks
+// that have already started, so progress does not depend on the order of scheduling. A large grid
 // does this in groups, whose last blocks then do the same among themselves. Scratch starts as
 // zeros, and is zeros again at the end.
 #pragma once
@@ -36,7 +37,7 @@ __device__ __forceinline__ void add_relaxed(uint64_t *to, uint64_t word) {
                  : "memory");
 }
 
-// Tickets run from 0 to `last`, and drawing the last one puts the counter back to zero.
+// Returns 0 to `last` in turn, and then the counter is zero again.
 __device__ __forceinline__ unsigned draw_ticket(uint64_t *counter, unsigned last) {
     return atomicInc(reinterpret_cast<unsigned *>(counter), last);
 }
@@ -109,7 +110,7 @@ class GridReduction {
         }
     }
 
-    // As finish(), sooner, where one_warp_can_finish().
+    // A faster finish(), where one_warp_can_finish().
     __device__ __forceinline__ bool finish_in_one_warp(State &state) {
         __shared__ State warp_states[max_block / warp_size];
         state = whole_warp_reduce<Op>(state);

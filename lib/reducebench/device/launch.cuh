@@ -27,17 +27,17 @@ struct alignas(8) Gpu {
     bool overlaps_launches() const { return architecture >= 90; }
 };
 
-// Asks the runtime once for each device, because asking takes as long as a launch. Static, or all
-// the libraries of a process would share what one learned, though built for other architectures.
+// Cached for each device, because the queries take as long as a launch. Static, or all the shared
+// libraries of a process would have one cache, though built for different architectures.
 template <auto Kernel>
 static cudaError_t find_gpu(Gpu &gpu) {
-    constexpr int remembered = 64;
-    static std::atomic<Gpu> known[remembered];
+    constexpr int max_cached_devices = 64;
+    static std::atomic<Gpu> known[max_cached_devices];
     int device = 0;
     if (const cudaError_t error = cudaGetDevice(&device)) {
         return error;
     }
-    gpu = device < remembered ? known[device].load(std::memory_order_relaxed) : Gpu{};
+    gpu = device < max_cached_devices ? known[device].load(std::memory_order_relaxed) : Gpu{};
     if (gpu.processors != 0) {
         return cudaSuccess;
     }
@@ -57,7 +57,7 @@ static cudaError_t find_gpu(Gpu &gpu) {
     }
     gpu = {static_cast<int16_t>(processors), static_cast<int16_t>(code.ptxVersion),
            static_cast<unsigned>(shared_bytes - code.sharedSizeBytes)};
-    if (device < remembered) {
+    if (device < max_cached_devices) {
         known[device].store(gpu, std::memory_order_relaxed);
     }
     return cudaSuccess;

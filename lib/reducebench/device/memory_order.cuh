@@ -1,4 +1,5 @@
-// A reduction's axes in the order of memory, and as few as they can be.
+// Simplifies a reduction's shape: sorts its axes by stride, drops those of extent 1, and merges
+// those that are contiguous.
 #pragma once
 
 #include <algorithm>
@@ -65,14 +66,14 @@ struct MemoryOrder {
     }
 
   private:
-    // A stride of 0 counts as the longest.
-    static uint64_t distance(const Axis &axis) {
+    // The sort key. A stride of 0 counts as the longest.
+    static uint64_t sort_key(const Axis &axis) {
         return static_cast<uint64_t>(std::abs(axis.stride)) - 1;
     }
 
     void insert(const Axis &axis) {
         int at = rank++;
-        for (; at > 0 && distance(axes[at - 1]) > distance(axis); at--) {
+        for (; at > 0 && sort_key(axes[at - 1]) > sort_key(axis); at--) {
             axes[at] = axes[at - 1];
         }
         axes[at] = axis;

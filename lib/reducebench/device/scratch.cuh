@@ -45,7 +45,8 @@ class Zeroed {
     size_t size = 0;
 };
 
-// Reductions leave zeros behind, and scans leave numbered totals, so they can't share scratch.
+// Reductions leave zeros behind, and scans leave totals tagged with an epoch, so they can't
+// share scratch.
 using ReduceScratch = Zeroed<struct ForReductions>;
 using ScanScratch = Zeroed<struct ForScans>;
 

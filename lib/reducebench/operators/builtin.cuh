@@ -69,8 +69,8 @@ struct Extreme : detail::Stores<Extreme<T, Largest>, Comparable<T>, T> {
     static constexpr bool largest = Largest;
 
     static RB_INLINE State identity() {
-        constexpr State weakest = Largest ? Element<T>::lowest : Element<T>::highest;
-        return weakest;
+        constexpr State worst = Largest ? Element<T>::lowest : Element<T>::highest;
+        return worst;
     }
     // NaN beats every number, and ties with another NaN.
     static RB_INLINE bool beats(State a, State b) {
@@ -78,7 +78,7 @@ struct Extreme : detail::Stores<Extreme<T, Largest>, Comparable<T>, T> {
         if constexpr (std::is_integral_v<T>) {
             return !no_better;
         } else {
-            const bool b_is_number = !std::isnan(b); // apart, so that && needs no branch
+            const bool b_is_number = !std::isnan(b); // separate, so that && needs no branch
             return !no_better && b_is_number;
         }
     }

@@ -1,4 +1,4 @@
-// Built-in operators on the sizes of elements: their range, and whether they are zero.
+// Built-in operators for the largest magnitude, the range, and tests for zero.
 #pragma once
 
 #include <reducebench/operators/builtin.cuh>

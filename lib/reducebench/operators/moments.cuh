@@ -11,8 +11,8 @@ struct Mean {
     using Input = T;
     using Output = Real<T>;
     // Narrow integers add up exactly. Wide ones would wrap.
-    static constexpr bool sums_as_usual = !std::is_integral_v<T> || sizeof(T) < 4;
-    using Sum = std::conditional_t<sums_as_usual, Total<T>, double>;
+    static constexpr bool sums_in_total_type = !std::is_integral_v<T> || sizeof(T) < 4;
+    using Sum = std::conditional_t<sums_in_total_type, Total<T>, double>;
     struct State {
         Sum sum;
         int64_t count;
@@ -28,8 +28,8 @@ struct Mean {
     }
 };
 
-// Sums of the distances from a pivot, and of their squares. The pivot follows the mean, so nothing
-// cancels. Unlike in Welford's method, what its rounding leaves is kept, in `sum`.
+// The shifted-data algorithm: sums of x - pivot and of its square. The pivot follows the mean, so
+// nothing cancels. Unlike in Welford's method, the mean's rounding error is kept, in `sum`.
 template <class T>
 struct PivotedMeanVar {
     using Unindexed = PivotedMeanVar;
@@ -47,14 +47,15 @@ struct PivotedMeanVar {
     }
     static RB_INLINE State combine(State a, State b) {
         const Float count = a.count + b.count;
-        const Float weight = roughly_divide(b.count, count);
-        const Float gap = b.pivot - a.pivot;
-        const Float between =
-            std::isfinite(gap) ? a.pivot + gap * weight : a.pivot * (1 - weight) + b.pivot * weight;
-        // A rough weight would move the pivot of one side when the other is empty.
-        const Float pivot = a.count == 0 ? b.pivot : between;
-        a = about(a, pivot);
-        b = about(b, pivot);
+        const Float weight = approximate_divide(b.count, count);
+        const Float difference = b.pivot - a.pivot;
+        const Float merged_pivot = std::isfinite(difference)
+                                       ? a.pivot + difference * weight
+                                       : a.pivot * (1 - weight) + b.pivot * weight;
+        // An approximate weight would move the pivot of one side when the other is empty.
+        const Float pivot = a.count == 0 ? b.pivot : merged_pivot;
+        a = recenter(a, pivot);
+        b = recenter(b, pivot);
         return {count, pivot, a.sum + b.sum, a.squares + b.squares};
     }
     static RB_INLINE Output finish(State state) {
@@ -66,14 +67,14 @@ struct PivotedMeanVar {
     }
 
     // The same elements, measured from another pivot.
-    static RB_INLINE State about(State state, Float pivot) {
+    static RB_INLINE State recenter(State state, Float pivot) {
         const Float move = pivot - state.pivot;
         const Float sum = std::fma(-state.count, move, state.sum);
         return {state.count, pivot, sum, std::fma(-move, state.sum + sum, state.squares)};
     }
 
     // Any pivot near the mean will do.
-    static RB_INLINE Float roughly_divide(Float a, Float b) {
+    static RB_INLINE Float approximate_divide(Float a, Float b) {
 #ifdef __CUDA_ARCH__
         float reciprocal = 0;
         asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(static_cast<float>(b)));

@@ -38,8 +38,8 @@ struct WideNorm {
     }
 };
 
-// Nothing is wider than a double, so small and large elements are scaled, and added apart (Blue,
-// 1978).
+// Nothing is wider than a double, so small and large elements are scaled, and summed separately
+// (Blue, 1978).
 struct ScaledNorm {
     using Unindexed = ScaledNorm;
     using Input = double;
@@ -47,14 +47,14 @@ struct ScaledNorm {
         double small, medium, large;
     };
     using Output = double;
-    static constexpr double up = 0x1p537;
-    static constexpr double down = 0x1p-538;
+    static constexpr double scale_up = 0x1p537;
+    static constexpr double scale_down = 0x1p-538;
 
     static RB_INLINE State identity() { return {0, 0, 0}; }
     static RB_INLINE State lift(double x, int64_t /*index*/ = 0) {
         const bool is_small = fabs(x) < 0x1p-511;
         const bool is_large = fabs(x) > 0x1p486;
-        const double scaled = x * (is_small ? up : is_large ? down : 1);
+        const double scaled = x * (is_small ? scale_up : is_large ? scale_down : 1);
         const double square = scaled * scaled;
         return {is_small ? square : 0, is_small || is_large ? 0 : square, is_large ? square : 0};
     }
@@ -63,10 +63,10 @@ struct ScaledNorm {
     }
     static RB_INLINE Output finish(State squares) {
         if (squares.large > 0) {
-            return sqrt(squares.large + squares.medium * down * down) / down;
+            return sqrt(squares.large + squares.medium * scale_down * scale_down) / scale_down;
         }
-        return squares.medium == 0 ? sqrt(squares.small) / up
-                                   : sqrt(squares.medium + squares.small / up / up);
+        return squares.medium == 0 ? sqrt(squares.small) / scale_up
+                                   : sqrt(squares.medium + squares.small / scale_up / scale_up);
     }
 };
 

@@ -1,4 +1,4 @@
-// From a position among several axes to where it lies, without a division.
+// Converts a linear position to offsets in a strided tensor, by multiplications and shifts.
 #pragma once
 
 #include <reducebench/thread/divisor.cuh>
@@ -7,9 +7,9 @@ namespace rb {
 
 constexpr int max_rank = 8;
 
-// Where something lies, counted in two ways at once. Each use says which.
+// Where an element is read from, and where it or its result goes. Each use gives the units.
 struct Offsets {
-    int64_t first, second;
+    int64_t source, target;
 };
 
 // Positions count along the innermost axis first, and stay below 2^31.
@@ -42,9 +42,9 @@ struct Coordinates {
         Offsets at = {};
         const auto split_off = [&](int axis) {
             const uint32_t rest = inner[axis].extent.quotient(position);
-            const uint32_t own = position - rest * inner[axis].extent.value;
-            at.first += own * inner[axis].stride.first;
-            at.second += own * inner[axis].stride.second;
+            const uint32_t coordinate = position - rest * inner[axis].extent.value;
+            at.source += coordinate * inner[axis].stride.source;
+            at.target += coordinate * inner[axis].stride.target;
             position = rest;
         };
         // More than two axes are rare, and a constant index is much quicker.
@@ -55,7 +55,7 @@ struct Coordinates {
                 split_off(axis);
             }
         }
-        return {at.first + position * outermost.first, at.second + position * outermost.second};
+        return {at.source + position * outermost.source, at.target + position * outermost.target};
     }
 };
 

@@ -1,4 +1,5 @@
-// Floats as long integers, which add up without rounding, and the way back.
+// A superaccumulator: floats as one long fixed-point integer in 32-bit digits, which adds without
+// rounding. This has its format, and the rounding back to a float.
 #pragma once
 
 #include <cstdint>
@@ -8,16 +9,16 @@
 
 namespace rb {
 
-// Knuth's two-sum: returns exactly what the rounding lost.
-__device__ __forceinline__ double add_to(double &total, double x) {
+// Adds x to the total, and returns the exact rounding error (Knuth).
+__device__ __forceinline__ double two_sum(double &total, double x) {
     const double before = total;
     total = before + x;
-    const double taken = total - before;
-    return (before - (total - taken)) + (x - taken);
+    const double added = total - before;
+    return (before - (total - added)) + (x - added);
 }
 
 // 2^63 doubles below this can't overflow.
-constexpr double largest_added = 0x1p959;
+constexpr double two_sum_limit = 0x1p959;
 
 // A finite double is significand * 2^(position - 1075).
 struct DoubleParts {
@@ -45,7 +46,7 @@ struct Digits {
     // Room for 2^63 of the largest value.
     static constexpr int count = (Limits::max_exponent - unit_exponent + 63) / bits + 1;
 
-    // What is not finite is noted apart, in these bits.
+    // NaN and the infinities are recorded separately, as these flags.
     static constexpr unsigned nan_bit = 1;
     static constexpr unsigned plus_bit = 2;
     static constexpr unsigned minus_bit = 4;
@@ -67,14 +68,14 @@ struct Digits {
         }
         const bool negative = carry < 0;
 
-        // Carries through the magnitude, and notes its leading digit, the two under it, and
-        // whether there is anything under those.
+        // Propagates the carries through the magnitude. It keeps the leading digit, the next two,
+        // and a sticky bit for the rest.
         int position = 0;
         unsigned leading = 0;
-        uint64_t under = 0;
+        uint64_t next_two = 0;
         bool sticky = false;
-        uint64_t recent = 0;
-        bool older = false;
+        uint64_t last_two = 0;
+        bool any_lower = false;
         carry = 0;
 #pragma unroll 1
         for (int i = lowest; i <= highest || carry != 0; i++) {
@@ -85,22 +86,22 @@ struct Digits {
             if (digit != 0) {
                 position = i;
                 leading = digit;
-                under = recent;
-                sticky = older;
+                next_two = last_two;
+                sticky = any_lower;
             }
-            older |= static_cast<unsigned>(recent) != 0;
-            recent = recent >> bits | static_cast<uint64_t>(digit) << bits;
+            any_lower |= static_cast<unsigned>(last_two) != 0;
+            last_two = last_two >> bits | static_cast<uint64_t>(digit) << bits;
         }
         if (leading == 0) {
             return 0;
         }
-        const int spare = __clz(static_cast<int>(leading));
-        sticky |= static_cast<unsigned>(under) << spare != 0;
-        const uint64_t top = static_cast<uint64_t>(leading) << (bits + spare) |
-                             under >> (bits - spare) | (sticky ? 1 : 0);
+        const int leading_zeros = __clz(static_cast<int>(leading));
+        sticky |= static_cast<unsigned>(next_two) << leading_zeros != 0;
+        const uint64_t top = static_cast<uint64_t>(leading) << (bits + leading_zeros) |
+                             next_two >> (bits - leading_zeros) | (sticky ? 1 : 0);
         // The conversion is the only rounding: a sum in the subnormal range has no bits to lose.
         const auto significand = static_cast<Float>(top);
-        const int exponent = (position - 1) * bits - spare + unit_exponent;
+        const int exponent = (position - 1) * bits - leading_zeros + unit_exponent;
         if constexpr (std::is_same_v<Float, float>) {
             const double scale =
                 __hiloint2double((negative ? INT32_MIN : 0) | (1023 + exponent) << 20, 0);

@@ -1,5 +1,6 @@
-// Adds a few elements to one thread's State. Most built-in operators have a cheaper way than
-// to lift and combine each. Only those very operators get it: one derived from them may differ.
+// Adds a batch of elements to one thread's State. Most built-in operators have an overload that is
+// cheaper than a lift and a combine for each element. An operator derived from one does not get it,
+// since it may have replaced those.
 #pragma once
 
 #include <reducebench/operators/magnitudes.cuh>
@@ -37,7 +38,7 @@ constexpr bool is_vector = false;
 template <class T>
 inline constexpr bool is_vector<Vector<T>> = true;
 
-// The bytes of bools. Their extreme needs comparing with 0 only once.
+// Bools as raw bytes, so that only their min or max is compared with 0.
 template <class Elements>
 __device__ __forceinline__ auto bytes_of(const Elements &x) {
     if constexpr (is_vector<Elements>) {
@@ -166,7 +167,7 @@ __device__ __forceinline__ int reduce_batch(Logical<T, Every> /*op*/, const Elem
 template <class T, class Elements>
 __device__ __forceinline__ typename Mean<T>::State
 reduce_batch(Mean<T> /*op*/, const Elements &x, int64_t /*index*/, int64_t /*step*/) {
-    if constexpr (Mean<T>::sums_as_usual) {
+    if constexpr (Mean<T>::sums_in_total_type) {
         return {reduce_batch(Sum<T>{}, x, 0, 0), Elements::width};
     } else {
         return tree<Mean<T>, Elements::width>([&](int i) { return Mean<T>::lift(x[i]); });
@@ -213,7 +214,7 @@ fold_batch(PivotedMeanVar<T> /*op*/, typename PivotedMeanVar<T>::State state, co
     using Op = PivotedMeanVar<T>;
     using Float = typename Op::Float;
     const auto element = [&](int i) { return static_cast<Float>(Element<T>::widen(x[i])); };
-    const auto about = [&](Float pivot) {
+    const auto moments_about = [&](Float pivot) {
         Float squares = 0;
         const Float sum = tree<Sum<Float>, Elements::width>([&](int i) {
             const Float distance = element(i) - pivot;
@@ -222,18 +223,18 @@ fold_batch(PivotedMeanVar<T> /*op*/, typename PivotedMeanVar<T>::State state, co
         });
         return typename Op::State{Elements::width, pivot, sum, squares};
     };
-    const auto batch = about(state.count == 0 ? element(0) : state.pivot);
+    const auto batch = moments_about(state.count == 0 ? element(0) : state.pivot);
     if (!isfinite(batch.squares)) {
         // The distances from the batch's own mean may still be in range.
-        constexpr Float share = Float{1} / Elements::width;
-        const Float own =
-            tree<Sum<Float>, Elements::width>([&](int i) { return element(i) * share; });
-        return Op::combine(state, about(isfinite(own) ? own : 0));
+        constexpr Float weight_each = Float{1} / Elements::width;
+        const Float batch_mean =
+            tree<Sum<Float>, Elements::width>([&](int i) { return element(i) * weight_each; });
+        return Op::combine(state, moments_about(isfinite(batch_mean) ? batch_mean : 0));
     }
     state = {state.count + batch.count, batch.pivot, state.sum + batch.sum,
              state.squares + batch.squares};
-    const Float mean = state.pivot + Op::roughly_divide(state.sum, state.count);
-    return Op::about(state, isfinite(mean) ? mean : state.pivot);
+    const Float mean = state.pivot + Op::approximate_divide(state.sum, state.count);
+    return Op::recenter(state, isfinite(mean) ? mean : state.pivot);
 }
 
 // The sum is rescaled once for the whole batch.

@@ -1,4 +1,5 @@
-// Instructions that work on several narrow elements of a 16-byte vector at once.
+// SIMD within a register: instructions that work on several narrow elements of a 16-byte vector at
+// once.
 #pragma once
 
 #include <reducebench/operators/builtin.cuh>
@@ -49,7 +50,7 @@ __device__ __forceinline__ int extreme_key(const unsigned (&keys)[8]) {
     return static_cast<int>(static_cast<Word>(pick(pair, pair << 16, pair)) >> 16);
 }
 
-// Whatever lies below a byte in its key only breaks ties.
+// A key's low byte only breaks ties, so it need not be cleared.
 template <bool Largest, class T>
 __device__ __forceinline__ int extreme_byte(const Vector<T> &vector) {
     const unsigned *w = vector.words;

@@ -9,7 +9,7 @@
 namespace rb {
 
 constexpr int vector_bytes = 16;
-constexpr int sector_bytes = 32; // the least that memory moves
+constexpr int sector_bytes = 32; // the granularity of accesses to global memory
 constexpr int line_bytes = 128;
 constexpr int loads_in_flight = 4;
 
@@ -61,8 +61,8 @@ __device__ __forceinline__ void prefetch_line(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
 }
 
-// A kernel that has just written a long array leaves its end in L2, where a reader that starts from
-// the other end would push it out unread.
-enum class Order { rising, falling };
+// The order of addresses in which a kernel reads. A kernel that has just written a long array
+// leaves its end in L2, and an ascending read would evict that before reaching it.
+enum class Order { ascending, descending };
 
 } // namespace rb

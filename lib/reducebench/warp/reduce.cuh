@@ -1,4 +1,4 @@
-// Reductions within one warp, for any operator and any number of lanes.
+// Reductions within one warp by shuffles, for any operator and any number of lanes.
 #pragma once
 
 #include <cstring>
@@ -102,8 +102,8 @@ __device__ __forceinline__ typename Op::State warp_reduce(typename Op::State sta
     return state;
 }
 
-// A team is a sub-warp of 1, 2, 4 ... 32 neighbouring lanes. This is log2 of the widest that gives
-// each of `rows` rows a team of its own.
+// A team is a sub-warp of 1, 2, 4 ... 32 neighbouring lanes. This is log2 of the largest
+// team size at which a block has a team for each of `rows` rows.
 __host__ __device__ inline int team_log(int rows, int block) {
     int log = 0;
     while ((1 << log) < warp_size && (rows << (log + 1)) <= block) {

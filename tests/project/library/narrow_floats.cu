@@ -4,9 +4,9 @@
 
 template <class Op>
 __global__ void one_vector(const typename Op::Input *input, rb::Results<typename Op::Output> to) {
-    rb::Running<Op> running;
-    running.take(rb::load_vector(input), 0);
-    rb::store_result<Op>(to, 0, running.state());
+    rb::Accumulator<Op> accumulator;
+    accumulator.add(rb::load_vector(input), 0);
+    rb::store_result<Op>(to, 0, accumulator.state());
 }
 
 const void *kernels[] = {

@@ -101,11 +101,11 @@ void ways_to_finish() {
 // It would load 16 bytes from before the input, and off their boundary.
 void no_long_step_without_a_vector() {
     alignas(128) const double line[32] = {};
-    const rb_launch shape = {512, 1, 16};
+    const rb_launch launch = {512, 1, 16};
     const int loads = 2 * rb::loads_in_flight;
-    EXPECT(!rb::Tiles<double>(line + 2, 5, shape).is_one_step(shape, loads));
-    EXPECT(!rb::Tiles<double>(line, 0, shape).is_one_step(shape, loads));
-    EXPECT(rb::Tiles<double>(line + 2, 16, shape).is_one_step(shape, loads));
+    EXPECT(!rb::Tiles<double>(line + 2, 5, launch).is_one_step(launch, loads));
+    EXPECT(!rb::Tiles<double>(line, 0, launch).is_one_step(launch, loads));
+    EXPECT(rb::Tiles<double>(line + 2, 16, launch).is_one_step(launch, loads));
 }
 
 } // namespace

@@ -1,4 +1,5 @@
-// The box for a shape, and how threads share it. Host code; params.cuh describes boxes.
+// Chooses a box's extents for a shape, and how threads share it. Host code; params.cuh describes
+// boxes.
 #pragma once
 
 #include <reducebench/device/boxes/params.cuh>
@@ -25,7 +26,7 @@ struct Box {
     int fiber_axis = -1;
     int64_t outputs = 1, fibers = 1, fiber_length = 1; // in a box
     int64_t inner_outputs = 1;                         // those inside the innermost reduced axis
-    int64_t slices_along = 1, slices_across = 1;
+    int64_t slices_per_fiber = 1, fiber_groups = 1;
 
     // Aims at a box of `elements`, with chunks of `chunk` elements, for up to `block` threads.
     Box(const MemoryOrder &axes, OpTraits traits, int64_t elements, int64_t chunk, int block)
@@ -58,7 +59,7 @@ struct Box {
     bool is_short() const {
         return order.length > 1 && order.length <= max_batch && boxes(true) == 1;
     }
-    int64_t slices() const { return slices_along * slices_across; }
+    int64_t slices() const { return slices_per_fiber * fiber_groups; }
 
     // The same box, for an input that does not start on a vector.
     Box misaligned() const {
@@ -69,7 +70,7 @@ struct Box {
     }
 
   private:
-    // Threads that the results leave over share each result, while their fibers stay long enough.
+    // With fewer results than threads, several share each result, if their fibers stay long enough.
     void assign_threads() {
         int64_t loads = 1;
         fiber_axis = -1;
@@ -83,10 +84,10 @@ struct Box {
             inner_outputs *= order.axes[k].reduced || loads > 1 ? 1 : extents[k];
         }
         fibers = loads / fiber_length;
-        const int64_t spare = is_short() ? 1 : std::max<int64_t>(1, threads / outputs);
-        slices_across = divide_up(fibers, divide_up(fibers, spare));
+        const int64_t threads_per_result = is_short() ? 1 : std::max<int64_t>(1, threads / outputs);
+        fiber_groups = divide_up(fibers, divide_up(fibers, threads_per_result));
         const int64_t longest = std::max<int64_t>(1, fiber_length * width / tuning::min_fiber);
-        slices_along = std::min({spare / slices_across, longest, fiber_length});
+        slices_per_fiber = std::min({threads_per_result / fiber_groups, longest, fiber_length});
     }
 
     int vector_width() const {
@@ -123,7 +124,7 @@ struct Box {
         return taken;
     }
 
-    // Equal parts, rounded up to as round a number as repeats little of the axis.
+    // Equal parts, rounded up to a multiple of the largest power of two that adds little overlap.
     int64_t part_of(int axis, int64_t limit) const {
         const int64_t extent = order.axes[axis].extent;
         const int64_t unit = axis == 0 ? width : 1;

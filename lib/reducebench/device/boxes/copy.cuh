@@ -1,4 +1,4 @@
-// Copies boxes to shared memory, several at a time, in aligned vectors of 16 bytes. So a copy may
+// Copies boxes to shared memory by TMA or cp.async, in aligned vectors of 16 bytes. So a copy may
 // begin up to 15 bytes before a chunk and end as far after it, but never leaves the input.
 // params.cuh describes boxes.
 #pragma once
@@ -10,17 +10,17 @@
 namespace rb::onepass::boxes {
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-constexpr bool has_bulk_copies = true;
+constexpr bool has_tma = true;
 #else
-constexpr bool has_bulk_copies = false;
+constexpr bool has_tma = false;
 #endif
 
-// On sm_120 a bulk copy to the cluster's shared memory calls into the driver, which then sets
-// gigabytes aside. Toolkits that can't name the block's own are too old for sm_120.
+// On sm_120 a bulk copy to the cluster's shared memory calls into the driver, which then reserves
+// gigabytes. Toolkits without shared::cta are too old for sm_120.
 #if CUDART_VERSION >= 12080
-#define RB_OWN_SHARED "shared::cta"
+#define RB_TMA_TARGET "shared::cta"
 #else
-#define RB_OWN_SHARED "shared::cluster"
+#define RB_TMA_TARGET "shared::cluster"
 #endif
 
 // The addresses of an input.
@@ -61,12 +61,12 @@ __device__ __forceinline__ void copy_edge(unsigned to, uintptr_t from, Bounds in
 class Copier {
   public:
     __device__ __forceinline__ Copier(const Plan &kernel_plan, uint64_t *stage_barriers)
-        : plan(kernel_plan), barriers(shared_address(stage_barriers)), first_chunk(own_chunk()),
-          first_offsets(plan.chunks[first_chunk]) {
-        if (in_bulk() && threadIdx.x < max_stages) {
+        : plan(kernel_plan), barriers(shared_address(stage_barriers)),
+          first_chunk(first_chunk_of_thread()), first_offsets(plan.chunks[first_chunk]) {
+        if (uses_tma() && threadIdx.x < max_stages) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
             asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(barrier(threadIdx.x)),
-                         "r"(plan.bulk_copiers));
+                         "r"(plan.tma_threads));
             asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 #endif
         }
@@ -75,18 +75,18 @@ class Copier {
     // Starts to copy the box at `source` to the shared address `to`.
     __device__ __forceinline__ void copy_async(unsigned to, uintptr_t source, Bounds input,
                                                int stage) const {
-        const uint32_t member = threadIdx.x & ((1U << plan.copiers_log) - 1);
+        const uint32_t member = threadIdx.x & ((1U << plan.chunk_threads_log) - 1);
         uint32_t chunk = first_chunk;
         Offsets offsets = first_offsets;
         if (chunk >= plan.chunk_count) {
             return;
         }
         while (true) {
-            const unsigned start = to + static_cast<unsigned>(offsets.second);
-            const int early = static_cast<int>(start % vector_bytes);
-            copy_chunk(start - early, source + offsets.first - early, plan.chunk_bytes + early,
-                       input, static_cast<int>(member), stage);
-            chunk += blockDim.x >> plan.copiers_log;
+            const unsigned start = to + static_cast<unsigned>(offsets.target);
+            const int misalignment = static_cast<int>(start % vector_bytes);
+            copy_chunk(start - misalignment, source + offsets.source - misalignment,
+                       plan.chunk_bytes + misalignment, input, static_cast<int>(member), stage);
+            chunk += blockDim.x >> plan.chunk_threads_log;
             if (chunk >= plan.chunk_count) {
                 return;
             }
@@ -94,17 +94,17 @@ class Copier {
         }
     }
 
-    // Follows a stage's requests, even if there were none.
+    // Ends a stage's copies. It must be called even if there were none.
     __device__ __forceinline__ void commit([[maybe_unused]] int stage) const {
         __pipeline_commit();
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-        if (in_bulk() && first_chunk < plan.bulk_copiers) {
+        if (uses_tma() && first_chunk < plan.tma_threads) {
             asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(barrier(stage)) : "memory");
         }
 #endif
     }
 
-    // Waits for the oldest stage. `parity` flips each time that the stages come round.
+    // Waits for the oldest stage. `parity` is the mbarrier's phase.
     __device__ __forceinline__ void wait([[maybe_unused]] int stage,
                                          [[maybe_unused]] unsigned parity) const {
         if (plan.stages <= 3) {
@@ -113,7 +113,7 @@ class Copier {
             plan.stages == 4 ? __pipeline_wait_prior(2) : __pipeline_wait_prior(3);
         }
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-        if (in_bulk()) {
+        if (uses_tma()) {
             asm volatile("{ .reg .pred done; again: mbarrier.try_wait.parity.shared.b64 done, "
                          "[%0], %1; @!done bra again; }" ::"r"(barrier(stage)),
                          "r"(parity)
@@ -123,11 +123,10 @@ class Copier {
         __syncthreads();
     }
 
-    // A hint, so it may come before grid_dependency_sync(). Only for chunks that are copied in
-    // bulk.
+    // A hint, so it may come before grid_dependency_sync(). Only for chunks that TMA copies.
     __device__ __forceinline__ void prefetch(uintptr_t source) const {
         for (uint32_t chunk = first_chunk; chunk < plan.chunk_count; chunk += blockDim.x) {
-            const uintptr_t start = source + plan.chunks[chunk].first;
+            const uintptr_t start = source + plan.chunks[chunk].source;
             // NOLINTNEXTLINE(performance-no-int-to-ptr)
             prefetch_elements(reinterpret_cast<const unsigned char *>(start), plan.chunk_bytes);
         }
@@ -140,14 +139,12 @@ class Copier {
     Offsets first_offsets;
 
     // A warp issues its bulk copies one by one, so the chunks are spread over the warps.
-    __device__ __forceinline__ uint32_t own_chunk() const {
-        return in_bulk() ? lane_id() * (blockDim.x / warp_size) + threadIdx.x / warp_size
-                         : threadIdx.x >> plan.copiers_log;
+    __device__ __forceinline__ uint32_t first_chunk_of_thread() const {
+        return uses_tma() ? lane_id() * (blockDim.x / warp_size) + threadIdx.x / warp_size
+                          : threadIdx.x >> plan.chunk_threads_log;
     }
 
-    __device__ __forceinline__ bool in_bulk() const {
-        return has_bulk_copies && plan.bulk_copiers > 0;
-    }
+    __device__ __forceinline__ bool uses_tma() const { return has_tma && plan.tma_threads > 0; }
     __device__ __forceinline__ unsigned barrier(unsigned stage) const {
         return barriers + stage * sizeof(uint64_t);
     }
@@ -169,10 +166,10 @@ class Copier {
             from += vector_bytes;
             whole -= vector_bytes;
         }
-        if (in_bulk()) {
+        if (uses_tma()) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
             asm volatile("mbarrier.expect_tx.shared.b64 [%3], %2;\n"
-                         "cp.async.bulk." RB_OWN_SHARED ".global.mbarrier::complete_tx::bytes "
+                         "cp.async.bulk." RB_TMA_TARGET ".global.mbarrier::complete_tx::bytes "
                          "[%0], [%1], %2, [%3];" ::"r"(to),
                          "l"(from), "r"(whole), "r"(barrier(stage))
                          : "memory");
@@ -180,12 +177,13 @@ class Copier {
             return;
         }
 #pragma unroll 1
-        for (int at = member * vector_bytes; at < whole; at += vector_bytes << plan.copiers_log) {
+        for (int at = member * vector_bytes; at < whole;
+             at += vector_bytes << plan.chunk_threads_log) {
             copy_vector(to + at, from + at);
         }
     }
 };
 
-#undef RB_OWN_SHARED
+#undef RB_TMA_TARGET
 
 } // namespace rb::onepass::boxes

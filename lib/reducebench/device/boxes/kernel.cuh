@@ -1,6 +1,6 @@
-// A block copies one box after another to shared memory, several ahead of the one that it reduces.
-// The copies are wide and coalesced whatever the extents and alignment, and hold no registers.
-// params.cuh describes boxes.
+// A multi-stage pipeline, as in a GEMM's main loop: a block copies boxes of the tensor to shared
+// memory, several ahead of the one that it reduces. The copies are wide and coalesced whatever the
+// extents and alignment, and hold no registers. params.cuh describes boxes.
 #pragma once
 
 #include <reducebench/device/boxes/copy.cuh>
@@ -10,29 +10,30 @@
 namespace rb::onepass::boxes {
 
 // Boxes are counted from the end, which is still in L2 if the input was just written.
-__device__ __forceinline__ Step describe(const Plan &plan, uintptr_t input, uint32_t step) {
+__device__ __forceinline__ Step locate_step(const Plan &plan, uintptr_t input, uint32_t step) {
     const uint32_t round = plan.job_steps.quotient(step);
     const uint32_t job = round * gridDim.x + blockIdx.x;
-    const uint32_t split = plan.job_boxes.quotient(job);
-    const uint32_t kept = (split + 1) * plan.job_boxes.value - 1 - job;
+    const uint32_t split = plan.kept_boxes.quotient(job);
+    const uint32_t kept = (split + 1) * plan.kept_boxes.value - 1 - job;
     const uint32_t from_end = (step - round * plan.job_steps.value) * plan.splits + split;
     const bool exists = from_end < plan.reduced.start.count;
     const uint32_t reduced = exists ? plan.reduced.start.count - 1 - from_end : 0;
     const bool kept_last = plan.kept.is_last(kept);
     const bool reduced_last = plan.reduced.is_last(reduced);
-    const Offsets kept_back = kept_last ? plan.kept.moved_back : Offsets{};
-    const Offsets reduced_back = reduced_last ? plan.reduced.moved_back : Offsets{};
+    const Offsets kept_overlap = kept_last ? plan.kept.overlap : Offsets{};
+    const Offsets reduced_overlap = reduced_last ? plan.reduced.overlap : Offsets{};
     const Offsets kept_offsets = plan.kept.start[kept];
     const Offsets reduced_offsets = plan.reduced.start[reduced];
-    const uintptr_t source =
-        input + kept_offsets.first + reduced_offsets.first - kept_back.first - reduced_back.first;
-    return {exists ? source : 0,
-            plan.first_result + kept_offsets.second + split * plan.outputs,
-            reduced_offsets.second,
-            static_cast<uint16_t>(source % tile_padding + kept_back.second + reduced_back.second),
-            static_cast<uint16_t>(plan.box_outputs[kept_last ? 1 : 0]),
-            static_cast<uint16_t>(exists ? plan.box_fibers[reduced_last ? 1 : 0] : 0),
-            static_cast<uint16_t>(plan.fiber_length[reduced_last ? 1 : 0])};
+    const uintptr_t source = input + kept_offsets.source + reduced_offsets.source -
+                             kept_overlap.source - reduced_overlap.source;
+    return {
+        exists ? source : 0,
+        plan.first_result + kept_offsets.target + split * plan.outputs,
+        reduced_offsets.target,
+        static_cast<uint16_t>(source % tile_padding + kept_overlap.target + reduced_overlap.target),
+        static_cast<uint16_t>(plan.box_outputs[kept_last ? 1 : 0]),
+        static_cast<uint16_t>(exists ? plan.box_fibers[reduced_last ? 1 : 0] : 0),
+        static_cast<uint16_t>(plan.fiber_length[reduced_last ? 1 : 0])};
 }
 
 // Starts to copy the box at `source` of each input. `memory` is the first stage's address.
@@ -60,9 +61,9 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
     using State = typename Op::State;
     __shared__ Step ring[ring_steps];
     const uint32_t steps = ((plan.jobs - 1 - blockIdx.x) / gridDim.x + 1) * plan.job_steps.value;
-    const auto describe_steps = [&](uint32_t first, uint32_t count) {
+    const auto locate_steps = [&](uint32_t first, uint32_t count) {
         if (const uint32_t step = first + threadIdx.x; threadIdx.x < count && step < steps) {
-            ring[step % ring_steps] = describe(plan, input, step);
+            ring[step % ring_steps] = locate_step(plan, input, step);
         }
     };
     const auto emit = [&](int64_t result, State state) {
@@ -73,10 +74,10 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
         }
     };
 
-    describe_steps(0, ring_steps);
+    locate_steps(0, ring_steps);
     __shared__ uint64_t barriers[max_stages];
     const Copier copier(plan, barriers);
-    const Slice own(plan);
+    const Slice thread_slice(plan);
     unsigned memory = shared_address(tile_memory());
     asm("" : "+r"(memory)); // or the compiler works it out again for each use
     __syncthreads();
@@ -88,18 +89,18 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
     State state = Op::identity();
     uint32_t steps_left = plan.job_steps.value;
     // The first iterations only start copies.
-    const int ahead = plan.stages - 1;
+    const int stages_ahead = plan.stages - 1;
     int stage = 0;
     unsigned parity = 1;
 #pragma unroll 1
-    for (int iteration = -ahead; iteration < static_cast<int>(steps); iteration++) {
+    for (int iteration = -stages_ahead; iteration < static_cast<int>(steps); iteration++) {
         const int free_stage = stage;
-        parity ^= stage == ahead ? 1 : 0;
-        stage = stage == ahead ? 0 : stage + 1;
+        parity ^= stage == stages_ahead ? 1 : 0;
+        stage = stage == stages_ahead ? 0 : stage + 1;
         if (iteration >= 0) {
             copier.wait(stage, parity);
         }
-        const uint32_t later = iteration + ahead;
+        const uint32_t later = iteration + stages_ahead;
         if (const uintptr_t source = later < steps ? ring[later % ring_steps].source : 0) {
             copy_box_async<Op>(plan, copier, memory, free_stage, source, input, offsets);
         }
@@ -108,7 +109,7 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
             continue;
         }
         if (iteration % (ring_steps / 2) == 0 && iteration > 0) {
-            describe_steps(iteration + ring_steps / 2, ring_steps / 2);
+            locate_steps(iteration + ring_steps / 2, ring_steps / 2);
         }
 
         const Step step = ring[iteration % ring_steps];
@@ -122,15 +123,16 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
         }
         const bool ends_job = --steps_left == 0;
         // A thread has several results only where each is whole in one step and one slice.
-        Offsets at = own.output_offsets;
+        Offsets at = thread_slice.output_offsets;
 #pragma unroll 1
-        for (uint32_t output = own.output; output < step.outputs; at = plan.results[output]) {
-            state =
-                own.fold<Op>(plan, step, state, box + static_cast<int>(at.first), offsets.shared);
+        for (uint32_t output = thread_slice.output; output < step.outputs;
+             at = plan.results[output]) {
+            state = thread_slice.fold<Op>(plan, step, state, box + static_cast<int>(at.source),
+                                          offsets.shared);
             if (!ends_job || plan.slices.value > 1) {
                 break;
             }
-            emit(step.result + at.second, state);
+            emit(step.result + at.target, state);
             state = Op::identity();
             output += blockDim.x;
             if (output >= step.outputs) {
@@ -142,8 +144,8 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
             if (plan.slices.value > 1) {
                 void *slice_states =
                     __cvta_shared_to_generic(memory + plan.stages * plan.stage_bytes);
-                combine_slices<Op>(plan, step, own, state, static_cast<State *>(slice_states),
-                                   emit);
+                combine_slices<Op>(plan, step, thread_slice, state,
+                                   static_cast<State *>(slice_states), emit);
                 state = Op::identity();
             }
         }

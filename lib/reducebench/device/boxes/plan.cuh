@@ -14,7 +14,8 @@ inline void set_offsets(Plan &plan, const Box &box, const SharedLayout &shared) 
         const Offsets in_box = {shared.pitch[k] * unit, axis.out_stride * unit};
         if (k == box.fiber_axis) {
             plan.fiber_stride = in_box;
-            plan.slice_stride = {in_box.first * box.slices_along, in_box.second * box.slices_along};
+            plan.slice_stride = {in_box.source * box.slices_per_fiber,
+                                 in_box.target * box.slices_per_fiber};
         } else {
             (axis.reduced ? plan.fibers : plan.results).add_outer_axis(box.loads_along(k), in_box);
         }
@@ -26,8 +27,8 @@ inline void set_offsets(Plan &plan, const Box &box, const SharedLayout &shared) 
         boxes.start.add_outer_axis(count,
                                    {box.extents[k] * stride, box.extents[k] * axis.out_stride});
         if (const int64_t repeated = count * box.extents[k] - axis.extent) {
-            boxes.along_tiled = Count(count);
-            boxes.moved_back = {repeated * stride, repeated * shared.pitch[k]};
+            boxes.tiled_count = Divisor32(count);
+            boxes.overlap = {repeated * stride, repeated * shared.pitch[k]};
             int *sizes = k == box.fiber_axis ? plan.fiber_length
                          : axis.reduced      ? plan.box_fibers
                                              : plan.box_outputs;
@@ -40,13 +41,13 @@ inline void assign_slices(Plan &plan, const Box &box) {
     const int64_t busy = std::clamp<int64_t>(box.outputs * box.slices(), ring_steps, box.threads);
     plan.block = static_cast<int>(divide_up(busy, warp_size) * warp_size);
     plan.by_vectors = box.width > 1;
-    plan.inner_outputs = Count(box.inner_outputs);
-    plan.slices = Count(box.slices());
-    plan.slices_along = Count(box.slices_along);
-    plan.slices_across = Count(box.slices_across);
-    plan.along_fibers_first = true;
+    plan.inner_outputs = Divisor32(box.inner_outputs);
+    plan.slices = Divisor32(box.slices());
+    plan.slices_per_fiber = Divisor32(box.slices_per_fiber);
+    plan.fiber_groups = Divisor32(box.fiber_groups);
+    plan.slices_interleave_first = true;
     for (int k = 0; k < box.fiber_axis; k++) {
-        plan.along_fibers_first &= !box.order.axes[k].reduced || box.loads_along(k) == 1;
+        plan.slices_interleave_first &= !box.order.axes[k].reduced || box.loads_along(k) == 1;
     }
     // A lane adds a few slices itself, which leaves most warps out of the shuffles.
     while (1 << plan.team_log < warp_size &&
@@ -63,15 +64,15 @@ inline void assign_copies(Plan &plan, const SharedLayout &shared, const Gpu &gpu
     plan.chunk_bytes = static_cast<int>(shared.chunk_bytes);
     plan.chunk_count = static_cast<uint32_t>(plan.chunks.count);
     if (gpu.architecture >= 90 && plan.chunk_bytes >= line_bytes) {
-        plan.bulk_copiers = std::min<uint32_t>(plan.chunk_count, plan.block);
+        plan.tma_threads = std::min<uint32_t>(plan.chunk_count, plan.block);
         return;
     }
     const int64_t wanted =
         std::max<int64_t>(line_bytes / vector_bytes, plan.block / plan.chunks.count);
-    for (int copiers = 2; copiers <= wanted && plan.block % copiers == 0 &&
-                          copiers / 2 * vector_bytes < plan.chunk_bytes;
-         copiers *= 2) {
-        plan.copiers_log++;
+    for (int chunk_threads = 2; chunk_threads <= wanted && plan.block % chunk_threads == 0 &&
+                                chunk_threads / 2 * vector_bytes < plan.chunk_bytes;
+         chunk_threads *= 2) {
+        plan.chunk_threads_log++;
     }
 }
 

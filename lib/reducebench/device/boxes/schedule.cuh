@@ -31,8 +31,8 @@ class Schedule {
     // Every block has as many jobs as any other, or one fewer. Where the jobs are short there are
     // several waves of blocks, so that the multiprocessors finish together.
     void assign_jobs(Plan &plan) const {
-        plan.job_boxes = Count(jobs / splits);
-        plan.job_steps = Count(job_steps);
+        plan.kept_boxes = Divisor32(jobs / splits);
+        plan.job_steps = Divisor32(job_steps);
         plan.jobs = static_cast<uint32_t>(jobs);
         plan.splits = static_cast<uint32_t>(splits);
         const int64_t waves = std::clamp<int64_t>(
@@ -42,15 +42,18 @@ class Schedule {
         const int64_t rounds = divide_up(jobs, resident * waves);
         plan.grid = static_cast<int>(divide_up(jobs, rounds));
         const int64_t running = std::min<int64_t>(plan.grid, resident);
-        plan.prefetch_blocks = plan.bulk_copiers > 0 ? running : 0;
+        plan.prefetch_blocks = plan.tma_threads > 0 ? running : 0;
 
         // Fewer blocks, or smaller boxes, need more stages to keep as much in flight.
-        const int64_t at_once = running * plan.chunk_count * plan.chunk_bytes * op.inputs;
-        const int64_t ahead = std::min(
-            (tuning::bytes_in_flight * gpu.processors + at_once / 3) / at_once, rounds * job_steps);
+        const int64_t stage_bytes_of_grid =
+            running * plan.chunk_count * plan.chunk_bytes * op.inputs;
+        const int64_t stages_ahead =
+            std::min((tuning::bytes_in_flight * gpu.processors + stage_bytes_of_grid / 3) /
+                         stage_bytes_of_grid,
+                     rounds * job_steps);
         const int64_t capacity = bytes_of_block(divide_up(running, gpu.processors), plan.block);
-        plan.stages = static_cast<int>(
-            std::clamp<int64_t>(std::min(ahead + 1, capacity / plan.stage_bytes), 2, max_stages));
+        plan.stages = static_cast<int>(std::clamp<int64_t>(
+            std::min(stages_ahead + 1, capacity / plan.stage_bytes), 2, max_stages));
     }
 
   private:
@@ -76,11 +79,12 @@ class Schedule {
         int64_t elements = std::max<int64_t>(
             1, std::clamp<int64_t>(per_sm, tuning::min_box_bytes, box_bytes) / each);
         for (;; elements = elements * tuning::shrink_eighths / 8) {
-            const Box tried(order, op, elements, std::min(elements, chunk), threads);
-            const int64_t needed = std::max(SharedLayout(tried, true).padded_bytes(),
-                                            SharedLayout(tried.misaligned(), false).padded_bytes());
+            const Box candidate(order, op, elements, std::min(elements, chunk), threads);
+            const int64_t needed =
+                std::max(SharedLayout(candidate, true).padded_bytes(),
+                         SharedLayout(candidate.misaligned(), false).padded_bytes());
             if (op.inputs * needed <= capacity || elements == 1) {
-                return tried;
+                return candidate;
             }
         }
     }

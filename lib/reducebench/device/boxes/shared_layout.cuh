@@ -87,12 +87,13 @@ struct SharedLayout {
             return kept < box.inner_outputs ? kept : kept * box.slices();
         }
         if (axis == box.fiber_axis) {
-            return box.slices_along == 1 ? warp_size
-                                         : box.inner_outputs * (fibers > 1 ? box.slices_across : 1);
+            return box.slices_per_fiber == 1
+                       ? warp_size
+                       : box.inner_outputs * (fibers > 1 ? box.fiber_groups : 1);
         }
-        return box.slices_across == 1
-                   ? warp_size
-                   : box.inner_outputs * fibers * (box.fiber_axis < axis ? box.slices_along : 1);
+        return box.fiber_groups == 1 ? warp_size
+                                     : box.inner_outputs * fibers *
+                                           (box.fiber_axis < axis ? box.slices_per_fiber : 1);
     }
 
     // The most words that one bank must give a warp, if groups of its lanes are `step` bytes apart

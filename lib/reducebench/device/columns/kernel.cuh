@@ -1,6 +1,8 @@
-// Reduces one axis that lies outside an innermost axis of whole, aligned vectors. A thread loads
-// vectors from several positions along the reduced axis straight into registers, and keeps a State
-// for each of its columns. That takes fewer instructions than boxes, and starts sooner.
+// Column sums of a matrix: neighbouring threads load neighbouring vectors straight into registers,
+// and each keeps a State for every column of its vector while it goes down the reduced axis.
+//
+// It takes one reduced axis, outside an innermost axis of whole, aligned vectors. There it needs
+// fewer instructions than boxes, and starts sooner.
 #pragma once
 
 #include <reducebench/device/columns/plan.cuh>
@@ -68,14 +70,14 @@ template <class Op>
 __device__ __forceinline__ void fold_columns(const Plan &plan, typename Op::State *states,
                                              const typename Op::Input *from, int64_t index) {
     const int64_t step = plan.slices.value * plan.stride;
-    const int64_t pass = int64_t{plan.splits} * plan.slices.value * depth<Op>;
-    Load<Op> loads[depth<Op>] = {};
-    if (index + (depth<Op> - 1) * plan.slices.value >= plan.length) {
+    const int64_t pass = int64_t{plan.splits} * plan.slices.value * loads_per_thread<Op>;
+    Load<Op> loads[loads_per_thread<Op>] = {};
+    if (index + (loads_per_thread<Op> - 1) * plan.slices.value >= plan.length) {
         if (index < plan.length) {
             const auto count = static_cast<int>(
                 plan.slices.quotient(static_cast<uint32_t>(plan.length - index - 1)) + 1);
-            load_rest<Op, depth<Op> / 2>(loads, from, count, step);
-            fold_rest<Op, depth<Op> / 2>(states, loads, count, index, plan.slices.value);
+            load_rest<Op, loads_per_thread<Op> / 2>(loads, from, count, step);
+            fold_rest<Op, loads_per_thread<Op> / 2>(states, loads, count, index, plan.slices.value);
         }
         index -= pass;
         from -= pass * plan.stride;
@@ -83,10 +85,10 @@ __device__ __forceinline__ void fold_columns(const Plan &plan, typename Op::Stat
 #pragma unroll 1
     for (; index >= 0; index -= pass, from -= pass * plan.stride) {
 #pragma unroll
-        for (int i = 0; i < depth<Op>; i++) {
+        for (int i = 0; i < loads_per_thread<Op>; i++) {
             loads[i] = *reinterpret_cast<const Load<Op> *>(from + i * step);
         }
-        fold_loads<Op, depth<Op>>(states, loads, index, plan.slices.value);
+        fold_loads<Op, loads_per_thread<Op>>(states, loads, index, plan.slices.value);
     }
 }
 
@@ -106,11 +108,11 @@ __global__ void __launch_bounds__(tuning::block, min_blocks<Op>)
         const uint32_t vectors = min(plan.lanes.value, plan.vectors - first);
         const bool is_active = lane < vectors && slice < plan.slices.value;
         const int64_t index =
-            plan.last_pass + int64_t{split} * plan.slices.value * depth<Op> + slice;
-        const auto *from = input + plan.kept[first + lane].first + index * plan.stride;
+            plan.last_pass + int64_t{split} * plan.slices.value * loads_per_thread<Op> + slice;
+        const auto *from = input + plan.kept[first + lane].source + index * plan.stride;
         if (is_active && job < plan.prefetch_jobs) {
 #pragma unroll
-            for (int i = 0; i < depth<Op>; i++) {
+            for (int i = 0; i < loads_per_thread<Op>; i++) {
                 if (index + i * plan.slices.value < plan.length) {
                     prefetch_line(from + i * plan.slices.value * plan.stride);
                 }
@@ -152,7 +154,7 @@ __global__ void __launch_bounds__(tuning::block, min_blocks<Op>)
             }
             state = team_reduce<Op>(state, static_cast<int>(team));
             if (member == 0 && output < vectors * width<Op>) {
-                const int64_t result = plan.first_result + plan.kept[first + vector].second +
+                const int64_t result = plan.first_result + plan.kept[first + vector].target +
                                        output % width<Op> * plan.next_result;
                 if (plan.splits == 1) {
                     store_result<Op>(results, result, state);

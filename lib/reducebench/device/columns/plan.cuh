@@ -1,4 +1,5 @@
-// Cuts columns into strips, and shares those out among blocks. Host code.
+// Cuts the columns into strips, one for each block. With too few strips, the reduced axis is split
+// too. Host code.
 #pragma once
 
 #include <reducebench/device/columns/tuning.cuh>
@@ -16,7 +17,7 @@ template <class Op>
 constexpr int load_bytes = width<Op> * sizeof(typename Op::Input);
 // Loads that a thread has in flight.
 template <class Op>
-constexpr int depth = tuning::bytes_in_flight / load_bytes<Op>;
+constexpr int loads_per_thread = tuning::bytes_in_flight / load_bytes<Op>;
 template <class Op>
 constexpr int min_blocks = sizeof(typename Op::State) * width<Op> <= tuning::light_states_bytes
                                ? tuning::light_blocks_per_sm
@@ -26,8 +27,9 @@ constexpr bool supports = fills_vectors<typename Op::Input> && input_count<Op> =
                           sizeof(typename Op::State) <= tuning::max_state_bytes;
 
 // A block is `lanes` threads across a strip of as many vectors, times `slices` along the reduced
-// axis. A job is one split of one strip. In a pass, every split takes `depth` loads a thread.
-// Strips and passes start from the end, which is still in L2 if the input was just written.
+// axis. A job is a block's unit of work: one split of one strip. A pass is one iteration of all the
+// splits together. Strips and passes start from the end, which is still in L2 if the input was just
+// written.
 struct Plan {
     Divisor<uint32_t> lanes, strips, slices;
     uint32_t splits, jobs, vectors;
@@ -37,21 +39,22 @@ struct Plan {
     int64_t length, stride; // of the reduced axis
     int64_t last_pass;      // its first position
     int64_t outputs, first_result, next_result;
-    Coordinates kept; // of each vector: elements of input, and results
+    Coordinates kept; // of each vector: source in elements, target in results
 };
 
 // Whether the kernel can take the shape, if its input is aligned too.
 template <class Op>
 bool fits(const MemoryOrder &order) {
     const MemoryOrder::Axis &inner = order.axes[0];
-    bool is_whole = !inner.reduced && inner.stride == 1 && order.outputs > 0 && order.length > 0 &&
-                    order.outputs / width<Op> < INT32_MAX - tuning::block;
+    bool has_whole_vectors = !inner.reduced && inner.stride == 1 && order.outputs > 0 &&
+                             order.length > 0 &&
+                             order.outputs / width<Op> < INT32_MAX - tuning::block;
     int reduced = 0;
     for (int k = 0; k < order.rank; k++) {
-        is_whole &= (k == 0 ? inner.extent : order.axes[k].stride) % width<Op> == 0;
+        has_whole_vectors &= (k == 0 ? inner.extent : order.axes[k].stride) % width<Op> == 0;
         reduced += order.axes[k].reduced ? 1 : 0;
     }
-    return is_whole && reduced == 1;
+    return has_whole_vectors && reduced == 1;
 }
 
 // The reduced axis must be long enough to pay for combining the slices.
@@ -80,13 +83,14 @@ inline Strip choose_strip(int64_t contiguous, int64_t vectors, int64_t length, i
     }
     // On a small input a second launch would be much of the time. Strips as narrow as a sector
     // spread it over the multiprocessors instead, if that leaves a thread few loads.
-    int64_t narrow = lanes;
-    while (100 * divide_up(vectors, narrow) < tuning::small_fill_percent * processors &&
-           narrow / 2 * load_bytes >= sector_bytes) {
-        narrow = divide_up(narrow, 2);
+    int64_t narrow_lanes = lanes;
+    while (100 * divide_up(vectors, narrow_lanes) < tuning::small_fill_percent * processors &&
+           narrow_lanes / 2 * load_bytes >= sector_bytes) {
+        narrow_lanes = divide_up(narrow_lanes, 2);
     }
-    const bool is_small = length * load_bytes <= tuning::small_thread_bytes * (block / narrow);
-    return {is_small ? narrow : lanes, is_small};
+    const bool is_small =
+        length * load_bytes <= tuning::small_thread_bytes * (block / narrow_lanes);
+    return {is_small ? narrow_lanes : lanes, is_small};
 }
 
 template <class Op>
@@ -110,7 +114,7 @@ Plan choose_plan(const MemoryOrder &order, int processors) {
     const int64_t slices = std::min(tuning::block / lanes, order.length);
     int64_t splits = 1;
     if (!is_small && 100 * strips < tuning::split_below_percent * processors) {
-        const int64_t steps = divide_up(order.length, depth<Op> * slices);
+        const int64_t steps = divide_up(order.length, loads_per_thread<Op> * slices);
         const int64_t most = max_splits(order.outputs * order.length * sizeof(typename Op::Input),
                                         order.outputs, sizeof(typename Op::State));
         splits = divide_up(steps, divide_up(steps, std::min(resident / strips, most)));
@@ -134,7 +138,7 @@ Plan choose_plan(const MemoryOrder &order, int processors) {
            2 << plan.team_log <= slices) {
         plan.team_log++;
     }
-    const int64_t pass = splits * slices * depth<Op>;
+    const int64_t pass = splits * slices * loads_per_thread<Op>;
     plan.last_pass = (order.length - 1) / pass * pass;
     plan.length = order.length;
     plan.outputs = order.outputs;

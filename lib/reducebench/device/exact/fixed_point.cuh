@@ -1,5 +1,5 @@
-// A sum of floating-point values as one long integer in 32-bit digits. Integer addition is exact
-// and associative, so no order of threads or blocks can change the result.
+// A block's superaccumulator: a sum of floats as one long integer in 32-bit digits. Integer
+// addition is exact and associative, so no order of threads or blocks can change the result.
 #pragma once
 
 #include <cstdint>
@@ -29,10 +29,10 @@ class FixedPoint {
     __device__ __forceinline__ void clear() {
 #pragma unroll 1
         for (unsigned i = threadIdx.x; i < 2 * digits * Copies; i += blockDim.x) {
-            cells[i] = 0;
+            limbs[i] = 0;
         }
         if (threadIdx.x == 0) {
-            specials = 0;
+            nonfinite_flags = 0;
             lowest = digits;
             highest = 0;
         }
@@ -43,26 +43,26 @@ class FixedPoint {
     __device__ __forceinline__ void add(bool negative, uint64_t magnitude, unsigned position) {
         const auto low = static_cast<unsigned>(magnitude);
         const auto high = static_cast<unsigned>(magnitude >> digit_bits);
-        unsigned *cell = cells + ((position / digit_bits) * 2 + (negative ? 1 : 0)) * Copies +
+        unsigned *limb = limbs + ((position / digit_bits) * 2 + (negative ? 1 : 0)) * Copies +
                          threadIdx.x % Copies;
         const unsigned first = __funnelshift_l(0, low, position);
         unsigned second = __funnelshift_l(low, high, position);
         unsigned third = __funnelshift_l(high, 0, position);
-        unsigned sum = atomicAdd(cell, first);
+        unsigned sum = atomicAdd(limb, first);
         asm("add.cc.u32 %0, %0, %3; addc.cc.u32 %1, %1, 0; addc.u32 %2, %2, 0;"
             : "+r"(sum), "+r"(second), "+r"(third)
             : "r"(first));
-        sum = atomicAdd(cell + next_digit, second);
+        sum = atomicAdd(limb + next_digit, second);
         asm("add.cc.u32 %0, %0, %2; addc.u32 %1, %1, 0;" : "+r"(sum), "+r"(third) : "r"(second));
-        cell += 2 * next_digit;
-        while (atomicAdd(cell, third) > ~third) {
-            cell += next_digit;
+        limb += 2 * next_digit;
+        while (atomicAdd(limb, third) > ~third) {
+            limb += next_digit;
             third = 1;
         }
     }
 
     __device__ __forceinline__ void add_nonfinite(double x) {
-        atomicOr(&specials, Digits::bit_of(x));
+        atomicOr(&nonfinite_flags, Digits::bit_of(x));
     }
 
     // Thread 0 draws this before its share of the work: see grid.cuh.
@@ -85,9 +85,9 @@ class FixedPoint {
         __syncthreads();
 #pragma unroll 1
         for (int i = static_cast<int>(threadIdx.x); i < words; i += static_cast<int>(blockDim.x)) {
-            int64_t word = i < digits ? digit_of_block(i) : specials >> (i - digits) & 1;
+            int64_t word = i < digits ? digit_of_block(i) : nonfinite_flags >> (i - digits) & 1;
             if (gridDim.x > 1) {
-                word = exchange(totals(scratch) + i, word);
+                word = add_to_grid(totals(scratch) + i, word);
             }
             total[i] = word;
             if (word != 0 && i < digits) {
@@ -106,9 +106,9 @@ class FixedPoint {
   private:
     static constexpr int next_digit = 2 * Copies;
 
-    unsigned cells[digits * next_digit]; // by digit, then sign, then copy
+    unsigned limbs[digits * next_digit]; // by digit, then sign, then copy
     int64_t total[words];                // signed digits, with their carries still in them
-    unsigned specials;
+    unsigned nonfinite_flags;
     int lowest; // the range of the digits in `total` that are not zero
     int highest;
     bool is_last;
@@ -121,16 +121,16 @@ class FixedPoint {
         int64_t sum = 0;
 #pragma unroll 8
         for (int i = 0; i < Copies; i++) {
-            const unsigned *cell = cells + digit * next_digit + (digit + i) % Copies;
-            sum += static_cast<int64_t>(cell[0]) - cell[Copies];
+            const unsigned *limb = limbs + digit * next_digit + (digit + i) % Copies;
+            sum += static_cast<int64_t>(limb[0]) - limb[Copies];
         }
         return sum;
     }
 
-    // Adds this block's share to a word of scratch. The last block gets the grid's, and clears it.
-    __device__ __forceinline__ int64_t exchange(uint64_t *word, int64_t share) const {
+    // Adds this block's word to one in scratch. The last block gets the total, and clears it.
+    __device__ __forceinline__ int64_t add_to_grid(uint64_t *word, int64_t block_word) const {
         if (!is_last) {
-            add_relaxed(word, (static_cast<uint64_t>(share) << count_bits) + 1);
+            add_relaxed(word, (static_cast<uint64_t>(block_word) << count_bits) + 1);
             return 0;
         }
         uint64_t others = 0;
@@ -138,7 +138,7 @@ class FixedPoint {
             others = load_relaxed(word);
         }
         store_relaxed(word, 0);
-        return share + (static_cast<int64_t>(others) >> count_bits);
+        return block_word + (static_cast<int64_t>(others) >> count_bits);
     }
 
     __device__ __forceinline__ Float rounded() const {

@@ -1,4 +1,5 @@
-// The correctly rounded sum of a whole array, in one launch.
+// A correctly rounded sum in one launch: threads add into doubles in ways that can't round, and
+// flush those into a superaccumulator (fixed_point.cuh), which the last block rounds once.
 #pragma once
 
 #include <reducebench/device/exact/fixed_point.cuh>
@@ -30,22 +31,22 @@ class WindowAdder {
 
     __device__ __forceinline__ WindowAdder(Sum &block_sum, double *shared)
         : sum(block_sum), warp_windows(shared + threadIdx.x / warp_size * warp_size * windows),
-          own(warp_windows + lane_id()) {
+          thread_windows(warp_windows + lane_id()) {
         clear();
     }
 
-    __device__ __forceinline__ void take(T element, int64_t /*index*/ = 0) {
+    __device__ __forceinline__ void add(T element, int64_t /*index*/ = 0) {
         float x = Element<T>::widen(element);
         if constexpr (Op::term == Term::absolute) {
             x = unflushed::abs(x);
         }
-        own[(__float_as_uint(x) >> 27) % windows * warp_size] += unflushed::widen(x);
+        thread_windows[(__float_as_uint(x) >> 27) % windows * warp_size] += unflushed::widen(x);
     }
 
-    __device__ __forceinline__ void take(const Vector<T> &vector, int64_t /*index*/) {
+    __device__ __forceinline__ void add(const Vector<T> &vector, int64_t /*index*/) {
 #pragma unroll
         for (int i = 0; i < Vector<T>::width; i++) {
-            take(vector[i]);
+            add(vector[i]);
         }
     }
 
@@ -61,7 +62,7 @@ class WindowAdder {
         if (lanes_in_warp() < warp_size) {
 #pragma unroll 1
             for (int window = 0; window < windows; window++) {
-                spill(own[window * warp_size], window);
+                spill(thread_windows[window * warp_size], window);
             }
             return;
         }
@@ -80,13 +81,13 @@ class WindowAdder {
   private:
     Sum &sum;
     double *warp_windows; // by window, then lane
-    double *own;
+    double *thread_windows;
     int steps = 0;
 
     __device__ __forceinline__ void clear() {
 #pragma unroll
         for (int window = 0; window < windows; window++) {
-            own[window * warp_size] = 0;
+            thread_windows[window * warp_size] = 0;
         }
         steps = 0;
     }
@@ -114,14 +115,14 @@ class DoubleAdder {
 
     __device__ __forceinline__ DoubleAdder(Sum &block_sum, double * /*shared*/) : sum(block_sum) {}
 
-    __device__ __forceinline__ void take(double element, int64_t /*index*/ = 0) {
+    __device__ __forceinline__ void add(double element, int64_t /*index*/ = 0) {
         const double x = Op::lift(element);
-        spill(fabs(x) < largest_added ? add_to(low, add_to(high, x)) : x);
+        spill(fabs(x) < two_sum_limit ? two_sum(low, two_sum(high, x)) : x);
     }
 
-    __device__ __forceinline__ void take(const Vector<double> &vector, int64_t /*index*/) {
-        take(vector[0]);
-        take(vector[1]);
+    __device__ __forceinline__ void add(const Vector<double> &vector, int64_t /*index*/) {
+        add(vector[0]);
+        add(vector[1]);
     }
 
     __device__ __forceinline__ void end_step() {}

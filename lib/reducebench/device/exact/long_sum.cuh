@@ -28,12 +28,12 @@ struct LongSum {
     static __device__ __forceinline__ State identity() { return {}; }
     static __device__ __forceinline__ State lift(Input element, int64_t /*index*/ = 0) {
         State state = {};
-        take(state, term(element));
+        add(state, term(element));
         return state;
     }
     static __device__ __forceinline__ State combine(State a, const State &b) {
-        take(a, b.high);
-        take(a, b.low);
+        add(a, b.high);
+        add(a, b.low);
         if ((b.flags & has_digits) != 0) {
             // Moving the carries on keeps a digit from overflowing, however many are combined.
             int64_t carry = 0;
@@ -78,8 +78,8 @@ struct LongSum {
         return Op::term == Term::absolute ? fabs(x) : x;
     }
 
-    static __device__ __forceinline__ void take(State &state, double x) {
-        spill(state, fabs(x) < largest_added ? add_to(state.low, add_to(state.high, x)) : x);
+    static __device__ __forceinline__ void add(State &state, double x) {
+        spill(state, fabs(x) < two_sum_limit ? two_sum(state.low, two_sum(state.high, x)) : x);
     }
 
   private:
@@ -130,7 +130,7 @@ fold_batch(LongSum<Op> /*op*/, typename LongSum<Op>::State state, const Elements
 #pragma unroll
     for (int i = 0; i < Elements::width; i++) {
         const double term = LongSum<Op>::term(x[i]);
-        is_exact &= add_to(low, add_to(high, term)) == 0 && fabs(term) < largest_added;
+        is_exact &= two_sum(low, two_sum(high, term)) == 0 && fabs(term) < two_sum_limit;
     }
     if (is_exact) {
         state.high = high;
@@ -140,7 +140,7 @@ fold_batch(LongSum<Op> /*op*/, typename LongSum<Op>::State state, const Elements
     const Elements indexable = x;
 #pragma unroll 1
     for (int i = 0; i < Elements::width; i++) {
-        LongSum<Op>::take(state, LongSum<Op>::term(indexable[i]));
+        LongSum<Op>::add(state, LongSum<Op>::term(indexable[i]));
     }
     return state;
 }

@@ -1,5 +1,6 @@
-// The second and third kernels for ragged rows. One reads each tile once and writes the rows that
-// lie within it. The other is the fix-up for rows that cross tiles.
+// A segmented reduction by merge path: every block gets a tile of equal work, whatever the rows'
+// lengths (plan.cuh). reduce_tiles() writes the rows that lie within a tile, and fix_up() those
+// that cross tiles.
 #pragma once
 
 #include <reducebench/block/scan.cuh>
@@ -12,27 +13,27 @@ __device__ Carries<typename Op::State> *carries_of(const Tiling &tiling) {
     return reinterpret_cast<Carries<typename Op::State> *>(tiling.tile_starts + tiling.tiles + 1);
 }
 
-// A tile in shared memory. Its rows are numbered from 0, and row `ended` is the one that continues
-// into the next tile.
+// A tile in shared memory. Its rows are numbered from 0, and row `last_row` is the one that
+// continues into the next tile.
 template <class Op>
 struct Tile {
-    const int64_t *starts; // ended + 1
+    const int64_t *starts; // last_row + 1 of them
     Inputs<Op> elements;
     int64_t first;
     int count;
-    int ended;
+    int last_row;
 
     // Every row but the first starts within the tile, so the low half of its offset will do.
     __device__ int start(int row) const {
         return static_cast<int>(static_cast<unsigned>(starts[row]) - static_cast<unsigned>(first));
     }
     __device__ int begin(int row) const { return row == 0 ? 0 : start(row); }
-    __device__ int end(int row) const { return row == ended ? count : start(row + 1); }
+    __device__ int end(int row) const { return row == last_row ? count : start(row + 1); }
 
     __device__ int row_holding(int element) const {
         int row = 0;
 #pragma unroll 1
-        for (int left = ended + 1; left > 1; left -= left / 2) {
+        for (int left = last_row + 1; left > 1; left -= left / 2) {
             row += start(row + left / 2) <= element ? left / 2 : 0;
         }
         return row;
@@ -65,7 +66,7 @@ struct Tile {
     }
 };
 
-// Each thread has an equal range of the elements, and folds what that holds of its first row. A
+// Each thread has an equal range of the elements, and folds the part that is in its first row. A
 // segmented scan combines each row's ranges. Then each row gets a thread for the elements before
 // its first range. So no thread folds more than one range at a time, however uneven the rows are.
 template <class Op>
@@ -85,12 +86,12 @@ __global__ void __launch_bounds__(max_block)
     const Coordinate begin = tiling.tile_starts[blockIdx.x];
     const Coordinate next = tiling.tile_starts[blockIdx.x + 1];
     const int count = static_cast<int>(next.element - begin.element);
-    const int ended = static_cast<int>(next.row - begin.row);
-    unsigned char *for_starts = tile_memory() + layout.tile_offset;
-    unsigned char *memory = for_starts + padded_bytes<int64_t>(ended + 1);
+    const int last_row = static_cast<int>(next.row - begin.row);
+    unsigned char *starts_memory = tile_memory() + layout.tile_offset;
+    unsigned char *memory = starts_memory + padded_bytes<int64_t>(last_row + 1);
     const auto elements = copy_tiles_async(memory, inputs, begin.element, count);
-    const auto *starts = copy_tile_async(for_starts, tiling.offsets + begin.row, ended + 1);
-    const Tile<Op> tile = {starts, elements, begin.element, count, ended};
+    const auto *starts = copy_tile_async(starts_memory, tiling.offsets + begin.row, last_row + 1);
+    const Tile<Op> tile = {starts, elements, begin.element, count, last_row};
     const int length = static_cast<int>(layout.thread_items.value);
     const auto first_thread = [&](int from) {
         return static_cast<int>(layout.thread_items.quotient(from + length - 1));
@@ -101,16 +102,16 @@ __global__ void __launch_bounds__(max_block)
     {
         const int from = thread * length;
         const int row = tile.row_holding(from);
-        const State own = tile.fold(row, from, min(from + length, tile.end(row)));
-        const int opened = first_thread(tile.begin(row));
+        const State partial = tile.fold(row, from, min(from + length, tile.end(row)));
+        const int head_thread = first_thread(tile.begin(row));
         const ColumnScan<Op> scan = {prefixes + threads, 1, threads, thread, 0};
-        prefixes[thread] = Op::combine(scan(own, opened, opened).before, own);
+        prefixes[thread] = Op::combine(scan(partial, head_thread, head_thread).before, partial);
     }
     __syncthreads();
 
     Carries<State> &carries = carries_of<Op>(tiling)[blockIdx.x];
 #pragma unroll 1
-    for (int row = thread; row <= ended; row += threads) {
+    for (int row = thread; row <= last_row; row += threads) {
         const int from = tile.begin(row);
         const int to = tile.end(row);
         const int boundary = first_thread(from) * length;
@@ -118,7 +119,7 @@ __global__ void __launch_bounds__(max_block)
         if (to > boundary) {
             state = Op::combine(state, prefixes[layout.thread_items.quotient(to - 1)]);
         }
-        if (row == ended) {
+        if (row == last_row) {
             carries.tail = state;
         } else if (row == 0 && starts[0] < begin.element) {
             carries.head = state;
@@ -127,7 +128,7 @@ __global__ void __launch_bounds__(max_block)
         }
     }
     if (thread == threads - 1) {
-        carries.head_position = ended > 0 && starts[0] < begin.element
+        carries.head_position = last_row > 0 && starts[0] < begin.element
                                     ? starts[0] + begin.row * tiling.offset_weight
                                     : -1;
     }
@@ -144,23 +145,23 @@ __global__ void fix_up(Results<typename Op::Output> results, Tiling tiling) {
     const int64_t row = tiling.tile_starts[tile].row;
     const int64_t position = carries[tile].head_position;
     const bool has_head = position >= 0 && tile == thread_in_grid();
-    const int crossed = has_head ? static_cast<int>(tile - position / tiling.size) : 0;
+    const int tiles_crossed = has_head ? static_cast<int>(tile - position / tiling.size) : 0;
     auto state = Op::identity();
 #pragma unroll
     for (int back = serial_tiles; back > 0; back--) {
-        if (back <= crossed) {
+        if (back <= tiles_crossed) {
             state = Op::combine(state, carries[tile - back].tail);
         }
     }
-    for (unsigned waiting = __ballot_sync(full_warp, crossed > serial_tiles); waiting != 0;
-         waiting &= waiting - 1) {
-        const int lane = __ffs(static_cast<int>(waiting)) - 1;
-        const auto *theirs = carries + (thread_in_grid() - lane_id() + lane);
+    for (unsigned pending = __ballot_sync(full_warp, tiles_crossed > serial_tiles); pending != 0;
+         pending &= pending - 1) {
+        const int lane = __ffs(static_cast<int>(pending)) - 1;
+        const auto *lane_carries = carries + (thread_in_grid() - lane_id() + lane);
         auto rest = Op::identity();
 #pragma unroll 8
-        for (int back = __shfl_sync(full_warp, crossed, lane) - lane_id(); back > serial_tiles;
-             back -= warp_size) {
-            rest = Op::combine(rest, theirs[-back].tail);
+        for (int back = __shfl_sync(full_warp, tiles_crossed, lane) - lane_id();
+             back > serial_tiles; back -= warp_size) {
+            rest = Op::combine(rest, lane_carries[-back].tail);
         }
         rest = shuffle_words(team_reduce<Op>(rest, warp_size),
                              [](unsigned word) { return __shfl_sync(full_warp, word, 0); });

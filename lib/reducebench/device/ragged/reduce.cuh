@@ -11,10 +11,9 @@ namespace ragged {
 template <class Op>
 cudaError_t launch_kernels(Inputs<Op> inputs, Results<typename Op::Output> results,
                            const Tiling &tiling, cudaStream_t stream, const rb_launch &launch) {
-    constexpr int helpers = tuning::helper_block;
+    constexpr int block = tuning::helper_block;
     if (const cudaError_t error = launch_overlapped<partition<>>(
-            grid_for(tiling.tiles + 1, helpers / tuning::search_lanes), helpers, 0, stream,
-            tiling)) {
+            grid_for(tiling.tiles + 1, block / tuning::search_lanes), block, 0, stream, tiling)) {
         return error;
     }
     const Layout layout = make_layout<Op>(tiling, launch);
@@ -23,15 +22,15 @@ cudaError_t launch_kernels(Inputs<Op> inputs, Results<typename Op::Output> resul
             results, tiling, layout)) {
         return error;
     }
-    return launch_overlapped<fix_up<Op>>(grid_for(tiling.tiles, helpers), helpers, 0, stream,
-                                         results, tiling);
+    return launch_overlapped<fix_up<Op>>(grid_for(tiling.tiles, block), block, 0, stream, results,
+                                         tiling);
 }
 
 } // namespace ragged
 
 // A result for each of `rows` rows. `offsets` is in device memory: rows + 1 of them, from 0 to n
-// and never falling. As in CUB, a call with null scratch only sets `bytes`, and scratch may hold
-// anything.
+// and never decreasing. As in CUB, a call with null scratch only sets `bytes`, and scratch may
+// hold anything.
 template <class Op>
 cudaError_t reduce_ragged(void *scratch, size_t &bytes, Inputs<Op> inputs,
                           Results<typename Op::Output> results, int64_t n, const int64_t *offsets,

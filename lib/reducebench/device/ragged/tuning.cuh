@@ -14,7 +14,7 @@ constexpr int largest_tile_bytes = 41 << 10;
 constexpr int slack_parts = 16;         // a tile may start this fraction of its size early
 constexpr int prefetch_bytes = 8 << 20; // of input, during the partition
 constexpr int search_lanes = 8;         // that look for one tile's start
-constexpr float search_spread = 1.5F;   // rows between their probes, over the root of the span
+constexpr float search_spread = 1.5F;   // rows between their probes, divided by sqrt(span)
 constexpr int serial_tiles = 8;         // that one thread fixes up; beyond, its warp helps
 
 } // namespace rb::onepass::ragged::tuning

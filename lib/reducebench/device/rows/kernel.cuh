@@ -1,10 +1,11 @@
-// The kernels for rows of one length. Short rows share a block, which copies them to shared memory
-// and gives each a team of lanes. A long row has one block, or is split over several.
+// Rows of one length, with about the same bytes for every block. Short rows share a block, which
+// stages them in shared memory and gives each a sub-warp. A long row has one block, or is split
+// over several.
 #pragma once
 
 #include <reducebench/device/arrays.cuh>
 #include <reducebench/device/rows/tuning.cuh>
-#include <reducebench/thread/running.cuh>
+#include <reducebench/thread/accumulator.cuh>
 
 namespace rb::onepass::rows {
 
@@ -13,8 +14,8 @@ __device__ __forceinline__ unsigned block_from_end() {
     return gridDim.x - 1 - blockIdx.x;
 }
 
-// Lanes that read their rows in step would have bank conflicts for many lengths. Starting each row
-// this many elements in, and wrapping round, avoids them.
+// Lanes that read their rows in lockstep would have bank conflicts for many lengths. Starting
+// each row this many elements in, and wrapping round, avoids them.
 template <class T>
 __device__ int bank_skew(int length, int team_log) {
     constexpr int in_word = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
@@ -104,15 +105,15 @@ __device__ __forceinline__ typename Op::State fold_split(const typename Op::Inpu
     const int thread = static_cast<int>(threadIdx.x);
     const int block = static_cast<int>(blockDim.x);
     const T *from = row + first;
-    const auto to_line = (0 - reinterpret_cast<uintptr_t>(from)) % line_bytes / sizeof(T);
-    const int head = min(count, static_cast<int>(to_line));
+    const auto to_boundary = (0 - reinterpret_cast<uintptr_t>(from)) % line_bytes / sizeof(T);
+    const int head = min(count, static_cast<int>(to_boundary));
     const int tail = count - (count - head) % width;
     const int peeled = head + count - tail;
     const auto peeled_index = [&](int i) { return i < head ? i : i - head + tail; };
     // Loaded first and used last, so that it costs no second trip to memory.
     T element = thread < peeled ? stored(from)[peeled_index(thread)] : T{};
 
-    Running<Op> running;
+    Accumulator<Op> accumulator;
     const int stride = block * width;
 #pragma unroll 1
     for (int at = head + thread * width; at < tail; at += loads_in_flight * stride) {
@@ -126,11 +127,11 @@ __device__ __forceinline__ typename Op::State fold_split(const typename Op::Inpu
 #pragma unroll
         for (int k = 0; k < loads_in_flight; k++) {
             if (at + k * stride < tail) {
-                running.take(loaded[k], first + at + k * stride);
+                accumulator.add(loaded[k], first + at + k * stride);
             }
         }
     }
-    auto state = running.state();
+    auto state = accumulator.state();
 #pragma unroll 1
     for (int i = thread; i < peeled; i += block) {
         if (i != thread) {

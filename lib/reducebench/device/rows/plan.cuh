@@ -67,13 +67,13 @@ template <class T>
 inline constexpr bool is_compute_bound<LogSumExp<T>> =
     sizeof(T) < sizeof(float) || std::is_same_v<Real<T>, double>;
 
-// Each thread ends with a tree of shuffles, so a compute-bound operator has fewer to a row.
+// Each thread ends with a tree of shuffles, so a compute-bound operator gets smaller blocks.
 template <class Op>
 int choose_block(const Layout &rows, int processors) {
     const int64_t bytes = rows.row_bytes();
-    const bool has_fewer =
+    const bool uses_small_blocks =
         is_compute_bound<Op> && rows.count * bytes >= processors * tuning::compute_bound_from;
-    const tuning::Block *block = has_fewer ? tuning::compute_bound_blocks : tuning::blocks;
+    const tuning::Block *block = uses_small_blocks ? tuning::compute_bound_blocks : tuning::blocks;
     while (bytes >= block->row_bytes && block->row_bytes != INT64_MAX) {
         block++;
     }

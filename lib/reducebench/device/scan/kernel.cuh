@@ -1,6 +1,6 @@
-// The scans' kernel. A block copies one tile to shared memory, where each thread takes a slice of
-// one column. It totals that, learns the total of all that comes before it, and then goes over it
-// again to write its prefixes.
+// A single-pass scan with a look-back in a fixed order (tree.cuh). A block stages one tile in
+// shared memory, where each thread takes a slice of one column. It reduces that, looks back for the
+// total of all earlier tiles, and then scans it and writes the prefixes.
 #pragma once
 
 #include <reducebench/device/scan/store.cuh>
@@ -30,28 +30,28 @@ __device__ __forceinline__ void for_each(const unsigned char *at, int pitch, int
     }
 }
 
-// One thread's running prefix. Its own elements are added up apart, which rounds less.
+// One thread's running prefix. Its own elements are summed separately, which rounds less.
 template <class Op, bool Restarts>
 struct Prefix {
     using State = typename Op::State;
     State before;
     int64_t origin; // the index of position 0 of a segment
     int position;
-    int period;
-    State own = Op::identity();
+    int segment_height;
+    State local_total = Op::identity();
 
     __device__ __forceinline__ State next(typename Op::Input element) {
-        if (Restarts && position == period) {
+        if (Restarts && position == segment_height) {
             position = 0;
-            before = own = Op::identity();
+            before = local_total = Op::identity();
         }
-        own = Op::combine(own, Op::lift(element, origin + position++));
-        return Op::combine(before, own);
+        local_total = Op::combine(local_total, Op::lift(element, origin + position++));
+        return Op::combine(before, local_total);
     }
 };
 
-// The first wave of chained tiles all start at once. Left so, they would load together, and memory
-// would idle while they all waited for each other. So each holds back until memory is ready for it.
+// The first wave of chained tiles all start at once. They would load together, and then DRAM would
+// idle while they all looked back. So each delays its start until DRAM can serve it.
 __device__ __forceinline__ void stagger_start(unsigned tile, const Tiling &tiling) {
     if (tile > tiling.prefetch_tiles && tile < tiling.first_wave) {
         const int64_t until =
@@ -67,9 +67,9 @@ __device__ __forceinline__ void stagger_start(unsigned tile, const Tiling &tilin
 template <Kind Tiles, class Op>
 __device__ __forceinline__ Ticket start_tile(const Arrays<Op> &arrays, const Tiling &tiling,
                                              const View &view) {
-    const bool is_later = tiling.first_wave != 0 && blockIdx.x >= tiling.first_wave;
+    const bool is_later_wave = tiling.first_wave != 0 && blockIdx.x >= tiling.first_wave;
     if (threadIdx.x == 0 && view.rank == 0 && tiling.strips.value == 1 &&
-        (blockIdx.x < tiling.prefetch_tiles || is_later)) {
+        (blockIdx.x < tiling.prefetch_tiles || is_later_wave)) {
         const Tile likely = tile_at<Tiles == Kind::chained_column>(blockIdx.x, tiling);
         prefetch_elements(arrays.input + likely.first, likely.height * likely.columns);
     }
@@ -96,7 +96,7 @@ struct Slice {
     static constexpr bool one_column = Tiles == Kind::chained_column;
     static constexpr int batch =
         one_column && sizeof(State) <= 4 ? tuning::column_batch : tuning::batch;
-    using Running = Prefix<Op, !is_chained>;
+    using RunningPrefix = Prefix<Op, !is_chained>;
 
     const Tiling &tiling;
     Tile tile;
@@ -116,24 +116,25 @@ struct Slice {
         return {reinterpret_cast<State *>(tile_memory()), columns, tiling.groups, group, column};
     }
 
-    __device__ __forceinline__ Tree<Op> tree(void *scratch, unsigned call) const {
+    __device__ __forceinline__ Tree<Op> tree(void *scratch, unsigned epoch) const {
         auto *nodes = reinterpret_cast<Node<State> *>(static_cast<char *>(scratch) + ticket_bytes);
-        nodes = has_column ? nodes + tile.first_scan + column : nullptr;
-        return {column_scan(), nodes, tiling.scans, tiling.digit_bits, tile.position, call};
+        nodes = has_column ? nodes + tile.first_column + column : nullptr;
+        return {column_scan(),     nodes,         tiling.total_columns,
+                tiling.digit_bits, tile.position, epoch};
     }
 
     // Totals the slice backwards, because segments may all start in one bank.
     __device__ __forceinline__ Scanned<State> scan_totals() const {
         const int last_segment = segment_of(begin + items - 1);
         int64_t index = origin + (end - last_segment);
-        State own = Op::identity();
-        for_each<T, batch>(at(end - 1, column), -pitch, end - max(begin, last_segment),
-                           [&](T element) { own = Op::combine(Op::lift(element, --index), own); });
-        return column_scan()(own, group_of(segment_of(begin)), group_of(last_segment));
+        State local_total = Op::identity();
+        for_each<T, batch>(
+            at(end - 1, column), -pitch, end - max(begin, last_segment),
+            [&](T element) { local_total = Op::combine(Op::lift(element, --index), local_total); });
+        return column_scan()(local_total, group_of(segment_of(begin)), group_of(last_segment));
     }
 
-    // One column needs the earlier tiles' totals only as it stores, and they are published
-    // meanwhile.
+    // A single column scans before it looks back, which gives the earlier tiles time to publish.
     template <class LookBack>
     __device__ __forceinline__ void write_column(Results<typename Op::Output> results, State prefix,
                                                  LookBack earlier_tiles) const {
@@ -154,8 +155,8 @@ struct Slice {
                                           State before) const {
 #pragma unroll 1
         for (int x = column; x < tile.columns; x += static_cast<int>(blockDim.x)) {
-            const Running prefix = {before, origin, begin - segment_of(begin),
-                                    static_cast<int>(tiling.period.value)};
+            const RunningPrefix prefix = {before, origin, begin - segment_of(begin),
+                                          static_cast<int>(tiling.segment_height.value)};
             if (tiling.stages_prefixes) {
                 stage(x, prefix);
             } else {
@@ -174,7 +175,7 @@ struct Slice {
         }
     }
 
-    __device__ __forceinline__ void stage(int x, Running prefix) const {
+    __device__ __forceinline__ void stage(int x, RunningPrefix prefix) const {
         const int step = prefix_bytes<Op> == 0 ? pitch : columns * prefix_bytes<Op>;
         unsigned char *to = prefixes() + begin * step + x * sizeof(State);
         for_each<T, batch>(at(begin, x), pitch, end - begin, [&](T element) {
@@ -185,11 +186,11 @@ struct Slice {
 
     // With a halo, only prefixes that can't be staged come this way.
     __device__ __forceinline__ void store(Results<typename Op::Output> results, int x,
-                                          Running prefix) const {
+                                          RunningPrefix prefix) const {
         int64_t first = tile.first + begin * tiling.matrix.width;
         for_each<T, batch>(at(begin, x), pitch, end - begin, [&](T element) {
             const State state = prefix.next(element);
-            const auto slot = static_cast<unsigned>(x - window_start(first, tile, tiling));
+            const auto slot = static_cast<unsigned>(x - aligned_start(first, tile, tiling));
             if (prefix_bytes<Op> == 0 || slot < static_cast<unsigned>(tiling.strip_width)) {
                 store_prefix<Op>(results, first + x, state);
             }
@@ -204,7 +205,7 @@ struct Slice {
         return prefix_bytes<Op> == 0 ? elements : tile_memory() + tiling.prefixes_offset;
     }
     __device__ __forceinline__ int segment_of(int y) const {
-        return is_chained ? 0 : y - static_cast<int>(tiling.period.remainder(y));
+        return is_chained ? 0 : y - static_cast<int>(tiling.segment_height.remainder(y));
     }
     __device__ __forceinline__ int group_of(int y) const {
         return is_chained ? 0 : static_cast<int>(tiling.items.quotient(y));
@@ -225,22 +226,24 @@ __global__ void __launch_bounds__(max_block, 1) // or the compiler trades speed 
         slice.write(arrays.results,
                     tiling.groups > 1 ? slice.scan_totals().before : Op::identity());
     } else {
-        const Tree<Op> tree = slice.tree(arrays.scratch, ticket.call);
+        const Tree<Op> tree = slice.tree(arrays.scratch, ticket.epoch);
         const bool has_node = tile.position + 1 < static_cast<unsigned>(tiling.chain_length);
         const bool publishes =
             has_node && slice.has_column && slice.group == 0 && slice.column >= tile.halo;
         const int full = has_node ? tree.full_digit_bits() : 0;
         if (publishes) {
-            prefetch_line(&tree.own()); // or its readers would wait for the rest of the sector
+            prefetch_line(&tree.own_node()); // or its readers would wait for the rest of the sector
         }
         wait_for_tiles();
         const auto scanned = slice.scan_totals();
         // A node waits only for the tiles that it covers.
-        const auto covered = tree.look_back(0, full);
+        const auto children_total = tree.look_back(0, full);
         if (publishes) {
-            tree.own().publish(Op::combine(covered, scanned.total), ticket.call);
+            tree.own_node().publish(Op::combine(children_total, scanned.total), ticket.epoch);
         }
-        const auto earlier_tiles = [&] { return Op::combine(tree.look_back(full, 32), covered); };
+        const auto earlier_tiles = [&] {
+            return Op::combine(tree.look_back(full, 32), children_total);
+        };
         if constexpr (one_column) {
             slice.write_column(arrays.results, scanned.before, earlier_tiles);
         } else {

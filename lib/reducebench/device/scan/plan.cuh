@@ -1,11 +1,12 @@
-// How a scan's matrix is cut into tiles. Host code.
+// Cuts a scan's matrix into tiles. Host code.
 //
 // If they fit, a tile has whole segments. Then it needs nothing from another tile, and is small.
-// Otherwise it is one of a chain, and is large, which hides the wait for the earlier tiles.
+// Otherwise a segment spans a chain of tiles, each of which needs the total of those before it.
+// Such a tile is large, which hides that wait.
 //
 // If it fits, a tile has the matrix's full width, and is contiguous. Otherwise the matrix is cut
-// into strips. Wide ones suit DRAM best, but their tiles are low and publish many nodes, so strips
-// are as wide as keeps the nodes under 1% of the input or 1 MiB.
+// into strips of columns. Wide strips suit DRAM best, but their tiles are short, so there are more
+// totals to publish. Strips are as wide as keeps those under 1% of the input or 1 MiB.
 #pragma once
 
 #include <algorithm>
@@ -33,20 +34,20 @@ class Planner {
     static constexpr int64_t wide_strip = (tuning::wide_strip_bytes - 1) / state_bytes + 1;
 
   public:
-    Planner(const Matrix &to_scan, const Gpu &on_gpu, const rb_launch &asked_launch)
-        : matrix(to_scan), gpu(on_gpu), asked(asked_launch) {}
+    Planner(const Matrix &to_scan, const Gpu &on_gpu, const rb_launch &requested_launch)
+        : matrix(to_scan), gpu(on_gpu), requested(requested_launch) {}
 
     // Returns why it can't, or null.
     const char *plan(Plan &chosen) {
-        if (const char *why = check_whole_warps(asked)) {
+        if (const char *why = check_whole_warps(requested)) {
             return why;
         }
         if (matrix.height <= 0) {
-            chosen = {{}, {}, asked, 0, 0};
+            chosen = {{}, {}, requested, 0, 0};
             return matrix.height == 0 ? nullptr : "the count is negative";
         }
         staged = stages_full_width();
-        if (asked.items != 0 && capacity() > int64_t{max_tile_bytes}) {
+        if (requested.items != 0 && capacity() > int64_t{max_tile_bytes}) {
             return tile_too_large;
         }
         const bool is_full_width = fit_full_width();
@@ -57,13 +58,13 @@ class Planner {
         } else {
             tile_chains(is_full_width);
         }
-        return describe(chosen);
+        return fill_plan(chosen);
     }
 
   private:
     Matrix matrix;
     Gpu gpu;
-    rb_launch asked;
+    rb_launch requested;
     int blocks_per_sm = tuning::blocks;
     bool staged = false;
     int64_t height = 0;
@@ -73,24 +74,26 @@ class Planner {
 
     static int64_t round_up(int64_t count, int64_t step) { return divide_up(count, step) * step; }
 
-    int threads() const { return asked.block != 0 ? asked.block : tuning::threads(blocks_per_sm); }
+    int threads() const {
+        return requested.block != 0 ? requested.block : tuning::threads(blocks_per_sm);
+    }
     int64_t item_bytes() const { return element_bytes + (staged ? prefix_bytes<Op> : 0); }
     int64_t width_bytes() const { return matrix.width * element_bytes; }
     int64_t all_bytes() const { return matrix.height * matrix.width * item_bytes(); }
     bool fills_lines() const { return matrix.width * state_bytes % line_bytes == 0; }
-    bool takes_waves() const {
+    bool has_several_waves() const {
         return all_bytes() > int64_t{gpu.processors} * tuning::waves_from_bytes;
     }
 
     // Prefetched while the previous kernel ends.
     int64_t prefetch_bytes() const {
-        return takes_waves() ? tuning::waves_prefetch_bytes : tuning::prefetch_bytes;
+        return has_several_waves() ? tuning::waves_prefetch_bytes : tuning::prefetch_bytes;
     }
 
     // Bytes of shared memory for the tile itself.
     int64_t capacity() const {
-        if (asked.items != 0) {
-            return int64_t{threads()} * asked.items * item_bytes();
+        if (requested.items != 0) {
+            return int64_t{threads()} * requested.items * item_bytes();
         }
         const int64_t block =
             std::min<int64_t>(tuning::sm_shared_bytes / blocks_per_sm - 1024, gpu.max_shared_bytes);
@@ -100,7 +103,7 @@ class Planner {
 
     // A small input should still reach every multiprocessor, and give each as many tiles.
     int64_t tile_budget(int64_t preferred) const {
-        if (asked.items != 0) {
+        if (requested.items != 0) {
             return capacity();
         }
         const int64_t tiles =
@@ -117,9 +120,9 @@ class Planner {
         const int64_t budget =
             std::max<int64_t>(matrix.height * width_bytes() * tuning::max_scratch_percent / 100,
                               tuning::free_scratch_bytes);
-        const int64_t scans = divide_up(matrix.height, matrix.length) * matrix.width;
+        const int64_t total_columns = divide_up(matrix.height, matrix.length) * matrix.width;
         return divide_up(matrix.length,
-                         1 + (budget - int64_t{ticket_bytes}) / (scans * node_bytes));
+                         1 + (budget - int64_t{ticket_bytes}) / (total_columns * node_bytes));
     }
 
     // Each y of a strip keeps its offset within a vector, and no vector holds parts of two.
@@ -162,7 +165,7 @@ class Planner {
             return true;
         }
         if (matrix.width == 1) {
-            blocks_per_sm = takes_waves() ? tuning::column_blocks : blocks_per_sm;
+            blocks_per_sm = has_several_waves() ? tuning::column_blocks : blocks_per_sm;
             return true;
         }
         for (const int fewest = fills_lines() ? tuning::blocks : tuning::fewest_blocks;
@@ -179,7 +182,7 @@ class Planner {
     // Strips are of one width. If the matrix's is no multiple of a sector, a halo lets each tile
     // write whole sectors all the same, which is worth its arithmetic for all but the shortest
     // segments.
-    void narrow_to(int64_t most) {
+    void choose_strip_width(int64_t most) {
         columns = std::min(most, matrix.width);
         if (columns == matrix.width) {
             return;
@@ -191,12 +194,13 @@ class Planner {
         staged = in_place && halo != 0;
         const bool has_lines = matrix.width % warp_size == 0 && most >= warp_size;
         const int64_t step = has_lines ? warp_size : most >= 2 * sector ? sector : 1;
-        columns = round_up(divide_up(covered(), divide_up(covered(), (most - halo) / step * step)),
+        columns = round_up(divide_up(covered_width(),
+                                     divide_up(covered_width(), (most - halo) / step * step)),
                            step) +
                   halo;
     }
 
-    int64_t covered() const { return matrix.width + std::max<int64_t>(halo - 1, 0); }
+    int64_t covered_width() const { return matrix.width + std::max<int64_t>(halo - 1, 0); }
 
     void tile_whole_segments() {
         height = matrix.length;
@@ -209,7 +213,7 @@ class Planner {
                                                       warp_size, threads());
             most = std::min(most, std::max(columns_that_fit(bytes), least));
         }
-        narrow_to(most);
+        choose_strip_width(most);
         if (columns == matrix.width) {
             const int64_t wanted = std::min(
                 divide_up(height_that_fits(columns, bytes * tuning::segment_fill_eighths / 8),
@@ -237,7 +241,7 @@ class Planner {
         chain_length = divide_up(matrix.length, height / step * step);
         height = std::min(round_up(divide_up(matrix.length, chain_length), step), matrix.length);
         chain_length = divide_up(matrix.length, height);
-        narrow_to(std::min(widest, columns_that_fit(capacity())));
+        choose_strip_width(std::min(widest, columns_that_fit(capacity())));
     }
 
     // A column's threads fetch two nodes each at a time. A short chain has one digit.
@@ -251,17 +255,17 @@ class Planner {
         return bits;
     }
 
-    const char *describe(Plan &chosen) const {
+    const char *fill_plan(Plan &chosen) const {
         using Small = Divisor<uint32_t>;
         Tiling &tiling = chosen.tiling;
         tiling.matrix = matrix;
         tiling.band_height = chain_length > 1 ? matrix.length : height;
         const int64_t bands = divide_up(matrix.height, tiling.band_height);
-        const int64_t strips = divide_up(covered(), columns - halo);
+        const int64_t strips = divide_up(covered_width(), columns - halo);
         if (bands * strips >= INT32_MAX / chain_length) {
             return "needs more tiles than a grid has blocks";
         }
-        tiling.scans = bands * matrix.width;
+        tiling.total_columns = bands * matrix.width;
         tiling.tile_height = static_cast<int>(height);
         tiling.chain_length = static_cast<int>(chain_length);
         tiling.strip_width = static_cast<int>(columns - halo);
@@ -269,7 +273,7 @@ class Planner {
         tiling.columns = Small(columns);
         tiling.strips = Small(strips);
         tiling.chains = Small(bands * strips);
-        tiling.period = Small(std::min(matrix.length, height));
+        tiling.segment_height = Small(std::min(matrix.length, height));
         // An odd count puts the lanes of a warp in different banks.
         const int64_t items = divide_up(height, std::max<int64_t>(1, threads() / columns)) | 1;
         tiling.items = Small(items);
@@ -287,7 +291,7 @@ class Planner {
             static_cast<int>(round_up(tiling.prefixes_offset + prefixes, tile_padding));
         const int64_t tile_bytes = height * columns * element_bytes;
         tiling.prefetch_tiles = static_cast<unsigned>(prefetch_bytes() / tile_bytes);
-        tiling.first_wave = chain_length > 1 && takes_waves() && asked.items == 0
+        tiling.first_wave = chain_length > 1 && has_several_waves() && requested.items == 0
                                 ? blocks_per_sm * gpu.processors
                                 : 0;
         tiling.cycles_per_tile =
@@ -296,14 +300,16 @@ class Planner {
         chosen.kind = chain_length == 1   ? Kind::segments
                       : matrix.width == 1 ? Kind::chained_column
                                           : Kind::chained;
-        const int64_t busy =
+        const int64_t active_threads =
             std::min<int64_t>(threads(), round_up(tiling.groups * columns, warp_size));
-        chosen.launch = {asked.block != 0 ? asked.block : static_cast<int32_t>(busy),
+        chosen.launch = {requested.block != 0 ? requested.block
+                                              : static_cast<int32_t>(active_threads),
                          static_cast<int32_t>(bands * strips * chain_length),
-                         asked.items != 0 ? asked.items : static_cast<int32_t>(items)};
+                         requested.items != 0 ? requested.items : static_cast<int32_t>(items)};
         chosen.shared_bytes = tiling.elements_offset + height * tiling.pitch + tile_padding;
         chosen.scratch_bytes =
-            chain_length > 1 ? ticket_bytes + (chain_length - 1) * tiling.scans * node_bytes : 0;
+            chain_length > 1 ? ticket_bytes + (chain_length - 1) * tiling.total_columns * node_bytes
+                             : 0;
         return chosen.shared_bytes <= gpu.max_shared_bytes ? nullptr : tile_too_large;
     }
 };

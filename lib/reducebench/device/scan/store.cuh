@@ -56,13 +56,14 @@ __device__ __forceinline__ void store_contiguous(Results<typename Op::Output> to
     }
 }
 
-// What a tile writes at one y is as wide as its strip, but starts on a sector. This is the tile's
-// column where it does, if its first element there has this index.
-__device__ __forceinline__ int window_start(int64_t first, const Tile &tile, const Tiling &tiling) {
+// At each y, a tile stores a range as wide as its strip, shifted back to start on a sector. Returns
+// that range's first column in the tile. `first` is the index of column 0 at that y.
+__device__ __forceinline__ int aligned_start(int64_t first, const Tile &tile,
+                                             const Tiling &tiling) {
     return tile.halo - (static_cast<int>(first) & max(tiling.halo - 1, 0));
 }
 
-// Each group of threads stores every so many values of y.
+// The groups of threads take the values of y in turn.
 template <class Op>
 __device__ __forceinline__ void store_strip(Results<typename Op::Output> to,
                                             const unsigned char *prefixes, const Tile &tile,
@@ -82,7 +83,7 @@ __device__ __forceinline__ void store_strip(Results<typename Op::Output> to,
             for (int k = 0; k < batch; k++) {
                 const int own_y = y + k * tiling.groups;
                 x[k] =
-                    own_y < tile.height ? window_start(first + k * step, tile, tiling) + slot : -1;
+                    own_y < tile.height ? aligned_start(first + k * step, tile, tiling) + slot : -1;
                 if (static_cast<unsigned>(x[k]) < static_cast<unsigned>(tile.columns)) {
                     loaded[k] =
                         reinterpret_cast<const State *>(prefixes + own_y * tiling.pitch)[x[k]];

@@ -7,9 +7,9 @@
 namespace rb::onepass::scans {
 
 struct Tile {
-    unsigned position;  // in its chain
-    int64_t first;      // element, in C order
-    int64_t first_scan; // the number of its first column among those of all bands
+    unsigned position;    // in its chain
+    int64_t first;        // element, in C order
+    int64_t first_column; // the number of its first column among those of all bands
     int height;
     int columns;
     int halo; // its first columns, which belong to the strip before
@@ -74,7 +74,7 @@ __device__ __forceinline__ unsigned char *copy_strip_async(unsigned char *memory
     return memory + skew;
 }
 
-// Only words can be copied without waiting for them. Other elements go a few at a time.
+// cp.async needs at least 4 aligned bytes. Other elements go through registers, a few at a time.
 template <class T>
 __device__ __forceinline__ void gather(unsigned char *memory, const T *input, const View &view,
                                        const Tile &tile, const Tiling &tiling) {

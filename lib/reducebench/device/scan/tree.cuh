@@ -1,4 +1,4 @@
-// A look-back whose order of additions is fixed.
+// A decoupled look-back whose order of additions is fixed, unlike CUB's.
 //
 // The tiles that one scan passes through are a chain, and their totals form a Fenwick tree. Write a
 // tile's position in the chain in base 8, say. Tile 0o125 publishes its own total, tile 0o127 that
@@ -6,8 +6,8 @@
 // node for each unit of each digit: 0o077, 0o107, 0o117, 0o120, 0o121 and 0o122.
 //
 // Which nodes are added never depends on timing, so the bits repeat, and no chain of waits goes
-// from tile to tile. Tiles go by ticket, so a block waits only for blocks that have already
-// started.
+// from tile to tile. Blocks take tiles from an atomic counter, so a block waits only for blocks
+// that have already started.
 #pragma once
 
 #include <cstring>
@@ -19,24 +19,24 @@ constexpr size_t ticket_bytes = 128;
 
 using Word = unsigned long long;
 
-// Each 32 bits of a State are stored in one word with the number of the call that published them.
-// So that needs no fence, and nothing is cleared between calls.
+// Each 32 bits of a State share a 64-bit word with the epoch, which numbers the calls. So a write
+// needs no fence, and nothing is cleared between calls.
 template <class State>
 struct Node {
     static constexpr int size = (sizeof(State) + 3) / 4;
     volatile Word words[size];
 
-    __device__ void publish(State state, unsigned call) {
+    __device__ void publish(State state, unsigned epoch) {
         unsigned parts[size] = {};
         memcpy(parts, &state, sizeof(State));
 #pragma unroll
         for (int i = 0; i < size; i++) {
-            words[i] = Word{call} << 32 | parts[i];
+            words[i] = Word{epoch} << 32 | parts[i];
         }
     }
 
     // False if this call has not yet published it.
-    __device__ bool try_read(State &state, unsigned call) const {
+    __device__ bool try_read(State &state, unsigned epoch) const {
         Word seen[size];
 #pragma unroll
         for (int i = 0; i < size; i += 2 - size % 2) {
@@ -53,7 +53,7 @@ struct Node {
 #pragma unroll
         for (int i = 0; i < size; i++) {
             parts[i] = static_cast<unsigned>(seen[i]);
-            ready &= seen[i] >> 32 == call;
+            ready &= seen[i] >> 32 == epoch;
         }
         memcpy(&state, parts, sizeof(State));
         return ready;
@@ -62,15 +62,16 @@ struct Node {
 
 struct Ticket {
     unsigned tile;
-    unsigned call;
+    unsigned epoch;
 };
 
-// The counter holds calls above tiles, and the last ticket of a call moves it on to the next.
+// The counter has the epoch in its high half and the tile in its low. The last tile starts the next
+// epoch.
 __device__ inline Ticket next_tile(Word *counter) {
     const Word drawn = atomicAdd(counter, 1);
     const Ticket ticket = {static_cast<unsigned>(drawn), static_cast<unsigned>(drawn >> 32) + 1};
     if (ticket.tile == gridDim.x - 1) {
-        atomicExch(counter, Word{ticket.call} << 32);
+        atomicExch(counter, Word{ticket.epoch} << 32);
     }
     return ticket;
 }
@@ -84,9 +85,9 @@ struct Tree {
     int64_t spacing;    // of the tiles' nodes
     int digit_bits;
     unsigned position;
-    unsigned call;
+    unsigned epoch;
 
-    // The bits of the position's last digits that are as high as they go.
+    // How many bits the position's trailing digits of all ones have: 6 for 0o177.
     __device__ int full_digit_bits() const {
         int shift = 0;
 #pragma unroll 1
@@ -96,7 +97,7 @@ struct Tree {
         return shift;
     }
 
-    __device__ Node<State> &own() const { return nodes[position * spacing]; }
+    __device__ Node<State> &own_node() const { return nodes[position * spacing]; }
 
     // The total of the nodes for the digits from bit `begin` to bit `end`, which the column's
     // threads share out in order.
@@ -109,26 +110,27 @@ struct Tree {
         if (count == 0) {
             return Op::identity();
         }
-        int each = 1;
+        int nodes_per_thread = 1;
 #pragma unroll 1
-        while (each * scan.groups < count) {
-            each++;
+        while (nodes_per_thread * scan.groups < count) {
+            nodes_per_thread++;
         }
-        const int oldest = nodes == nullptr ? -1 : count - 1 - scan.group * each;
-        const int youngest = max(0, oldest - each + 1);
+        const int farthest = nodes == nullptr ? -1 : count - 1 - scan.group * nodes_per_thread;
+        const int nearest = max(0, farthest - nodes_per_thread + 1);
         State partial = Op::identity();
 #pragma unroll 1
-        for (int age = oldest; age >= youngest; age -= 2) {
+        for (int distance = farthest; distance >= nearest; distance -= 2) {
             // Two at a time, as each is a trip to L2.
-            const Node<State> &older = node(begin, age);
-            const Node<State> &younger = node(begin, max(age - 1, youngest));
+            const Node<State> &farther = node(begin, distance);
+            const Node<State> &nearer = node(begin, max(distance - 1, nearest));
             State first;
             State second;
             for (bool ready = false; !ready;) {
-                ready = older.try_read(first, call);
-                ready &= age == youngest || younger.try_read(second, call);
+                ready = farther.try_read(first, epoch);
+                ready &= distance == nearest || nearer.try_read(second, epoch);
             }
-            partial = Op::combine(partial, age == youngest ? first : Op::combine(first, second));
+            partial =
+                Op::combine(partial, distance == nearest ? first : Op::combine(first, second));
         }
         __syncthreads();
         return scan(partial).total;
@@ -139,12 +141,12 @@ struct Tree {
     __device__ int digit(int shift) const { return above(shift) & ((1 << digit_bits) - 1); }
 
     // Counting back from the nearest node for the digit at bit `shift`.
-    __device__ const Node<State> &node(int shift, int age) const {
+    __device__ const Node<State> &node(int shift, int distance) const {
 #pragma unroll 1
-        for (; age >= digit(shift); shift += digit_bits) {
-            age -= digit(shift);
+        for (; distance >= digit(shift); shift += digit_bits) {
+            distance -= digit(shift);
         }
-        return nodes[(((above(shift) - age) << shift) - 1) * spacing];
+        return nodes[(((above(shift) - distance) << shift) - 1) * spacing];
     }
 };
 

@@ -1,15 +1,16 @@
-// The kernels for a whole array. Each reduces it in one launch.
+// A whole array in one launch: each thread keeps several 16-byte loads in flight and accumulates in
+// registers, and the last block combines the blocks' results (grid.cuh).
 #pragma once
 
 #include <reducebench/device/grid.cuh>
 #include <reducebench/device/launch.cuh>
 #include <reducebench/device/whole/tiles.cuh>
-#include <reducebench/thread/running.cuh>
+#include <reducebench/thread/accumulator.cuh>
 
 namespace rb::onepass::whole {
 
-// A small input's time is mostly instructions waiting for each other, so each kernel has no more of
-// them than its inputs need. This one is a single block of a fixed size.
+// A small input is bound by instruction latency, so each kernel has only the code that its sizes
+// need. This one is a single block of a fixed size.
 template <class Op>
 __global__ void __launch_bounds__(tuning::min_block, 1)
     single_block_kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results) {
@@ -17,9 +18,9 @@ __global__ void __launch_bounds__(tuning::min_block, 1)
     __shared__ typename Op::State warp_states[warps];
     __builtin_assume(blockIdx.x == 0 && blockDim.x == tuning::min_block &&
                      threadIdx.x < tuning::min_block);
-    Running<Op> running;
-    tiles.read_once(running);
-    typename Op::State state = whole_warp_reduce<Op>(running.state());
+    Accumulator<Op> accumulator;
+    tiles.read_once(accumulator);
+    typename Op::State state = whole_warp_reduce<Op>(accumulator.state());
     if (lane_id() == 0) {
         warp_states[threadIdx.x / warp_size] = state;
     }
@@ -29,21 +30,21 @@ __global__ void __launch_bounds__(tuning::min_block, 1)
     }
 }
 
-// With `Loads`, a thread takes one step of that many, and one warp combines the blocks' results.
-// Without, it takes any number of steps.
-template <class Op, int Loads = 0, Order Direction = Order::rising>
+// If Loads > 0, a thread takes one step of that many loads, and one warp combines the blocks'
+// results. Otherwise it loops over any number of steps.
+template <class Op, int Loads = 0, Order Direction = Order::ascending>
 __global__ void __launch_bounds__(max_block, 1)
     kernel(Tiles<typename Op::Input> tiles, Results<typename Op::Output> results, void *scratch) {
     tiles.template prefetch<Direction>();
     grid_dependency_sync();
     GridReduction<Op> grid(scratch);
-    Running<Op, Direction> running;
+    Accumulator<Op, Direction> accumulator;
     if constexpr (Loads > 0) {
-        tiles.template read_once<Loads>(running);
+        tiles.template read_once<Loads>(accumulator);
     } else {
-        tiles.template read<tuning::long_step_loads, Direction>(running);
+        tiles.template read<tuning::long_step_loads, Direction>(accumulator);
     }
-    typename Op::State state = running.state();
+    typename Op::State state = accumulator.state();
     const bool one_warp_finishes = Loads > 0 || grid.one_warp_can_finish(gridDim.x, blockDim.x);
     if (one_warp_finishes ? grid.finish_in_one_warp(state) : grid.finish(state)) {
         store_result<Op>(results, 0, state);

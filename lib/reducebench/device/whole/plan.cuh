@@ -39,7 +39,7 @@ inline int wave_blocks(int processors, int block) {
     return processors * std::min(max_block / block, max_blocks_per_sm);
 }
 
-// What one kernel does best with. The units are those of tuning.cuh.
+// The limits within which choose_launch() works, for one kernel. The units are those of tuning.cuh.
 struct Policy {
     int largest_block = max_block;
     int long_step_loads = tuning::long_step_loads;
@@ -138,8 +138,8 @@ struct Tiling {
         // Over many rounds a block's warps drift apart, and then each load is best aligned whole.
         const bool is_long = blocks_in_wave > 0 && n / width > int64_t{tile} * launch.grid;
         const size_t boundary = is_long ? warp_size * vector_bytes : line_bytes;
-        const auto to_line = (0 - reinterpret_cast<uintptr_t>(input)) % boundary / sizeof(T);
-        head = fills_vectors<T> ? static_cast<int>(std::min<int64_t>(n, to_line)) : 0;
+        const auto to_boundary = (0 - reinterpret_cast<uintptr_t>(input)) % boundary / sizeof(T);
+        head = fills_vectors<T> ? static_cast<int>(std::min<int64_t>(n, to_boundary)) : 0;
         vectors = (n - head) / width;
         peeled = static_cast<int>(n - vectors * width);
         if (blocks_in_wave > 0 && launch.grid % blocks_in_wave == 0) {

@@ -34,8 +34,8 @@ cudaError_t launch_kernel(Tiles<typename Op::Input> tiles, Results<typename Op::
                                                         scratch);
     }
     if (tiles.vectors > tuning::max_cached_bytes / vector_bytes) {
-        return launch_overlapped<kernel<Op, 0, Order::falling>>(grid, block, 0, stream, tiles,
-                                                                results, scratch);
+        return launch_overlapped<kernel<Op, 0, Order::descending>>(grid, block, 0, stream, tiles,
+                                                                   results, scratch);
     }
     return launch_overlapped<kernel<Op>>(grid, block, 0, stream, tiles, results, scratch);
 }

@@ -1,5 +1,5 @@
-// How a block reads its tiles of a whole array, with several 16-byte loads in flight for each
-// thread.
+// How a block reads its tiles of a whole array. In one step, each thread issues several 16-byte
+// loads and only then uses them, so that their latencies overlap.
 #pragma once
 
 #include <reducebench/device/whole/plan.cuh>
@@ -22,64 +22,64 @@ struct Tiles : onepass::whole::Tiling {
                (loads <= loads_in_flight || vectors > 0);
     }
 
-    // As read(), without its loops, whose set-up would be a tenth of a small call's time.
-    template <int Loads = loads_in_flight, class Reader>
-    __device__ __forceinline__ void read_once(Reader &reader) const {
+    // The same as read(), without its loops, whose set-up would be a tenth of a small call's time.
+    template <int Loads = loads_in_flight, class Consumer>
+    __device__ __forceinline__ void read_once(Consumer &consumer) const {
         const int thread = static_cast<int>(threadIdx.x);
         const int first = static_cast<int>(blockIdx.x) * tile;
         const int left = min(static_cast<int>(vectors) - first, tile);
         const T element = load_peeled();
-        step<Loads, Order::rising, true>(reader, body + (first + thread) * width, left);
+        step<Loads, Order::ascending, true>(consumer, body + (first + thread) * width, left);
         if (has_peeled()) {
-            reader.take(element, head + peeled_offset(thread));
+            consumer.add(element, head + peeled_offset(thread));
         }
     }
 
-    // Calls reader.take(vector, index of its first element) in the order of index given, and then
-    // reader.take(element, index). The whole block calls reader.end_step() together, each time that
-    // its threads have taken up to `Loads` vectors each.
-    template <int Loads = loads_in_flight, Order Direction = Order::rising, class Reader>
-    __device__ __forceinline__ void read(Reader &reader) const {
+    // Calls consumer.add(vector, index of its first element) in the order of index given, and then
+    // consumer.add(element, index). The whole block calls consumer.end_step() together, each time
+    // that its threads have taken up to `Loads` vectors each.
+    template <int Loads = loads_in_flight, Order Direction = Order::ascending, class Consumer>
+    __device__ __forceinline__ void read(Consumer &consumer) const {
         const int thread = static_cast<int>(threadIdx.x);
         const int threads = static_cast<int>(blockDim.x);
         const T element = load_peeled();
-        const unsigned own_wave = last_wave == 0 ? 0 : blockIdx.x / wave;
+        const unsigned block_wave = last_wave == 0 ? 0 : blockIdx.x / wave;
         const int64_t round = vectors_in(wave);
         const int64_t end =
-            own_wave == last_wave ? vectors : (rounds - (rounds >> (own_wave + 1))) * round;
+            block_wave == last_wave ? vectors : (rounds - (rounds >> (block_wave + 1))) * round;
         int64_t first =
-            (rounds - (rounds >> own_wave)) * round + vectors_in(blockIdx.x - own_wave * wave);
+            (rounds - (rounds >> block_wave)) * round + vectors_in(blockIdx.x - block_wave * wave);
 #pragma unroll 1
         for (; first < end; first += round) {
             const int64_t start = tile_start<Direction>(first);
             const T *from = body + (start + thread) * width;
             const int length = tile_length(start);
             const int per_step = Loads * threads;
-            if constexpr (Direction == Order::rising) {
+            if constexpr (Direction == Order::ascending) {
 #pragma unroll 1
                 for (int left = length; left > 0; left -= per_step, from += per_step * width) {
-                    step<Loads, Direction>(reader, from, left);
-                    reader.end_step();
+                    step<Loads, Direction>(consumer, from, left);
+                    consumer.end_step();
                 }
             } else {
 #pragma unroll 1
                 for (int skipped = length <= per_step ? 0 : (length - 1) / per_step * per_step;
                      skipped >= 0; skipped -= per_step) {
-                    step<Loads, Direction>(reader, from + skipped * width, length - skipped);
-                    reader.end_step();
+                    step<Loads, Direction>(consumer, from + skipped * width, length - skipped);
+                    consumer.end_step();
                 }
             }
         }
         if (has_peeled()) {
-            reader.take(element, head + peeled_offset(thread));
+            consumer.add(element, head + peeled_offset(thread));
 #pragma unroll 1
             for (int i = thread + threads; i < peeled; i += threads) {
-                reader.take(stored(body)[peeled_offset(i)], head + peeled_offset(i));
+                consumer.add(stored(body)[peeled_offset(i)], head + peeled_offset(i));
             }
         }
     }
 
-    template <Order Direction = Order::rising>
+    template <Order Direction = Order::ascending>
     __device__ __forceinline__ void prefetch() const {
         const int64_t first = vectors_in(blockIdx.x);
         if (prefetches && blockIdx.x < wave && first < vectors && threadIdx.x == 0) {
@@ -95,10 +95,10 @@ struct Tiles : onepass::whole::Tiling {
     }
 
   private:
-    // Where the tile starts that is `first` vectors into the reading.
+    // Where a tile starts in the array, if it starts `first` vectors into the order of reading.
     template <Order Direction>
     __device__ __forceinline__ int64_t tile_start(int64_t first) const {
-        return Direction == Order::rising ? first : last_tile - first;
+        return Direction == Order::ascending ? first : last_tile - first;
     }
 
     __device__ __forceinline__ int64_t vectors_in(unsigned count) const {
@@ -119,8 +119,8 @@ struct Tiles : onepass::whole::Tiling {
     }
 
     // The block has `left` vectors to go, of which this thread's first is at `from`.
-    template <int Loads, Order Direction, bool Once = false, class Reader>
-    __device__ __forceinline__ void step(Reader &reader, const T *from, int left) const {
+    template <int Loads, Order Direction, bool Once = false, class Consumer>
+    __device__ __forceinline__ void step(Consumer &consumer, const T *from, int left) const {
         const unsigned stride = blockDim.x * width;
         const auto exists = [=](int k) {
             return static_cast<int>(k * blockDim.x + threadIdx.x) < left;
@@ -128,7 +128,7 @@ struct Tiles : onepass::whole::Tiling {
         Vector<T> loaded[Loads] = {};
 #pragma unroll
         for (int i = 0; i < Loads; i++) {
-            const int k = Direction == Order::rising ? i : Loads - 1 - i;
+            const int k = Direction == Order::ascending ? i : Loads - 1 - i;
             if constexpr (Once && Loads > loads_in_flight) {
                 // There are too few predicates for so many, so spare loads repeat the last vector.
                 const int thread = static_cast<int>(threadIdx.x);
@@ -144,9 +144,9 @@ struct Tiles : onepass::whole::Tiling {
         }
 #pragma unroll
         for (int i = 0; i < Loads; i++) {
-            const int k = Direction == Order::rising ? i : Loads - 1 - i;
+            const int k = Direction == Order::ascending ? i : Loads - 1 - i;
             if (exists(k)) {
-                reader.take(loaded[k], head + (from - body) + k * stride);
+                consumer.add(loaded[k], head + (from - body) + k * stride);
             }
         }
     }

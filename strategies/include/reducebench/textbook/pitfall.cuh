@@ -1,5 +1,5 @@
-// The sound frame round each CUDA pitfall, so that its kernel holds the only mistake: a thread for
-// each element, and one total.
+// The correct host code that the CUDA pitfalls share, so that each kernel holds the only mistake: a
+// thread for each element, and one total.
 #pragma once
 
 #include <reducebench/adapter/sizing.cuh>

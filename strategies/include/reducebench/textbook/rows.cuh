@@ -35,28 +35,29 @@ inline Rows rows_of(const rb_call *call) {
             what->n};
 }
 
-// One member's share of a row that a team reads side by side.
+// One thread's share of a row that `threads` read together, in coalesced loads.
 template <class Op>
-__device__ __forceinline__ typename Op::State
-fold_share(const typename Op::Input *input, const Rows &rows, int64_t row, int member, int team) {
+__device__ __forceinline__ typename Op::State fold_share(const typename Op::Input *input,
+                                                         const Rows &rows, int64_t row, int thread,
+                                                         int threads) {
     const int64_t start = rows.start(row);
     const int64_t length = rows.start(row + 1) - start;
     auto state = Op::identity();
     // Loads are issued in batches, so that they wait for memory together.
     constexpr int batch = 4;
 #pragma unroll 1
-    for (int64_t i = member; i < length; i += batch * team) {
+    for (int64_t i = thread; i < length; i += batch * threads) {
         typename Op::Input loaded[batch] = {};
 #pragma unroll
         for (int k = 0; k < batch; k++) {
-            if (k * team < length - i) {
-                loaded[k] = input[start + i + k * team];
+            if (k * threads < length - i) {
+                loaded[k] = input[start + i + k * threads];
             }
         }
 #pragma unroll
         for (int k = 0; k < batch; k++) {
-            if (k * team < length - i) {
-                state = Op::combine(state, Op::lift(loaded[k], i + k * team));
+            if (k * threads < length - i) {
+                state = Op::combine(state, Op::lift(loaded[k], i + k * threads));
             }
         }
     }

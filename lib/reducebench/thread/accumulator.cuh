@@ -1,4 +1,5 @@
-// One thread's running result over 16-byte vectors.
+// One thread's State over a sequence of 16-byte vectors. Argmin and argmax compare whole vectors,
+// and find the index within the best one only at the end.
 #pragma once
 
 #include <reducebench/thread/fold.cuh>
@@ -12,17 +13,17 @@ reduce_vector(const Vector<typename Op::Input> &vector, int64_t index) {
     return detail::reduce_batch(Op{}, vector, index, 1);
 }
 
-// It takes vectors in this order of index.
-template <class Op, Order Direction = Order::rising, bool = is_arg_extreme<Op>>
-class Running {
+// Vectors must be added in the `Direction` of their indices.
+template <class Op, Order Direction = Order::ascending, bool = is_arg_extreme<Op>>
+class Accumulator {
   public:
-    __device__ __forceinline__ explicit Running(typename Op::State start = Op::identity())
-        : total(start) {}
+    __device__ __forceinline__ explicit Accumulator(typename Op::State initial = Op::identity())
+        : total(initial) {}
 
-    __device__ __forceinline__ void take(const Vector<typename Op::Input> &vector, int64_t index) {
+    __device__ __forceinline__ void add(const Vector<typename Op::Input> &vector, int64_t index) {
         total = fold<Op>(total, vector, index);
     }
-    __device__ __forceinline__ void take(typename Op::Input element, int64_t index) {
+    __device__ __forceinline__ void add(typename Op::Input element, int64_t index) {
         total = Op::combine(total, Op::lift(element, index));
     }
     __device__ __forceinline__ void end_step() {}
@@ -34,30 +35,30 @@ class Running {
 
 // Keeps the vector with the best extreme, and looks for the position within it only once.
 template <class Op, Order Direction>
-class Running<Op, Direction, true> {
+class Accumulator<Op, Direction, true> {
     using T = typename Op::Input;
     using Values = typename Op::Values;
 
   public:
-    __device__ __forceinline__ explicit Running(typename Op::State earlier = Op::identity())
-        : scalars(earlier) {}
+    __device__ __forceinline__ explicit Accumulator(typename Op::State initial = Op::identity())
+        : scalars(initial) {}
 
-    __device__ __forceinline__ void take(const Vector<T> &vector, int64_t index) {
+    __device__ __forceinline__ void add(const Vector<T> &vector, int64_t index) {
         const auto extreme = reduce_vector<Values>(vector, index);
         // Selects rather than a branch, which some lane of a warp would nearly always take.
-        const bool is_first = start < 0;
+        const bool is_first = best_index < 0;
         const bool is_better = Values::beats(extreme, best);
         // A tie goes to the lower index.
         const bool wins =
-            Direction == Order::rising ? is_first || is_better : !Values::beats(best, extreme);
+            Direction == Order::ascending ? is_first || is_better : !Values::beats(best, extreme);
         best = wins ? extreme : best;
-        start = wins ? index : start;
+        best_index = wins ? index : best_index;
 #pragma unroll
         for (int i = 0; i < Vector<T>::word_count; i++) {
-            winner.words[i] = wins ? vector.words[i] : winner.words[i];
+            best_vector.words[i] = wins ? vector.words[i] : best_vector.words[i];
         }
     }
-    __device__ __forceinline__ void take(T element, int64_t index) {
+    __device__ __forceinline__ void add(T element, int64_t index) {
         scalars = Op::combine(scalars, Op::lift(element, index));
     }
     __device__ __forceinline__ void end_step() {}
@@ -65,17 +66,17 @@ class Running<Op, Direction, true> {
         int position = Vector<T>::width - 1;
 #pragma unroll
         for (int i = position - 1; i >= 0; i--) {
-            position = Values::beats(best, Values::lift(winner[i])) ? position : i;
+            position = Values::beats(best, Values::lift(best_vector[i])) ? position : i;
         }
         const typename Op::State found = {
-            best, start < 0 ? UINT64_MAX : static_cast<uint64_t>(start + position)};
+            best, best_index < 0 ? UINT64_MAX : static_cast<uint64_t>(best_index + position)};
         return scalars.index == UINT64_MAX ? found : Op::combine(found, scalars);
     }
 
   private:
     typename Values::State best = Values::identity();
-    Vector<T> winner{};
-    int64_t start = -1;
+    Vector<T> best_vector{};
+    int64_t best_index = -1;
     typename Op::State scalars;
 };
 
