@@ -44,8 +44,8 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     }
     return rb::dispatch<types, ops>(what, [&](auto op) {
         using Op = decltype(op);
-        plan->launch = rb::choose_shape<typename Op::Input>(what->n, what->processors, {},
-                                                            rb::onepass::tuning);
+        plan->launch = rb::onepass::whole::choose_launch<typename Op::Input>(
+            what->n, what->processors, {}, {});
         plan->scratch_bytes = rb::GridReduction<Op>::scratch_bytes(plan->launch.grid);
         return cudaSuccess;
     });

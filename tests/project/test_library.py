@@ -114,6 +114,9 @@ class OnTheHost(ShellTest):
         self.assertEqual([re.findall(r".*\.ftz.*", code) for code in exact], [[], [], []])
         self.assertTrue(any(".ftz" in code for code in kernels), "the flag had no effect")
 
+    def test_the_gates_slowed_plug_in_compiles(self):
+        self.call(*NVCC, "-arch=compute_75", "-ptx", ROOT / "tests/plugins/slowed.cu")
+
     def test_what_the_released_manual_shows_compiles(self):
         self.call(*NVCC, "-arch=compute_75", "-ptx", ROOT / "tests/project/frozen/manual.cu")
 

@@ -108,9 +108,26 @@ void no_long_step_without_a_vector() {
     EXPECT(rb::Tiles<double>(line + 2, 16, launch).is_one_step(launch, loads));
 }
 
+struct ScaledProduct : rb::Sum<int> {
+    using OtherInputs = rb::Several<bool, int16_t>;
+    static RB_INLINE int lift(int x, bool y, int16_t z, int64_t index) {
+        return x * static_cast<int>(y) * z + static_cast<int>(index);
+    }
+};
+
+void inputs_of_three_sizes_move_together() {
+    const int x[] = {1, 2, 3};
+    const uint8_t y[] = {0, 0, 200};
+    const int16_t z[] = {5, 6, 7};
+    const rb::Inputs<ScaledProduct> inputs = {x, reinterpret_cast<const bool *>(y), z};
+    EXPECT(inputs.lift(1, 100) == 100);
+    EXPECT((inputs + 1).lift(1, 100) == 121);
+}
+
 } // namespace
 
 int main() {
+    inputs_of_three_sizes_move_together();
 #define CHECK_TYPE(_, constant, name, of_class, width, precision, sum, storage, T, ...)            \
     agrees_with_the_driver<T>(constant);
     RB_TYPE_TABLE(CHECK_TYPE, )
