@@ -15,13 +15,22 @@ RB_EXPORT int rb_hosted_main(int argc, char **argv, rb_python_loader *load) {
     return main(argc, argv);
 }
 
-/* NULL for the number after the last. */
+/* Each of these three gives NULL after the last. */
 RB_EXPORT const char *rb_hosted_operation_name(int number) {
     return rb_operations[number] ? rb_operations[number]->name : NULL;
 }
 
-RB_EXPORT int rb_hosted_input_count(int number) {
-    return rb_parts_of(rb_operations[number]);
+RB_EXPORT const char *rb_hosted_input_name(int number, int input) {
+    return input < RB_MOST_INPUTS ? rb_operations[number]->inputs[input].name : NULL;
+}
+
+RB_EXPORT const char *rb_hosted_attribute_name(int number, int attribute) {
+    const rb_attribute *all = rb_operations[number]->attributes;
+    return all ? all[attribute].name : NULL;
+}
+
+RB_EXPORT rb_span rb_hosted_input_span(int number, int input) {
+    return rb_operations[number]->inputs[input].span;
 }
 
 RB_EXPORT rb_span rb_hosted_output_span(int number) {

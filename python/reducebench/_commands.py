@@ -68,11 +68,12 @@ def verify(
         return
     cases = []
 
-    # The command names a plug-in file that is gone now.
+    # The command names files that are gone now.
     def as_python(command: re.Match[str]) -> str:
         case = {**({"framework": framework} if framework else {}), **_keywords(command[1], folder)}
-        cases.append(case)
-        keywords = [f"{keyword}={value!r}" for keyword, value in case.items()]
+        arrays = {name: options[name] for name in _arrays_among(options) if name in case}
+        cases.append(case | arrays)
+        keywords = [f"{name}={'...' if name in arrays else repr(case[name])}" for name in case]
         return f"reproduce: reducebench.verify({', '.join([*map(_name, functions), *keywords])})"
 
     report = re.sub(r"reproduce: reducebench verify (.*)", as_python, report)
@@ -96,6 +97,10 @@ def _keywords(command: str, own_folder: str) -> dict[str, Any]:
     return keywords
 
 
+def _arrays_among(options: dict[str, Any]) -> list[str]:
+    return [name for name in ("input", "keys") if hasattr(options.get(name), "__array__")]
+
+
 def _arguments(
     command: str,
     functions: Sequence[Callable[..., Any]],
@@ -104,13 +109,13 @@ def _arguments(
     folder: Path,
 ) -> list[str]:
     _options.refuse_unknown(command, options)
-    if hasattr(options.get("input"), "__array__"):
+    for name in _arrays_among(options):
         import numpy
 
-        array = numpy.asarray(options["input"])
-        numpy.save(folder / "input.npy", array)
-        options = {**options, "input": folder / "input.npy"}
-        if array.dtype.kind == "V" and not array.dtype.names:
+        array = numpy.asarray(options[name])
+        options = {**options, name: folder / f"{name}.npy"}
+        numpy.save(options[name], array)
+        if name == "input" and array.dtype.kind == "V" and not array.dtype.names:
             options["types"] = _type_of_bytes(str(array.dtype), options.get("types"))
     arguments = _options.spell(options)
     if functions:

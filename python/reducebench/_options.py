@@ -14,7 +14,7 @@ from .entrant import spelled
 
 # What joins the numbers of a tuple that is one item: (8192, 8192), the axes (0, 2, 3), or strides.
 _JOINTS = {"shapes": "x", "axes": "+", "order": "x"}
-REPEATED = ("plugin", "param", "define", "include", "compile_flags", "link", "cccl")
+REPEATED = ("plugin", "param", "attr", "define", "include", "compile_flags", "link", "cccl")
 
 
 class UnknownKeyword(_program.UsageError, TypeError):

@@ -39,6 +39,9 @@ class Case:
     holds: frozenset[str]
     """What the input may hold: negative, nan, infinity, subnormal, and more: see the manual."""
     params: Mapping[str, int]
+    attributes: Mapping[str, Any]
+    """The operation's, such as `bins`."""
+    is_keyed: bool
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ def strategy(
     framework: Literal["torch", "cupy", "numpy"],
     name: str | None = None,
     ops: str | Iterable[str] = "sum",
-    types: object = "f32",
+    types: object = (),
     shapes: str | Iterable[str] = (),
     params: Mapping[str, int | Iterable[int]] | None = None,
     deterministic: bool = False,
@@ -105,6 +108,7 @@ def strategy(
 
     `framework` decides the back end and the type of `x`. `ops`, `types` and `shapes` take the
     names that `reducebench list` shows, the first two also "all", and `types` a framework's dtypes.
+    `types` is f32 unless it is given, or i32 for a histogram.
     Each combination of `params` is a variant. `deterministic` and `exact` are promises, and are
     checked. A `planner` takes a `Case`, and returns the function to time.
     """

@@ -8,7 +8,8 @@ from typing import Any
 from reducebench.entrant import EVERY_OP, Case, Decline, Function
 
 Axes = tuple[int, ...]
-OPS = (*EVERY_OP, "prod", "cummax", "cummin", "softmax")
+OPS = (*EVERY_OP, "prod", "cummax", "cummin", "softmax", "histogram")
+BY_KEY = ("sum", "mean", "min", "max", "count", "histogram")
 
 
 def is_float(case: Case) -> bool:
@@ -16,6 +17,8 @@ def is_float(case: Case) -> bool:
 
 
 def decline_where_contracts_differ(case: Case) -> None:
+    if "outside-key" in case.holds:
+        raise Decline("it doesn't ignore a key outside the bins")
     if case.op in ("norm", "meanvar") and "huge-or-tiny" in case.holds:
         raise Decline("its squares may overflow or underflow")
     if case.op == "meanvar" and "infinity" in case.holds:
@@ -42,6 +45,26 @@ def merged(x: Any, axes: Axes) -> tuple[Any, int]:
 
 def reduced_length(case: Case) -> int:
     return math.prod(case.shape[axis] for axis in case.axes)
+
+
+def binned_shape(case: Case) -> tuple[int, ...]:
+    """Of the result of a reduction by key."""
+    bins = case.attributes["bins"]
+    return tuple(bins if axis in case.axes else n for axis, n in enumerate(case.shape))
+
+
+def along_keys(case: Case) -> tuple[int, ...]:
+    """The shape in which a value for each key or each bin is broadcast over the other axes."""
+    return tuple(-1 if axis in case.axes else 1 for axis in range(len(case.shape)))
+
+
+def extreme_of_nothing(case: Case) -> float:
+    """What `min` or `max` gives an empty bin."""
+    if is_float(case):
+        return math.inf if case.op == "min" else -math.inf
+    bits = 1 if case.type == "bool" else int(case.type[1:])
+    lowest = -(1 << bits - 1) if case.type[0] == "i" else 0
+    return lowest + (1 << bits) - 1 if case.op == "min" else lowest
 
 
 def result_count(case: Case) -> int:

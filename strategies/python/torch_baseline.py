@@ -5,11 +5,12 @@ from __future__ import annotations
 from contracts import OPS
 from reducebench.entrant import Case, Function, strategy
 
-SHAPES = "whole,rows,ragged,axes,scan,row-scan,axis-scan"
+SHAPES = "whole,rows,ragged,axes,scan,row-scan,axis-scan,keyed"
 
 
 @strategy(name="torch", framework="torch", ops=OPS, types="all", shapes=SHAPES, planner=True)
 def plan(case: Case) -> Function:
+    from torch_by_key import eager_call_by_key
     from torch_calls import eager_call_for
 
-    return eager_call_for(case)
+    return eager_call_by_key(case) if case.is_keyed else eager_call_for(case)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
 import torch
@@ -19,13 +19,13 @@ from torch_shortcuts import shortcut_for
 warnings.filterwarnings("ignore", "var_mean.*degrees of freedom")  # about an empty row
 
 # A sum wraps to the same bits in these, for which PyTorch has kernels.
-_SIGNED = {torch.uint32: torch.int32, torch.uint64: torch.int64}
+SIGNED = {torch.uint32: torch.int32, torch.uint64: torch.int64}
 _HALVES = (torch.float16, torch.bfloat16)
 _FLOATS = (*_HALVES, torch.float32, torch.float64)
 
 
-def _as(x: Any, dtype: Any) -> Any:
-    return x.view(dtype) if _SIGNED.get(x.dtype) == dtype else x.to(dtype)
+def as_type(x: Any, dtype: Any) -> Any:
+    return x.view(dtype) if SIGNED.get(x.dtype) == dtype else x.to(dtype)
 
 
 def _length(x: Any, axes: Axes) -> int:
@@ -33,7 +33,7 @@ def _length(x: Any, axes: Axes) -> int:
 
 
 def _sum(x: Any, axes: Axes, dtype: Any) -> Any:
-    return (_as(x, dtype) if x.dtype in _SIGNED else x).sum(axes, dtype=dtype)
+    return (as_type(x, dtype) if x.dtype in SIGNED else x).sum(axes, dtype=dtype)
 
 
 def _asum(x: Any, axes: Axes, dtype: Any) -> Any:
@@ -67,10 +67,10 @@ def _along(name: str, x: Any, axes: Axes, **options: Any) -> Any:
 
 
 def _call(op: str, axes: Axes, dtype: Any, fuses: bool) -> Function:
-    dtype = _SIGNED.get(dtype, dtype)
+    dtype = SIGNED.get(dtype, dtype)
 
     def widened(x: Any) -> Any:
-        return x if x.dtype in _HALVES and not fuses else _as(x, dtype)
+        return x if x.dtype in _HALVES and not fuses else as_type(x, dtype)
 
     def dot(x: Any, y: Any) -> Any:
         x, y = (widened(x),) * 2 if x is y else (widened(x), widened(y))
@@ -124,7 +124,7 @@ def _call(op: str, axes: Axes, dtype: Any, fuses: bool) -> Function:
         "count": count,
         "cumsum": lambda x: _along("cumsum", x, axes, dtype=dtype),
         "prod": lambda x: _along(
-            "prod", _as(x, dtype) if x.dtype in _SIGNED else x, axes, dtype=dtype
+            "prod", as_type(x, dtype) if x.dtype in SIGNED else x, axes, dtype=dtype
         ),
         "cummax": lambda x: torch.cummax(*merged(x, axes)).values,
         "cummin": lambda x: torch.cummin(*merged(x, axes)).values,
@@ -142,7 +142,7 @@ def _ragged(case: Case) -> Function:
     return lambda x, offsets: torch.segment_reduce(x, case.op, offsets=offsets, unsafe=True)
 
 
-def _declining(function: Function, is_pair: bool) -> Function:
+def declining(function: Function, is_pair: bool) -> Function:
     """PyTorch lacks kernels for many of the rarer types, and says so only when called."""
 
     def call(x: Any, y: Any) -> Any:
@@ -164,23 +164,32 @@ def eager_call_for(case: Case) -> Function:
     def own(op: str, axes: Axes) -> Function:
         return _call(op, axes, case.result_dtype, False)
 
-    return _declining(shortcut_for(case, own) or own(case.op, case.axes), case.op == "dot")
+    return declining(shortcut_for(case, own) or own(case.op, case.axes), case.op == "dot")
 
 
-@lru_cache(maxsize=1)  # the proofs come back to a case with other data
-def _compiled(op: str, axes: Axes, dtype: Any, tuned: bool, key: object) -> Function:
-    torch.compiler.reset()  # all cases share their code, which Dynamo compiles only a few times
-    # A case has few kernels, so a pool of compilers would only disturb the first samples.
-    options: dict[str, Any] = {"compile_threads": 1}
-    if tuned:  # the mode max-autotune-no-cudagraphs, which can't be given beside options
-        options |= {"max_autotune": True, "coordinate_descent_tuning": True}
-    function = _call(op, axes, dtype, True)
-    compiled: Function = torch.compile(function, dynamic=False, fullgraph=True, options=options)
-    return compiled
+_last_compiled: dict[object, Function] = {}  # the proofs come back to a case with other data
+
+
+def compiled(case: Case, tuned: bool, function: Function) -> Function:
+    layout = case.shape, case.strides, case.offset, case.axes
+    key = case.op, case.type, layout, *case.attributes.items()
+    if key not in _last_compiled:
+        _last_compiled.clear()
+        torch.compiler.reset()  # all cases share their code, which Dynamo compiles only a few times
+        # A case has few kernels, so a pool of compilers would only disturb the first samples.
+        options: dict[str, Any] = {"compile_threads": 1}
+        if tuned:  # the mode max-autotune-no-cudagraphs, which can't be given beside options
+            options |= {"max_autotune": True, "coordinate_descent_tuning": True}
+        if tuned and case.is_keyed:  # spreads the atomics over copies of the bins, from 2.11
+            known = import_module("torch._inductor").list_options()
+            options |= dict.fromkeys({"partitioned_scatter_enabled"}.intersection(known), True)
+        _last_compiled[key] = torch.compile(
+            function, dynamic=False, fullgraph=True, options=options
+        )
+    return _last_compiled[key]
 
 
 def compiled_call_for(case: Case, tuned: bool = False) -> Function:
     decline_where_contracts_differ(case)
-    key = case.type, case.shape, case.strides, case.offset
-    function = _compiled(case.op, case.axes, case.result_dtype, tuned, key)
-    return _declining(function, case.op == "dot")
+    function = compiled(case, tuned, _call(case.op, case.axes, case.result_dtype, True))
+    return declining(function, case.op == "dot")

@@ -1,12 +1,13 @@
 """NumPy's baseline, on the shapes that have calls of their own."""
 
-from baseline_checks import BaselineChecks
+from baseline_checks import BY_KEY, BaselineChecks
 from harness import ProgramTest, main
 
 
 class WithNumPy(BaselineChecks, ProgramTest):
     framework = "numpy"
     types = "f32 i8"
+    by_key = {"numpy": BY_KEY}
     cases = (
         ("70001", "0", "sum asum mean meanvar count"),
         ("3x70001", "1", "sum meanvar dot"),

@@ -41,6 +41,32 @@ class WithNumPy(PythonChecks, ProgramTest):
         rows = self.sweep(*plugin, "--ops=max", "--types=i32", "--strategies=mine", battery=True)
         self.assertEqual({(row["status"], row["battery"]) for row in rows}, {("ok", "passed")})
 
+    def test_a_function_by_key_gets_its_keys_and_bins(self):
+        plugin = self.plugin("""
+            @reducebench.strategy(framework="numpy", ops=["sum"], shapes=["keyed"])
+            def rows(x, keys, bins):
+                inside = (0 <= keys) & (keys < bins)
+                totals = np.zeros((bins, *x.shape[1:]))
+                np.add.at(totals, keys[inside], x[inside])
+                return totals
+
+            @reducebench.strategy(framework="numpy")
+            def wraps(x, keys, bins):
+                return rows(x, keys % bins, bins)
+
+            @reducebench.strategy(framework="numpy", ops=["histogram"])
+            def counts(keys, bins, out):
+                out[:] = np.bincount(keys[(0 <= keys) & (keys < bins)], None, bins)
+            """)
+        axes = ["--keys=outside-7", "--modes=hot"]
+        cases = ["--shapes=99,99x3x2", "--attr=key=i32,i64", "--strategies=rows,wraps"]
+        rows = self.sweep(*plugin, *axes, *cases, status=1)
+        self.assertEqual([row["status"] for row in rows], 4 * ["ok", "wrong", "skipped"])
+        rows = self.sweep(*plugin, *axes, "--ops=histogram", "--sizes=99", "--strategies=counts")
+        self.assertEqual([row["status"] for row in rows], ["skipped", "skipped", "ok"])
+        rows = self.sweep(*plugin, "--keys=hot-7", "--shapes=9x9", "--axes=1", "--strategies=rows")
+        self.assertIn("without a parameter axes", rows[0]["note"])
+
     def test_a_failure_is_shrunk(self):
         env = {"FRAMEWORK": "numpy", "ENTRANTS": "drops-the-tail"}
         plugin = ["--plugin", TEST_PLUGINS / "entrants.py", *PYTHON]
@@ -193,6 +219,7 @@ class WithNumPy(PythonChecks, ProgramTest):
             (declare.format("types='float'", "x"), "the type 'float'"),
             (declare.format("name='Mine'", "x"), "the name 'Mine'"),
             (declare.format("ops='dot'", "x"), "needs a parameter y"),
+            (declare.format("shapes='keyed'", "x"), "needs a parameter keys"),
             (declare.format("params={'K': [1]}", "x"), "takes no argument of that name"),
             (declare.format("", "x, axes, more"), "has a parameter more"),
         ):

@@ -4,7 +4,7 @@ import importlib.util
 import sys
 
 import skips
-from baseline_checks import BaselineChecks
+from baseline_checks import BY_KEY, BaselineChecks
 from harness import ProgramTest, main_on_gpu
 from sharing import slow
 
@@ -24,6 +24,13 @@ class GpuChecks(BaselineChecks):
 class WithPyTorch(GpuChecks, ProgramTest):
     framework = "torch"
     types = "f32 bf16 u8"
+    by_key = {
+        "torch": BY_KEY,
+        "torch-deterministic": BY_KEY,
+        "torch-scatter-add": "sum mean count",
+        "torch-embedding": "sum mean",
+        "torch-bincount": "sum mean histogram",
+    }
     cases = (
         ("64x32x32x32", "0 2 3", EVERY_OP),
         ("256x256x6x6", "0 2 3", "sum count meanvar"),
@@ -32,6 +39,11 @@ class WithPyTorch(GpuChecks, ProgramTest):
         ("300x99", "1", "sum"),
         ("3x70001", "1", "cumsum"),
     )
+
+    def test_the_compilers_masks_and_atomics_are_right(self):
+        axes = ["--keys=uniform-3,zipf-999", "--sizes=50003", "--modes=chained"]
+        rows = self.sweep("--strategies=torch-compile-tuned", "--python", sys.executable, *axes)
+        self.assertEqual([row["status"] for row in rows], ["ok", "ok"])
 
     def test_the_tuned_compiler_is_right_and_no_hang(self):
         axes = ["--shapes=300x999", "--axes=0", "--modes=chained", "--timeout=2"]
@@ -45,6 +57,7 @@ class WithPyTorch(GpuChecks, ProgramTest):
 
 class WithCuPy(GpuChecks, ProgramTest):
     framework = "cupy"
+    by_key = {"cupy": BY_KEY, "cupy-bincount": "histogram"}
     cases = (
         ("100003", "0", "dot meanvar logsumexp cumsum"),
         ("20011x5", "0", f"{EVERY_OP} argmax"),

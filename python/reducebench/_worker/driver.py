@@ -15,7 +15,9 @@ _Loader = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_bool)
 
 
 class Operation(NamedTuple):
-    inputs: int
+    inputs: dict[str, str]
+    """The name and the span of each, in the order of a call's. `keys` is there only by key."""
+    attributes: tuple[str, ...]
     span: str
     """It has a result for each of these."""
 
@@ -23,16 +25,22 @@ class Operation(NamedTuple):
 class Driver:
     def __init__(self, path: str) -> None:
         self._library = ctypes.CDLL(path)
-        name_of = self._library.rb_hosted_operation_name
+        names = self._names("rb_hosted_operation_name")
+        self.operations = {name: self._operation(number) for number, name in enumerate(names)}
+
+    def _names(self, function: str, *arguments: int) -> tuple[str, ...]:
+        name_of = self._library[function]
         name_of.restype = ctypes.c_char_p
-        names = itertools.takewhile(bool, map(name_of, itertools.count()))
-        self.operations = {
-            name.decode(): Operation(
-                self._library.rb_hosted_input_count(number),
-                abi.SPANS[self._library.rb_hosted_output_span(number)],
-            )
-            for number, name in enumerate(names)
-        }
+        names = (name_of(*arguments, number) for number in itertools.count())
+        return tuple(name.decode() for name in itertools.takewhile(bool, names))
+
+    def _operation(self, number: int) -> Operation:
+        inputs = enumerate(self._names("rb_hosted_input_name", number))
+        return Operation(
+            {name: abi.SPANS[self._library.rb_hosted_input_span(number, k)] for k, name in inputs},
+            self._names("rb_hosted_attribute_name", number),
+            abi.SPANS[self._library.rb_hosted_output_span(number)],
+        )
 
     def main(self, arguments: Sequence[str], load: Callable[[str, bool], int]) -> int:
         """Runs a command. `load` gives the address of a file's descriptors, up to a NULL."""

@@ -5,15 +5,14 @@ from __future__ import annotations
 import ctypes
 import gc
 import sys
-from collections.abc import Collection
 
-from ..entrant import Decline, Strategy
+from ..entrant import Decline
 from . import abi
 from .driver import Driver
 from .errors import fail_if_package_is_missing, last_line, print_traceback
 from .frameworks import Framework, open_framework
 from .patience import patience
-from .trial import Trial
+from .trial import Entry, Trial
 
 # The frameworks have no answer for these on an empty row, and raise.
 _WITHOUT_IDENTITY = ("min", "max", "argmin", "argmax", "absmax", "minmax")
@@ -25,10 +24,9 @@ class Hooks:
     _framework: Framework
     _trial: Trial
 
-    def __init__(self, driver: Driver, strategy: Strategy, shapes: Collection[str]) -> None:
+    def __init__(self, driver: Driver, entry: Entry) -> None:
         self._driver = driver
-        self._strategy = strategy
-        self._shapes = shapes
+        self._entry, self._strategy = entry, entry.strategy
         self._sentences: dict[str, ctypes.Array[ctypes.c_char]] = {}
         self._failure: int | None = None
         self._last_n = 0
@@ -73,12 +71,12 @@ class Hooks:
         if self._last_n > _LARGE and n != self._last_n:
             self._framework.release_memory()
         self._last_n = n
-        self._trial = Trial(self._framework, self._strategy, call, self._shapes)
+        self._trial = Trial(self._framework, self._entry, call)
         try:
             self._trial.run()
         except (ValueError, IndexError, RuntimeError) as error:
             case = self._trial.case
-            if case.op in _WITHOUT_IDENTITY and "empty-row" in case.holds:
+            if case.op in _WITHOUT_IDENTITY and "empty-row" in case.holds and not case.is_keyed:
                 raise Decline(f"has no {case.op} of nothing: {last_line(error)}") from error
             raise
 

@@ -7,19 +7,20 @@ import faulthandler
 import importlib.util
 import inspect
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 
 from .._dtypes import DTYPES
 from ..entrant import EVERY_OP, Strategy
 from . import abi
-from .driver import USAGE, Driver
+from .driver import USAGE, Driver, Operation
 from .errors import fail_for_lack_of, fail_if_package_is_missing, last_line, print_traceback
 from .hooks import Hooks
 from .patience import patience
 from .signature import Signature, Unfit
 from .sources import Sources, import_own_modules_from_source
+from .trial import Entry
 
 _SCANS = {"whole": "scan", "rows": "row-scan", "ragged": "ragged-scan", "axes": "axis-scan"}
 _kept: list[object] = []  # the driver points into these
@@ -55,24 +56,48 @@ def _mask(names: Iterable[str], known: Sequence[str], what: str) -> int:
     return mask
 
 
-def _ops(driver: Driver, named: list[str], signature: Signature | None) -> list[str]:
-    takes_pairs = signature is None or signature.takes("y")
-    # `all` is the operator among others, as in --ops, and for a function that can't ask which.
-    if named == ["all"] and (signature is None or signature.takes("op")):
-        return [op for op in EVERY_OP if driver.operations[op].inputs == 1 or takes_pairs]
+def _operations(driver: Driver, named: Iterable[str]) -> dict[str, Operation]:
     for op in named:
         if op not in driver.operations:
             raise Unfit(
                 f"names the operator '{op}', which is none of {', '.join(driver.operations)}"
             )
-        if driver.operations[op].inputs > 1 and not takes_pairs:
-            raise Unfit(f"needs a parameter y for the second input of {op}")
-    return named
+    return {op: driver.operations[op] for op in named}
 
 
-def _shapes(strategy: Strategy, signature: Signature | None, spans: set[str]) -> list[str]:
+def _lacks(signature: Signature | None, operation: Operation, is_keyed: bool) -> list[str]:
+    """The inputs that the function doesn't take."""
+    needed = [name for name in list(operation.inputs)[1:] if is_keyed or name != "keys"]
+    return [name for name in needed if signature and not signature.takes(name)]
+
+
+def _claimed(driver: Driver, strategy: Strategy) -> tuple[dict[str, Operation], Signature | None]:
+    named = list(map(driver.plain_name, strategy.ops))
+    operations = _operations(driver, EVERY_OP if named == ["all"] else named)
+    if strategy.planner:
+        return operations, None
+    signature = Signature(strategy.function, strategy.params, operations.values())
+    if named != ["all"]:
+        return operations, signature
+    # `all` is the operator among others, as in --ops, and for a function that can't ask which.
+    if not signature.takes("op"):
+        return _operations(driver, named), signature
+    return {
+        op: one for op, one in operations.items() if not _lacks(signature, one, False)
+    }, signature
+
+
+def _counts_keys(operations: Collection[Operation]) -> bool:
+    return all(list(one.inputs) == ["keys"] for one in operations)
+
+
+def _shapes(
+    strategy: Strategy, signature: Signature | None, operations: Collection[Operation]
+) -> list[str]:
     """To the driver, a result for each element has the shape of a scan."""
-    shapes = list(strategy.shapes)
+    shapes, spans = list(strategy.shapes), {one.span for one in operations}
+    if not shapes and (_counts_keys(operations) or (signature and signature.takes("keys"))):
+        return ["keyed"]
     if not shapes:
         shapes += ["whole", "rows", "axes"] if signature is None or signature.takes("axes") else []
         shapes += ["ragged"] if signature and signature.takes("offsets") else []
@@ -83,15 +108,18 @@ def _shapes(strategy: Strategy, signature: Signature | None, spans: set[str]) ->
 
 
 def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
-    signature = None if strategy.planner else Signature(strategy.function, strategy.params)
+    operations, signature = _claimed(driver, strategy)
     for name in strategy.params:
         if signature and not signature.takes(name):
             raise Unfit(f"has {name} in its params, and takes no argument of that name")
-    ops = _ops(driver, list(map(driver.plain_name, strategy.ops)), signature)
-    types = list(map(driver.plain_name, strategy.types))
-    shapes = _shapes(strategy, signature, {driver.operations[op].span for op in ops})
+    shapes = _shapes(strategy, signature, operations.values())
+    for op, operation in operations.items():
+        for name in _lacks(signature, operation, "keyed" in shapes):
+            raise Unfit(f"needs a parameter {name} for that input of {op}")
+    usual_type = "i32" if _counts_keys(operations.values()) else "f32"
+    types = list(map(driver.plain_name, strategy.types or [usual_type]))
     params = (f"{name}={','.join(map(str, values))}" for name, values in strategy.params.items())
-    hooks = Hooks(driver, strategy, shapes)
+    hooks = Hooks(driver, Entry(strategy, operations, shapes, signature))
     return abi.Strategy(
         abi_version=abi.VERSION,
         size=ctypes.sizeof(abi.Strategy),
@@ -105,7 +133,7 @@ def _describe(driver: Driver, strategy: Strategy) -> abi.Strategy:
         | abi.DETERMINISTIC * strategy.deterministic
         | abi.EXACT * strategy.exact,
         types=_mask(DTYPES if "all" in types else types, list(DTYPES), "type"),
-        operations=" ".join(ops).encode(),
+        operations=" ".join(operations).encode(),
         shapes=_mask(shapes, abi.SHAPES, "shape"),
         parameters=" ".join(params).encode(),
         open=abi.OpenHook(hooks.open),

@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, Callable, NamedTuple
 
 from .._dtypes import DTYPES
-from ..entrant import Case, Strategy
+from ..entrant import Case, Decline, Strategy
 from . import abi
+from .driver import Operation
 from .frameworks import Framework
 from .signature import Signature
 
 _TYPES = list(DTYPES)
+
+
+class Entry(NamedTuple):
+    """A strategy, and what it claims."""
+
+    strategy: Strategy
+    operations: Mapping[str, Operation]
+    shapes: Collection[str]
+    signature: Signature | None  # a planner's function has one for each case
 
 
 class Layout(NamedTuple):
@@ -24,15 +35,43 @@ def _dense(*shape: int) -> Layout:
     return Layout(shape, tuple(math.prod(shape[axis + 1 :]) or 1 for axis in range(len(shape))))
 
 
-def _input_layout(what: abi.Case, takes_any_axes: bool) -> tuple[Layout, tuple[int, ...]]:
+def _given_layout(what: abi.Case) -> tuple[Layout, tuple[int, ...]]:
+    given = what.given[0]
+    layout = Layout(tuple(given.extents[: given.rank]), tuple(given.strides[: given.rank]))
+    return layout, tuple(axis for axis in range(given.rank) if given.axes >> axis & 1)
+
+
+def _as_rows_by_key(layout: Layout, axis: int) -> Layout:
+    """A contiguous vector or matrix, whose first axis has the keys."""
+    shape, dense = layout.shape, _dense(*layout.shape).strides
+    has_gaps = any(n > 1 and a != b for n, a, b in zip(shape, layout.strides, dense))
+    if math.prod(shape[:axis]) != 1 or (has_gaps and 0 not in shape):
+        raise Decline("without a parameter axes, it takes only contiguous rows, each with a key")
+    return _dense(shape[axis], *([math.prod(shape[axis + 1 :])] if shape[axis + 1 :] else []))
+
+
+def _input_layout(what: abi.Case, entry: Entry) -> tuple[Layout, tuple[int, ...]]:
     form = abi.SHAPES[what.shape]
-    if what.tensor and (takes_any_axes or "ax" in form):
-        given = what.given[0]
-        layout = Layout(tuple(given.extents[: given.rank]), tuple(given.strides[: given.rank]))
-        return layout, tuple(axis for axis in range(given.rank) if given.axes >> axis & 1)
+    if form == "keyed":
+        layout, axes = _given_layout(what)
+        takes_axes = entry.signature is None or entry.signature.takes("axes")
+        return (layout, axes) if takes_axes else (_as_rows_by_key(layout, *axes), (0,))
+    if what.tensor and ("axes" in entry.shapes or "axis-scan" in entry.shapes or "ax" in form):
+        return _given_layout(what)
     if form not in ("rows", "row-scan"):
         return _dense(what.n), (0,)
     return _dense(what.rows, what.row_length), (1,)
+
+
+def _named_values(words: bytes | None) -> dict[str, Any]:
+    """Of "bins=10 key=i32". Each is a number if it reads as one."""
+    values: dict[str, Any] = {}
+    for name, _, text in (word.partition("=") for word in (words or b"").decode().split()):
+        try:
+            values[name] = int(text) if text.lstrip("-").isdigit() else float(text)
+        except ValueError:
+            values[name] = text
+    return values
 
 
 def _is_float(type_name: str) -> bool:
@@ -40,25 +79,20 @@ def _is_float(type_name: str) -> bool:
 
 
 class Trial:
-    def __init__(
-        self,
-        framework: Framework,
-        strategy: Strategy,
-        call: abi.Call,
-        shapes: Collection[str],
-    ) -> None:
+    def __init__(self, framework: Framework, entry: Entry, call: abi.Call) -> None:
         """`call` is the driver's own, which it aims at other buffers from call to call."""
-        what = call.what[0]
+        what, strategy = call.what[0], entry.strategy
         form = abi.SHAPES[what.shape]
         op = what.operation.decode()
-        self._gives_each_element = form.endswith("scan")
+        self._span = entry.operations[op].span
         self._framework = framework
         self.call = call
         self._rows, self._result_count = what.rows, what.outputs
-        layout, axes = _input_layout(what, "axes" in shapes or "axis-scan" in shapes)
+        layout, axes = _input_layout(what, entry)
+        self._inputs = list(entry.operations[op].inputs.items())[: call.input_count]
+        self._key_type = _TYPES[what.key_type]
         self._result_types = [_TYPES[number] for number in what.output_types]
         result_type = self._result_types[0]
-        words = (word.partition("=") for word in what.parameters.decode().split())
         self.case = Case(
             op=op,
             type=_TYPES[what.type],
@@ -70,25 +104,43 @@ class Trial:
             axes=axes,
             is_ragged=form.startswith("ragged"),
             holds=frozenset(name for bit, name in enumerate(abi.HOLDS) if what.holds >> bit & 1),
-            params={name: int(value) for name, _, value in words},
+            params=_named_values(what.parameters),
+            attributes=_named_values(what.attributes),
+            is_keyed=form == "keyed",
         )
         framework.require(self.case)
         self._gives_index = op.startswith("arg")
         self._views = [call.returned[k] for k in range(call.output_count)]
         function = strategy.function(self.case) if strategy.planner else strategy.function
-        self._signature = Signature(function, strategy.params)
+        self._signature = entry.signature or Signature(
+            function, strategy.params, entry.operations.values()
+        )
         self._bound: dict[tuple[int, int], Callable[[], Any]] = {}
         self._live: dict[int, Any] = {}  # the last results for each of the driver's outputs
         self._kinds: list[object] = [None] * call.output_count
 
-    def _out(self) -> Any:
+    def _layout(self, span: str) -> Layout:
+        """Of an operand that is dense, and has a value for each of these."""
         case = self.case
-        if self._gives_each_element:
-            layout = _dense(*case.shape)
-        elif case.is_ragged:
-            layout = _dense(self._rows)
-        else:
-            layout = _dense(*(n for axis, n in enumerate(case.shape) if axis not in case.axes))
+        if span == "column":
+            return _dense(*(case.shape[axis] for axis in case.axes))
+        if span != "row":
+            return _dense(*case.shape)
+        if case.is_ragged:
+            return _dense(self._rows)
+        reduced = [case.attributes["bins"]] if case.is_keyed else []
+        parts = (reduced if axis in case.axes else [n] for axis, n in enumerate(case.shape))
+        return _dense(*itertools.chain(*parts))
+
+    def _input(self, address: int, name: str, span: str) -> Any:
+        case, wrap = self.case, self._framework.wrap
+        if span == "element":
+            return wrap(address, case.type, case.shape, case.strides, case.offset)
+        type_name = self._key_type if name == "keys" else case.type
+        return wrap(address, type_name, *self._layout(span), case.offset)
+
+    def _out(self) -> Any:
+        layout = self._layout(self._span)
         outs = tuple(
             self._framework.wrap(self.call.outputs[k], self._result_types[k], *layout)
             for k in range(self.call.output_count)
@@ -97,18 +149,15 @@ class Trial:
 
     def _bind(self) -> Callable[[], Any]:
         call, case, wrap = self.call, self.case, self._framework.wrap
-        inputs = [
-            wrap(call.inputs[k], case.type, case.shape, case.strides, case.offset)
-            for k in range(call.input_count)
-        ]
-        offered = {**case.params, "axes": case.axes, "op": case.op, "holds": case.holds}
-        if len(inputs) > 1:
-            offered["y"] = inputs[1]
+        offered = {**case.attributes, **case.params}
+        offered |= {"axes": case.axes, "op": case.op, "holds": case.holds}
+        for k, (name, span) in enumerate(self._inputs):
+            offered[name] = self._input(call.inputs[k], name, span)
         if case.is_ragged:
             offered["offsets"] = wrap(call.row_offsets, "i64", *_dense(self._rows + 1))
         if self._signature.takes("out"):
             offered["out"] = self._out()
-        return self._signature.bind(inputs[0], offered)
+        return self._signature.bind(self._inputs[0][0], offered)
 
     def run(self) -> None:
         """All of this is in the time of `host`, and of every mode on the CPU, so it is brief."""
