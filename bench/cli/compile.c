@@ -18,6 +18,10 @@ static const char usage[] =
 static const char *const type_names[] = {RB_LIB_TYPES(NAME)};
 static const char *const op_names[] = {RB_LIB_OPERATIONS(NAME)};
 
+static bool takes_type(const char *operation, const char *type) {
+    return strcmp(operation, "histogram") != 0 || strchr("iu", type[0]);
+}
+
 /* Asks libcuda, as the program has no CUDA runtime. */
 static int capability_of_device_0(void) {
     enum { MAJOR = 75, MINOR = 76 }; /* of CUdevice_attribute */
@@ -67,13 +71,19 @@ rb_exit rb_compile_command(int argc, char **argv) {
                                   capability ? capability : capability_of_device_0()};
 
     const char *source = rb_keep(rb_resource_path("include/reducebench/capi/capi.cu"));
-    const size_t count = (is_every_op ? RB_COUNT(op_names) : ops.count) * types.count;
-    rb_compilation *all = rb_keep(rb_allocate(count, sizeof *all));
-    for (size_t i = 0; i < count; i++) {
+    const size_t pairs = (is_every_op ? RB_COUNT(op_names) : ops.count) * types.count;
+    rb_compilation *all = rb_keep(rb_allocate(pairs, sizeof *all));
+    size_t count = 0;
+    for (size_t i = 0; i < pairs; i++) {
         const size_t op = i / types.count;
-        all[i] = (rb_compilation){.source = source,
-                                  .type = type_names[types.items[i % types.count]],
-                                  .operation = op_names[is_every_op ? op : (size_t)ops.items[op]]};
+        const char *operation = op_names[is_every_op ? op : (size_t)ops.items[op]];
+        const char *type = type_names[types.items[i % types.count]];
+        if (takes_type(operation, type)) {
+            all[count++] = (rb_compilation){.source = source, .type = type, .operation = operation};
+        }
+    }
+    if (!count) {
+        rb_fail(RB_EXIT_USAGE, "histogram takes only integers: name its keys' type with --types");
     }
     rb_compile(all, count, &target);
     for (size_t i = 0; i < count; i++) {

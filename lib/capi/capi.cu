@@ -1,6 +1,7 @@
 // One operation of capi.h, for one type.
 #include "capi.h"
 #include "dlpack.cuh"
+#include "keyed.cuh"
 #include "operations.cuh"
 #include "runtime.cuh"
 
@@ -16,6 +17,8 @@ namespace {
 
 template <class T>
 constexpr const char *name_of = nullptr;
+template <>
+[[maybe_unused]] constexpr const char *name_of<AnyKey> = "key";
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments name types
 #define DECLARE_TYPE(name, T)                                                                      \
@@ -58,7 +61,8 @@ const char *rb_lib_operand_type(int operand) {
 Failure rb_lib_call(const rb_lib_problem *problem, void *const *operands, void *scratch,
                     size_t scratch_bytes, size_t *needed_bytes, void *stream) {
     static_assert(RB_LIB_MAX_RANK == rb::max_rank);
-    rb::Tensor shape = {problem->rank, problem->axes, {}, {}};
+    rb::capi::Problem shape = {
+        {problem->rank, problem->axes, {}, {}}, problem->bins, problem->key_bytes};
     std::copy_n(problem->extents, rb::max_rank, shape.extents);
     std::copy_n(problem->strides, rb::max_rank, shape.strides);
     if (!shape.is_valid()) {

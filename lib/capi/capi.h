@@ -42,7 +42,13 @@
     X(prod,      Reduce<Wide<Prod<T>>>)  \
     X(cumsum,    Scan<Wide<Sum<T>>>)     \
     X(cummax,    Scan<Max<T>>)           \
-    X(cummin,    Scan<Min<T>>)
+    X(cummin,    Scan<Min<T>>)           \
+    X(sum_by_key,   ReduceByKey<Wide<Sum<T>>>) \
+    X(mean_by_key,  ReduceByKey<Mean<T>>)      \
+    X(min_by_key,   ReduceByKey<Min<T>>)       \
+    X(max_by_key,   ReduceByKey<Max<T>>)       \
+    X(count_by_key, ReduceByKey<Count<T>>)     \
+    X(histogram,    CountKeys<T>) /* only for the types whose names start with i or u */
 
 /* clang-format on */
 
@@ -53,14 +59,18 @@ typedef struct rb_lib_problem {
     int32_t rank;
     uint32_t axes; /* bit k is set if axis k is reduced or scanned */
     int64_t extents[RB_LIB_MAX_RANK];
-    int64_t
-        strides[RB_LIB_MAX_RANK]; /* of the inputs, in elements; outputs are dense, in C order */
+    /* Of the inputs, in elements. Outputs are dense, and in C order. */
+    int64_t strides[RB_LIB_MAX_RANK];
+    /* By key, the rank is 3. The middle axis has a dense vector of keys, and the output has the
+     * bins in its place. */
+    int64_t bins;
+    int32_t key_bytes; /* 4 or 8, for an operand of the type "key" */
 } rb_lib_problem;
 
 /* The operands are the inputs, and then the outputs. */
 RB_LIB_EXPORT int rb_lib_input_count(void);
 
-/* A name from RB_LIB_TYPES, or NULL past the last operand. */
+/* A name from RB_LIB_TYPES, or "key", or NULL past the last operand. */
 RB_LIB_EXPORT const char *rb_lib_operand_type(int operand);
 
 /* Enqueues the operation on a cudaStream_t. Scratch may hold anything, and many problems need none.

@@ -1,13 +1,19 @@
 // The operations of capi.h. Each is a struct with:
 //
 //   InputTypes, OutputTypes   a Several of the operands' elements
-//   call()                    as the library's calls, with the operands in that order
+//   call()                    as the library's calls, with the operands in that order, and a
+//   Problem
 #pragma once
 
 #include <reducebench/onepass.cuh>
 #include <reducebench/operators.cuh>
 
 namespace rb::capi {
+
+struct Problem : Tensor {
+    int64_t bins;
+    int key_bytes;
+};
 
 // PyTorch and NumPy add all integers in 64 bits. The library's 32-bit ones keep their type.
 template <class Op, class T = typename Op::Input>

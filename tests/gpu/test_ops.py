@@ -18,6 +18,7 @@ from skips import NO_TOOLCHAIN
 
 sys.path.insert(0, str(PREFIX / "share/reducebench/python"))
 from reducebench import ops  # noqa: E402
+from reducebench.entrant import EVERY_OP  # noqa: E402
 from reducebench.ops import _kernels  # noqa: E402
 
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
@@ -32,7 +33,9 @@ def framework(name):
 def setUpModule():
     """Side by side, which is quicker than one at each first use."""
     for names, types in (
-        ("all", "f32,bool"),
+        ("all", "f32"),
+        (",".join(EVERY_OP + ("cummax", "cummin")), "bool"),
+        ("sum_by_key,histogram", "i32,bf16"),
         ("sum,asum,sumsq,prod,dot,cumsum,absmax", "i32,u32,u8"),
     ):
         command = [PROGRAM, "compile", f"--ops={names}", f"--types={types}"]
@@ -297,6 +300,86 @@ class PyTorch(WithPyTorch):
         self.assert_same(total, x.sum(1))
 
 
+class ByKey(WithPyTorch):
+    def keys(self, n, bins, dtype=None):
+        """Some are outside the bins, and the last bin is empty."""
+        keys = self.torch.randint(-2, bins + 2, (n,), device="cuda", dtype=dtype)
+        return keys.where(keys != bins - 1, 0)
+
+    def in_f64(self, how, x, keys, bins, axis=0):
+        inside = (0 <= keys) & (keys < bins)
+        rows, keys = x.double().movedim(axis, 0)[inside], keys[inside].long()
+        empty = {"sum": 0, "mean": np.nan, "amin": np.inf, "amax": -np.inf}[how]
+        spread = keys.view(-1, *[1] * (x.ndim - 1)).expand_as(rows)
+        result = rows.new_full((bins, *rows.shape[1:]), empty)
+        return result.scatter_reduce_(0, spread, rows, how, include_self=False).movedim(0, axis)
+
+    def assert_all_right(self, x, keys, bins, axis):
+        for ours, how, values, error in (
+            (ops.sum_by_key, "sum", x, 0),
+            (ops.mean_by_key, "mean", x, 1e-6),
+            (ops.min_by_key, "amin", x, 0),
+            (ops.max_by_key, "amax", x, 0),
+            (ops.count_by_key, "sum", x != 0, 0),
+        ):
+            with self.subTest(
+                ours.__name__, shape=x.shape, strides=x.stride(), bins=bins, dim=axis
+            ):
+                got = ours(x, keys, bins, dim=axis).double()
+                due = self.in_f64(how, values, keys, bins, axis)
+                self.torch.testing.assert_close(got, due, rtol=error, atol=0, equal_nan=True)
+
+    def test_single_values_and_rows_with_few_and_many_bins(self):
+        for shape in (0,), (1,), (300_007,), (20_011, 5), (3001, 260), (9, 0):
+            for bins, dtype in (7, self.torch.int32), (70_001, self.torch.int64):
+                x = self.whole_numbers(*shape)
+                self.assert_all_right(x, self.keys(len(x), bins, dtype), bins, 0)
+
+    def test_every_axis_of_any_view(self):
+        x = self.whole_numbers(33, 70, 29)
+        for view in x, x.permute(2, 0, 1), x[1:, ::3, 5:], x[:, :1].expand(33, 4, 29):
+            for axis, step in (0, 2), (1, 1), (-1, 1):
+                keys = self.keys(view.shape[axis] * step, 5)[::step]
+                self.assert_all_right(view, keys, 5, axis)
+
+    def test_sums_are_wide_and_repeat_their_bits(self):
+        torch, keys = self.torch, self.keys(200_003, 300)
+        large = torch.randint(-(2**31), 2**31, keys.shape, device="cuda", dtype=torch.int32)
+        due = self.in_f64("sum", large, keys, 300).long()
+        self.assert_same(ops.sum_by_key(large, keys, 300), due)
+        for dtype in torch.bfloat16, torch.float32:
+            x = torch.rand(len(keys), 3, device="cuda").to(dtype)
+            got, due = ops.sum_by_key(x, keys, 300), self.in_f64("sum", x, keys, 300).float()
+            torch.testing.assert_close(got, due, rtol=1e-6, atol=0)
+            self.assert_same(ops.sum_by_key(x, keys, 300), got)
+
+    def test_a_histogram_is_bincount_of_the_keys_inside(self):
+        keys = self.keys(600 * 70, 999, self.torch.int32).view(600, 70)
+        for view in keys, keys.t(), keys[1:, ::3], keys[:0], keys[5, 5]:
+            inside = view[(0 <= view) & (view < 999)]
+            self.assert_same(ops.histogram(view, 999), inside.bincount(minlength=999))
+
+    def test_a_graph_replays_on_new_keys(self):
+        torch, x, keys = self.torch, self.whole_numbers(50_000, 4), self.keys(50_000, 9000)
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            sums, counts = ops.sum_by_key(x, keys, 9000), ops.histogram(keys.int(), 9000)
+        for _ in range(2):
+            keys.copy_(self.keys(50_000, 9000))
+            graph.replay()
+            self.assert_same(sums.double(), self.in_f64("sum", x, keys, 9000))
+            self.assert_same(counts.double(), self.in_f64("sum", x[:, 0] * 0 + 1, keys, 9000))
+
+    def test_a_gradient_a_tracer_and_keys_on_the_host_are_refused(self):
+        x, keys = self.whole_numbers(9), self.keys(9, 3)
+        with self.assertRaisesRegex(RuntimeError, "has no gradient"):
+            ops.sum_by_key(x.clone().requires_grad_(), keys, 3)
+        with self.assertRaisesRegex(RuntimeError, "torch.func"):
+            self.torch.vmap(lambda row: ops.histogram(row, 3))(keys)
+        with self.assertRaisesRegex(ValueError, "on cpu"):
+            ops.sum_by_key(x, keys.cpu(), 3)
+
+
 class Refusals(WithPyTorch):
     """Each of these would otherwise give an answer that is not PyTorch's."""
 
@@ -406,6 +489,14 @@ class CuPy(unittest.TestCase):
             self.assert_same(ops.sum(x, 0), host.sum(0))
             self.assert_same(ops.cumsum(x, 0), host.cumsum(0))
             self.assert_same(ops.dot(x, x, 1), (host * host.sum(())).sum(1))
+
+    def test_reversed_rows_and_keys(self):
+        keys = np.arange(len(self.host)) ** 2 % 7
+        due = np.zeros((7, 24), "float32")
+        np.add.at(due, keys, self.host)
+        on_gpu = self.cupy.asarray(keys, "int32")[::-1]
+        self.assert_same(ops.sum_by_key(self.x[::-1], on_gpu, 7), due)
+        self.assert_same(ops.histogram(on_gpu, 7), np.bincount(keys, minlength=7))
 
     def test_no_axes_reduce_nothing_and_no_dims_everything(self):
         self.assert_same(ops.sum(self.x, ()), self.host.sum(()))

@@ -176,9 +176,9 @@ def test_verify_raises_with_the_shrunk_case_which_fails_again():
 
 def test_keys_may_be_an_array_and_a_failure_keeps_it():
     def forgets_bin_2(x, keys, bins):
-        return np.bincount(keys, x * (keys != 2), bins)
+        return numpy.bincount(keys, x * (keys != 2), bins)
 
-    case = {"framework": "numpy", "keys": np.array([0, 2, 1, 2]), "attr": {"bins": 5}}
+    case = {"framework": "numpy", "keys": numpy.array([0, 2, 1, 2]), "attr": {"bins": 5}}
     with pytest.raises(reducebench.VerificationError) as first:
         reducebench.verify(forgets_bin_2, **case)
     with pytest.raises(reducebench.VerificationError):

@@ -67,6 +67,33 @@ class Layouts(unittest.TestCase):
                 view.cumsum(along).reshape(layout.result_shape).tolist(), x.cumsum(axis).tolist()
             )
 
+    def test_a_sum_by_key_of_any_view_is_numpys(self):
+        rng, copies = random.Random(3), 0
+        for x in filter(np.ndim, (random_view(rng) for _ in range(2000))):
+            axis = rng.randrange(-x.ndim, x.ndim)
+            keys = np.array([rng.randrange(3) for _ in range(x.shape[axis])])
+            expected = np.stack([x.compress(keys == key, axis).sum(axis) for key in range(3)], axis)
+            try:
+                layout = _layout.by_key("sum", x.shape, strides_of(x), axis, keys.shape, 3)
+            except _layout.NeedsDenseCopy:
+                self.assertFalse(x.flags.c_contiguous or x.ndim < 3)
+                copies += 1
+                continue
+            view, _ = as_the_library_sees(x, layout)
+            got = np.stack([view[:, keys == key].sum(1) for key in range(3)], 1)
+            self.assertEqual(got.reshape(layout.result_shape).tolist(), expected.tolist())
+        self.assertGreater(copies, 0)
+
+    def test_a_histogram_takes_keys_that_fill_their_memory(self):
+        rng = random.Random(4)
+        for x in (random_view(rng) for _ in range(2000)):
+            try:
+                layout = _layout.of_histogram(x.shape, strides_of(x), 3)
+            except _layout.NeedsDenseCopy:
+                self.assertFalse(x.flags.c_contiguous or x.flags.f_contiguous)
+                continue
+            self.assertCountEqual(as_the_library_sees(x, layout)[0].flat, x.flat)
+
     def test_a_dense_tensor_may_have_more_axes_than_the_library(self):
         x = np.zeros([2] * 12)
         layout = _layout.of_reduction("sum", x.shape, strides_of(x), 5, False)
@@ -106,9 +133,30 @@ class Errors(unittest.TestCase):
             (ValueError, "argmax of no elements", lambda: ops.argmax(empty)),
             (ValueError, r"shapes: \(10,\) and \(9,\)", lambda: ops.dot(x, shorter)),
             (ValueError, "devices: 0 and 1", lambda: ops.dot(x, DeviceBytes(256, 10, 1))),
+            (TypeError, "keys of int32 or int64, and not uint8", lambda: ops.sum_by_key(x, x, 3)),
+            (TypeError, "a list is not a tensor", lambda: ops.sum_by_key(x, [1], 3)),
+            (TypeError, "bins must be an integer, not None", lambda: ops.histogram(x, None)),
+            (TypeError, "bins must be an integer, not True", lambda: ops.histogram(x, True)),
+            (ValueError, "and is -1", lambda: ops.histogram(x, np.int8(-1))),
+            (ValueError, "and is 2147483648", lambda: ops.max_by_key(x, x, 2**31)),
         ):
             with self.subTest(cause), self.assertRaisesRegex(kind, cause):
                 call()
+
+    def test_keys_must_suit_their_tensor(self):
+        def one(dtype, *shape, stride=1):
+            return _call._Input(dtype, 4, shape, (stride,) * len(shape), 0)
+
+        x, keys = one("float32", 5, 1), one("int32", 5)
+        for kind, cause, op, inputs, axis in (
+            (ValueError, r"keys of the shape \(1,\), and not \(5,\)", "sum_by_key", (x, keys), 1),
+            (IndexError, "a scalar has none", "sum_by_key", (one("float32"), keys), None),
+            (TypeError, "along one axis", "sum_by_key", (x, keys), (0,)),
+            (ValueError, "side by side", "sum_by_key", (x, one("int32", 5, stride=-1)), 0),
+            (TypeError, "integer keys, and not float32", "histogram", (x,), None),
+        ):
+            with self.subTest(cause), self.assertRaisesRegex(kind, cause):
+                _call._layout_of(op, inputs, axis, False, 3)
 
 
 class Kernels(ProgramTest):
@@ -117,7 +165,7 @@ class Kernels(ProgramTest):
         names = listed.partition("one of ")[2].strip().split(", ")
         table = (ROOT / "bench/include/reducebench/types.h").read_text().split("RB_OP_TABLE")[1]
         reductions = re.findall(r"X\(_, RB_\w+, +\d+, (\w+),", table)
-        self.assertEqual(set(names), {*reductions, *_layout.SCANS})
+        self.assertEqual(set(names), {*reductions, *_layout.SCANS, *_layout.BY_KEY, "histogram"})
         self.assertEqual([getattr(ops, name).__name__ for name in names], names)
 
     def test_the_module_has_every_type_of_the_program(self):
@@ -144,6 +192,16 @@ class Kernels(ProgramTest):
                 _kernels.check(
                     library.rb_lib_call(ctypes.byref(problem), operands, None, 0, needed, None)
                 )
+
+    @needs_nvcc
+    def test_a_sum_by_key_widens_as_a_sum_does(self):
+        with mock.patch.dict("os.environ", self.environment):
+            for op, type_name in ("sum_by_key", "i32"), ("histogram", "u8"):
+                self.assertEqual(_kernels.output_types(_kernels.load(op, type_name, 90)), ["i64"])
+
+    def test_a_histogram_of_floats_is_refused(self):
+        options = ["--ops=histogram", "--capability=90"]
+        self.assert_refused("compile", *options, naming="only integers")
 
     def test_compiling_does_not_load_the_driver(self):
         with mock.patch.dict(self.environment, LD_DEBUG="files"):

@@ -46,6 +46,18 @@ class _Scan(Protocol):
     ) -> _Tensor: ...
 
 
+class _ByKey(Protocol):
+    def __call__(
+        self,
+        x: _Tensor,
+        keys: _Tensor,
+        bins: SupportsIndex,
+        axis: SupportsIndex | None = None,
+        *,
+        dim: SupportsIndex | None = None,
+    ) -> _Tensor: ...
+
+
 def _reduction(op: str, gives: str) -> Any:
     def reduce(
         x: Any,
@@ -109,3 +121,35 @@ def _scan(op: str, gives: str) -> _Scan:
 cumsum = _scan("cumsum", "The running totals")
 cummax = _scan("cummax", "The running maxima")
 cummin = _scan("cummin", "The running minima")
+
+
+def _by_key(op: str, gives: str) -> _ByKey:
+    def reduce(
+        x: Any,
+        keys: Any,
+        bins: SupportsIndex,
+        axis: SupportsIndex | None = None,
+        *,
+        dim: SupportsIndex | None = None,
+    ) -> Any:
+        return call(op, (x, keys), axis, dim, False, bins)
+
+    reduce.__name__ = reduce.__qualname__ = op
+    reduce.__doc__ = (
+        f"{gives} for each key from 0 to `bins` - 1; other keys are ignored. `keys` has one for "
+        "each position along `axis`, which is the first unless it is given."
+    )
+    return reduce
+
+
+sum_by_key = _by_key("sum_by_key", "The sum")
+mean_by_key = _by_key("mean_by_key", "The mean")
+min_by_key = _by_key("min_by_key", "The smallest element")
+max_by_key = _by_key("max_by_key", "The largest element")
+count_by_key = _by_key("count_by_key", "How many elements are not zero")
+
+
+def histogram(keys: _Tensor, bins: SupportsIndex) -> _Tensor:
+    """How often each integer from 0 to `bins` - 1 is among `keys`, which may have any shape."""
+    result: _Tensor = call("histogram", (keys,), None, None, False, bins)
+    return result

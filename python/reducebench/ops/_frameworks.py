@@ -74,7 +74,7 @@ class PyTorch(Framework):
         return getattr(self._torch, name)
 
     def result_dtype(self, op: str, name: str) -> Any:
-        adds = op in ("sum", "asum", "sumsq", "prod", "dot", "cumsum")
+        adds = op in ("sum", "asum", "sumsq", "prod", "dot", "cumsum", "sum_by_key")
         return self.dtype("int64" if adds and name == "uint64" else name)
 
     def empty(self, x: Any, shape: Extents, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from ._layout import Extents
 
-_WITHOUT_GRADIENT = ("argmin", "argmax", "any", "all", "count")
+_WITHOUT_GRADIENT = ("argmin", "argmax", "any", "all", "count", "count_by_key")
 
 
 def check_class(torch: Any, kind: Any) -> None:

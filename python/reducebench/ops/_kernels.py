@@ -22,6 +22,8 @@ class Problem(ctypes.Structure):
         ("axes", c_uint32),
         ("extents", c_int64 * MAX_RANK),
         ("strides", c_int64 * MAX_RANK),
+        ("bins", c_int64),
+        ("key_bytes", c_int32),
     ]
 
 

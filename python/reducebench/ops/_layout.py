@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 MAX_RANK = 8
 SCANS = ("cumsum", "cummax", "cummin")
+BY_KEY = ("sum_by_key", "mean_by_key", "min_by_key", "max_by_key", "count_by_key")
 
 Extents = tuple[int, ...]
 
@@ -19,6 +20,10 @@ class AxisError(ValueError, IndexError):
 
 class NeedsDenseCopy(ValueError):
     """The library can't walk this view, but could its copy in C order."""
+
+    def __init__(self, message: str, input: int | None = None) -> None:
+        super().__init__(message)
+        self.input = input  # the one to copy, or None for all
 
 
 class Axis(NamedTuple):
@@ -39,6 +44,12 @@ def plain_axis(axis: Any) -> int | tuple[int, ...]:
         if isinstance(number, bool) or not hasattr(number, "__index__"):
             raise TypeError(f"axis must be None, an integer or a tuple of them, not {axis!r}")
     return tuple(map(operator.index, axis)) if is_several else operator.index(axis)
+
+
+def plain_bins(bins: Any) -> int:
+    if isinstance(bins, bool) or not hasattr(bins, "__index__"):
+        raise TypeError(f"bins must be an integer, not {bins!r}")
+    return operator.index(bins)
 
 
 def _chosen_axes(axis: Any, rank: int) -> set[int]:
@@ -92,3 +103,49 @@ def of_scan(op: str, shape: Extents, strides: Sequence[int], axis: Any) -> Layou
     if len(axes) > 1 and 0 not in shape:
         raise NeedsDenseCopy(f"{op} with no axis needs a tensor that is flat in memory")
     return Layout(axes, (math.prod(shape),))
+
+
+def _as_one_axis(shape: Extents, strides: Sequence[int]) -> Axis:
+    if 0 in shape:
+        return Axis(0, 1, False)
+    first, *others = _merged(shape, strides, set(range(len(shape))))
+    if others:
+        raise NeedsDenseCopy("the axes on each side of the keyed one must have one stride", 0)
+    return first._replace(is_chosen=False)
+
+
+def by_key(
+    op: str, shape: Extents, strides: Sequence[int], axis: Any, keys: Extents, bins: int
+) -> Layout:
+    """Three axes, with the keys along the middle one. `keys` is their shape."""
+    if isinstance(axis, tuple):
+        raise TypeError(f"{op} has keys along one axis, not {axis}")
+    if not shape:
+        raise AxisError(f"{op} has keys along an axis, and a scalar has none")
+    (k,) = _chosen_axes(axis or 0, len(shape))
+    if keys != (shape[k],):
+        raise ValueError(
+            f"axis {k} of the shape {shape} needs keys of the shape ({shape[k]},), and not {keys}"
+        )
+    width = _as_one_axis(shape[k + 1 :], strides[k + 1 :])
+    outer = _as_one_axis(shape[:k], strides[:k])
+    # The library tells a dense tensor by its strides, even those of an axis of one element.
+    keyed = Axis(shape[k], strides[k] if shape[k] > 1 else width.extent * width.stride, True)
+    if outer.extent == 1:
+        outer = Axis(1, keyed.extent * keyed.stride, False)
+    return Layout([outer, keyed, width], (*shape[:k], bins, *shape[k + 1 :]))
+
+
+def require_dense_keys(shape: Extents, strides: Sequence[int], input: int) -> None:
+    """In any order of their axes."""
+    step = 1
+    for stride, extent in sorted(zip(strides, shape)):
+        if extent > 1 and stride != step and 0 not in shape:
+            raise NeedsDenseCopy("the keys must lie side by side in memory", input)
+        step *= extent
+
+
+def of_histogram(shape: Extents, strides: Sequence[int], bins: int) -> Layout:
+    require_dense_keys(shape, strides, 0)
+    n = math.prod(shape)
+    return Layout([Axis(1, n, False), Axis(n, 1, True), Axis(1, 1, False)], (bins,))
