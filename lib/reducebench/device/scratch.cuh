@@ -68,6 +68,7 @@ struct Unzeroed {
 
     template <class Launch>
     cudaError_t with_zeros(size_t needed, cudaStream_t stream, Launch launch) const {
+        const bool only_sizes = start == nullptr;
         const cudaError_t error = size_or_launch(start, size, needed, [&] {
             constexpr int block = 256;
             const auto words = static_cast<int64_t>(needed / sizeof(uint64_t));
@@ -76,7 +77,7 @@ struct Unzeroed {
                                     grid_for(words, block), block, 0, stream,
                                     static_cast<uint64_t *>(start), words);
         });
-        return error != cudaSuccess || start == nullptr ? error : launch(start);
+        return error != cudaSuccess || only_sizes ? error : launch(start);
     }
 };
 

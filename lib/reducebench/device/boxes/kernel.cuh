@@ -73,11 +73,10 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
             partials[result] = state;
         }
     };
-
     locate_steps(0, ring_steps);
     __shared__ uint64_t barriers[max_stages];
     const Copier copier(plan, barriers);
-    const Slice thread_slice(plan);
+    const Slice slice(plan);
     unsigned memory = shared_address(tile_memory());
     asm("" : "+r"(memory)); // or the compiler works it out again for each use
     __syncthreads();
@@ -111,7 +110,6 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
         if (iteration % (ring_steps / 2) == 0 && iteration > 0) {
             locate_steps(iteration + ring_steps / 2, ring_steps / 2);
         }
-
         const Step step = ring[iteration % ring_steps];
         const auto *box = static_cast<const unsigned char *>(
             __cvta_shared_to_generic(memory + stage * plan.stage_bytes + step.start));
@@ -123,12 +121,11 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
         }
         const bool ends_job = --steps_left == 0;
         // A thread has several results only where each is whole in one step and one slice.
-        Offsets at = thread_slice.output_offsets;
+        Offsets at = slice.output_offsets;
 #pragma unroll 1
-        for (uint32_t output = thread_slice.output; output < step.outputs;
-             at = plan.results[output]) {
-            state = thread_slice.fold<Op>(plan, step, state, box + static_cast<int>(at.source),
-                                          offsets.shared);
+        for (uint32_t output = slice.output; output < step.outputs; at = plan.results[output]) {
+            state = slice.fold<Op>(plan, step, state, box + static_cast<int>(at.source),
+                                   offsets.shared);
             if (!ends_job || plan.slices.value > 1) {
                 break;
             }
@@ -142,10 +139,9 @@ __global__ void __launch_bounds__(tuning::block, resident_blocks<Op>)
         if (ends_job) {
             steps_left = plan.job_steps.value;
             if (plan.slices.value > 1) {
-                void *slice_states =
-                    __cvta_shared_to_generic(memory + plan.stages * plan.stage_bytes);
-                combine_slices<Op>(plan, step, thread_slice, state,
-                                   static_cast<State *>(slice_states), emit);
+                auto *slice_states = static_cast<State *>(
+                    __cvta_shared_to_generic(memory + plan.stages * plan.stage_bytes));
+                combine_slices<Op>(plan, step, slice, state, slice_states, emit);
                 state = Op::identity();
             }
         }
