@@ -46,6 +46,21 @@ void rb_collect(const rb_stage *stage, const rb_returned *returned, const int64_
     stage->device->collect(&collection);
 }
 
+int64_t rb_bytes_not_written(const rb_problem *problem, const rb_returned *returned) {
+    if (!rb_has_returned(returned) || rb_shape_is_whole(&problem->shape)) {
+        return 0;
+    }
+    int64_t each = 0;
+    for (int array = 0; array < 2; array++) {
+        const rb_view *view = &returned->views[array];
+        const int64_t due = rb_output_bytes(problem, array);
+        const int64_t written = view->data ? (int64_t)rb_type_size(view->type) : 0;
+        const bool is_left_out = array == 0 && rb_gives_index(problem);
+        each += (view->data || is_left_out) && written < due ? due - written : 0;
+    }
+    return each * rb_shape_outputs(&problem->shape);
+}
+
 bool rb_share_memory(const rb_returned *calls, int64_t count) {
     for (int array = 0; array < 2; array++) {
         for (int64_t call = 0; call < count; call++) {

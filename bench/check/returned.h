@@ -18,6 +18,10 @@ static inline bool rb_has_returned(const rb_returned *returned) {
 void rb_collect(const rb_stage *stage, const rb_returned *returned, const int64_t *places,
                 int64_t count, rb_outputs to);
 
+/* How many bytes fewer the results took than the stage has for them: they may be of a narrower
+ * type, and indices may come without their values. */
+int64_t rb_bytes_not_written(const rb_problem *problem, const rb_returned *returned);
+
 /* Whether any two calls gave the same memory, so that only the later one's results are left. */
 bool rb_share_memory(const rb_returned *calls, int64_t count);
 

@@ -13,10 +13,10 @@ const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_operation *operat
 }
 
 /* The yardsticks say what these mean. On a busy machine, threads only wait for cores. */
-enum { MOST_OTHER_WAYS = 4 };
+enum { MOST_OTHER_WAYS = 5 };
 static const char *const other_ways[][MOST_OTHER_WAYS + 1] = {
-    [RB_CPU] = {"FALLING=1", "ALONE=1", "ALONE=1 FALLING=1"},
-    [RB_CUDA] = {"FALLING=1", "FALLING=1 STREAMING=1", "SHORT=1", "WAVES=1"}};
+    [RB_CPU] = {"FALLING=1", "STREAMS=2", "STREAMS=4", "ALONE=1", "ALONE=1 FALLING=1"},
+    [RB_CUDA] = {"FALLING=1", "FALLING=1 STREAMING=1", "FALLING=1 LOADS=4", "LOADS=1", "WAVES=1"}};
 
 static bool is_alone(const char *parameters) {
     return rb_parameter(parameters, "ALONE") > 0;

@@ -92,6 +92,7 @@ static bool call_and_check(rb_worker *self, size_t number, rb_trial *trial) {
         note_refusal(outcome, trial);
         return false;
     }
+    outcome->bytes -= rb_bytes_not_written(&trial->stage->problem, &trial->returned);
     bool right = check(self, number, trial, "");
     if (outcome->rounds > 0 || self->sweep->profile) {
         return right;
@@ -253,7 +254,7 @@ static void measure_case(rb_worker *self, size_t number, const char *input_title
     }
     note_plan(&one->outcome, &trial);
     char *title = rb_launch_title(strategy, one->launch);
-    char *range = rb_format("%s: %s", title, input_title);
+    char *range = rb_range_title(title, input_title);
     rb_case_news news = {.number = number};
     if (sweep->profile) {
         trial.range = range;

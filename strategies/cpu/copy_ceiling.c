@@ -17,6 +17,9 @@ static void copy_share(void *context, int64_t thread) {
 }
 
 static const char *plan(const rb_case *what, rb_plan *chosen) {
+    if (rb_parameter(what->parameters, "STREAMS") > 0) {
+        return "that way is only for reading";
+    }
     const rb_traffic bytes = rb_traffic_of(what);
     chosen->bytes_moved = bytes.input + bytes.values;
     return NULL;

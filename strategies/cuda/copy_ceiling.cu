@@ -41,7 +41,7 @@ __global__ void copy(const uint8_t *input, int head, int64_t vectors, int peeled
 }
 
 const char *plan(const rb_case *what, rb_plan *plan) {
-    if (rb_parameter(what->parameters, "SHORT") > 0 ||
+    if (rb_parameter(what->parameters, "LOADS") > 0 ||
         rb_parameter(what->parameters, "WAVES") > 0) {
         return "that way is only for reading";
     }

@@ -1,7 +1,7 @@
 // Reads the input, and reduces nothing: no result crosses a thread. It also fills a tensor's
 // results. With FALLING=1 it starts at the end, which a writer has left in L2. With STREAMING=1 the
-// lines that it loads are the first to be evicted, so the writer's stay. With SHORT=1 a thread
-// has one load. With WAVES=1 it reads as `onepass` does a long array.
+// lines that it loads are the first to be evicted, so the writer's stay. LOADS=k gives a
+// thread k loads. With WAVES=1 it reads as `onepass` does a long array.
 #include <reducebench/adapter/streaming.cuh>
 #include <reducebench/device/launch.cuh>
 #include <reducebench/device/whole/tiles.cuh>
@@ -121,10 +121,18 @@ const char *plan(const rb_case *what, rb_plan *plan) {
     // Shorter tiles keep a large input's loads nearer to each other, which suits DRAM.
     rb_launch &launch = plan->launch;
     launch.block = 256;
-    const int loads = bytes.input > whole::tuning::max_prefetch_bytes ? 2 : 4;
-    launch.items = rb::vector_bytes * (has_parameter(what, "SHORT") ? 1 : loads);
+    const int usual_loads = bytes.input > whole::tuning::max_prefetch_bytes ? 2 : 4;
+    const auto loads = static_cast<int>(rb_parameter(what->parameters, "LOADS"));
+    if (loads == usual_loads) {
+        return "another way has as many loads";
+    }
+    launch.items = rb::vector_bytes * (loads > 0 ? loads : usual_loads);
     const int64_t tiles = rb::divide_up(bytes.input, launch.block * launch.items);
-    launch.grid = static_cast<int>(std::clamp<int64_t>(tiles, 1, INT32_MAX));
+    // Few keys may have many bins, which need blocks of their own to fill them.
+    const int64_t filling =
+        std::min<int64_t>(rb::divide_up(bytes.values, launch.block * launch.items),
+                          whole::wave_blocks(what->processors, launch.block));
+    launch.grid = static_cast<int>(std::clamp<int64_t>(std::max(tiles, filling), 1, INT32_MAX));
     if (has_parameter(what, "WAVES")) {
         launch = whole::choose_launch<uint8_t>(bytes.input, what->processors, {}, {});
     }

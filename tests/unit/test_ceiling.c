@@ -19,7 +19,7 @@ static rb_ceiling ceiling_of(times given) {
     const rb_entry built_in = {.source = "cpu/simd.c"};
     const rb_entry plugin = {.worker = 1};
     const rb_entry *entries[] = {yardstick, rb_other_way(&axes, yardstick, 0),
-                                 rb_other_way(&axes, yardstick, 1), &built_in, &plugin};
+                                 rb_other_way(&axes, yardstick, 3), &built_in, &plugin};
     double *rounds[] = {given.threaded, given.falling, given.alone, given.built_in, given.plugin};
     rb_sweep_case cases[RB_COUNT(entries)];
     for (size_t i = 0; i < RB_COUNT(cases); i++) {

@@ -13,7 +13,8 @@ typedef struct rb_traffic {
 static inline rb_traffic rb_traffic_of(const rb_case *what) {
     const rb_op_info op = rb_op_info_of(what->op);
     const int64_t outputs = rb_scans(what) || (what->tensor && what->rows > 1) ? what->outputs : 0;
-    const int64_t keys = what->shape == RB_KEYED ? rb_keyed_layout_of(what).positions : 0;
+    const int64_t keys =
+        what->tensor && what->shape == RB_KEYED ? rb_keyed_layout_of(what).positions : 0;
     const int64_t values = rb_counts_keys(what) ? 0 : op.inputs * what->n;
     const rb_traffic bytes = {
         values * (int64_t)rb_type_size(what->type) + keys * (int64_t)rb_type_size(what->key_type),
