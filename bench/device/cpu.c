@@ -10,7 +10,6 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -98,14 +97,6 @@ static void *cpu_stream(void) {
     return NULL;
 }
 
-/* As NumPy does from the same size. Where the system refuses, small pages only cost more faults. */
-static void ask_for_huge_pages(void *memory, size_t bytes) {
-    const size_t to_page = -(uintptr_t)memory % PAGE;
-    if (bytes >= (size_t)4 << 20) {
-        (void)madvise((char *)memory + to_page, bytes - to_page, MADV_HUGEPAGE);
-    }
-}
-
 static void *cpu_allocate(size_t bytes) {
     /* Linux grants more than it has, and kills the process that touches it. */
     const bool large = bytes > (size_t)64 << 20;
@@ -116,7 +107,7 @@ static void *cpu_allocate(size_t bytes) {
     if (posix_memalign(&memory, RB_ALIGNMENT, bytes) != 0) {
         return NULL;
     }
-    ask_for_huge_pages(memory, bytes);
+    rb_ask_for_huge_pages(memory, bytes);
     /* Touching the pages makes the next request see that they are taken. */
 #pragma omp parallel for if (large)
     for (size_t page = 0; page < bytes; page += PAGE) {
@@ -258,10 +249,8 @@ static void cpu_evict(rb_eviction eviction) {
         return;
     }
     if (!filler) {
-        void *memory = rb_allocate(bytes, 1);
-        ask_for_huge_pages(memory, bytes);
         /* Untouched pages all map to one page of zeros, which would evict nothing. */
-        filler = memset(memory, 1, bytes);
+        filler = memset(rb_allocate(bytes, 1), 1, bytes);
     }
     /* Every thread takes part, since each core has caches of its own. */
 #pragma omp parallel for

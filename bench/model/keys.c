@@ -3,6 +3,7 @@
 #include "support/memory.h"
 
 #include <inttypes.h>
+#include <omp.h>
 #include <reducebench/strategy.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 const char *const rb_key_kind_names[RB_KEY_KIND_COUNT] = {
     "uniform", "zipf", "hot", "sorted", "one", "distinct", "runs", "inner", "outside"};
 
-enum { MOST_CHUNKS = 64, LEAST_CHUNK = 1 << 16 };
+enum { BATCH = 256, LEAST_CHUNK = 1 << 16 };
 
 const char *rb_key_source_text(const rb_key_source *source, rb_name_text *room) {
     snprintf(room->text, sizeof room->text, "%s-%" PRId64, rb_key_kind_names[source->kind],
@@ -19,7 +20,7 @@ const char *rb_key_source_text(const rb_key_source *source, rb_name_text *room) 
 }
 
 static uint64_t below(uint64_t bound, uint64_t random) {
-    return (uint64_t)((double)(random >> 11) * 0x1p-53 * (double)bound);
+    return (uint64_t)(int64_t)((double)(int64_t)(random >> 11) * 0x1p-53 * (double)(int64_t)bound);
 }
 
 /* A prime step meets every bin once. */
@@ -43,43 +44,71 @@ static uint64_t outside(rb_type type, uint64_t range, uint64_t random) {
     return keys[(random >> 8) % RB_COUNT(keys)];
 }
 
-static uint64_t draw(const rb_key_request *of, uint64_t range, double harmonic, uint64_t position) {
-    const uint64_t random = rb_random_at(of->seed, position);
-    switch (of->source.kind) {
-    case RB_ZIPF_KEYS: return scattered(zipf_rank(range, harmonic, random), range);
-    case RB_HOT_KEYS: return random % 2 ? scattered(0, range) : below(range, random);
-    case RB_DISTINCT_KEYS: return scattered(position % range, range);
-    case RB_RUNS_KEYS: {
+/* The kind is chosen outside the loops, which leaves each a few instructions and no branch. */
+static void draw(const rb_key_request *of, uint64_t range, int64_t first, int count,
+                 uint64_t *keys) {
+    const rb_key_kind kind = of->source.kind;
+    uint64_t random[BATCH];
+    for (int k = 0; k < count; k++) {
+        random[k] = rb_random_at(of->seed, (uint64_t)(first + k));
+        keys[k] = kind == RB_INNER_KEYS ? range / 4 + below(range - range / 4 * 2, random[k])
+                                        : below(range, random[k]);
+    }
+    const double harmonic = log((double)range + 0.5);
+    for (int k = 0; kind == RB_ZIPF_KEYS && k < count; k++) {
+        keys[k] = scattered(zipf_rank(range, harmonic, random[k]), range);
+    }
+    for (int k = 0; kind == RB_HOT_KEYS && k < count; k++) {
+        keys[k] ^= (keys[k] ^ range / 3) & (0 - random[k] % 2);
+    }
+    for (int k = 0; kind == RB_DISTINCT_KEYS && k < count; k++) {
+        keys[k] = scattered((uint64_t)(first + k) % range, range);
+    }
+    for (int k = 0; kind == RB_RUNS_KEYS && k < count; k++) {
         /* The length of a run, from 1 to 2^12, changes every so often. */
+        const uint64_t position = (uint64_t)(first + k);
         const uint64_t bits = rb_random_at(of->seed, position / 5003) % 13;
-        return below(range, rb_random_at(~of->seed, (position + 3) >> bits));
+        keys[k] = below(range, rb_random_at(~of->seed, (position + 3) >> bits));
     }
-    case RB_INNER_KEYS: return range / 4 + below(range - range / 4 * 2, random);
-    case RB_OUTSIDE_KEYS:
-        return random % 4 ? below(range, random) : outside(of->type, range, random);
-    default: return below(range, random);
+    for (int k = 0; kind == RB_OUTSIDE_KEYS && k < count; k++) {
+        keys[k] = random[k] % 4 ? keys[k] : outside(of->type, range, random[k]);
     }
+}
+
+static inline void load_as(rb_type type, const void *data, int64_t first, int count,
+                           uint64_t *keys) {
+    for (int k = 0; k < count; k++) {
+        keys[k] = rb_extended(type, rb_load_bits(type, data, first + k));
+    }
+}
+
+__attribute__((flatten)) static void load(rb_type type, const void *data, int64_t first, int count,
+                                          uint64_t *keys) {
+    RB_WITH_CONSTANT_TYPE(type, load_as, data, first, count, keys);
+}
+
+static int batch_length(int64_t first, int64_t end) {
+    return end - first < BATCH ? (int)(end - first) : BATCH;
 }
 
 static void fill(rb_keys *keys, uint64_t range) {
     const rb_key_request *of = &keys->of;
     const rb_key_file *file = of->source.file;
-    const double harmonic = log((double)range + 0.5);
-    keys->data = rb_allocate((size_t)of->count, rb_type_size(of->type));
+    const rb_type type = of->type;
+    void *data = keys->data = rb_allocate((size_t)of->count, rb_type_size(type));
 #pragma omp parallel for if (of->count > LEAST_CHUNK)
-    for (int64_t i = 0; i < of->count; i++) {
-        rb_store_bits(of->type, keys->data, i,
-                      file ? rb_extended(file->type, rb_load_bits(file->type, file->data, i))
-                           : draw(of, range, harmonic, (uint64_t)i));
+    for (int64_t first = 0; first < of->count; first += BATCH) {
+        const int count = batch_length(first, of->count);
+        uint64_t batch[BATCH];
+        if (file) {
+            load(file->type, file->data, first, count, batch);
+        } else {
+            draw(of, range, first, count, batch);
+        }
+        for (int k = 0; k < count; k++) {
+            rb_store_bits(type, data, first + k, batch[k]);
+        }
     }
-}
-
-/* Slot 0 is for keys below the bins, and the last for those past them. */
-static int64_t slot_of(const rb_keys *keys, int64_t key) {
-    if (key < 0) {
-        return rb_has_negatives(keys->of.type) ? 0 : keys->of.bins + 1;
-    }
-    return 1 + (key < keys->of.bins ? key : keys->of.bins);
 }
 
 static bool is_sorted(const rb_keys *keys) {
@@ -92,51 +121,68 @@ static bool is_sorted(const rb_keys *keys) {
     return i >= keys->of.count;
 }
 
-/* Adds 1 to a slot of its chunk's `counts` for each key, and notes its position there in `order`,
- * unless that is NULL. */
-static void count_chunks(const rb_keys *keys, int64_t chunks, uint32_t *counts, uint32_t *order) {
-    const int64_t count = keys->of.count;
-#pragma omp parallel for if (chunks > 1)
-    for (int64_t chunk = 0; chunk < chunks; chunk++) {
-        uint32_t *own = counts + chunk * (keys->of.bins + 2);
-        for (int64_t i = count * chunk / chunks; i < count * (chunk + 1) / chunks; i++) {
-            const uint32_t place = own[slot_of(keys, rb_key_at(keys, i))]++;
-            if (order) {
-                order[place] = (uint32_t)i;
+/* Each chunk of the keys has a counter for each bin, and one on either side for keys outside. */
+typedef struct counters {
+    int64_t chunks, stride;
+    uint32_t *counts;
+} counters;
+
+/* Adds 1 to each key's counter, and notes its position there in `order`, unless that is NULL. */
+static void count_chunks(const rb_keys *keys, counters all, uint32_t *order) {
+    const uint64_t bins = (uint64_t)keys->of.bins;
+    const bool is_signed = rb_has_negatives(keys->of.type);
+#pragma omp parallel for if (all.chunks > 1)
+    for (int64_t chunk = 0; chunk < all.chunks; chunk++) {
+        uint32_t *own = all.counts + chunk * all.stride;
+        const int64_t end = keys->of.count * (chunk + 1) / all.chunks;
+        for (int64_t first = keys->of.count * chunk / all.chunks; first < end; first += BATCH) {
+            const int count = batch_length(first, end);
+            uint64_t batch[BATCH];
+            load(keys->of.type, keys->data, first, count, batch);
+            for (int k = 0; k < count; k++) {
+                const uint64_t key = batch[k];
+                const uint32_t place =
+                    own[key < bins ? key + 1 : (is_signed && key >> 63 ? 0 : bins + 1)]++;
+                if (order) {
+                    order[place] = (uint32_t)(first + k);
+                }
             }
         }
     }
 }
 
-/* A counting sort, in chunks whose counters take no more room than the keys. */
+/* A counting sort, in chunks whose counters take no more room than the keys. No two chunks'
+ * counters share a cache line. */
 static void sort(rb_keys *keys, bool needs_order) {
     const int64_t slots = keys->of.bins + 2;
     const int64_t affordable = 1 + keys->of.count / (slots + LEAST_CHUNK);
-    const int64_t chunks = affordable < MOST_CHUNKS ? affordable : MOST_CHUNKS;
-    uint32_t *counts = rb_allocate((size_t)(chunks * slots), sizeof *counts);
-    count_chunks(keys, chunks, counts, NULL);
+    const int64_t threads = omp_get_max_threads();
+    counters all = {affordable < threads ? affordable : threads, slots + 32};
+    all.counts = rb_allocate((size_t)(all.chunks * all.stride), sizeof *all.counts);
+    count_chunks(keys, all, NULL);
     uint32_t before = 0;
     for (int64_t slot = 0; slot < slots; slot++) {
-        for (int64_t chunk = 0; chunk < chunks; chunk++) {
-            const uint32_t own = counts[chunk * slots + slot];
-            counts[chunk * slots + slot] = before;
+        for (int64_t chunk = 0; chunk < all.chunks; chunk++) {
+            const uint32_t own = all.counts[chunk * all.stride + slot];
+            all.counts[chunk * all.stride + slot] = before;
             before += own;
         }
         keys->offsets[slot] = before;
     }
     if (needs_order) {
         keys->order = rb_allocate((size_t)keys->of.count, sizeof *keys->order);
-        count_chunks(keys, chunks, counts, keys->order);
+        count_chunks(keys, all, keys->order);
     }
-    free(counts);
+    free(all.counts);
 }
 
 /* Drawn keys that are past the bins all become the first such. */
 static void put_in_order(rb_keys *keys) {
+    const rb_type type = keys->of.type;
 #pragma omp parallel for schedule(guided) if (keys->of.count > LEAST_CHUNK)
     for (int64_t bin = 0; bin <= keys->of.bins; bin++) {
         for (int64_t i = keys->offsets[bin]; i < keys->offsets[bin + 1]; i++) {
-            rb_store_bits(keys->of.type, keys->data, i, (uint64_t)bin);
+            rb_store_bits(type, keys->data, i, (uint64_t)bin);
         }
     }
 }

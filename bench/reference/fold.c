@@ -259,10 +259,11 @@ void rb_fold_short_rows(const rb_problem *problem, int64_t first, int64_t count,
                         int64_t *indices, double *scales) {
     const rb_geometry *shape = &problem->shape;
     const rb_layout layout = rb_output_layout(problem);
-    const int length = (int)shape->length;
+    const int length = (int)rb_shape_row_length(shape, first);
     int64_t within[RB_SHORT_ROW];
     for (int j = 0; j < length; j++) {
-        within[j] = rb_shape_element(shape, (rb_position){0, j}) - shape->origin;
+        within[j] = rb_shape_element(shape, (rb_position){first, j}) -
+                    rb_shape_element(shape, (rb_position){first, 0});
     }
     reader elements;
     open_reader(&elements, problem);

@@ -34,7 +34,7 @@ void rb_fold_one(rb_fold *fold, const void *element);
 void rb_fold_elements(rb_fold *fold, rb_position from, int64_t end);
 /* The same, and writes the result after each element, as rb_fold_result() does. */
 void rb_fold_prefixes(rb_fold *fold, rb_position from, int64_t end, char *values, double *scales);
-/* The results of whole rows, all of the shape's `length`, which is from 1 to RB_SHORT_ROW. It is
+/* The results of whole rows, which are laid out alike and have 1 to RB_SHORT_ROW elements. It is
  * far quicker than a fold for each. Not for a fold with a user's hooks. */
 enum { RB_SHORT_ROW = 64 };
 void rb_fold_short_rows(const rb_problem *problem, int64_t first, int64_t count, char *values,

@@ -22,6 +22,12 @@ typedef struct reference {
     void *context;
 } reference;
 
+/* Places in a batch. */
+typedef struct row_list {
+    int64_t *items;
+    size_t count;
+} row_list;
+
 static int64_t least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
@@ -122,26 +128,56 @@ static int64_t rows_alike(const rb_problem *problem, int64_t row) {
     return unlike > row ? unlike - row : 1;
 }
 
-static void answer_each(reference *self, int64_t at, int64_t end, bool may_fork) {
+/* How many rows from this one are laid out as it is. By key, those are a bin's columns. */
+static int64_t rows_of_one_layout(const rb_geometry *shape, int64_t row) {
+    if (shape->keys) {
+        return shape->width - row % shape->width;
+    }
+    const int64_t full = shape->ragged || !shape->length ? 0 : shape->n / shape->length;
+    return full > row ? full - row : 1;
+}
+
+/* Leaves rows past that length to the caller, in `long_rows`. */
+static void answer_each(reference *self, int64_t at, int64_t end, int64_t longest,
+                        row_list *long_rows) {
     const rb_problem *problem = self->problem;
-    const rb_geometry *shape = &problem->shape;
     const rb_answers *batch = &self->batch;
     const size_t size = (size_t)self->layout.size;
     const size_t fields = (size_t)self->layout.fields;
     const bool repeats = has_alike_rows(problem);
-    if (!repeats && problem->operation->reference->take && has_equal_rows(shape) &&
-        shape->rows > 1 && shape->length > 0 && shape->length <= RB_SHORT_ROW) {
-        const int64_t full_rows = least(end, shape->n / shape->length - batch->first) - at;
-        rb_fold_short_rows(problem, batch->first + at, full_rows, batch->values + (size_t)at * size,
-                           batch->indices + at, batch->scales + (size_t)at * fields);
-        at += full_rows;
+    for (int64_t count; at < end; at += count) {
+        const int64_t row = batch->first + at;
+        const int64_t length = rb_shape_row_length(&problem->shape, row);
+        count = least(rows_of_one_layout(&problem->shape, row), end - at);
+        if (length > longest) {
+#pragma omp critical
+            RB_APPEND(long_rows, at);
+            count = 1;
+        } else if (!repeats && problem->operation->reference->take && count > 1 && length > 0 &&
+                   length <= RB_SHORT_ROW) {
+            rb_fold_short_rows(problem, row, count, batch->values + (size_t)at * size,
+                               batch->indices + at, batch->scales + (size_t)at * fields);
+        } else {
+            answer_neighbours(self, at, 1, batch->count < PIECES);
+            count = repeats ? least(rows_alike(problem, row), end - at) : (length ? 1 : count);
+            rb_repeat(batch->values + (size_t)at * size, (size_t)count, size);
+            rb_repeat(batch->indices + at, (size_t)count, sizeof(int64_t));
+            rb_repeat(batch->scales + (size_t)at * fields, (size_t)count, fields * sizeof(double));
+        }
     }
-    for (int64_t alike = 1; at < end; at += alike) {
-        answer_neighbours(self, at, 1, may_fork);
-        alike = repeats ? least(rows_alike(problem, batch->first + at), end - at) : 1;
-        rb_repeat(batch->values + (size_t)at * size, (size_t)alike, size);
-        rb_repeat(batch->indices + at, (size_t)alike, sizeof(int64_t));
-        rb_repeat(batch->scales + (size_t)at * fields, (size_t)alike, fields * sizeof(double));
+}
+
+/* A thread takes one at a time, and all of them share each of the very longest. */
+static void answer_long_rows(reference *self, row_list rows) {
+    const rb_geometry *shape = &self->problem->shape;
+    for (int shares = 0; shares <= 1 && rows.count > 0; shares++) {
+#pragma omp parallel for schedule(dynamic) if (!shares)
+        for (size_t i = 0; i < rows.count; i++) {
+            const int64_t length = rb_shape_row_length(shape, self->batch.first + rows.items[i]);
+            if ((length > shape->n / PIECES) == shares) {
+                answer_neighbours(self, rows.items[i], 1, shares);
+            }
+        }
     }
 }
 
@@ -153,7 +189,10 @@ static void answer_rows(reference *self) {
                           has_equal_rows(&problem->shape) && rb_shape_step(&problem->shape) > 1 &&
                           problem->shape.length > RB_SHORT_ROW;
     const int64_t width = in_tiles ? TILE_WIDTH : count / 1024 + 1;
-#pragma omp parallel if (many && problem->shape.n > LONGEST_UNCUT)
+    /* Among unequal rows, a hot bin would keep one thread at work long after the others. */
+    const int64_t longest = many && !has_equal_rows(&problem->shape) ? LONGEST_UNCUT : INT64_MAX;
+    row_list long_rows = {0};
+#pragma omp parallel if (many && problem->shape.n + count > LONGEST_UNCUT)
     {
         rb_reset_thread_floats();
 #pragma omp for schedule(dynamic, count / width / 1024 + 1)
@@ -161,10 +200,12 @@ static void answer_rows(reference *self) {
             if (in_tiles) {
                 answer_neighbours(self, at, least(width, count - at), false);
             } else {
-                answer_each(self, at, least(at + width, count), !many);
+                answer_each(self, at, least(at + width, count), longest, &long_rows);
             }
         }
     }
+    answer_long_rows(self, long_rows);
+    free(long_rows.items);
 }
 
 /* Answers the next `count` prefixes of one row, from place `at` of the answers. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static void *or_fail(void *memory) {
     if (!memory) {
@@ -12,8 +13,18 @@ static void *or_fail(void *memory) {
     return memory;
 }
 
+/* As NumPy does from the same size. Where the system refuses, small pages only cost more faults. */
+void rb_ask_for_huge_pages(void *memory, size_t bytes) {
+    const size_t to_page = -(uintptr_t)memory % 4096;
+    if (bytes >= (size_t)4 << 20) {
+        (void)madvise((char *)memory + to_page, bytes - to_page, MADV_HUGEPAGE);
+    }
+}
+
 void *rb_allocate(size_t count, size_t size) {
-    return or_fail(calloc(count ? count : 1, size));
+    void *memory = or_fail(calloc(count ? count : 1, size));
+    rb_ask_for_huge_pages(memory, count * size);
+    return memory;
 }
 
 void *rb_make_room(void *items, size_t count, size_t size) {

@@ -11,6 +11,8 @@
 
 /* Zeroed. */
 void *rb_allocate(size_t count, size_t size) RB_NEVER_NULL;
+/* For memory from elsewhere, ahead of its first use. */
+void rb_ask_for_huge_pages(void *memory, size_t bytes);
 
 /* Makes room for element number `count` of an array that only this function has sized. */
 void *rb_make_room(void *items, size_t count, size_t size) RB_NEVER_NULL;
