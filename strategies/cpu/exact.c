@@ -91,9 +91,9 @@ static void merge(void *into, const void *later, int count) {
     static void Op##_fold(const rb_tile *given, void *states) {                                    \
         const rb_tile tile = *given;                                                               \
         total *sums = memset(states, 0, (size_t)tile.width * sizeof(total));                       \
-        for (int row = 0; row < rb_rows_of(&tile); row++) {                                        \
-            const Op##_input *input = (const Op##_input *)tile.inputs[0] + row * tile.stride;      \
-            for (int k = 0, width = rb_width_of(&tile, row); k < width; k++) {                     \
+        for (int line = 0; line < rb_lines_of(&tile); line++) {                                    \
+            const Op##_input *input = (const Op##_input *)tile.inputs[0] + line * tile.stride;     \
+            for (int k = 0, width = rb_width_of(&tile, line); k < width; k++) {                    \
                 add(&sums[k], Op##_lift(input[k], 0));                                             \
             }                                                                                      \
         }                                                                                          \

@@ -8,7 +8,7 @@ enum { GROUP = 16, LEAF_ALONG = 32 * GROUP };
 
 /* Where a tile's prefixes go. */
 typedef struct places {
-    int64_t first, next_row, next_column;
+    int64_t first, next_line, next_column;
 } places;
 
 /* Writes the prefixes of a tile whose columns follow `carries`, and leaves their own totals. */
@@ -25,11 +25,11 @@ typedef void tile_scan(const rb_call *call, const rb_tile *tile, places to, cons
         RB_FOR_LANES(k, tile.width) {                                                              \
             lanes[k] = Op##_identity();                                                            \
         }                                                                                          \
-        for (int row = 0; row < tile.rows; row++) {                                                \
+        for (int line = 0; line < tile.lines; line++) {                                            \
             RB_FOR_LANES(k, tile.width) {                                                          \
                 lanes[k] = Op##_combine(                                                           \
-                    lanes[k], Op##_lift(RB_ELEMENT(Op, &from, row * tile.stride + k), 0));         \
-                Op##_store(&call, to.first + row * to.next_row + k * to.next_column,               \
+                    lanes[k], Op##_lift(RB_ELEMENT(Op, &from, line * tile.stride + k), 0));        \
+                Op##_store(&call, to.first + line * to.next_line + k * to.next_column,             \
                            Op##_combine(((const Op##_state *)carries)[k], lanes[k]));              \
             }                                                                                      \
         }                                                                                          \
@@ -44,7 +44,7 @@ typedef void tile_scan(const rb_call *call, const rb_tile *tile, places to, cons
         const rb_tile tile = *given;                                                               \
         const rb_call from = RB_CALL_ON(tile);                                                     \
         const Op##_state carry = *(const Op##_state *)carries;                                     \
-        const int64_t groups = tile.rows / GROUP;                                                  \
+        const int64_t groups = tile.lines / GROUP;                                                 \
         Op##_state within[LEAF_ALONG / GROUP][GROUP];                                              \
         for (int64_t group = 0; group < groups; group++) {                                         \
             Op##_state state = Op##_identity();                                                    \
@@ -63,7 +63,7 @@ typedef void tile_scan(const rb_call *call, const rb_tile *tile, places to, cons
             }                                                                                      \
             total = Op##_combine(total, within[group][GROUP - 1]);                                 \
         }                                                                                          \
-        for (int64_t i = groups * GROUP; i < tile.rows; i++) {                                     \
+        for (int64_t i = groups * GROUP; i < tile.lines; i++) {                                    \
             total = Op##_combine(total, Op##_lift(RB_ELEMENT(Op, &from, i), 0));                   \
             Op##_store(&call, to.first + i, Op##_combine(carry, total));                           \
         }                                                                                          \

@@ -3,21 +3,21 @@
 
 #include <reducebench/cpu/bands.h>
 
-/* Each row costs a little, and so does each lane. */
+/* Each line costs a little, and so does each lane. */
 static inline bool rb_is_too_deep(const rb_tile *tile, int depth) {
-    return tile->rows > depth || (tile->rows >= 8 && 2 * tile->rows > tile->width);
+    return tile->lines > depth || (tile->lines >= 8 && 2 * tile->lines > tile->width);
 }
 
 /* Leaves a state for each column. A tile with no gaps is first made wider and less deep. */
 static inline void rb_fold_tile(const rb_bands *bands, rb_tile tile, rb_states *states) {
     const rb_method *how = bands->how;
-    const int elements = tile.rows * tile.columns;
+    const int elements = tile.lines * tile.columns;
     while (tile.width < tile.columns * bands->lanes && rb_is_too_deep(&tile, how->depth)) {
         tile.width *= 2;
         tile.stride *= 2;
-        tile.rows /= 2;
+        tile.lines /= 2;
     }
-    tile.rest = elements - tile.rows * tile.width;
+    tile.rest = elements - tile.lines * tile.width;
     how->fold(&tile, states);
     for (int half = tile.width / 2; half >= tile.columns; half /= 2) {
         how->merge(states, states->bytes + (size_t)half * how->state_size, half);
@@ -36,10 +36,10 @@ rb_fold_leaf(const rb_bands *bands, const rb_band *band, rb_range range, rb_stat
     const int64_t top = band->start + rb_offset_along(&bands->where.reduced, range.begin);
     for (int column = 0; column < band->columns; column++) {
         unsigned char *to = states->bytes + (size_t)column * how->state_size;
-        if (how->fold_run) {
+        if (how->fold_slice) {
             const int64_t first = (top + column * bands->column_stride) * bands->input_size;
-            how->fold_run((const char *)bands->call->input + first, range.end - range.begin,
-                          range.begin, to);
+            how->fold_slice((const char *)bands->call->input + first, range.end - range.begin,
+                            range.begin, to);
         } else {
             rb_states lanes;
             rb_fold_tile(bands, rb_tile_of(bands, band, range, column, &buffer), &lanes);

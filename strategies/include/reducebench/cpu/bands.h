@@ -4,9 +4,9 @@
  * A band is some neighbouring outputs, its columns, with all their elements. Its length is halved
  * down to leaves, and a leaf is read in one of three ways:
  *
- * - along, where a column is a long run in memory: each column alone, cut into rows of lanes.
- * - across, where the columns are neighbours in memory: row by row, a lane for each column. Three
- *   columns with no gap between their rows become 32 x 3 lanes.
+ * - along, where a column is contiguous in memory: each column alone, cut into lines of lanes.
+ * - across, where the columns are neighbours in memory: line by line, a lane for each column. Three
+ *   columns with no gap between their lines become 32 x 3 lanes.
  * - gathered, otherwise, as with short rows: copied into a buffer that can be read across.
  *
  * The halves depend on the shape alone, so a reduction has the same bits on any number of threads.
@@ -23,17 +23,18 @@ enum {
     RB_DEPTH = 128           /* the most elements that a lane adds in a chain, and so rounds */
 };
 
-/* `rows` rows of `width` lanes, and then `rest` more elements. Lane k is of column k % columns. */
+/* `lines` lines of `width` lanes, and then `rest` more elements. Lane k is of column k % columns.
+ */
 typedef struct rb_tile {
     const void *inputs[2]; /* the same twice, for an operator over one */
-    int64_t stride;        /* from one row to the next */
+    int64_t stride;        /* from one line to the next */
     int64_t index;         /* of the first element, within its column */
-    int columns, width, rows, rest;
+    int columns, width, lines, rest;
 } rb_tile;
 
 /* The state of `count` neighbouring elements, of which the first has this index in its column. It
  * has RB_LANES lanes of its own, in registers. */
-typedef void rb_run_fold(const void *input, int64_t count, int64_t index, void *state);
+typedef void rb_slice_fold(const void *input, int64_t count, int64_t index, void *state);
 
 /* An operator, as arrays of states. Its combine must be commutative. */
 typedef struct rb_method {
@@ -43,7 +44,7 @@ typedef struct rb_method {
     void (*merge)(void *into, const void *later, int count);
     void (*store)(const rb_call *call, const void *states, int count, int64_t first,
                   int64_t stride);
-    rb_run_fold *fold_run; /* optional: a quicker way to read along */
+    rb_slice_fold *fold_slice; /* optional: a quicker way to read along */
 } rb_method;
 
 typedef struct rb_states {
@@ -61,8 +62,8 @@ typedef struct rb_bands {
     const rb_method *how;
     rb_indexing where;
     rb_reading reading;
-    int64_t input_size; /* of an element of one input */
-    int64_t run, step;  /* a column is runs of this many elements, this far apart */
+    int64_t input_size;  /* of an element of one input */
+    int64_t slice, step; /* a column is slices of this many elements, this far apart */
     int64_t extent, column_stride, output_stride; /* of the kept axis that the columns lie along */
     int64_t per_line, count;                      /* bands along that axis, and in all */
     int columns, lanes;                           /* the most in a band, and for each column */
@@ -103,27 +104,27 @@ static inline void rb_choose_columns(rb_bands *bands) {
 }
 
 static inline rb_reading rb_choose_reading(const rb_bands *bands) {
-    enum { LONG_RUN = 32, FEW_ROWS = 8, FEW_COLUMNS = 16 };
+    enum { LONG_SLICE = 32, FEW_LINES = 8, FEW_COLUMNS = 16 };
     const rb_indexing *where = &bands->where;
     const bool scatters = rb_scans(bands->call->what) && where->result_stride > 1;
     if (where->offsets ||
-        (bands->step == 1 && rb_least(bands->run, where->length) >= LONG_RUN && !scatters)) {
+        (bands->step == 1 && rb_least(bands->slice, where->length) >= LONG_SLICE && !scatters)) {
         return RB_ALONG;
     }
     const bool fills_vectors = bands->extent >= FEW_COLUMNS || bands->step == bands->extent;
-    return bands->column_stride == 1 && bands->run >= FEW_ROWS && fills_vectors ? RB_ACROSS
-                                                                                : RB_GATHERED;
+    return bands->column_stride == 1 && bands->slice >= FEW_LINES && fills_vectors ? RB_ACROSS
+                                                                                   : RB_GATHERED;
 }
 
 static inline void rb_size_tiles(rb_bands *bands) {
-    enum { ROW_BYTES = 1024, STRETCH = 1 << 15 };
+    enum { LINE_BYTES = 1024, STRETCH = 1 << 15 };
     const int64_t size = bands->input_size;
     const int64_t length = rb_at_least_one(bands->where.length);
     const int64_t widest =
         rb_least(RB_WIDEST_TILE, RB_BAND_BYTES / (int64_t)bands->how->state_size);
     int64_t columns = rb_least(bands->extent, widest);
     if (bands->reading == RB_ALONG) {
-        columns = rb_least(columns, rb_at_least_one(STRETCH / rb_least(bands->run, length)));
+        columns = rb_least(columns, rb_at_least_one(STRETCH / rb_least(bands->slice, length)));
     } else if (bands->reading == RB_GATHERED) {
         columns = rb_least(columns, RB_GATHER_BYTES / size / rb_least(length, RB_DEPTH));
     }
@@ -131,11 +132,11 @@ static inline void rb_size_tiles(rb_bands *bands) {
     const int64_t narrowest = bands->reading == RB_ALONG ? 1 : columns;
     const bool has_gaps = bands->reading == RB_ACROSS && bands->step != columns;
     bands->lanes = 1;
-    while (!has_gaps && narrowest * bands->lanes * size < ROW_BYTES &&
+    while (!has_gaps && narrowest * bands->lanes * size < LINE_BYTES &&
            narrowest * bands->lanes * 2 <= widest) {
         bands->lanes *= 2;
     }
-    const bool has_own_lanes = bands->reading == RB_ALONG && bands->how->fold_run;
+    const bool has_own_lanes = bands->reading == RB_ALONG && bands->how->fold_slice;
     bands->leaf = (int64_t)bands->how->depth * (has_own_lanes ? RB_LANES : bands->lanes);
     if (bands->reading == RB_GATHERED) {
         bands->leaf = rb_least(bands->leaf, RB_GATHER_BYTES / size / columns);
@@ -151,7 +152,7 @@ static inline rb_bands rb_bands_of(const rb_call *call, const rb_method *how) {
 #else
     bands.input_size = (int64_t)rb_type_size(call->what->type);
 #endif
-    bands.run = last > 0 ? where->reduced.extents[last] : INT64_MAX;
+    bands.slice = last > 0 ? where->reduced.extents[last] : INT64_MAX;
     bands.step = last >= 0 ? where->reduced.strides[last] : 1;
     rb_choose_columns(&bands);
     bands.reading = rb_choose_reading(&bands);
@@ -177,10 +178,11 @@ static inline rb_band rb_band_of(const rb_bands *bands, int64_t number) {
 }
 
 /* Where the left half of a range ends, which for a leaf is its own end. Only a gathered leaf may
- * cross from one run to the next. */
+ * cross from one slice to the next. */
 static inline int64_t rb_middle_of(const rb_bands *bands, rb_range range, int64_t leaf) {
     const int64_t length = range.end - range.begin;
-    const int64_t unit = bands->reading != RB_GATHERED && length > bands->run ? bands->run : leaf;
+    const int64_t unit =
+        bands->reading != RB_GATHERED && length > bands->slice ? bands->slice : leaf;
     return length <= unit ? range.end : range.begin + (length + unit - 1) / unit / 2 * unit;
 }
 
@@ -206,7 +208,7 @@ static inline void rb_gather(const rb_bands *bands, const rb_band *band, rb_rang
     const int64_t size = bands->input_size;
     const rb_copy_axis across = {band->columns, bands->column_stride, 1};
     for (int64_t j = range.begin; j < range.end;) {
-        const rb_copy_axis down = {rb_least(bands->run - j % bands->run, range.end - j),
+        const rb_copy_axis down = {rb_least(bands->slice - j % bands->slice, range.end - j),
                                    bands->step, band->columns};
         const rb_copy_axis outer = down.count > across.count ? across : down;
         const rb_copy_axis inner = down.count > across.count ? down : across;
@@ -233,9 +235,9 @@ static inline rb_tile rb_tile_of(const rb_bands *bands, const rb_band *band, rb_
                     .index = range.begin,
                     .columns = columns,
                     .width = columns,
-                    .rows = (int)(range.end - range.begin)};
+                    .lines = (int)(range.end - range.begin)};
     const int last = call->input_count > 1;
-    for (int k = 0; k <= last && tile.rows > 0; k++) {
+    for (int k = 0; k <= last && tile.lines > 0; k++) {
         const unsigned char *input = call->inputs[k];
         if (bands->reading == RB_GATHERED) {
             rb_gather(bands, band, range, input, buffer->bytes[k]);

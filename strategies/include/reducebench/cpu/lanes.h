@@ -4,13 +4,13 @@
 
 #include <reducebench/cpu/bands.h>
 
-/* A tile may end in a shorter row. */
-static inline int rb_rows_of(const rb_tile *tile) {
-    return tile->rows + (tile->rest > 0);
+/* A tile may end in a shorter line. */
+static inline int rb_lines_of(const rb_tile *tile) {
+    return tile->lines + (tile->rest > 0);
 }
 
-static inline int rb_width_of(const rb_tile *tile, int row) {
-    return row < tile->rows ? tile->width : tile->rest;
+static inline int rb_width_of(const rb_tile *tile, int line) {
+    return line < tile->lines ? tile->width : tile->rest;
 }
 
 /* A loop over lanes. Saying that its arrays don't overlap, and that its scalar end is not worth
@@ -32,11 +32,11 @@ static inline int rb_width_of(const rb_tile *tile, int row) {
         RB_FOR_LANES(k, tile.width) {                                                              \
             lanes[k] = Op##_identity();                                                            \
         }                                                                                          \
-        for (int row = 0; row < rb_rows_of(&tile); row++) {                                        \
-            const int width = rb_width_of(&tile, row);                                             \
+        for (int line = 0; line < rb_lines_of(&tile); line++) {                                    \
+            const int width = rb_width_of(&tile, line);                                            \
             RB_FOR_LANES(k, width) {                                                               \
                 lanes[k] = Op##_combine(                                                           \
-                    lanes[k], Op##_lift(RB_ELEMENT(Op, &call, row * tile.stride + k), 0));         \
+                    lanes[k], Op##_lift(RB_ELEMENT(Op, &call, line * tile.stride + k), 0));        \
             }                                                                                      \
         }                                                                                          \
     }

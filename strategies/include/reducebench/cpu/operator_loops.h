@@ -7,27 +7,27 @@
 #ifdef RB_WITH_OPERATOR
 RB_FOLD_LANES(rb_own)
 RB_MERGE_LANES(rb_own)
-static rb_run_fold *const rb_run_folds[RB_SLOTS];
+static rb_slice_fold *const rb_slice_folds[RB_SLOTS];
 #else
 #include <reducebench/cpu/real_lanes.h>
 
-/* A lane keeps its best value and the row that had it: whole indices would fill more vectors. */
+/* A lane keeps its best value and the line that had it: whole indices would fill more vectors. */
 #define RB_FOLD_WITH_INDEX(Op, Values)                                                             \
     RB_VECTORISED static void Op##_fold(const rb_tile *given, void *states) {                      \
         const rb_tile tile = *given;                                                               \
         Values##_state best[RB_WIDEST_TILE];                                                       \
-        int32_t best_row[RB_WIDEST_TILE];                                                          \
+        int32_t best_line[RB_WIDEST_TILE];                                                         \
         RB_FOR_LANES(k, tile.width) {                                                              \
             best[k] = Values##_identity();                                                         \
-            best_row[k] = 0;                                                                       \
+            best_line[k] = 0;                                                                      \
         }                                                                                          \
-        for (int row = 0; row < rb_rows_of(&tile); row++) {                                        \
-            const Op##_input *input = (const Op##_input *)tile.inputs[0] + row * tile.stride;      \
-            const int width = rb_width_of(&tile, row);                                             \
+        for (int line = 0; line < rb_lines_of(&tile); line++) {                                    \
+            const Op##_input *input = (const Op##_input *)tile.inputs[0] + line * tile.stride;     \
+            const int width = rb_width_of(&tile, line);                                            \
             RB_FOR_LANES(k, width) {                                                               \
                 const Values##_state x = Values##_lift(input[k], 0);                               \
                 const int32_t if_better = -(int32_t)Values##_beats(x, best[k]);                    \
-                best_row[k] ^= (best_row[k] ^ row) & if_better;                                    \
+                best_line[k] ^= (best_line[k] ^ line) & if_better;                                 \
                 best[k] = Values##_combine(best[k], x);                                            \
             }                                                                                      \
         }                                                                                          \
@@ -35,7 +35,7 @@ static rb_run_fold *const rb_run_folds[RB_SLOTS];
         for (int lane = 0, k = 0; lane < lanes; lane++) {                                          \
             for (int column = 0; column < tile.columns; column++, k++) {                           \
                 const int64_t index =                                                              \
-                    tile.rows > 0 ? tile.index + best_row[k] * lanes + lane : -1;                  \
+                    tile.lines > 0 ? tile.index + best_line[k] * lanes + lane : -1;                \
                 ((Op##_state *)states)[k] = (Op##_state){best[k], (uint64_t)index};                \
             }                                                                                      \
         }                                                                                          \
@@ -90,17 +90,17 @@ RB_TYPE_TABLE(RB_WIDEN, )
 #define RB_LOOPS_OF_TYPE(unused, constant, name, ...) RB_OP_TABLE(RB_LOOPS, _##name)
 RB_TYPE_TABLE(RB_LOOPS_OF_TYPE, )
 
-#define RB_FOLD_RUN(Op)                                                                            \
+#define RB_FOLD_SLICE(Op)                                                                          \
     RB_TREE_LEAF(Op)                                                                               \
-    static void Op##_run(const void *input, int64_t count, int64_t index, void *state) {           \
+    static void Op##_slice(const void *input, int64_t count, int64_t index, void *state) {         \
         (void)index;                                                                               \
         *(Op##_state *)state = Op##_leaf(input, (rb_range){0, count}).Op;                          \
     }
 
 /* Finds the best value, and then its place: first among stretches, and then within one. */
-#define RB_FOLD_RUN_WITH_INDEX(Op, Values)                                                         \
-    RB_VECTORISED static void Op##_run(const void *elements, int64_t count, int64_t index,         \
-                                       void *state) {                                              \
+#define RB_FOLD_SLICE_WITH_INDEX(Op, Values)                                                       \
+    RB_VECTORISED static void Op##_slice(const void *elements, int64_t count, int64_t index,       \
+                                         void *state) {                                            \
         const Op##_input *input = elements;                                                        \
         const Values##_state best = Values##_leaf(input, (rb_range){0, count}).Values;             \
         int64_t i = 0;                                                                             \
@@ -130,14 +130,14 @@ RB_TYPE_TABLE(RB_LOOPS_OF_TYPE, )
     RB_EACH_WIDE_TYPE(X, rb_asum)                                                                  \
     RB_EACH_WIDE_TYPE(X, rb_sumsq) RB_EACH_WIDE_TYPE(X, rb_min) RB_EACH_WIDE_TYPE(X, rb_max)
 #define RB_EACH_QUICK_EXTREME(X) RB_EACH_WIDE_TYPE(X, min) RB_EACH_WIDE_TYPE(X, max)
-#define RB_RUN_WITH_INDEX(extreme) RB_FOLD_RUN_WITH_INDEX(rb_arg##extreme, rb_##extreme)
-RB_EACH_QUICK_OPERATOR(RB_FOLD_RUN)
-RB_EACH_QUICK_EXTREME(RB_RUN_WITH_INDEX)
+#define RB_SLICE_WITH_INDEX(extreme) RB_FOLD_SLICE_WITH_INDEX(rb_arg##extreme, rb_##extreme)
+RB_EACH_QUICK_OPERATOR(RB_FOLD_SLICE)
+RB_EACH_QUICK_EXTREME(RB_SLICE_WITH_INDEX)
 
-#define RB_RUN_ENTRY(Op) [Op##_slot] = RB_IF_BUILT(Op, Op##_run),
-#define RB_RUN_ENTRY_WITH_INDEX(extreme) RB_RUN_ENTRY(rb_arg##extreme)
-static rb_run_fold *const rb_run_folds[RB_SLOTS] = {
-    RB_EACH_QUICK_OPERATOR(RB_RUN_ENTRY) RB_EACH_QUICK_EXTREME(RB_RUN_ENTRY_WITH_INDEX)};
+#define RB_SLICE_ENTRY(Op) [Op##_slot] = RB_IF_BUILT(Op, Op##_slice),
+#define RB_SLICE_ENTRY_WITH_INDEX(extreme) RB_SLICE_ENTRY(rb_arg##extreme)
+static rb_slice_fold *const rb_slice_folds[RB_SLOTS] = {
+    RB_EACH_QUICK_OPERATOR(RB_SLICE_ENTRY) RB_EACH_QUICK_EXTREME(RB_SLICE_ENTRY_WITH_INDEX)};
 #endif
 
 #define RB_STORE_LANES(Op)                                                                         \
@@ -156,7 +156,7 @@ static inline rb_method rb_method_for(const rb_case *what) {
                    RB_IF_BUILT(Op, Op##_merge), RB_IF_BUILT(Op, Op##_put)},
     static const rb_method methods[RB_SLOTS] = {RB_EACH_OPERATOR(RB_ENTRY)};
     rb_method how = methods[rb_slot_of(what)];
-    how.fold_run = rb_run_folds[rb_slot_of(what)];
+    how.fold_slice = rb_slice_folds[rb_slot_of(what)];
     return how;
 }
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -1,5 +1,5 @@
 /* The lanes of mean, meanvar, norm and logsumexp. Their combines divide, branch or call exp(), so
- * these loops find a lane's state by other means, which vectorise. Each row is first widened to
+ * these loops find a lane's state by other means, which vectorise. Each line is first widened to
  * doubles, so one copy of a loop serves every type. */
 #pragma once
 
@@ -18,19 +18,19 @@ typedef struct rb_real_lanes {
 } rb_real_lanes;
 
 /* Returns its width. */
-static inline int rb_widen_row(const rb_real_tile *real, int row, rb_real_lanes *x) {
-    const int width = rb_width_of(&real->tile, row);
-    real->widen(real->tile.inputs[0], row * real->tile.stride, width, x->of);
+static inline int rb_widen_line(const rb_real_tile *real, int line, rb_real_lanes *x) {
+    const int width = rb_width_of(&real->tile, line);
+    real->widen(real->tile.inputs[0], line * real->tile.stride, width, x->of);
     return width;
 }
 
 static inline int rb_count_in_lane(const rb_tile *tile, int lane) {
-    return tile->rows + (lane < tile->rest);
+    return tile->lines + (lane < tile->rest);
 }
 
-static inline double rb_element_of_lane(const rb_real_tile *real, int row, int lane) {
+static inline double rb_element_of_lane(const rb_real_tile *real, int line, int lane) {
     double x;
-    real->widen(real->tile.inputs[0], row * real->tile.stride + lane, 1, &x);
+    real->widen(real->tile.inputs[0], line * real->tile.stride + lane, 1, &x);
     return x;
 }
 
@@ -41,8 +41,8 @@ static inline void rb_clear_lanes(rb_real_lanes *lanes, const rb_tile *tile) {
 RB_VECTORISED static inline void rb_fold_sums(const rb_real_tile *real, rb_counted_sum *states) {
     rb_real_lanes x, sums;
     rb_clear_lanes(&sums, &real->tile);
-    for (int row = 0; row < rb_rows_of(&real->tile); row++) {
-        const int width = rb_widen_row(real, row, &x);
+    for (int line = 0; line < rb_lines_of(&real->tile); line++) {
+        const int width = rb_widen_line(real, line, &x);
         RB_FOR_LANES(k, width) {
             sums.of[k] += x.of[k];
         }
@@ -52,16 +52,16 @@ RB_VECTORISED static inline void rb_fold_sums(const rb_real_tile *real, rb_count
     }
 }
 
-/* Two passes over a tile that the cache holds. Measuring from the first row keeps the mean of a
+/* Two passes over a tile that the cache holds. Measuring from the first line keeps the mean of a
  * constant lane exact. */
 RB_VECTORISED static inline void rb_fold_moments(const rb_real_tile *real, rb_moments *states) {
     const rb_tile *tile = &real->tile;
     rb_real_lanes x, means, sums;
     rb_clear_lanes(&means, tile);
     rb_clear_lanes(&sums, tile);
-    rb_widen_row(real, 0, &means);
-    for (int row = 1; row < rb_rows_of(tile); row++) {
-        const int width = rb_widen_row(real, row, &x);
+    rb_widen_line(real, 0, &means);
+    for (int line = 1; line < rb_lines_of(tile); line++) {
+        const int width = rb_widen_line(real, line, &x);
         RB_FOR_LANES(k, width) {
             sums.of[k] += x.of[k] - means.of[k];
         }
@@ -70,8 +70,8 @@ RB_VECTORISED static inline void rb_fold_moments(const rb_real_tile *real, rb_mo
         means.of[k] += sums.of[k] / rb_count_in_lane(tile, k);
     }
     rb_clear_lanes(&sums, tile);
-    for (int row = 0; row < rb_rows_of(tile); row++) {
-        const int width = rb_widen_row(real, row, &x);
+    for (int line = 0; line < rb_lines_of(tile); line++) {
+        const int width = rb_widen_line(real, line, &x);
         RB_FOR_LANES(k, width) {
             sums.of[k] += (x.of[k] - means.of[k]) * (x.of[k] - means.of[k]);
         }
@@ -80,8 +80,9 @@ RB_VECTORISED static inline void rb_fold_moments(const rb_real_tile *real, rb_mo
         const int count = rb_count_in_lane(tile, k);
         const bool is_plain = count > 0 && isfinite(sums.of[k]);
         states[k] = is_plain ? (rb_moments){count, means.of[k], sums.of[k]} : (rb_moments){0};
-        for (int row = 0; !is_plain && row < count; row++) {
-            states[k] = rb_pool_moments(states[k], rb_moments_of(rb_element_of_lane(real, row, k)));
+        for (int line = 0; !is_plain && line < count; line++) {
+            states[k] =
+                rb_pool_moments(states[k], rb_moments_of(rb_element_of_lane(real, line, k)));
         }
     }
 }
@@ -93,8 +94,8 @@ RB_VECTORISED static inline void rb_fold_squares(const rb_real_tile *real,
     rb_real_lanes x, tops, sums;
     rb_clear_lanes(&tops, tile);
     rb_clear_lanes(&sums, tile);
-    for (int row = 0; row < rb_rows_of(tile); row++) {
-        const int width = rb_widen_row(real, row, &x);
+    for (int line = 0; line < rb_lines_of(tile); line++) {
+        const int width = rb_widen_line(real, line, &x);
         RB_FOR_LANES(k, width) {
             sums.of[k] += x.of[k] * x.of[k];
             tops.of[k] = fabs(x.of[k]) > tops.of[k] ? fabs(x.of[k]) : tops.of[k];
@@ -103,9 +104,9 @@ RB_VECTORISED static inline void rb_fold_squares(const rb_real_tile *real,
     for (int k = 0; k < tile->width; k++) {
         const bool is_plain = tops.of[k] == 0 || (tops.of[k] > 0x1p-400 && tops.of[k] < 0x1p400);
         states[k] = (rb_scaled_squares){.medium = is_plain ? sums.of[k] : 0};
-        for (int row = 0; !is_plain && row < rb_count_in_lane(tile, k); row++) {
+        for (int line = 0; !is_plain && line < rb_count_in_lane(tile, k); line++) {
             states[k] = rb_add_scaled_squares(
-                states[k], rb_scaled_square_of(rb_element_of_lane(real, row, k)));
+                states[k], rb_scaled_square_of(rb_element_of_lane(real, line, k)));
         }
     }
 }
@@ -149,10 +150,10 @@ RB_VECTORISED static inline void rb_fold_exponentials(const rb_real_tile *real,
     for (int k = 0; k < tile->width; k++) {
         tops.of[k] = -INFINITY;
     }
-    for (int row = 0; row < rb_rows_of(tile); row++) {
-        const int width = rb_widen_row(real, row, &x);
+    for (int line = 0; line < rb_lines_of(tile); line++) {
+        const int width = rb_widen_line(real, line, &x);
         RB_FOR_LANES(k, width) {
-            /* NOLINTNEXTLINE(clang-analyzer-core.*): no row is wider than the tile */
+            /* NOLINTNEXTLINE(clang-analyzer-core.*): no line is wider than the tile */
             tops.of[k] = x.of[k] > tops.of[k] ? x.of[k] : tops.of[k];
         }
     }
@@ -161,8 +162,8 @@ RB_VECTORISED static inline void rb_fold_exponentials(const rb_real_tile *real,
         tops.of[k] = rb_clamped(tops.of[k], -DBL_MAX, DBL_MAX);
     }
     rb_clear_lanes(&sums, tile);
-    for (int row = 0; row < rb_rows_of(tile); row++) {
-        const int width = rb_widen_row(real, row, &x);
+    for (int line = 0; line < rb_lines_of(tile); line++) {
+        const int width = rb_widen_line(real, line, &x);
         RB_FOR_LANES(k, width) {
             x.of[k] = rb_clamped(x.of[k] - tops.of[k], -700, 0);
         }
