@@ -66,6 +66,11 @@ typedef struct rb_axes {
     const char *file_name; /* for results: model.safetensors:weight */
 } rb_axes;
 
+/* Otherwise --input is taken as flat. */
+static inline bool rb_file_keeps_shape(const rb_axis_texts *given) {
+    return given->axes || given->keys;
+}
+
 /* As opposed to those of a suite or of the battery. */
 static inline bool rb_shapes_are_given(const rb_axis_texts *given) {
     return given->sizes || given->shapes || given->cases || given->input || given->keys;

@@ -6,6 +6,7 @@
 #include "options/lists.h"
 #include "options/settings.h"
 #include "support/output_file.h"
+#include "support/paths.h"
 #include "support/quote.h"
 
 #include <inttypes.h>
@@ -26,6 +27,11 @@ static const rb_key_file *load_key_file(const char *path, rb_error *error) {
         if (strcmp(loaded.items[i]->path, path) == 0) {
             return loaded.items[i];
         }
+        if (strcmp(rb_file_name(loaded.items[i]->path), rb_file_name(path)) == 0) {
+            rb_error_set(error, "results would show both %.70s and %.70s as %.70s",
+                         loaded.items[i]->path, path, rb_file_name(path));
+            return NULL;
+        }
     }
     rb_array array;
     rb_error fault;
@@ -38,8 +44,8 @@ static const rb_key_file *load_key_file(const char *path, rb_error *error) {
     *file = (rb_key_file){rb_keep(rb_format("%s", path)), array.type, array.count,
                           .data = rb_keep(array.data)};
     for (int64_t i = 0; i < array.count; i++) {
-        const int64_t key =
-            (int64_t)rb_extended(array.type, rb_load_bits(array.type, array.data, i));
+        int64_t key = (int64_t)rb_extended(array.type, rb_load_bits(array.type, array.data, i));
+        key = key < 0 && !rb_has_negatives(array.type) ? INT64_MAX : key;
         file->least = key < file->least ? key : file->least;
         file->most = key > file->most ? key : file->most;
     }
@@ -203,10 +209,31 @@ static rb_listed_shape with_keys(const rb_axes *axes, rb_listed_shape shape, con
     return shape;
 }
 
+/* A range of bins, as in zipf-2^4..2^20:4, stands for each of them. */
+static rb_strings key_words(const char *list) {
+    const rb_strings given = rb_split_list("keys", list);
+    rb_strings words = {0};
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i];
+        const char *bins = strchr(word, '-');
+        if (rb_names_file(word) || !bins || !strstr(bins, "..")) {
+            RB_APPEND(&words, word);
+            continue;
+        }
+        const rb_numbers counts = rb_parse_counts("keys", bins + 1, 0, RB_MOST_BINS);
+        for (size_t k = 0; k < counts.count; k++) {
+            RB_APPEND(&words, rb_keep(rb_format("%.*s-%" PRId64, (int)(bins - word), word,
+                                                counts.items[k])));
+        }
+    }
+    rb_keep((void *)words.items);
+    return words;
+}
+
 void rb_cross_with_operands(rb_axes *axes) {
     keep_suitable_operations(axes);
     const rb_settings attributes = read_attributes(axes);
-    const rb_strings keys = rb_split_list("keys", axes->given.keys);
+    const rb_strings keys = key_words(axes->given.keys);
     const size_t kinds = keys.count ? keys.count : 1;
     const rb_listed_shapes plain = axes->shapes;
     if (keys.count == 0 && attributes.count == 0) {

@@ -83,7 +83,7 @@ static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operati
                 axes->given.input, axes->file->count, rb_type_names[axes->file->type],
                 operation->name, fields, rb_type_names[type]);
     }
-    if (!axes->given.axes) {
+    if (!rb_file_keeps_shape(&axes->given)) {
         return rb_flat_tensor(axes->file->count / fields);
     }
     rb_tensor tensor = axes->file->tensor;

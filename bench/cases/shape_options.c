@@ -113,10 +113,10 @@ static void refuse_clashes(const rb_axis_texts *given) {
     }
 }
 
-/* A file decides the type and the shape. Without --axes it is taken as flat. */
+/* A file decides the type and the shape. */
 static rb_tensor load_input(rb_axes *axes) {
     const rb_axis_texts *given = &axes->given;
-    const rb_array_use use = given->axes ? RB_AS_TENSOR : RB_AS_DATA;
+    const rb_array_use use = rb_file_keeps_shape(given) ? RB_AS_TENSOR : RB_AS_DATA;
     const rb_array *file =
         load_array(given->input, (rb_array_request){use, given->types, given->tensor});
     const char *type = rb_type_names[file->type];
@@ -127,7 +127,7 @@ static rb_tensor load_input(rb_axes *axes) {
     axes->file_name = rb_keep(rb_format("%s%s%s", rb_file_name(given->input), file->name ? ":" : "",
                                         file->name ? file->name : ""));
     axes->types = rb_parse_names("types", type, rb_type_names, RB_TYPE_COUNT);
-    return given->axes ? file->tensor : rb_flat_tensor(file->count);
+    return use == RB_AS_TENSOR ? file->tensor : rb_flat_tensor(file->count);
 }
 
 static void add_in_each_order(rb_listed_shapes *shapes, rb_tensor tensor, const char *text) {

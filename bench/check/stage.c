@@ -97,6 +97,18 @@ void rb_stage_elements(const rb_stage *stage, const rb_problem *problem, int64_t
     }
 }
 
+void rb_stage_rotated_keys(const rb_stage *stage, uint64_t random) {
+    if (stage->holds & RB_HOLDS_UNSORTED_KEYS) {
+        const rb_placed_input *keys = &stage->inputs.items[stage->inputs.count - 1];
+        const char *from = keys->source.data;
+        char *to = rb_stage_input(stage, 0, stage->inputs.count - 1);
+        const size_t head = random % (uint64_t)keys->items * (size_t)keys->item_bytes;
+        const size_t tail = keys->end - keys->start - head;
+        stage->device->upload(to, from + head, tail);
+        stage->device->upload(to + tail, from, head);
+    }
+}
+
 static void fill_input(rb_stage *stage) {
     const rb_device *device = stage->device;
     const rb_problem *problem = &stage->problem;

@@ -45,6 +45,10 @@ static inline char *rb_stage_input(const rb_stage *stage, int64_t copy, int32_t 
  * while, and then the stage's own again. */
 void rb_stage_elements(const rb_stage *stage, const rb_problem *problem, int64_t copies);
 
+/* Overwrites the first copy's keys with the same ones from a random position round, which keeps all
+ * that they hold. Sorted keys stay as they are. */
+void rb_stage_rotated_keys(const rb_stage *stage, uint64_t random);
+
 /* Poisons it with the byte. False when it doesn't fit. */
 bool rb_stage_scratch(rb_stage *stage, size_t bytes, int poison);
 

@@ -56,5 +56,5 @@ int64_t rb_traffic_bytes(const rb_problem *problem) {
 
 bool rb_may_fit(const rb_problem *problem, int64_t bytes) {
     const rb_placed_inputs inputs = rb_place_inputs(problem);
-    return inputs.items[inputs.count - 1].end + (size_t)result_bytes(problem) <= (size_t)bytes;
+    return inputs.items[inputs.count - 1].end + 2 * (size_t)result_bytes(problem) <= (size_t)bytes;
 }

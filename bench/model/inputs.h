@@ -30,5 +30,6 @@ int64_t rb_bytes_read(const rb_problem *problem);
 /* What one call must read and write. A single result is too small to count. */
 int64_t rb_traffic_bytes(const rb_problem *problem);
 
-/* Whether its inputs and one copy of its results take no more. It needs no rows to be generated. */
+/* Whether its inputs, its results and the right ones take no more. It needs no rows to be
+ * generated. */
 bool rb_may_fit(const rb_problem *problem, int64_t bytes);

@@ -122,6 +122,7 @@ static double time_on(rb_worker *self, size_t number, rb_timer *timer, uint64_t 
     rb_worker_leave();
     rb_stage_elements(&self->stage, &problem, 1);
     rb_watch_edit(&self->timed, 0, 1, &edit);
+    rb_stage_rotated_keys(&self->stage, seed);
     rb_enter_case(number);
     rb_worker_allow(rb_audit_seconds(2, rb_outcome_of(self, number)->call_s));
     const double time_us = rb_time_unchecked(timer);

@@ -8,6 +8,8 @@
 
 static const char assumes_alignment[] = "it assumes that the input is aligned";
 static const char narrow_index[] = "a count or an index has only 32 bits";
+static const char outside_key[] =
+    "a key outside the bins must be ignored: test all of its bits, and its sign";
 static const char flushes[] = "subnormals are flushed to zero, as float atomics and fast-math do";
 
 static bool is_sum_of_magnitudes(rb_problem problem, const rb_verdict *verdict) {
@@ -191,11 +193,13 @@ static const char *cause_in_positions(const rb_problem *problem, const rb_eviden
 
 static const char *cause_in_keys(const rb_problem *problem, const rb_verdict *verdict,
                                  const rb_evidence *found) {
-    if (rb_shape_row_length(&problem->shape, verdict->output) == 0) {
+    const int64_t length = rb_shape_row_length(&problem->shape, verdict->output);
+    if (length == 0) {
         return "that bin is empty: it starts from the wrong value, or takes another key's elements";
     }
-    /* Sums in a narrower type are right for distinct keys too, but are never this far off. */
-    return found->needs_equal_keys && verdict->rel_error > 0x1p-7
+    /* Narrow sums and counters are right for distinct keys too, but in so short a bin they are
+     * never this far off. */
+    return found->needs_equal_keys && length <= INT8_MAX && verdict->rel_error > 0x1p-7
                ? "it is right when no two keys are equal: updates of one bin overwrite each other, "
                  "as with a plain `bins[key] += x`"
                : NULL;
@@ -219,7 +223,7 @@ static const char *cause_in_calls(const rb_result *result, const rb_evidence *fo
         return narrow_index;
     }
     if (found->needs_outside_key) {
-        return "a key outside the bins must be ignored: test all of its bits, and its sign";
+        return outside_key;
     }
     return found->needs_offset ? assumes_alignment : NULL;
 }
@@ -243,6 +247,10 @@ const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,
                             const rb_result *result) {
     const rb_stage *stage = &examiner->stage;
     const rb_verdict *verdict = &result->verdict;
+    if (verdict->fault == RB_OVERRAN_OUTPUT && (stage->holds & RB_HOLDS_OUTSIDE_KEY) &&
+        rb_probe(examiner, one).needs_outside_key) {
+        return outside_key;
+    }
     if (cause_in_memory(result)) {
         return cause_in_memory(result);
     }

@@ -34,7 +34,7 @@ rb_failure rb_describe_failure(const rb_stage *stage, const rb_verify_case *one,
     for (int64_t i = 0; shows_input && keys && i < keys->of.count && i < MOST_ELEMENTS_SHOWN; i++) {
         const size_t used = strlen(failure.elements);
         snprintf(failure.elements + used, sizeof failure.elements - used, "%s %s",
-                 i ? "" : " with the keys",
+                 i ? "" : (used ? " with the keys" : " the keys"),
                  rb_scalar_text(keys->of.type, (uint64_t)rb_key_at(keys, i)).text);
     }
     return failure;

@@ -40,15 +40,8 @@ static rb_problem close_winner(const rb_problem *plain, rb_array *storage, int64
     return problem;
 }
 
-/* A few probes add up exactly, but not when a broadcast repeats them. */
-static rb_problem blank_for_probes(const rb_problem *plain) {
-    rb_problem problem = rb_blank_problem(plain);
-    problem.is_proof = !rb_shape_is_broadcast(&problem.shape);
-    return problem;
-}
-
 static rb_problem lone_term(const rb_problem *plain, rb_array *storage) {
-    rb_problem problem = blank_for_probes(plain);
+    rb_problem problem = rb_blank_problem(plain);
     rb_set_in_each_row(&problem, storage, 3,
                        plain->operation->data->probe(&problem, 1, true, plain->recipe.seed));
     return problem;
@@ -83,7 +76,7 @@ static rb_problem sparse(const rb_problem *plain) {
 
 /* The same for an operation that picks no element. */
 static rb_problem sparse_blank(const rb_problem *plain) {
-    rb_problem problem = blank_for_probes(plain);
+    rb_problem problem = rb_blank_problem(plain);
     /* One element settles `any` and `all`, and would hide the others. */
     for (size_t i = 0; i < (rb_is_logical(plain) ? 1 : SPARSE_PLACES); i++) {
         uint64_t random = i;
@@ -141,9 +134,12 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *st
         return *problem;
     }
     rb_problem made = generated(pattern, problem, storage, pass);
-    /* A broadcast raises one factor to a power, which rounds. */
-    if (made.operation->outputs[0].bound.may_leave_range && rb_shape_is_broadcast(&made.shape)) {
-        made.is_proof = false;
+    /* A broadcast repeats what was set once. Powers of a factor round, and so do sums of terms that
+     * use every bit. */
+    const bool uses_every_bit = pattern == RB_PATTERN_LAST_BIT || pattern == RB_PATTERN_SPARSE;
+    if (made.operation->outputs[0].bound.may_leave_range ||
+        (uses_every_bit && !made.operation->picks)) {
+        made.is_proof &= !rb_shape_is_broadcast(&made.shape);
     }
     return made;
 }

@@ -1,8 +1,10 @@
 #include "verify/plug_ins.h"
 
+#include "cases/problems.h"
 #include "compile/cache.h"
 #include "compile/hash.h"
 #include "model/names.h"
+#include "model/sizes.h"
 #include "support/paths.h"
 #include "verify/verify.h"
 
@@ -17,6 +19,14 @@ static const char *appended(const char *list, const char *name) {
 
 /* Those of `verify --suite quick` with these --types and --ops. */
 static rb_axes battery_axes(rb_axes axes) {
+    rb_numbers types = {0};
+    for (size_t i = 0; i < axes.operations.count; i++) {
+        const rb_numbers own = rb_operation_types(&axes, &axes.operations.items[i]);
+        for (size_t k = 0; k < own.count; k++) {
+            rb_append_unique(&types, own.items[k]);
+        }
+    }
+    axes.types = (rb_numbers){rb_keep(types.items), types.count};
     rb_axis_texts *given = &axes.given;
     given->sizes = given->shapes = given->axes = given->cases = given->input = NULL;
     given->tensor = given->order = given->keys = NULL;
@@ -119,12 +129,14 @@ static bool awaits_battery(const rb_entry *entry) {
 bool rb_plug_ins_pass_battery(const rb_axes *axes, FILE *report) {
     const rb_axes own = battery_axes(*axes);
     rb_entry *const entries = axes->registry.items;
+    const char **paths = (const char **)rb_keep(rb_allocate(axes->registry.count, sizeof *paths));
     bool is_due = false;
-    for (rb_entry *entry = entries; entry < entries + axes->registry.count; entry++) {
-        if (awaits_battery(entry)) {
-            recall_pass(path_of_pass(&own, entry), entry, report);
+    for (size_t i = 0; i < axes->registry.count; i++) {
+        if (awaits_battery(&entries[i])) {
+            paths[i] = path_of_pass(&own, &entries[i]);
+            recall_pass(paths[i], &entries[i], report);
         }
-        is_due |= awaits_battery(entry);
+        is_due |= awaits_battery(&entries[i]);
     }
     if (is_due) {
         rb_notice("verifying the plug-ins, once for each build; --no-verify leaves that out");
@@ -133,12 +145,11 @@ bool rb_plug_ins_pass_battery(const rb_axes *axes, FILE *report) {
         .axes = &own, .quick = true, .plugins_only = true, .report = report};
     size_t failed = rb_verify(&verification, NULL, NULL).failed;
     bool has_untried = false;
-    for (rb_entry *entry = entries; entry < entries + axes->registry.count; entry++) {
-        if (entry->pass_report) {
-            rb_cache_put(path_of_pass(&own, entry),
-                         rb_keep(rb_format("%s%s", entry->pass_report, end_of_text)));
+    for (size_t i = 0; i < axes->registry.count; i++) {
+        if (paths[i] && entries[i].pass_report) {
+            rb_cache_put(paths[i], rb_keep(rb_format("%s%s", entries[i].pass_report, end_of_text)));
         }
-        has_untried |= awaits_battery(entry);
+        has_untried |= awaits_battery(&entries[i]);
     }
     /* A kernel for a few shapes of its own gets the battery's values on those. */
     if (has_untried && rb_shapes_are_given(&axes->given)) {

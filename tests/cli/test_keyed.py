@@ -12,6 +12,7 @@ FAULTS = {
     "SHORT_KEYS": "another key's elements",
     "LOW_HALF": "a key outside the bins",
     "CLAMPS": "a key outside the bins",
+    "ONE_TOO_MANY": "a key outside the bins",
     "LEAVES_EMPTY": "never written",
     "ONE_SCALE": "",
     "ONE_HOT": "",
@@ -50,6 +51,24 @@ class WrongKernels(ProgramTest):
         found = [(row["params"], row["status"]) for row in rows]
         self.assertEqual(found, 6 * [("FAULT=NONE", "ok"), ("FAULT=PREPARES_KEYS", "wrong")])
 
+    def test_a_histogram_gets_the_battery_in_the_type_that_is_timed(self):
+        source = TEST_PLUGINS / "counts_keys.c"
+        axes = ["--ops=histogram", "--keys=uniform-9", "--sizes=99", "--strategies=counts-keys"]
+        (row,) = answers(self.sweep("--plugin", source, *axes, battery=True, status=1))
+        self.assertEqual((row["type"], row["status"], row["battery"]), ("i32", "ok", "failed"))
+
+    def test_a_counter_that_wraps_is_not_called_a_race(self):
+        report = self.verify("--plugin", TEST_PLUGINS / "counts_keys.c", "--suite=quick", status=1)
+        (found,) = failures(report)
+        self.assertIn("expected 256", found["what"])
+        self.assertEqual(found["cause"], "")
+
+    def test_a_sort_that_is_kept_while_the_keys_last_is_wrong(self):
+        plugin = ["--plugin", TEST_PLUGINS / "sorts_keys.c", "--strategies=sorts-keys"]
+        fair, kept = answers(self.sweep(*plugin, "--keys=zipf-100", "--sizes=40000", status=1))
+        self.assertEqual((fair["status"], kept["status"]), ("ok", "wrong"))
+        self.assertIn("times as fast on data that it has seen", kept["note"])
+
 
 class Options(ProgramTest):
     def cases(self, *arguments):
@@ -60,6 +79,10 @@ class Options(ProgramTest):
         axes = ["--ops=sum,histogram", "--keys=Zipf-2^4", "--sizes=99", "--attr=key=i32,int64"]
         right = ["sum zipf-16", "sum zipf-16 key=i64", "histogram zipf-16"]
         self.assertEqual(self.cases(*axes), right)
+
+    def test_a_range_of_bins_is_each_of_them(self):
+        found = self.cases("--keys=hot-2^2..2^6:4,one-3", "--sizes=99")
+        self.assertEqual(found, ["sum hot-4", "sum hot-16", "sum hot-64", "sum one-3"])
 
     def test_all_means_those_that_take_keys(self):
         found = self.cases("--ops=all", "--types=i32", "--keys=one-1", "--sizes=5")
@@ -81,6 +104,9 @@ class Options(ProgramTest):
         save(self, np.zeros((2, 3), "i4"), name="matrix.npy")
         save(self, [0, 1, 300], name="three.npy")
         save(self, [0, 2**40], name="ids.npy")
+        save(self, [0, 2**63], "u8", "hashes.npy")
+        (self.folder / "old").mkdir()
+        save(self, [0, 1], name="old/three.npy")
         for options, naming in (
             ("--keys=uniform", "a kind of keys and a number of bins"),
             ("--keys=zipf-0", "bins from 1 to 2^32"),
@@ -90,6 +116,8 @@ class Options(ProgramTest):
             ("--keys=three.npy --sizes=4", "has 3 keys, but axis 0 of 4 needs 4"),
             ("--keys=three.npy --ops=histogram --types=u8", "don't fit in u8"),
             ("--keys=ids.npy", "--attr bins="),
+            ("--keys=hashes.npy", "--attr bins="),
+            ("--keys=three.npy,old/three.npy", "would show both"),
             ("--keys=three.npy -o three.npy", "three.npy"),
             ("--keys=hot-4 --shapes=3x4 --axes=0+1", "along one axis"),
             ("--keys=hot-4 --shapes=3x4 --order=broadcast", "no broadcast view"),

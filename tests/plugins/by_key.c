@@ -8,6 +8,7 @@ enum {
     SHORT_KEYS,     /* keeps 16 bits of a key */
     LOW_HALF,       /* reads 32 bits of an i64 key */
     CLAMPS,         /* a key outside goes to the nearest bin */
+    ONE_TOO_MANY,   /* takes the key just past the bins, and stores its bin */
     LEAVES_EMPTY,   /* writes only the bins that have elements */
     ONE_SCALE,      /* fixed point, at the scale of the largest value */
     ONE_HOT,        /* multiplies by 0 or 1, so a NaN reaches other bins */
@@ -31,6 +32,9 @@ static int64_t read_key(const rb_call *call, int64_t i) {
                                                  : ((const int64_t *)call->keys)[i];
     key = FAULT == SHORT_KEYS && key >= 0 && key < call->what->bins ? (uint16_t)key : key;
     key = FAULT == LOW_HALF ? (int32_t)key : key;
+    if (FAULT == ONE_TOO_MANY && key == call->what->bins) {
+        ((float *)call->output)[call->what->outputs] = 0;
+    }
     key = FAULT == CLAMPS && key >= call->what->bins ? call->what->bins - 1 : key;
     return key < call->what->bins ? key : -1;
 }

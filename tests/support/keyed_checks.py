@@ -17,7 +17,7 @@ class KeyedChecks:
         values = sample("f4", 3001 * 5).reshape(3001, 5)
         keys = np.random.default_rng(2).integers(-2, 40, 3001)
         files = ["--input", save(self, values), "--keys", save(self, keys, name="keys.npy")]
-        rows = self.sweep(*files, "--axes=0", "--ops=sum,min,max,count", "--strategies=*")
+        rows = self.sweep(*files, "--ops=sum,min,max,count", "--strategies=*")
         first = values[keys == 0, 0]
         right = {"sum": first.sum(), "min": first.min(), "max": first.max()}
         for op, value in (right | {"count": np.count_nonzero(first)}).items():
