@@ -72,10 +72,17 @@ static const char *add_cell(rb_record *record, const char *at, const char *limit
     at = past_blanks(at, limit, separator);
     const bool is_quoted = at < limit && *at == '"';
     const char *start = is_quoted ? add_quoted(record, at + 1, limit) : at;
-    const char *end = start;
-    for (at = start; at < limit && *at != separator && !is_line_end(*at); at++) {
-        *has_misplaced_quote |= *at == '"';
-        end = *at == ' ' || *at == '\t' ? end : at + 1;
+    for (at = start; at < limit && *at != separator; at++) {
+        if ((unsigned char)*at <= '"') { /* as few bytes are */
+            if (is_line_end(*at)) {
+                break;
+            }
+            *has_misplaced_quote |= *at == '"';
+        }
+    }
+    const char *end = at;
+    while (end > start && (end[-1] == ' ' || end[-1] == '\t')) {
+        end--;
     }
     *has_misplaced_quote |= is_quoted && end > start;
     add_bytes(record, start, end);
