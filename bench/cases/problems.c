@@ -121,9 +121,12 @@ static rb_attributes implied_by(const rb_key_source *keys, bool with_type) {
 }
 
 rb_attributes rb_unusual_attributes(const rb_problem *problem, const rb_key_source *keys) {
-    const rb_attributes usual =
-        rb_attributes_of(problem->operation, keys->range, NULL, implied_by(keys, false).text);
-    return rb_attributes_other_than(problem->attributes.text, usual.text);
+    const rb_attributes bins = implied_by(keys, false);
+    const rb_attributes usual = rb_attributes_of(problem->operation, keys->range, NULL, bins.text);
+    /* Where the keys imply another type than the default, neither goes without saying. */
+    const bool implies_type = strcmp(bins.text, implied_by(keys, true).text) != 0;
+    return rb_attributes_other_than(problem->attributes.text,
+                                    implies_type ? bins.text : usual.text);
 }
 
 static rb_geometry keyed_geometry(const rb_problem *problem, const rb_tensor *tensor,

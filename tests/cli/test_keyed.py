@@ -84,6 +84,10 @@ class Options(ProgramTest):
         found = self.cases("--keys=hot-2^2..2^6:4,one-3", "--sizes=99")
         self.assertEqual(found, ["sum hot-4", "sum hot-16", "sum hot-64", "sum one-3"])
 
+    def test_results_name_the_type_of_a_file_of_wide_keys_either_way(self):
+        found = self.cases("--keys", save(self, [3, 0], "i8", "k.npy"), "--attr=key=i32,i64")
+        self.assertEqual(found, ["sum k.npy key=i32", "sum k.npy key=i64"])
+
     def test_all_means_those_that_take_keys(self):
         found = self.cases("--ops=all", "--types=i32", "--keys=one-1", "--sizes=5")
         self.assertEqual(

@@ -1,5 +1,7 @@
 """Tensors that are not in C order: timed as they lie, checked in full, and named in the results."""
 
+import sys
+
 from harness import TEST_PLUGINS, ProgramTest, answers, main
 from verify_checks import failures, reproduce
 
@@ -95,6 +97,12 @@ class Views(ProgramTest):
         (failure,) = failures(report)
         self.assertIn("--order 20x1 ", failure["command"])
         self.assertEqual(reproduce(self, failure, env)["what"], failure["what"])
+
+    def test_indices_without_values_are_not_credited_with_the_values(self):
+        both = ["--strategies=cpu-any-shape,numpy", "--python", sys.executable]
+        rows = answers(self.sweep(*both, "--ops=argmax", "--shapes=300x7", "--axes=1"))
+        written = {row["strategy"]: int(row["bytes"]) - 300 * 7 * 4 for row in rows}
+        self.assertEqual(written, {"cpu-any-shape": 300 * (4 + 8), "numpy": 300 * 8})
 
     def test_explain_names_the_layout(self):
         view = ["--shapes=4x6x5", "--axes=2", "--order=channels-last"]
