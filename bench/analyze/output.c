@@ -18,15 +18,20 @@ void rb_write_json(FILE *stream, json_t *value) {
     json_decref(value);
 }
 
+/* A < could end a page's script. */
+static bool needs_escape(char c) {
+    return (unsigned char)c < ' ' || c == '"' || c == '\\' || c == '<';
+}
+
 void rb_write_json_characters(FILE *stream, const char *text) {
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\' || *text == '\t') {
-            fprintf(stream, "\\%c", *text == '\t' ? 't' : *text);
-        } else if ((unsigned char)*text < ' ' ||
-                   *text == '<') { /* which could end a page's script */
-            fprintf(stream, "\\u%04x", (unsigned)*text);
-        } else {
-            fputc_unlocked(*text, stream);
+    for (const char *end = text;; text = ++end) {
+        while (!needs_escape(*end)) {
+            end++;
         }
+        fwrite_unlocked(text, 1, (size_t)(end - text), stream);
+        if (!*end) {
+            return;
+        }
+        fprintf(stream, "\\u%04x", (unsigned)*end);
     }
 }

@@ -109,13 +109,13 @@ static void print_lines(FILE *stream, const ranking *table, rb_row_list lines) {
     struct {
         size_t shown[SKIPPED + 1], left_out;
     } *tallies = rb_arena_allocate(lines.count, sizeof *tallies);
-    for (size_t i = 0; i < lines.count; i++) {
+    RB_EACH_AT(line, lines) {
         size_t first = 0;
-        while (!rb_same_strategy(lines.items[first], lines.items[i])) {
+        while (!rb_same_strategy(lines.items[first], *line)) {
             first++;
         }
-        if (tallies[first].shown[category_of(lines.items[i])]++ < MOST_VARIANTS_SHOWN) {
-            print_line(stream, table, lines.items[i]);
+        if (tallies[first].shown[category_of(*line)]++ < MOST_VARIANTS_SHOWN) {
+            print_line(stream, table, *line);
         } else {
             tallies[first].left_out++;
         }
@@ -128,7 +128,7 @@ static void print_lines(FILE *stream, const ranking *table, rb_row_list lines) {
         }
     }
     /* The top line reads as the winner, so this says when it is none. */
-    const category top = category_of(lines.items[0]);
+    const category top = lines.count ? category_of(lines.items[0]) : SKIPPED;
     if (top == RIGHT && !rb_had_rival(lines, lines.items[0])) {
         fprintf(stream, "  no winner: %s had no rival\n", lines.items[0]->strategy);
     } else if (top == INACCURATE || top == DOUBTED) {
@@ -216,8 +216,7 @@ void rb_print_ranking(FILE *stream, const rb_sweep *sweep, const rb_row *provena
 
 size_t rb_print_findings(FILE *stream, const rb_sweep *sweep) {
     size_t findings = 0;
-    for (size_t number = 0; number < sweep->cases.count; number++) {
-        const rb_sweep_case *one = &sweep->cases.items[number];
+    RB_EACH_AT(one, sweep->cases) {
         if (!one->is_hidden && rb_status_is_finding(one->outcome.status) &&
             findings++ < MOST_FINDINGS_SHOWN) {
             char *strategy = rb_launch_title(&one->entry->strategy, one->launch);

@@ -1,4 +1,5 @@
 /* Seeded properties of the results reader. */
+#include "support/arena.h"
 #include "support/csv.h"
 #include "support/memory.h"
 #include "support/random.h"
@@ -66,6 +67,7 @@ TEST(what_is_written_reads_back) {
             free(labels[i]);
         }
         rb_table_free(&table);
+        rb_arena_release(0);
         free(again);
         free(file);
     }
@@ -89,6 +91,7 @@ TEST(a_cut_anywhere_is_refused_or_leaves_whole_rows) {
             refused++;
         }
         rb_table_free(&table);
+        rb_arena_release(0);
     }
     assert_true(refused > strlen(file) / 2);
     for (int i = 0; i < ROWS; i++) {
@@ -116,6 +119,7 @@ TEST(any_bytes_are_written_as_utf8) {
         assert_true(rb_table_parse(&table, "f", file, strlen(file), &error));
         assert_string_equal(table.items[0].note, notes[i][1]);
         rb_table_free(&table);
+        rb_arena_release(0);
         free(file);
     }
 }

@@ -1,6 +1,6 @@
 /* Whatever the reader accepts can be analysed, and reads back once it is written. */
 #include "analyze/gate/formats.h"
-#include "analyze/history/formats.h"
+#include "analyze/history/history.h"
 #include "analyze/rank/best.h"
 #include "fuzz.h"
 #include "table/read/reader.h"
@@ -29,7 +29,6 @@ static void analyse(const rb_table *table, FILE *stream) {
     const rb_groups groups = rb_group_rows(rows);
     rb_write_best_text(stream, groups, RB_BEST_DEFAULTS);
     rb_write_best_header(stream, groups, RB_BEST_DEFAULTS);
-    rb_arena_release(0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -53,5 +52,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         free(text);
     }
     rb_table_free(&table);
+    rb_arena_release(0);
     return 0;
 }

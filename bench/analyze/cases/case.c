@@ -1,7 +1,7 @@
 #include "analyze/cases/case.h"
 
 #include "support/units.h"
-#include "table/columns.h"
+#include "table/read/header.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,40 +17,23 @@ static int64_t integer_of(const rb_row *row, const rb_column *column) {
     return *(const int64_t *)((const char *)row + column->offset);
 }
 
-static const char *cell_of(const rb_row *row, const rb_column *column) {
-    return *(const char *const *)((const char *)row + column->offset);
-}
-
 static inline const char *text_of(const rb_row *row, const rb_column *column) {
-    const char *text = cell_of(row, column);
+    const char *text = rb_text_cell(row, column->offset);
     if (IS(column, shape) || IS(column, axes)) {
         return *text && rb_row_is_tensor(row) ? text : "";
     }
     return is_launch(column) && *text == 'a' && strcmp(text, "auto") == 0 ? "" : text;
 }
 
-/* The axes follow each other in the table, and facts follow them. */
-static const rb_column *first_axis(void) {
-    const rb_column *column = rb_columns;
-    while (!column->is_axis) {
-        column++;
-    }
-    return column;
-}
-
-static int axis_order(const rb_row *a, const rb_row *b, const rb_column *column) {
-    if (column->kind == RB_CELL_INTEGER) {
-        return RB_ORDER(integer_of(a, column), integer_of(b, column));
-    }
-    const char *left = text_of(a, column);
-    const char *right = text_of(b, column);
-    return left == right ? 0 : strverscmp(left, right);
-}
-
 int rb_case_order(const rb_row *a, const rb_row *b) {
     int order = 0;
-    for (const rb_column *column = first_axis(); !order && column->is_axis; column++) {
-        order = axis_order(a, b, column);
+    for (const rb_column *column = rb_first_axis(); !order && column->is_axis; column++) {
+        if (column->kind == RB_CELL_INTEGER) {
+            order = RB_ORDER(integer_of(a, column), integer_of(b, column));
+        } else if (rb_text_cell(a, column->offset) != rb_text_cell(b, column->offset)) {
+            /* Equal texts of one table have one address, so most never get here. */
+            order = strverscmp(text_of(a, column), text_of(b, column));
+        }
     }
     return order;
 }
@@ -80,13 +63,14 @@ static char *put_axis(char *at, const rb_row *row, const rb_column *column, bool
     }
     if (IS(column, axes) || IS(column, strides)) {
         const char joint = IS(column, axes) ? '+' : 'x'; /* as the options take them */
-        for (const char *c = cell_of(row, column); *c; c++) {
+        for (const char *c = rb_text_cell(row, column->offset); *c; c++) {
             *at++ = (char)(*c == ' ' ? joint : *c);
         }
         return at;
     }
     if (column->kind != RB_CELL_INTEGER) {
-        return as_key ? put_key_text(at, cell_of(row, column)) : stpcpy(at, cell_of(row, column));
+        return as_key ? put_key_text(at, rb_text_cell(row, column->offset))
+                      : stpcpy(at, rb_text_cell(row, column->offset));
     }
     if (as_key) {
         return at + sprintf(at, "%" PRId64, integer_of(row, column));
@@ -112,13 +96,15 @@ static bool is_shown(const rb_row *row, const rb_column *column, bool as_key) {
 static char *describe(const rb_row *row, bool as_key) {
     enum { NAME_AND_NUMBER = 40, ESCAPED = 3 };
     size_t most = 1;
-    for (const rb_column *column = first_axis(); column->is_axis; column++) {
+    for (const rb_column *column = rb_first_axis(); column->is_axis; column++) {
         most += NAME_AND_NUMBER;
-        most += column->kind == RB_CELL_INTEGER ? 0 : ESCAPED * strlen(cell_of(row, column));
+        most += column->kind == RB_CELL_INTEGER
+                    ? 0
+                    : ESCAPED * strlen(rb_text_cell(row, column->offset));
     }
     char *text = rb_arena_allocate(most, 1);
     char *at = text;
-    for (const rb_column *column = first_axis(); column->is_axis; column++) {
+    for (const rb_column *column = rb_first_axis(); column->is_axis; column++) {
         if (is_shown(row, column, as_key)) {
             at = put_axis(stpcpy(at, at == text ? "" : as_key ? "/" : " "), row, column, as_key);
         }

@@ -5,7 +5,7 @@
 
 static int input_order(const rb_row *a, const rb_row *b) {
     int order = RB_ORDER(a->n, b->n);
-    order = order ? order : rb_group_order(a, b);
+    RB_THEN(order, rb_group_order(a, b));
     return order ? order : rb_run_order(a, b);
 }
 
@@ -50,9 +50,9 @@ void rb_fill_in_ceilings(rb_rows rows) {
 /* A built-in strategy has no hash, and goes by the program's commit. */
 static int build_order(const rb_row *a, const rb_row *b) {
     int order = strcmp(a->strategy, b->strategy);
-    order = order ? order : strcmp(a->build, b->build);
+    RB_THEN(order, strcmp(a->build, b->build));
     order = order || *a->build ? order : strcmp(a->commit, b->commit);
-    order = order ? order : strcmp(a->backend, b->backend);
+    RB_THEN(order, strcmp(a->backend, b->backend));
     return order ? order : strcmp(a->device, b->device);
 }
 
@@ -67,20 +67,21 @@ static int build_and_params_order(const rb_row *a, const rb_row *b) {
 
 static int build_group_and_run_order(const rb_row *a, const rb_row *b) {
     int order = build_order(a, b);
-    order = order ? order : rb_group_order(a, b);
+    RB_THEN(order, rb_group_order(a, b));
     return order ? order : rb_run_order(a, b);
 }
 
 void rb_share_doubts(rb_rows rows) {
     rb_row_list failed = {0}, too_fast = {0};
-    for (const rb_row *row = rows.items; row < rows.items + rows.count; row++) {
+    RB_EACH_AT(row, rows) {
+        rb_row_list *list = rb_row_failed_battery(row) ? &failed : &too_fast;
         if (rb_row_doubt(row)) {
-            RB_ADD(rb_row_failed_battery(row) ? &failed : &too_fast, row);
+            RB_ADD(list, row);
         }
     }
     rb_sort_rows(failed, build_and_params_order);
     rb_sort_rows(too_fast, build_group_and_run_order);
-    for (rb_row *row = rows.items; row < rows.items + rows.count; row++) {
+    RB_EACH_AT(row, rows) {
         /* A race can pass the battery by luck, so a pass does not clear a hashed build. It does
          * clear one without a hash, whose source may have been mended since; and it clears a
          * variant of its siblings' failures. */
@@ -99,8 +100,8 @@ const char *rb_row_state(const rb_row *row) {
 }
 
 bool rb_any_partial(rb_rows rows) {
-    for (size_t i = 0; i < rows.count; i++) {
-        if (rows.items[i].partial == RB_YES) {
+    RB_EACH_AT(row, rows) {
+        if (row->partial == RB_YES) {
             return true;
         }
     }

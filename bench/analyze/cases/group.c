@@ -6,11 +6,9 @@
 #include <math.h>
 #include <reducebench/types.h>
 
-#define THEN(comparison) RB_THEN(order, comparison)
-
 /* Orders "" before all, and 8 before 16. */
 static int by_text(const char *a, const char *b) {
-    return a == b || strcmp(a, b) == 0 ? 0 : strverscmp(a, b);
+    return a == b ? 0 : strverscmp(a, b);
 }
 
 int rb_name_order(const char *a, const char *b) {
@@ -19,16 +17,14 @@ int rb_name_order(const char *a, const char *b) {
 #define MODE_NAMES "chained", "steady", "cold", "hot", "dirty", "host"
     static const char *const names[] = {RB_TYPE_TABLE(TYPE_NAME, ) RB_OP_TABLE(OP_NAME, )
                                             MODE_NAMES};
-    const int order = by_text(a, b);
-    for (size_t i = 0; order && i < RB_COUNT(names); i++) {
-        if (*a == *names[i] && strcmp(a, names[i]) == 0) {
-            return -1;
-        }
-        if (*b == *names[i] && strcmp(b, names[i]) == 0) {
-            return 1;
+    for (size_t i = 0; a != b && i < RB_COUNT(names); i++) {
+        const bool is_a = *a == *names[i] && strcmp(a, names[i]) == 0;
+        const bool is_b = *b == *names[i] && strcmp(b, names[i]) == 0;
+        if (is_a || is_b) {
+            return is_b - is_a;
         }
     }
-    return order;
+    return by_text(a, b);
 }
 
 bool rb_row_is_scan(const rb_row *row) {
@@ -50,50 +46,51 @@ double rb_input_bytes(const rb_row *row) {
 }
 
 static int tensor_order(const rb_row *a, const rb_row *b) {
+    if (a->shape == b->shape && a->axes == b->axes && a->strides == b->strides) {
+        return 0;
+    }
     int order = rb_row_is_tensor(a) - rb_row_is_tensor(b);
     if (!order && rb_row_is_tensor(a)) {
-        THEN(by_text(a->shape, b->shape));
-        THEN(by_text(a->axes, b->axes));
-        THEN(by_text(a->strides, b->strides));
+        RB_THEN(order, by_text(a->shape, b->shape));
+        RB_THEN(order, by_text(a->axes, b->axes));
+        RB_THEN(order, by_text(a->strides, b->strides));
     }
     return order;
 }
 
 int rb_operands_order(const rb_row *a, const rb_row *b) {
     int order = tensor_order(a, b);
-    THEN(by_text(a->attrs, b->attrs));
-    THEN(by_text(a->keys, b->keys));
+    RB_THEN(order, by_text(a->attrs, b->attrs));
+    RB_THEN(order, by_text(a->keys, b->keys));
     return order;
 }
 
 unsigned rb_differing_columns(const rb_row *a, const rb_row *b) {
-    const bool device = strcmp(a->device, b->device) != 0 || strcmp(a->backend, b->backend) != 0;
-    return (device ? RB_BY_DEVICE : 0U) | (strcmp(a->type, b->type) != 0 ? RB_BY_TYPE : 0U) |
-           (strcmp(a->op, b->op) != 0 ? RB_BY_OP : 0U) |
-           (strcmp(a->data, b->data) != 0 ? RB_BY_DATA : 0U) |
-           (strcmp(a->segment, b->segment) != 0 ? RB_BY_SEGMENT : 0U) |
+    const bool device = by_text(a->device, b->device) || by_text(a->backend, b->backend);
+    return (device ? RB_BY_DEVICE : 0U) | (by_text(a->type, b->type) ? RB_BY_TYPE : 0U) |
+           (by_text(a->op, b->op) ? RB_BY_OP : 0U) | (by_text(a->data, b->data) ? RB_BY_DATA : 0U) |
+           (by_text(a->segment, b->segment) ? RB_BY_SEGMENT : 0U) |
            (a->offset != b->offset ? RB_BY_OFFSET : 0U) |
-           (strcmp(a->mode, b->mode) != 0 ? RB_BY_MODE : 0U) |
-           (tensor_order(a, b) != 0 ? RB_BY_SHAPE : 0U) |
+           (by_text(a->mode, b->mode) ? RB_BY_MODE : 0U) | (tensor_order(a, b) ? RB_BY_SHAPE : 0U) |
            (by_text(a->keys, b->keys) ? RB_BY_KEYS : 0U) |
            (by_text(a->attrs, b->attrs) ? RB_BY_ATTRS : 0U);
 }
 
 int rb_group_order(const rb_row *a, const rb_row *b) {
     int order = by_text(b->backend, a->backend); /* cuda before cpu */
-    THEN(by_text(a->device, b->device));
-    THEN(rb_row_is_keyed(a) - rb_row_is_keyed(b));
-    THEN(a->shape == b->shape && a->strides == b->strides
-             ? 0
-             : rb_row_is_tensor(a) - rb_row_is_tensor(b));
-    THEN(a->op == b->op ? 0 : rb_row_is_scan(a) - rb_row_is_scan(b));
-    THEN(by_text(a->segment, b->segment));
-    THEN(rb_name_order(a->type, b->type));
-    THEN(rb_name_order(a->op, b->op));
-    THEN(by_text(a->data, b->data));
-    THEN(RB_ORDER(a->offset, b->offset));
-    THEN(rb_name_order(a->mode, b->mode));
-    THEN(rb_operands_order(a, b));
+    RB_THEN(order, by_text(a->device, b->device));
+    RB_THEN(order, rb_row_is_keyed(a) - rb_row_is_keyed(b));
+    RB_THEN(order, a->shape == b->shape && a->strides == b->strides
+                       ? 0
+                       : rb_row_is_tensor(a) - rb_row_is_tensor(b));
+    RB_THEN(order, a->op == b->op ? 0 : rb_row_is_scan(a) - rb_row_is_scan(b));
+    RB_THEN(order, by_text(a->segment, b->segment));
+    RB_THEN(order, rb_name_order(a->type, b->type));
+    RB_THEN(order, rb_name_order(a->op, b->op));
+    RB_THEN(order, by_text(a->data, b->data));
+    RB_THEN(order, RB_ORDER(a->offset, b->offset));
+    RB_THEN(order, rb_name_order(a->mode, b->mode));
+    RB_THEN(order, rb_operands_order(a, b));
     return order;
 }
 
@@ -101,21 +98,21 @@ static int by_input(const void *first, const void *second) {
     const rb_row *a = (*(const rb_input_rows *const *)first)->first;
     const rb_row *b = (*(const rb_input_rows *const *)second)->first;
     int order = by_text(b->backend, a->backend);
-    THEN(by_text(a->device, b->device));
-    THEN(rb_name_order(a->mode, b->mode));
-    THEN(rb_row_is_scan(a) - rb_row_is_scan(b));
-    THEN(rb_name_order(a->op, b->op));
-    THEN(rb_name_order(a->type, b->type));
-    THEN(rb_group_order(a, b));
-    THEN(RB_ORDER(a->n, b->n));
+    RB_THEN(order, by_text(a->device, b->device));
+    RB_THEN(order, rb_name_order(a->mode, b->mode));
+    RB_THEN(order, rb_row_is_scan(a) - rb_row_is_scan(b));
+    RB_THEN(order, rb_name_order(a->op, b->op));
+    RB_THEN(order, rb_name_order(a->type, b->type));
+    RB_THEN(order, rb_group_order(a, b));
+    RB_THEN(order, RB_ORDER(a->n, b->n));
     return order;
 }
 
 int rb_run_order(const rb_row *a, const rb_row *b) {
     int order = by_text(a->run, b->run);
-    THEN(by_text(a->timestamp, b->timestamp));
-    THEN(by_text(a->commit, b->commit));
-    THEN(by_text(a->label, b->label));
+    RB_THEN(order, by_text(a->timestamp, b->timestamp));
+    RB_THEN(order, by_text(a->commit, b->commit));
+    RB_THEN(order, by_text(a->label, b->label));
     return order;
 }
 
@@ -137,13 +134,13 @@ const char *rb_setting_value(const char *settings, const char *name) {
 
 int rb_strategy_order(const rb_row *a, const rb_row *b) {
     int order = by_text(a->strategy, b->strategy);
-    THEN(rb_tuning_level(a) - rb_tuning_level(b));
+    RB_THEN(order, rb_tuning_level(a) - rb_tuning_level(b));
     if (!order && !rb_row_has_own_launch(a)) {
-        THEN(by_text(a->block, b->block));
-        THEN(by_text(a->grid, b->grid));
-        THEN(by_text(a->items, b->items));
+        RB_THEN(order, by_text(a->block, b->block));
+        RB_THEN(order, by_text(a->grid, b->grid));
+        RB_THEN(order, by_text(a->items, b->items));
     }
-    THEN(by_text(a->params, b->params));
+    RB_THEN(order, by_text(a->params, b->params));
     return order;
 }
 
@@ -157,15 +154,15 @@ static int order_in_group(const rb_row *a, const rb_row *b) {
 
 static int case_order_latest_first(const rb_row *a, const rb_row *b) {
     int order = rb_group_order(a, b);
-    THEN(order_in_group(a, b));
-    THEN(rb_timestamp_order(b->timestamp, a->timestamp));
-    THEN((b > a) - (b < a));
+    RB_THEN(order, order_in_group(a, b));
+    RB_THEN(order, rb_timestamp_order(b->timestamp, a->timestamp));
+    RB_THEN(order, (b > a) - (b < a));
     return order;
 }
 
 int rb_variant_order(const rb_row *a, const rb_row *b) {
     int order = by_text(a->strategy, b->strategy);
-    THEN(by_text(a->params, b->params));
+    RB_THEN(order, by_text(a->params, b->params));
     return order;
 }
 
@@ -201,7 +198,7 @@ rb_groups rb_group_rows(rb_rows rows) {
         RB_ADD(&groups, (rb_group){same.items[0], same});
     }
     /* Inputs point to their group, so the list must have stopped growing. */
-    for (rb_group *group = groups.items; group < groups.items + groups.count; group++) {
+    RB_EACH_AT(group, groups) {
         const rb_row_list sorted = group->rows;
         group->rows = (rb_row_list){0};
         fill_group(group, sorted);
@@ -211,9 +208,9 @@ rb_groups rb_group_rows(rb_rows rows) {
 
 rb_inputs rb_list_inputs(rb_groups groups) {
     rb_inputs inputs = {0};
-    for (size_t i = 0; i < groups.count; i++) {
-        for (size_t j = 0; j < groups.items[i].inputs.count; j++) {
-            RB_ADD(&inputs, groups.items[i].inputs.items[j]);
+    RB_EACH_AT(group, groups) {
+        RB_EACH(input, group->inputs) {
+            RB_ADD(&inputs, input);
         }
     }
     RB_SORT(inputs, by_input);
@@ -222,20 +219,29 @@ rb_inputs rb_list_inputs(rb_groups groups) {
 
 rb_inputs rb_inputs_in_mode(rb_inputs inputs, const char *mode) {
     rb_inputs kept = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        if (strcmp(inputs.items[i]->first->mode, mode) == 0) {
-            RB_ADD(&kept, inputs.items[i]);
+    RB_EACH(input, inputs) {
+        if (strcmp(input->first->mode, mode) == 0) {
+            RB_ADD(&kept, input);
         }
     }
     return kept;
 }
 
-bool rb_groups_are_partial(rb_groups groups) {
-    bool partial = false;
-    for (size_t i = 0; i < groups.count; i++) {
-        for (size_t j = 0; j < groups.items[i].rows.count; j++) {
-            partial |= groups.items[i].rows.items[j]->partial == RB_YES;
+rb_row_list rb_rows_of_groups(rb_groups groups) {
+    rb_row_list rows = {0};
+    RB_EACH_AT(group, groups) {
+        RB_EACH(row, group->rows) {
+            RB_ADD(&rows, row);
         }
+    }
+    return rows;
+}
+
+bool rb_groups_are_partial(rb_groups groups) {
+    const rb_row_list rows = rb_rows_of_groups(groups);
+    bool partial = false;
+    RB_EACH(row, rows) {
+        partial |= row->partial == RB_YES;
     }
     return partial;
 }
@@ -318,8 +324,7 @@ const rb_row *rb_strategy_row(rb_row_list size, const char *strategy) {
     const rb_row *found = NULL;
     const rb_row_list own =
         rb_equal_rows(size, &(rb_row){.strategy = strategy}, rb_strategy_name_order);
-    for (size_t i = 0; i < own.count; i++) {
-        const rb_row *row = own.items[i];
+    RB_EACH(row, own) {
         if (found && rb_tuning_level(row) > rb_tuning_level(found)) {
             break;
         }
@@ -338,9 +343,9 @@ static const rb_row *timed_pair(const rb_group *group, const rb_row *row, const 
     const rb_row *latest = rb_strategy_row(rb_rows_of_size(group, row->n), strategy);
     if (latest && strcmp(latest->run, row->run) != 0) {
         const rb_row_list earlier = rb_equal_rows(group->replaced, latest, order_in_group);
-        for (size_t i = 0; i < earlier.count; i++) {
-            if (strcmp(earlier.items[i]->run, row->run) == 0 && rb_row_has_time(earlier.items[i])) {
-                return earlier.items[i];
+        RB_EACH(other, earlier) {
+            if (strcmp(other->run, row->run) == 0 && rb_row_has_time(other)) {
+                return other;
             }
         }
     }

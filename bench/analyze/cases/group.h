@@ -44,7 +44,10 @@ rb_inputs rb_list_inputs(rb_groups groups);
 
 rb_inputs rb_inputs_in_mode(rb_inputs inputs, const char *mode);
 
-/* Whether any row that counts is from a run that did not finish. */
+/* Each case's latest row, group by group. */
+rb_row_list rb_rows_of_groups(rb_groups groups);
+
+/* Whether any of those is from a run that did not finish. */
 bool rb_groups_are_partial(rb_groups groups);
 
 /* The columns that make a group, as bits. */
@@ -58,8 +61,7 @@ enum {
     RB_BY_MODE = 1 << 6,
     RB_BY_SHAPE = 1 << 7, /* with axes and strides */
     RB_BY_KEYS = 1 << 8,
-    RB_BY_ATTRS = 1 << 9,
-    RB_BY_OPERANDS = RB_BY_SHAPE | RB_BY_KEYS | RB_BY_ATTRS
+    RB_BY_ATTRS = 1 << 9
 };
 
 unsigned rb_differing_columns(const rb_row *a, const rb_row *b);
@@ -81,7 +83,7 @@ static inline int rb_mode_preference(const char *mode) {
 }
 
 /* 0 for rows of one group. On each device whole arrays come first, then rows, scans, tensors and
- * reductions by key. Groups that differ only in RB_BY_OPERANDS are neighbours. */
+ * reductions by key. Groups that differ only in tensor, keys and attributes are neighbours. */
 int rb_group_order(const rb_row *a, const rb_row *b);
 
 /* Each is 0 for rows of the same tensor, keys and attributes, or of the same run. */
@@ -122,7 +124,7 @@ static inline bool rb_row_has_time(const rb_row *row) {
 
 /* Timed, and not a yardstick. */
 static inline bool rb_row_is_result(const rb_row *row) {
-    return rb_row_has_time(row) && row->status != RB_LIMIT;
+    return row && (row->status == RB_OK || row->status == RB_INACCURATE);
 }
 
 static inline bool rb_row_is_doubted(const rb_row *row) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/arena.h"
+#include "support/each.h"
 #include "support/sort.h"
 #include "table/row.h"
 
@@ -25,6 +26,11 @@ typedef struct rb_row_list {
     const rb_row **items;
     size_t count;
 } rb_row_list;
+
+/* `field` is the offset of a column of text. */
+static inline const char *rb_text_cell(const rb_row *row, size_t field) {
+    return *(const char *const *)((const char *)row + field);
+}
 
 typedef int rb_row_order(const rb_row *a, const rb_row *b);
 

@@ -171,9 +171,9 @@ bool rb_check_parts(rb_files parts, rb_merge_options options, bool *is_whole) {
     if (whole.shards) {
         const size_t spare = spare_shards(&whole);
         size_t empty_parts = 0;
-        for (size_t i = 0; i < parts.count; i++) {
-            if (parts.items[i].rows.count == 0 && ++empty_parts > spare) {
-                rb_notice("interrupted: %s has no rows", parts.items[i].path);
+        RB_EACH_AT(part, parts) {
+            if (part->rows.count == 0 && ++empty_parts > spare) {
+                rb_notice("interrupted: %s has no rows", part->path);
                 *is_whole = false;
             }
         }

@@ -25,8 +25,7 @@ static void note_change(rb_comparison *result, const char *column, const char *b
     if (rb_same_setting(before, after)) {
         return;
     }
-    for (size_t i = 0; i < result->changes.count; i++) {
-        const rb_setup_change *known = &result->changes.items[i];
+    RB_EACH_AT(known, result->changes) {
         if (strcmp(known->column, column) == 0 && strcmp(known->before, before) == 0 &&
             strcmp(known->after, after) == 0) {
             return;
@@ -60,11 +59,11 @@ static bool check_setup(rb_comparison *result, const rb_row *base, const rb_row 
 
 static bool has_only_plug_ins(rb_row_list cases) {
     bool found = false;
-    for (size_t i = 0; i < cases.count; i++) {
-        if (rb_row_is_judged(cases.items[i]) && cases.items[i]->plugin != RB_YES) {
+    RB_EACH(row, cases) {
+        if (rb_row_is_judged(row) && row->plugin != RB_YES) {
             return false;
         }
-        found |= rb_row_is_judged(cases.items[i]);
+        found |= rb_row_is_judged(row);
     }
     return found;
 }
@@ -155,18 +154,12 @@ static bool fails(rb_gate_verdict verdict, rb_compare_options options) {
 }
 
 static int worst_first(const void *left, const void *right) {
-    const rb_compared_case *a = left;
-    const rb_compared_case *b = right;
-    if (a->fails != b->fails || a->verdict != b->verdict) {
-        return a->fails != b->fails ? b->fails - a->fails : (int)a->verdict - (int)b->verdict;
-    }
-    const double first = isnan(a->ratio.value) ? 0 : a->ratio.value;
-    const double second = isnan(b->ratio.value) ? 0 : b->ratio.value;
-    const int order = RB_ORDER(second, first);
-    if (order) {
-        return a->verdict == RB_VERDICT_FASTER ? -order : order;
-    }
-    return RB_ORDER(a->position, b->position);
+    const rb_compared_case *a = left, *b = right;
+    const int by_ratio = RB_ORDER(fmax(0, b->ratio.value), fmax(0, a->ratio.value));
+    int order = RB_ORDER(b->fails, a->fails);
+    RB_THEN(order, RB_ORDER(a->verdict, b->verdict));
+    RB_THEN(order, a->verdict == RB_VERDICT_FASTER ? -by_ratio : by_ratio);
+    return order ? order : RB_ORDER(a->position, b->position);
 }
 
 /* A row with a note may have few rounds by design, as when one call outlasts the budget. */
@@ -210,18 +203,17 @@ static bool is_timed_in(const rb_compared_case *item, const char *mode) {
 /* A `chained` time is a difference of two, and moves between runs by more than its rounds show. */
 static void leave_out_chained(rb_comparison *result) {
     bool has_steady = false;
-    for (size_t i = 0; i < result->count; i++) {
-        has_steady |= is_timed_in(&result->items[i], "steady");
+    RB_EACH_AT(item, *result) {
+        has_steady |= is_timed_in(item, "steady");
     }
     size_t kept = 0;
-    for (size_t i = 0; i < result->count; i++) {
-        rb_compared_case item = result->items[i];
+    RB_EACH(item, *result) {
         item.verdict = RB_VERDICT_SAME;
         if (has_steady && is_timed_in(&item, "chained") &&
             !fails(verdict_of(&item), result->options)) {
             result->chained_left_out++;
         } else {
-            result->items[kept++] = result->items[i];
+            result->items[kept++] = item;
         }
     }
     result->count = kept;
@@ -231,20 +223,17 @@ static bool judge(rb_comparison *result, rb_yardsticks *yardsticks, rb_error *er
     if (!result->options.judges_chained) {
         leave_out_chained(result);
     }
-    rb_timed_pair *pairs = rb_allocate(result->count, sizeof *pairs);
+    rb_timed_pair *pairs = rb_arena_allocate(result->count, sizeof *pairs);
     size_t timed = 0;
-    for (size_t i = 0; i < result->count; i++) {
-        if (rb_row_is_result(result->items[i].base_row) &&
-            rb_row_is_result(result->items[i].new_row)) {
-            pairs[timed++] = rb_timed_pair_of(&result->items[i]);
+    RB_EACH_AT(item, *result) {
+        if (rb_row_is_result(item->base_row) && rb_row_is_result(item->new_row)) {
+            pairs[timed++] = rb_timed_pair_of(item);
         }
     }
     const bool scaled = !result->options.normalize || rb_normalize(yardsticks, pairs, timed, error);
     rb_judge_times(pairs, timed, result->options.threshold);
     check_decidable(result, pairs, timed);
-    free(pairs);
-    for (size_t i = 0; i < result->count; i++) {
-        rb_compared_case *item = &result->items[i];
+    RB_EACH_AT(item, *result) {
         item->verdict = verdict_of(item);
         item->fails = fails(item->verdict, result->options);
         result->verdicts[item->verdict]++;

@@ -27,7 +27,7 @@ double rb_median_yardstick_ratio(const rb_yardsticks *yardsticks) {
 
 static int kind_order(const rb_row *a, const rb_row *b) {
     int order = strcmp(a->backend, b->backend);
-    order = order ? order : strcmp(a->mode, b->mode);
+    RB_THEN(order, strcmp(a->mode, b->mode));
     return order ? order : strcmp(a->strategy, b->strategy);
 }
 
@@ -36,9 +36,9 @@ static int by_kind_and_size(const void *left, const void *right) {
     const rb_row *a = ((const rb_yardstick *)left)->row;
     const rb_row *b = ((const rb_yardstick *)right)->row;
     int order = kind_order(a, b);
-    order = order ? order : strcmp(a->type, b->type);
-    order = order ? order : (a->n > b->n) - (a->n < b->n);
-    order = order ? order : rb_operands_order(a, b);
+    RB_THEN(order, strcmp(a->type, b->type));
+    RB_THEN(order, (a->n > b->n) - (a->n < b->n));
+    RB_THEN(order, rb_operands_order(a, b));
     return order ? order : rb_row_has_own_launch(b) - rb_row_has_own_launch(a);
 }
 

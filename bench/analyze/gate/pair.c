@@ -1,8 +1,7 @@
 #include "analyze/gate/pair.h"
 
 static const rb_row *chosen_row(rb_row_list size, const char *strategy) {
-    for (size_t i = 0; i < size.count; i++) {
-        const rb_row *row = size.items[i];
+    RB_EACH(row, size) {
         if (rb_status_is_finding(row->status) && strcmp(row->strategy, strategy) == 0) {
             return row;
         }
@@ -33,7 +32,7 @@ static bool take_rows(const rb_group *group, rb_row_list rows, const char *strat
 
 bool rb_take_side(rb_groups groups, const char *strategy, const char *as, rb_rows *side) {
     bool found = false;
-    for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
+    RB_EACH_AT(group, groups) {
         found |= take_rows(group, group->rows, strategy, as, side);
         take_rows(group, group->replaced, strategy, as, side);
     }

@@ -58,8 +58,7 @@ void rb_write_comparison_json(FILE *stream, const rb_comparison *comparison) {
                             json_integer((json_int_t)comparison->verdicts[verdict]));
     }
     json_t *changes = json_array();
-    for (size_t i = 0; i < comparison->changes.count; i++) {
-        const rb_setup_change *change = &comparison->changes.items[i];
+    RB_EACH_AT(change, comparison->changes) {
         json_array_append_new(changes, json_pack("{ss ss ss}", "column", change->column, "base",
                                                  change->before, "new", change->after));
     }
@@ -104,16 +103,15 @@ void rb_write_comparison_junit(FILE *stream, const rb_comparison *comparison) {
     const size_t whole = comparison->undecided != NULL;
     const size_t excused = whole && !comparison->undecided_fails;
     size_t undecided = excused;
-    for (size_t i = 0; i < comparison->count; i++) {
-        undecided += is_undecided(&comparison->items[i]);
+    RB_EACH_AT(item, *comparison) {
+        undecided += is_undecided(item);
     }
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite "
             "name=\"reducebench\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n"
             "<properties>\n",
             comparison->count + whole, comparison->failures + whole - excused, undecided);
-    for (size_t i = 0; i < comparison->changes.count; i++) {
-        const rb_setup_change *change = &comparison->changes.items[i];
+    RB_EACH_AT(change, comparison->changes) {
         RB_XML(stream, "<property name=\"{}\" value=\"changed from {} to {}\"/>\n", change->column,
                change->before, change->after);
     }

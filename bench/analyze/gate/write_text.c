@@ -3,6 +3,7 @@
 #include "analyze/cases/doubt.h"
 #include "analyze/cases/group.h"
 #include "analyze/gate/formats.h"
+#include "support/grid.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -76,8 +77,7 @@ static void write_setup(FILE *stream, const rb_comparison *comparison, const cha
             fprintf(stream, "%sThe %s " RB_PARTIAL_TEXT "\n", bullet, i ? "new run" : "baseline");
         }
     }
-    for (size_t i = 0; i < comparison->changes.count; i++) {
-        const rb_setup_change *change = &comparison->changes.items[i];
+    RB_EACH_AT(change, comparison->changes) {
         fprintf(stream, "%sThe %s changed ", bullet, change->column);
         RB_FILL(stream, write, "from {} to {}\n", change->before, change->after);
     }
@@ -141,21 +141,18 @@ void rb_write_comparison_markdown(FILE *stream, const rb_comparison *comparison)
     const size_t listed = listed_count(comparison);
     const size_t shown =
         comparison->options.lists_all || listed < MARKDOWN_ROWS ? listed : MARKDOWN_ROWS;
-    if (shown) {
-        fputs("\n| Verdict | Case | Base | New | Change | 95% interval | Note |\n"
-              "|---|---|--:|--:|--:|--:|---|\n",
-              stream);
+    rb_grid grid = {"wtnnnnt"};
+    RB_GRID_ADD(&grid, "Verdict", "Case", "Base", "New", "Change", "95% interval", "Note");
+    for (const rb_compared_case *item = comparison->items; item < comparison->items + shown;
+         item++) {
+        RB_GRID_ADD(&grid, rb_text(item->fails ? "**%s**" : "%s", rb_verdict_names[item->verdict]),
+                    rb_case_name(rb_compared_row(item)), time_of(item->base_row).text,
+                    time_of(item->new_row).text, or_dash(rb_change_text(item->ratio.value)),
+                    or_dash(rb_interval_text(item->ratio)), rb_explain_verdict(item));
     }
-    for (size_t i = 0, mark = rb_arena_mark(); i < shown; i++) {
-        const rb_compared_case *item = &comparison->items[i];
-        const char *note = rb_explain_verdict(item);
-        fprintf(stream, item->fails ? "| **%s** | " : "| %s | ", rb_verdict_names[item->verdict]);
-        rb_write_markdown(stream, rb_case_name(rb_compared_row(item)));
-        fprintf(stream, " | %s | %s | %s | %s | ", time_of(item->base_row).text,
-                time_of(item->new_row).text, or_dash(rb_change_text(item->ratio.value)),
-                or_dash(rb_interval_text(item->ratio)));
-        RB_FILL(stream, rb_write_markdown, *note ? "{} |\n" : " |\n", note);
-        rb_arena_release(mark);
+    if (shown) {
+        fputc('\n', stream);
+        rb_write_grid_markdown(stream, &grid);
     }
     if (shown < listed) {
         fprintf(stream, "\n%zu more are not shown; `--all` lists them.\n", listed - shown);

@@ -101,8 +101,8 @@ rb_history_findings rb_find_findings(rb_rows rows, const rb_dated_row *dated) {
 
 size_t rb_open_findings(rb_history_findings findings) {
     size_t open = 0;
-    for (size_t i = 0; i < findings.count; i++) {
-        open += !findings.items[i].until;
+    RB_EACH_AT(finding, findings) {
+        open += !finding->until;
     }
     return open;
 }

@@ -1,4 +1,5 @@
-#include "analyze/history/formats.h"
+/* A history for people and for programs. */
+#include "analyze/history/history.h"
 
 #include "analyze/cases/case.h"
 #include "analyze/cases/doubt.h"
@@ -59,8 +60,7 @@ static void write_findings(FILE *stream, rb_history_findings findings) {
     fprintf(stream, "FINDINGS: %zu still standing, %zu over\n", standing,
             findings.count - standing);
     for (int over = 0; over < 2; over++) {
-        for (const rb_history_finding *item = findings.items;
-             item < findings.items + findings.count; item++) {
+        RB_EACH_AT(item, findings) {
             if ((item->until != NULL) == over) {
                 const size_t mark = rb_arena_mark();
                 rb_write_line(stream, "  %-9s %s on %s: %s%s%s%s%s", over ? "over" : "standing",
@@ -86,9 +86,9 @@ void rb_write_history_text(FILE *stream, const rb_history *history) {
     }
     size_t changed = 0;
     size_t runs = 0;
-    for (size_t i = 0; i < history->count; i++) {
-        changed += history->items[i].changes.count > 0;
-        runs = history->items[i].count > runs ? history->items[i].count : runs;
+    RB_EACH_AT(series, *history) {
+        changed += series->changes.count > 0;
+        runs = series->count > runs ? series->count : runs;
     }
     fprintf(stream, "%zu of %zu cases changed over %zu runs\n", changed, history->count, runs);
     for (size_t i = 0, mark = rb_arena_mark(); i < history->count; i++, rb_arena_release(mark)) {
@@ -99,8 +99,8 @@ void rb_write_history_text(FILE *stream, const rb_history *history) {
             rb_write_line(stream, "%s on %s%s", rb_case_name(row), row->device,
                           row->status == RB_LIMIT ? " (a yardstick: the machine changed)" : "");
         }
-        for (size_t j = 0; j < series->changes.count; j++) {
-            write_change(stream, series, &series->changes.items[j]);
+        RB_EACH_AT(change, series->changes) {
+            write_change(stream, series, change);
         }
     }
 }
@@ -127,8 +127,7 @@ static json_t *finding_json(const rb_history_finding *finding) {
 
 static json_t *series_json(const rb_case_history *series) {
     json_t *changes = json_array();
-    for (size_t i = 0; i < series->changes.count; i++) {
-        const rb_level_change *change = &series->changes.items[i];
+    RB_EACH_AT(change, series->changes) {
         json_array_append_new(
             changes, json_pack("{ss so sb so so}", "kind", change->is_drift ? "drift" : "step",
                                "ratio", rb_json_number(change->after_us / change->before_us),

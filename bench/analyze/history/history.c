@@ -83,8 +83,8 @@ bool rb_find_history(rb_rows rows, rb_history_options options, rb_history *resul
     qsort(dated, rows.count, sizeof *dated, by_series_and_date);
     group_into_series(dated, rows.count, result);
     result->findings = rb_find_findings(rows, dated);
-    for (size_t i = 0; i < result->count; i++) {
-        search_series(&result->items[i], options.threshold, result->count);
+    RB_EACH_AT(item, *result) {
+        search_series(item, options.threshold, result->count);
     }
     return true;
 }

@@ -4,6 +4,8 @@
 #include "analyze/history/findings.h"
 #include "analyze/stats/change_points.h"
 
+#include <stdio.h>
+
 /* One case on one device. */
 typedef struct rb_case_history {
     const rb_row **items; /* its timed rows, one a run, oldest first */
@@ -25,3 +27,6 @@ typedef struct rb_history_options {
 
 /* Fails if only some rows have a timestamp, or one is not ISO 8601. */
 bool rb_find_history(rb_rows rows, rb_history_options options, rb_history *result, rb_error *error);
+
+typedef void rb_history_writer(FILE *stream, const rb_history *history);
+rb_history_writer rb_write_history_text, rb_write_history_json;

@@ -29,8 +29,8 @@ static int strategy_then_largest(const rb_row *a, const rb_row *b) {
  * sizes would otherwise show a crossover where the winner was merely not tried. */
 static rb_inputs sizes_with_the_winners(rb_inputs inputs, rb_best_options options) {
     rb_row_list first_wins = {0}, last_wins = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        const rb_row *fastest = rb_fastest_rival(inputs.items[i], "", options);
+    RB_EACH(input, inputs) {
+        const rb_row *fastest = rb_fastest_rival(input, "", options);
         if (fastest) {
             RB_ADD(&first_wins, fastest);
             RB_ADD(&last_wins, fastest);
@@ -77,8 +77,7 @@ static const rb_row *choose(const rb_row_list *sizes, size_t count, size_t *leng
     const rb_row *pick = NULL;
     double least_cost = INFINITY;
     *length = 0;
-    for (size_t i = 0; i < first.count; i++) {
-        const rb_row *row = first.items[i];
+    RB_EACH(row, first) {
         const size_t lasts = consecutive_sizes(sizes, count, row, rb_row_with_settings);
         double cost = 0;
         for (size_t j = 0; j < lasts; j++) {
@@ -125,8 +124,8 @@ static size_t list_ties(const rb_row_list *sizes, size_t count, const rb_row *pi
         }
     }
     rb_sort_rows(rivals, rb_time_order);
-    for (size_t i = 0; i < rivals.count; i++) {
-        RB_ADD(names, rivals.items[i]->strategy);
+    RB_EACH(rival, rivals) {
+        RB_ADD(names, rival->strategy);
     }
     return length;
 }

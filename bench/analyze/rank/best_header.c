@@ -115,13 +115,12 @@ bool rb_write_best_header(FILE *stream, rb_groups groups, rb_best_options option
     fprintf(stream, "%s#define REDUCEBENCH_CHOICES_DEVICE ", opening);
     RB_FILL(stream, write_literal, "\"{}\"\n\n", groups.items->first->device);
     fputs("static const reducebench_choice reducebench_choices[] = {\n", stream);
-    for (size_t i = 0; i < groups.count; i++) {
-        const rb_best best = rb_find_best(groups.items[i].inputs, options);
+    RB_EACH_AT(group, groups) {
+        const rb_best best = rb_find_best(group->inputs, options);
         for (size_t j = 0; j < best.count; j++) {
             found |= best.items[j].pick != NULL;
             if (best.items[j].takes_over) {
-                write_choice(stream, groups.items[i].first, &best.items[j],
-                             entry_has_rival(&best, j));
+                write_choice(stream, group->first, &best.items[j], entry_has_rival(&best, j));
             }
         }
     }

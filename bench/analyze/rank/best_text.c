@@ -78,18 +78,17 @@ static bool write_table(FILE *stream, rb_groups groups, rb_best_options options)
                 rb_text("against %s", rb_baseline_name(first)), "ceiling",
                 is_tensor ? NULL : "takes over", "tied with");
     bool found = false;
-    for (size_t i = 0; i < groups.count; i++) {
-        const rb_best best = rb_find_best(groups.items[i].inputs, options);
-        for (size_t j = 0; j < best.count; j++) {
-            add_line(&grid, groups.items[i].first, &best.items[j]);
-            found |= best.items[j].pick != NULL;
+    RB_EACH_AT(group, groups) {
+        const rb_best best = rb_find_best(group->inputs, options);
+        RB_EACH_AT(range, best) {
+            add_line(&grid, group->first, range);
+            found |= range->pick != NULL;
         }
     }
     rb_write_grid_text(stream, &grid);
-    for (size_t i = 0; i < groups.count; i++) {
-        const rb_row_list doubted = rb_doubted_strategies(&groups.items[i]);
-        for (size_t j = 0; j < doubted.count; j++) {
-            const rb_row *row = doubted.items[j];
+    RB_EACH_AT(group, groups) {
+        const rb_row_list doubted = rb_doubted_strategies(group);
+        RB_EACH(row, doubted) {
             rb_write_line(stream, "  Not ranked: %s (%s)",
                           RB_JOIN(" on ", row->strategy, rb_group_name(row, listed_columns(row))),
                           rb_row_doubt(row));

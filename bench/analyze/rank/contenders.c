@@ -28,8 +28,7 @@ bool rb_qualifies(const rb_input_rows *input, const rb_row *row, rb_best_options
 static const rb_row *fastest_row(const rb_input_rows *input, const char *strategy, bool own,
                                  rb_best_options options) {
     const rb_row *fastest = NULL;
-    for (size_t i = 0; i < input->rows.count; i++) {
-        const rb_row *row = input->rows.items[i];
+    RB_EACH(row, input->rows) {
         bool is_named = own || options.rivals.count == 0;
         for (size_t j = 0; j < options.rivals.count && !is_named; j++) {
             is_named = fnmatch(options.rivals.items[j], row->strategy, 0) == 0;
@@ -79,8 +78,7 @@ rb_row_list rb_doubted_strategies(const rb_group *group) {
     rb_strings names = {0};
     /* Rows with a doubt of their own come first, because theirs is the more exact reason. */
     for (int shared = 0; shared < 2; shared++) {
-        for (size_t i = 0; i < group->rows.count; i++) {
-            const rb_row *row = group->rows.items[i];
+        RB_EACH(row, group->rows) {
             if (rb_row_is_doubted(row) && (rb_row_doubt(row) == row->shared_doubt) == shared &&
                 !rb_is_listed(names, row->strategy)) {
                 RB_ADD(&doubted, row);

@@ -33,17 +33,17 @@ rb_match rb_winning_match(const rb_input_rows *input, rb_best_options options) {
 
 rb_standing rb_standing_of(rb_inputs inputs, const char *strategy, rb_best_options options) {
     rb_standing standing = {strategy, rb_columns_to_name(inputs)};
-    for (size_t i = 0; i < inputs.count; i++) {
-        RB_ADD(&standing, rb_match_on(inputs.items[i], strategy, options));
+    RB_EACH(input, inputs) {
+        RB_ADD(&standing, rb_match_on(input, strategy, options));
     }
     return standing;
 }
 
 rb_strings rb_plug_in_names(rb_inputs inputs) {
     rb_strings names = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        for (size_t j = 0; j < inputs.items[i]->rows.count && names.count < MOST_PLUG_INS; j++) {
-            const rb_row *row = inputs.items[i]->rows.items[j];
+    RB_EACH(input, inputs) {
+        for (size_t j = 0; j < input->rows.count && names.count < MOST_PLUG_INS; j++) {
+            const rb_row *row = input->rows.items[j];
             rb_add_once(&names,
                         row->plugin == RB_YES && row->status != RB_LIMIT ? row->strategy : "");
         }
@@ -55,8 +55,8 @@ rb_strings rb_plug_in_names(rb_inputs inputs) {
 static void add_standing(rb_standings *standings, rb_inputs inputs, const char *strategy,
                          rb_best_options options) {
     const rb_standing standing = rb_standing_of(inputs, strategy, options);
-    for (size_t i = 0; i < standing.count; i++) {
-        if (standing.items[i].result <= RB_FAILS) {
+    RB_EACH_AT(match, standing) {
+        if (match->result <= RB_FAILS) {
             RB_ADD(standings, standing);
             return;
         }
@@ -66,16 +66,16 @@ static void add_standing(rb_standings *standings, rb_inputs inputs, const char *
 rb_standings rb_plug_in_standings(rb_inputs inputs, rb_best_options options) {
     rb_standings standings = {0};
     const rb_strings names = rb_plug_in_names(inputs);
-    for (size_t i = 0; i < names.count; i++) {
+    RB_EACH(name, names) {
         rb_inputs entered = {0};
         for (size_t j = 0; j < inputs.count; j++) {
-            if (rb_least_tuned_row(inputs.items[j]->rows, names.items[i])) {
+            if (rb_least_tuned_row(inputs.items[j]->rows, name)) {
                 RB_ADD(&entered, inputs.items[j]);
             }
             if (j + 1 == inputs.count ||
                 rb_differing_columns(inputs.items[j]->first, inputs.items[j + 1]->first) &
                     (RB_BY_DEVICE | RB_BY_MODE)) {
-                add_standing(&standings, entered, names.items[i], options);
+                add_standing(&standings, entered, name, options);
                 entered = (rb_inputs){0};
             }
         }

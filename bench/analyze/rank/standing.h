@@ -72,3 +72,7 @@ rb_grid rb_match_grid(const rb_standing *standing, size_t most);
 
 /* A screenful, with a blank line after each. */
 void rb_write_standings(FILE *stream, rb_standings standings);
+
+/* For a name such as "mean-speed" or "losses"; NULL for any other. It has its unit, and if it
+ * leaves out cases that have no value, how many it takes in. */
+const char *rb_statistic_text(const rb_standing *standing, const char *name);

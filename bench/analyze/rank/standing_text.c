@@ -25,9 +25,9 @@ const char *rb_speeds_text(rb_reals speeds, const char *rival) {
 const char *rb_tally_text(const rb_standing *standing) {
     size_t counts[RB_RESULT_COUNT] = {0};
     rb_reals speeds = {0};
-    for (size_t i = 0; i < standing->count; i++) {
-        counts[standing->items[i].result]++;
-        rb_add_if_number(&speeds, rb_match_speed(&standing->items[i]));
+    RB_EACH_AT(match, *standing) {
+        counts[match->result]++;
+        rb_add_if_number(&speeds, rb_match_speed(match));
     }
     rb_strings parts = {0};
     for (int result = 0; result < RB_RESULT_COUNT; result++) {
@@ -76,9 +76,9 @@ static rb_short_text time_of(const rb_row *row) {
 
 rb_grid rb_match_grid(const rb_standing *standing, size_t most) {
     bool with_settings = false, with_share = false;
-    for (size_t i = 0; i < standing->count; i++) {
-        with_settings = with_settings || *settings_of(&standing->items[i]);
-        with_share = with_share || !isnan(share_of(&standing->items[i]));
+    RB_EACH_AT(match, *standing) {
+        with_settings = with_settings || *settings_of(match);
+        with_share = with_share || !isnan(share_of(match));
     }
     rb_grid grid = {rb_text("t%sntnn%sw", with_settings ? "t" : "", with_share ? "n" : "")};
     RB_GRID_ADD(&grid, "case", with_settings ? "settings" : NULL, "time", "fastest rival",

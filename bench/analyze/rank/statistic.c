@@ -1,4 +1,5 @@
-#include "analyze/rank/statistic.h"
+/* One number that sums up a standing, such as its least speed. */
+#include "analyze/rank/standing.h"
 
 #include "analyze/cases/keys.h"
 
@@ -12,7 +13,7 @@ static const char *const quantities[] = {"time",  "speed",   "cost",          "s
 static double cost_of_skew(const rb_standing *standing, const rb_row *row) {
     rb_row like = *row;
     like.keys = rb_text("uniform-%" PRId64, rb_bins(row));
-    for (size_t i = 0; i < standing->count && rb_bins(row) > 0; i++) {
+    for (size_t i = 0; i < standing->count && rb_row_is_keyed(row); i++) {
         const rb_row *uniform = standing->items[i].own;
         if (uniform && uniform != row && uniform->n == row->n &&
             rb_group_order(uniform, &like) == 0) {
@@ -52,8 +53,7 @@ static rb_short_text text_of(double value, size_t quantity) {
 static const char *summarise(const rb_standing *standing, const char *name, size_t quantity) {
     rb_reals values = {0};
     size_t losses = 0;
-    for (const rb_match *match = standing->items; match < standing->items + standing->count;
-         match++) {
+    RB_EACH_AT(match, *standing) {
         rb_add_if_number(&values, match->own ? value_of(standing, match, quantity) : NAN);
         losses += match->result == RB_LOSES;
     }

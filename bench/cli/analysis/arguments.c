@@ -47,17 +47,18 @@ size_t rb_format_option(const char *text, rb_strings names) {
 rb_files rb_read_files(rb_strings paths) {
     rb_table *table = rb_arena_allocate(1, sizeof *table);
     rb_files files = {0};
-    for (size_t i = 0; i < paths.count; i++) {
+    RB_EACH(path, paths) {
         const size_t before = table->count;
         rb_error error;
-        if (!rb_table_read(table, paths.items[i], &error)) {
+        if (!rb_table_read(table, path, &error)) {
             rb_fail(RB_EXIT_USAGE, "%s", error.message);
         }
-        RB_ADD(&files, (rb_file){paths.items[i], {NULL, table->count - before}});
+        RB_ADD(&files, (rb_file){path, {NULL, table->count - before}});
     }
     /* The rows move while the table grows. */
     files.all = (rb_rows){table->items, table->count};
-    for (size_t i = 0, first = 0; first < table->count; first += files.items[i++].rows.count) {
+    for (size_t i = 0, first = 0; i < files.count && first < table->count;
+         first += files.items[i++].rows.count) {
         files.items[i].rows.items = &table->items[first];
     }
     return files;
@@ -66,18 +67,17 @@ rb_files rb_read_files(rb_strings paths) {
 rb_files rb_read_results(rb_strings paths) {
     const rb_files files = rb_read_files(paths);
     /* Older files lack the column `plugin`. An unknown name without a hash may be either. */
-    for (size_t i = 0; i < files.all.count; i++) {
-        rb_row *row = &files.all.items[i];
+    RB_EACH_AT(row, files.all) {
         if (row->plugin == RB_UNKNOWN) {
             row->plugin = rb_has_fixed_style(row->strategy) ? RB_NO
                           : *row->build                     ? RB_YES
                                                             : RB_UNKNOWN;
         }
     }
-    for (size_t i = 0; i < files.count; i++) {
-        rb_fill_in_ceilings(files.items[i].rows);
-        if (rb_any_partial(files.items[i].rows)) {
-            rb_notice("the run in %s " RB_PARTIAL_TEXT, files.items[i].path);
+    RB_EACH_AT(file, files) {
+        rb_fill_in_ceilings(file->rows);
+        if (rb_any_partial(file->rows)) {
+            rb_notice("the run in %s " RB_PARTIAL_TEXT, file->path);
         }
     }
     return files;

@@ -12,11 +12,11 @@ static void keep_timed(rb_row_list *cases) {
     size_t timed = 0;
     size_t findings = 0;
     size_t doubted = 0;
-    for (size_t i = 0; i < cases->count; i++) {
-        findings += rb_status_is_finding(cases->items[i]->status);
-        if (rb_status_is_timed(cases->items[i]->status)) {
-            doubted += rb_row_doubt(cases->items[i]) != NULL;
-            cases->items[timed++] = cases->items[i];
+    RB_EACH(row, *cases) {
+        findings += rb_status_is_finding(row->status);
+        if (rb_status_is_timed(row->status)) {
+            doubted += rb_row_doubt(row) != NULL;
+            cases->items[timed++] = row;
         }
     }
     cases->count = timed;

@@ -1,14 +1,10 @@
 #include "cli/analysis/filter.h"
 
-#include "analyze/cases/keys.h"
-#include "cases/case_file.h"
-#include "model/attributes.h"
+#include "cli/analysis/spelling.h"
 #include "model/shape_text.h"
 #include "model/sizes.h"
-#include "ops/table.h"
 #include "options/lists.h"
 #include "support/output_file.h"
-#include "support/paths.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -100,8 +96,7 @@ const rb_option *rb_with_filter(const rb_option *options, rb_filter *filter) {
 }
 
 static void add_counts(rb_strings *words, const char *prefix, rb_numbers counts, bool takes_auto) {
-    for (size_t i = 0; i < counts.count; i++) {
-        const int64_t count = counts.items[i];
+    RB_EACH(count, counts) {
         RB_ADD(words, takes_auto && count == 0 ? "auto" : rb_text("%s%" PRId64, prefix, count));
     }
 }
@@ -118,83 +113,6 @@ static void add_if_counts(rb_strings *words, const char *item) {
     free(counts.items);
 }
 
-/* A count in digits, or else our spelling of a name. */
-static const char *plain_value(const char *text) {
-    const char *end = text;
-    const int64_t count = rb_read_count(&end);
-    return count >= 0 && !*end ? rb_text("%" PRId64, count)
-                               : rb_text("%s", rb_plain_name(text).text);
-}
-
-/* "zipf-1024" for "Zipf-2^10", and a file's name for its path. */
-static const char *plain_keys(const char *text) {
-    const size_t length = strcspn(text, "-");
-    return rb_names_file(text) ? rb_file_name(text)
-                               : RB_JOIN("-", plain_value(rb_text("%.*s", (int)length, text)),
-                                         text[length] ? plain_value(text + length + 1) : "");
-}
-
-/* Results leave out an attribute that has its default. NULL if the case has no such attribute. */
-static const char *attribute_of(const rb_row *row, const char *name) {
-    const char *given = rb_setting_value(row->attrs, name);
-    const rb_operation *operation = rb_find_operation(row->op);
-    const rb_attribute *known = operation ? rb_find_attribute(operation, name) : NULL;
-    if (given || !known || (known->is_of_keys && !rb_row_is_keyed(row))) {
-        return given ? plain_value(given) : NULL;
-    }
-    return known->usual ? known->usual : rb_text("%" PRId64, rb_bins(row));
-}
-
-/* A whole array has the shape n and the axis 0. Rows from --segments have neither. */
-static const char *shape_of(const rb_row *row) {
-    return rb_row_is_tensor(row) ? row->shape : *row->segment ? "" : rb_text("%" PRId64, row->n);
-}
-
-static const char *axes_of(const rb_row *row) {
-    return rb_row_is_tensor(row) ? row->axes : *row->segment ? "" : "0";
-}
-
-/* All that a line of --cases says. */
-static const char *case_of(const rb_row *row) {
-    return RB_JOIN(" ", row->op, row->type, shape_of(row), axes_of(row),
-                   rb_wrapped("strides ", row->strides, ""), row->keys, row->attrs);
-}
-
-/* Its attributes as results have them: in order, and without those at their defaults. */
-static const char *unusual_attributes(rb_row row, const char *typed) {
-    const rb_operation *operation = rb_find_operation(row.op);
-    rb_strings words = {0};
-    for (const rb_attribute *one = operation ? operation->attributes : NULL; one && one->name;
-         one++) {
-        const char *given = rb_setting_value(typed, one->name),
-                   *usual = attribute_of(&row, one->name);
-        if (given && !(usual && strcmp(plain_value(given), usual) == 0)) {
-            RB_ADD(&words, RB_JOIN("=", one->name, plain_value(given)));
-        }
-    }
-    return rb_join(" ", words);
-}
-
-static void add_case(rb_strings *words, const rb_case_line *line) {
-    const rb_tensor *tensor = &line->tensor;
-    rb_row row = {.op = line->op,
-                  .type = line->type,
-                  .n = rb_tensor_elements(tensor),
-                  .shape = rb_text("%s", rb_shape_text(tensor).text),
-                  .axes = rb_text("%s", rb_axes_text(tensor, " ").text),
-                  .strides = rb_text("%s", rb_usual_strides_text(tensor).text),
-                  .segment = "",
-                  .keys = plain_keys(line->keys),
-                  .attrs = ""};
-    const char *typed[] = {line->attributes, rb_text("%s key=i64", line->attributes)};
-    /* A file of keys may bring the wider type with it. */
-    for (size_t i = 0; i <= rb_names_file(line->keys); i++) {
-        rb_row listed = row;
-        listed.attrs = unusual_attributes(row, typed[i]);
-        RB_ADD(words, case_of(&listed));
-    }
-}
-
 /* One item of a list, spelled as in the results. */
 static const char *word_for(const filter_option *option, const char *item) {
     rb_tensor tensor;
@@ -205,8 +123,8 @@ static const char *word_for(const filter_option *option, const char *item) {
         rb_fail(RB_EXIT_USAGE, "--%s: %s", option->name, error.message);
     }
     return option->kind == SHAPES ? rb_text("%s", rb_shape_text(&tensor).text)
-           : option->kind == KEYS ? plain_keys(item)
-           : option->kind == TYPES || option->kind == ATTRIBUTES ? plain_value(item)
+           : option->kind == KEYS ? rb_plain_keys(item)
+           : option->kind == TYPES || option->kind == ATTRIBUTES ? rb_plain_value(item)
                                                                  : item;
 }
 
@@ -224,8 +142,8 @@ static rb_strings words_of(const filter_option *option, const char *text) {
     if (kind == CASES) {
         const rb_case_lines lines = rb_read_case_file(text);
         rb_protect_input(text);
-        for (size_t i = 0; i < lines.count; i++) {
-            add_case(&words, &lines.items[i]);
+        RB_EACH_AT(line, lines) {
+            rb_add_case_line(&words, line);
         }
         return words;
     }
@@ -241,10 +159,10 @@ static rb_strings words_of(const filter_option *option, const char *text) {
     }
     const bool is_list = kind != PART_OF_NAME && !is_limit && (*text || kind == AXES);
     const rb_strings items = rb_split_list(option->name, is_list ? text : NULL);
-    for (size_t i = 0; i < items.count; i++) {
-        RB_ADD(&words, word_for(option, items.items[i]));
+    RB_EACH(item, items) {
+        RB_ADD(&words, word_for(option, item));
         if (kind == NAMES_OR_COUNTS || kind == PARAMETERS) {
-            add_if_counts(&words, items.items[i]);
+            add_if_counts(&words, item);
         }
     }
     /* The name of a user's file may have a comma in it, so the whole text is a word too. */
@@ -286,14 +204,14 @@ static const char *value_of(const condition *self, const rb_row *row) {
     case COUNTS:
     case ABOVE:
     case UP_TO: return rb_text("%" PRId64, *(const int64_t *)cell);
-    case SHAPES: return shape_of(row);
-    case AXES: return axes_of(row);
-    case CASES: return case_of(row);
+    case SHAPES: return rb_shape_of_row(row);
+    case AXES: return rb_axes_of_row(row);
+    case CASES: return rb_case_line_of_row(row);
     case STRATEGIES: return row->status == RB_LIMIT ? NULL : *text;
     case LAUNCHES: return **text && row->status != RB_LIMIT ? *text : NULL;
     case MOST_BINS: return rb_bins(row) ? rb_text("%" PRId64, rb_bins(row)) : "";
     case PARAMETERS: return rb_setting_value(*text, self->setting);
-    case ATTRIBUTES: return attribute_of(row, self->setting);
+    case ATTRIBUTES: return rb_attribute_of_row(row, self->setting);
     default: return *text;
     }
 }
@@ -350,11 +268,11 @@ static _Noreturn void refuse(const condition *failed, const rb_files *files, boo
 static void keep_rows(rb_files *files, const bool *kept) {
     rb_rows *all = &files->all;
     all->count = 0;
-    for (rb_file *file = files->items; file < files->items + files->count; file++) {
+    RB_EACH_AT(file, *files) {
         const size_t start = all->count;
-        for (size_t i = 0; i < file->rows.count; i++) {
+        RB_EACH(row, file->rows) {
             if (*kept++) {
-                all->items[all->count++] = file->rows.items[i];
+                all->items[all->count++] = row;
             }
         }
         file->rows = (rb_rows){all->items + start, all->count - start};
@@ -364,7 +282,7 @@ static void keep_rows(rb_files *files, const bool *kept) {
 void rb_apply_filter(const rb_filter *filter, rb_files *files) {
     const size_t read = files->all.count;
     bool *kept = rb_arena_allocate(read, sizeof *kept);
-    for (const condition *self = filter->items; self < filter->items + filter->count; self++) {
+    RB_EACH_AT(self, *filter) {
         bool any_matches = false;
         for (size_t i = 0, mark = rb_arena_mark(); i < files->all.count; i++) {
             const rb_row *row = &files->all.items[i];

@@ -1,5 +1,5 @@
+#include "analyze/history/history.h"
 #include "analyze/gate/compare.h"
-#include "analyze/history/formats.h"
 #include "cli/analysis/arguments.h"
 #include "table/read/shape_cells.h"
 
@@ -11,13 +11,13 @@ static const char usage[] =
 static rb_history_writer *const writers[] = {rb_write_history_text, rb_write_history_json};
 
 static bool has_repeated_case(const rb_history *history) {
-    for (size_t i = 0; i < history->count; i++) {
-        if (history->items[i].count > 1) {
+    RB_EACH_AT(series, *history) {
+        if (series->count > 1) {
             return true;
         }
     }
-    for (size_t i = 0; i < history->findings.count; i++) {
-        if (history->findings.items[i].after || history->findings.items[i].until) {
+    RB_EACH_AT(finding, history->findings) {
+        if (finding->after || finding->until) {
             return true;
         }
     }

@@ -24,7 +24,7 @@ rb_exit rb_merge_command(int argc, char **argv) {
     }
     rb_output_file file = rb_output_open(output);
     rb_write_header(file.stream);
-    for (rb_row *row = files.all.items; row < files.all.items + files.all.count; row++) {
+    RB_EACH_AT(row, files.all) {
         row->partial = is_whole ? row->partial : RB_YES;
         rb_write_row(file.stream, row);
     }

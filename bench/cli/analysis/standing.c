@@ -1,5 +1,4 @@
 #include "analyze/rank/standing.h"
-#include "analyze/rank/statistic.h"
 #include "cli/analysis/arguments.h"
 #include "options/lists.h"
 
@@ -22,8 +21,8 @@ static const char *only_plug_in(rb_inputs inputs) {
 }
 
 static bool has_strategy(rb_rows rows, const char *name, bool is_glob) {
-    for (size_t i = 0; i < rows.count; i++) {
-        const char *strategy = rows.items[i].strategy;
+    RB_EACH_AT(row, rows) {
+        const char *strategy = row->strategy;
         if (is_glob ? fnmatch(name, strategy, 0) == 0 : strcmp(name, strategy) == 0) {
             return true;
         }
@@ -34,10 +33,10 @@ static bool has_strategy(rb_rows rows, const char *name, bool is_glob) {
 static void write_cases(FILE *stream, const rb_standing *standing, bool only_losses,
                         size_t format) {
     rb_standing listed = {standing->strategy, standing->columns};
-    for (size_t i = 0; i < standing->count; i++) {
-        const rb_result result = standing->items[i].result;
+    RB_EACH_AT(match, *standing) {
+        const rb_result result = match->result;
         if (!only_losses || (result >= RB_LOSES && result != RB_UNOPPOSED)) {
-            RB_ADD(&listed, standing->items[i]);
+            RB_ADD(&listed, *match);
         }
     }
     if (format == TEXT) {
@@ -95,9 +94,9 @@ rb_exit rb_standing_command(int argc, char **argv) {
         rb_fail(RB_EXIT_USAGE, "--of: no row is of '%s'", strategy);
     }
     /* A rival that is quietly absent would flatter the strategy. */
-    for (size_t i = 0; i < settings.rivals.count; i++) {
-        if (!has_strategy(rows, settings.rivals.items[i], true)) {
-            rb_notice("--against: no row is of '%s'", settings.rivals.items[i]);
+    RB_EACH(rival, settings.rivals) {
+        if (!has_strategy(rows, rival, true)) {
+            rb_notice("--against: no row is of '%s'", rival);
         }
     }
     /* A mean over several modes would describe no program. */

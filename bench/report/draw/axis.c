@@ -131,11 +131,11 @@ const char *rb_tick_text(const rb_axis *axis, double value) {
 
 void rb_draw_x_axis(rb_canvas *canvas, const rb_axis *axis, rb_box box) {
     const double y = box.bottom;
-    for (size_t i = 0; i < axis->ticks.count; i++) {
-        const double x = rb_place(axis, axis->ticks.items[i]);
+    RB_EACH(tick, axis->ticks) {
+        const double x = rb_place(axis, tick);
         rb_draw_line(canvas, (rb_xy){x, y}, (rb_xy){x, y + 4}, RB_HAIR, RB_MUTED);
         rb_draw_text(canvas, (rb_xy){x, y + 15}, RB_SMALL, RB_CENTRE, RB_MUTED, 80,
-                     rb_tick_text(axis, axis->ticks.items[i]));
+                     rb_tick_text(axis, tick));
     }
     rb_draw_line(canvas, (rb_xy){box.left, y}, (rb_xy){box.right, y}, RB_HAIR, RB_MUTED);
 }

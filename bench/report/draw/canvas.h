@@ -3,6 +3,7 @@
 #pragma once
 
 #include "support/arena.h"
+#include "support/each.h"
 
 #include <stdio.h>
 

@@ -14,56 +14,56 @@ static bool shows(const rb_chart *chart, const rb_point *point) {
 }
 
 /* What all the panels of a chart share. */
-typedef struct survey {
+typedef struct extent {
     double least_x, most_x, least_y, most_y, most_trusted_y;
     size_t most_points;
     bool is_cut;
     rb_key key;
-} survey;
+} extent;
 
-static void survey_curve(const rb_chart *chart, const rb_curve *curve, survey *found) {
+static void take_in_curve(const rb_chart *chart, const rb_curve *curve, extent *data) {
     rb_key_entry entry = curve->label;
     size_t points = 0;
-    for (const rb_point *point = curve->items; point < curve->items + curve->count; point++) {
+    RB_EACH_AT(point, *curve) {
         if (shows(chart, point)) {
             /* A wild interval is cut at the frame rather than flatten every line. */
             const bool spread = point->low < point->high;
             const double low = spread ? fmax(point->low, point->y / 1.2) : point->y;
             const double high = spread ? fmin(point->high, point->y * 1.2) : point->y;
-            found->least_x = fmin(found->least_x, point->x);
-            found->most_x = fmax(found->most_x, point->x);
-            found->least_y = fmin(found->least_y, low);
-            found->most_y = fmax(found->most_y, high);
-            found->most_trusted_y = fmax(found->most_trusted_y, point->warnings.doubted ? 0 : high);
+            data->least_x = fmin(data->least_x, point->x);
+            data->most_x = fmax(data->most_x, point->x);
+            data->least_y = fmin(data->least_y, low);
+            data->most_y = fmax(data->most_y, high);
+            data->most_trusted_y = fmax(data->most_trusted_y, point->warnings.doubted ? 0 : high);
             entry.end = (rb_xy){point->x, point->y};
             points++;
         }
         entry.doubted |= point->warnings.doubted;
     }
-    if (entry.style.marker != RB_NO_MARKER && points > found->most_points) {
-        found->most_points = points;
+    if (entry.style.marker != RB_NO_MARKER && points > data->most_points) {
+        data->most_points = points;
     }
     if (points > 0 || chart->scatter) {
-        rb_key_add(&found->key, entry);
+        rb_key_add(&data->key, entry);
     }
 }
 
-static survey survey_of(const rb_chart *chart) {
-    survey found = {.least_x = INFINITY, .least_y = INFINITY};
-    for (size_t i = 0; chart && i < chart->count; i++) {
-        for (size_t j = 0; j < chart->items[i].count; j++) {
-            survey_curve(chart, &chart->items[i].items[j], &found);
+static extent extent_of(const rb_chart *chart) {
+    extent data = {.least_x = INFINITY, .least_y = INFINITY};
+    for (size_t i = 0; i < chart->count; i++) {
+        RB_EACH_AT(curve, chart->items[i]) {
+            take_in_curve(chart, curve, &data);
         }
     }
     /* A speed that no device has would flatten every other line. */
-    const double room = 1.5 * found.most_trusted_y;
-    found.is_cut = room > 0 && found.most_y > room && chart->y_scale == RB_SCALE_LINEAR;
-    found.most_y = found.is_cut ? room : found.most_y;
-    return found;
+    const double room = 1.5 * data.most_trusted_y;
+    data.is_cut = room > 0 && data.most_y > room && chart->y_scale == RB_SCALE_LINEAR;
+    data.most_y = data.is_cut ? room : data.most_y;
+    return data;
 }
 
 bool rb_chart_has_points(const rb_chart *chart, size_t points) {
-    return survey_of(chart).most_points >= points;
+    return extent_of(chart).most_points >= points;
 }
 
 /* Where a panel lies and how it maps values. */
@@ -73,13 +73,13 @@ typedef struct frame {
     double marker_size;
 } frame;
 
-static frame frame_in(const rb_chart *chart, const survey *found, rb_box box) {
+static frame frame_in(const rb_chart *chart, const extent *data, rb_box box) {
     const double inset = chart->steps.count ? 30 : 10; /* the last tick's label must fit */
-    const bool crowded = (double)found->most_points * 14 > box.right - box.left;
+    const bool crowded = (double)data->most_points * 14 > box.right - box.left;
     frame at = {box,
-                rb_axis_for(chart->x_scale, found->least_x, found->most_x, box.left + inset,
+                rb_axis_for(chart->x_scale, data->least_x, data->most_x, box.left + inset,
                             box.right - inset, chart->steps.count ? 88 : 50),
-                rb_axis_for(chart->y_scale, found->least_y, found->most_y, box.bottom, box.top,
+                rb_axis_for(chart->y_scale, data->least_y, data->most_y, box.bottom, box.top,
                             fmax(34, (box.bottom - box.top) / 9)),
                 (chart->count > 1 ? 0.8 : 1.05) * (crowded ? 0.7 : 1)};
     at.x.names = chart->steps;
@@ -139,8 +139,8 @@ static void draw_panel(rb_canvas *canvas, const rb_chart *chart, const frame *at
     const rb_panel *panel = &chart->items[number];
     const rb_box box = at->box;
     draw_cache(canvas, at, panel->cache_at, cache_label);
-    for (size_t i = 0; i < at->y.ticks.count; i++) {
-        const double value = at->y.ticks.items[i], y = rb_place(&at->y, value);
+    RB_EACH(tick, at->y.ticks) {
+        const double value = tick, y = rb_place(&at->y, value);
         const bool is_unity = chart->y_scale == RB_SCALE_RATIO && fabs(value - 1) < 1e-9;
         rb_draw_line(canvas, (rb_xy){box.left, y}, (rb_xy){box.right, y}, RB_HAIR,
                      is_unity ? RB_FAINT : RB_GRID);
@@ -157,22 +157,21 @@ static void draw_with_key(rb_canvas *canvas, const rb_chart *chart, const frame 
                           const char *cache_label) {
     rb_draw_label(canvas, (rb_xy){RB_MARGIN, at->box.top - 16}, RB_LEFT, chart->y_label);
     draw_panel(canvas, chart, at, 0, true, cache_label);
-    for (size_t i = 0; i < key.count; i++) {
-        key.items[i].end = place(at, key.items[i].end.x, key.items[i].end.y);
+    RB_EACH_AT(entry, key) {
+        entry->end = place(at, entry->end.x, entry->end.y);
     }
     rb_draw_key_beside(canvas, key, at->box, !chart->scatter);
 }
 
 /* Both return the box whose foot the x axis's label goes under. */
-static rb_box draw_single(rb_canvas *canvas, const rb_chart *chart, const survey *found) {
-    const survey strip = survey_of(chart->strip);
-    const double key_width = fmax(rb_key_width(found->key), rb_key_width(strip.key));
+static rb_box draw_single(rb_canvas *canvas, const rb_chart *chart, const extent *data) {
+    const extent strip = chart->strip ? extent_of(chart->strip) : (extent){0};
+    const double key_width = fmax(rb_key_width(data->key), rb_key_width(strip.key));
     const double top = RB_BELOW_TITLE + 26;
     rb_box box = {RB_MARGIN + TICK_LABELS, top, RB_CANVAS_WIDTH - RB_MARGIN - key_width,
-                  top +
-                      fmax(strip.most_points ? 320 : 390, RB_KEY_LINE * (double)found->key.count)};
-    frame at = frame_in(chart, found, box);
-    draw_with_key(canvas, chart, &at, found->key, chart->items->cache_label);
+                  top + fmax(strip.most_points ? 320 : 390, RB_KEY_LINE * (double)data->key.count)};
+    frame at = frame_in(chart, data, box);
+    draw_with_key(canvas, chart, &at, data->key, chart->items->cache_label);
     if (strip.most_points) {
         box.top = box.bottom + 60;
         box.bottom = box.top + fmax(130, RB_KEY_LINE * (double)strip.key.count);
@@ -182,8 +181,8 @@ static rb_box draw_single(rb_canvas *canvas, const rb_chart *chart, const survey
     return box;
 }
 
-static rb_box draw_multiples(rb_canvas *canvas, const rb_chart *chart, const survey *found) {
-    const double top = rb_draw_key_across(canvas, found->key, RB_BELOW_TITLE) + 6;
+static rb_box draw_multiples(rb_canvas *canvas, const rb_chart *chart, const extent *data) {
+    const double top = rb_draw_key_across(canvas, data->key, RB_BELOW_TITLE) + 6;
     rb_draw_label(canvas, (rb_xy){RB_MARGIN, top}, RB_LEFT, chart->y_label);
     const size_t columns = chart->steps.count || chart->count == 2 || chart->count == 4 ? 2
                            : chart->count > 9                                           ? 4
@@ -195,7 +194,7 @@ static rb_box draw_multiples(rb_canvas *canvas, const rb_chart *chart, const sur
     for (size_t i = 0; i < chart->count; i++) {
         const double x = left + (double)(i % columns) * (width + gap);
         y += i % columns ? 0 : height + 56;
-        const frame at = frame_in(chart, found, (rb_box){x, y, x + width, y + height});
+        const frame at = frame_in(chart, data, (rb_box){x, y, x + width, y + height});
         rb_draw_text(canvas, (rb_xy){x, y - 13}, RB_HEADING, RB_LEFT, RB_INK, width + gap / 2,
                      chart->items[i].title);
         draw_panel(canvas, chart, &at, i, i % columns == 0, NULL);
@@ -204,8 +203,8 @@ static rb_box draw_multiples(rb_canvas *canvas, const rb_chart *chart, const sur
 }
 
 void rb_draw_chart(rb_canvas *canvas, const rb_chart *chart) {
-    const survey found = survey_of(chart);
-    const rb_box box = (chart->count == 1 ? draw_single : draw_multiples)(canvas, chart, &found);
+    const extent data = extent_of(chart);
+    const rb_box box = (chart->count == 1 ? draw_single : draw_multiples)(canvas, chart, &data);
     rb_draw_foot(canvas, box, chart->x_label, chart->ring_label,
-                 found.is_cut ? "; cut off at the top of the axis" : "");
+                 data.is_cut ? "; cut off at the top of the axis" : "");
 }

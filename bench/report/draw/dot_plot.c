@@ -23,11 +23,11 @@ static void draw_dots(rb_canvas *canvas, const rb_dot_line *line, const rb_axis 
 void rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot) {
     double most = plot->mark, name_room = 0;
     double text_room = rb_text_width(RB_SMALL, plot->text_heading);
-    for (const rb_dot_line *line = plot->items; line < plot->items + plot->count; line++) {
+    RB_EACH_AT(line, *plot) {
         name_room = fmax(name_room, fmin(MOST_NAME_ROOM, rb_text_width(RB_SMALL, line->name)));
         text_room = fmax(text_room, fmin(MOST_TEXT_ROOM, rb_text_width(RB_SMALL, line->text)));
-        for (size_t i = 0; i < line->count; i++) {
-            most = fmax(most, line->items[i].warnings.doubted ? 0 : line->items[i].value);
+        RB_EACH_AT(dot, *line) {
+            most = fmax(most, dot->warnings.doubted ? 0 : dot->value);
         }
     }
     const double top = rb_draw_key_across(canvas, plot->key, RB_BELOW_TITLE) + PITCH;
@@ -35,7 +35,7 @@ void rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot) {
     rb_box box = {RB_MARGIN + name_room + 14, top, text_left - 14, top - PITCH / 2.0};
     rb_draw_label(canvas, (rb_xy){text_left, box.bottom}, RB_LEFT, plot->text_heading);
     const rb_axis axis = rb_axis_for(RB_SCALE_LINEAR, 0, most, box.left, box.right, 50);
-    for (const rb_dot_line *line = plot->items; line < plot->items + plot->count; line++) {
+    RB_EACH_AT(line, *plot) {
         box.bottom += PITCH + (line->apart ? GAP : 0);
         const double y = box.bottom;
         rb_draw_text(canvas, (rb_xy){RB_MARGIN, y}, RB_SMALL, RB_LEFT, RB_INK, name_room,
@@ -48,8 +48,8 @@ void rb_draw_dot_plot(rb_canvas *canvas, const rb_dot_plot *plot) {
                      line->text);
     }
     box.bottom += PITCH - 6;
-    for (size_t i = 0; i < axis.ticks.count; i++) {
-        const double x = rb_place(&axis, axis.ticks.items[i]);
+    RB_EACH(tick, axis.ticks) {
+        const double x = rb_place(&axis, tick);
         rb_draw_line(canvas, (rb_xy){x, box.top}, (rb_xy){x, box.bottom}, RB_HAIR, RB_GRID);
     }
     if (plot->mark > 0) {

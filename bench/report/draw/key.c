@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEADER = 26, SAMPLE = 22, GAP = 7, MOST_FOR_NAME = 260 };
+enum { CONNECTOR = 26, SAMPLE = 22, GAP = 7, MOST_FOR_NAME = 260 };
 
 void rb_key_add(rb_key *key, rb_key_entry entry) {
     for (size_t i = 0; i < key->count; i++) {
@@ -36,11 +36,11 @@ static void draw_entry(rb_canvas *canvas, const rb_key_entry *entry, rb_xy at) {
 
 double rb_key_width(rb_key key) {
     double widest = 0;
-    for (const rb_key_entry *entry = key.items; entry < key.items + key.count; entry++) {
+    RB_EACH_AT(entry, key) {
         widest = fmax(widest, rb_text_width(RB_BODY, name_of(entry)) +
                                   rb_text_width(RB_SMALL, entry->detail));
     }
-    return LEADER + SAMPLE + 3 * GAP + widest;
+    return CONNECTOR + SAMPLE + 3 * GAP + widest;
 }
 
 static int by_height(const void *first, const void *second) {
@@ -48,23 +48,23 @@ static int by_height(const void *first, const void *second) {
     return a->end.y != b->end.y ? RB_ORDER(a->end.y, b->end.y) : RB_ORDER(a->end.x, b->end.x);
 }
 
-void rb_draw_key_beside(rb_canvas *canvas, rb_key key, rb_box panel, bool with_leaders) {
-    if (with_leaders) {
+void rb_draw_key_beside(rb_canvas *canvas, rb_key key, rb_box panel, bool with_connectors) {
+    if (with_connectors) {
         RB_SORT(key, by_height);
     }
     /* Entries that would overlap are pushed down, and then back up from the panel's foot. */
     double *ys = rb_arena_allocate(key.count, sizeof *ys);
     for (size_t i = 0; i < key.count; i++) {
-        const double wanted = with_leaders ? key.items[i].end.y : panel.top;
+        const double wanted = with_connectors ? key.items[i].end.y : panel.top;
         ys[i] = i == 0 ? wanted : fmax(wanted, ys[i - 1] + RB_KEY_LINE);
     }
     for (size_t i = key.count; i-- > 0;) {
         ys[i] = fmin(ys[i], i + 1 == key.count ? panel.bottom : ys[i + 1] - RB_KEY_LINE);
         const rb_key_entry *entry = &key.items[i];
-        const rb_xy at = {panel.right + LEADER, ys[i]};
+        const rb_xy at = {panel.right + CONNECTOR, ys[i]};
         /* The value of a line that stops short can't be compared with the others. */
-        const bool stops_short = with_leaders && entry->end.x < panel.right - 32;
-        if (with_leaders && !stops_short) {
+        const bool stops_short = with_connectors && entry->end.x < panel.right - 32;
+        if (with_connectors && !stops_short) {
             rb_draw_line(canvas, (rb_xy){panel.right, entry->end.y}, (rb_xy){at.x - 4, at.y},
                          RB_HAIR, RB_FAINT);
         }
@@ -76,12 +76,12 @@ void rb_draw_key_beside(rb_canvas *canvas, rb_key key, rb_box panel, bool with_l
 
 double rb_draw_key_across(rb_canvas *canvas, rb_key key, double top) {
     rb_xy at = {RB_MARGIN, top + 6};
-    for (size_t i = 0; i < key.count; i++) {
-        const double width = SAMPLE + GAP + rb_text_width(RB_BODY, name_of(&key.items[i]));
+    RB_EACH_AT(entry, key) {
+        const double width = SAMPLE + GAP + rb_text_width(RB_BODY, name_of(entry));
         if (at.x + width > RB_CANVAS_WIDTH - RB_MARGIN) {
             at = (rb_xy){RB_MARGIN, at.y + RB_KEY_LINE};
         }
-        draw_entry(canvas, &key.items[i], at);
+        draw_entry(canvas, entry, at);
         at.x += width + 18;
     }
     return key.count ? at.y + RB_KEY_LINE : top;

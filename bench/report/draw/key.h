@@ -23,7 +23,7 @@ enum { RB_KEY_LINE = 19 };
 
 /* In a column beside a panel, which must be RB_KEY_LINE high for each entry. */
 double rb_key_width(rb_key key);
-void rb_draw_key_beside(rb_canvas *canvas, rb_key key, rb_box panel, bool with_leaders);
+void rb_draw_key_beside(rb_canvas *canvas, rb_key key, rb_box panel, bool with_connectors);
 
 /* In lines across the canvas. Returns the y below them. */
 double rb_draw_key_across(rb_canvas *canvas, rb_key key, double top);

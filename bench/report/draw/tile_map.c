@@ -10,6 +10,13 @@ enum {
     MANY_LINES = 16
 };
 
+rb_tile rb_marked_tile(rb_tile tile, bool pale) {
+    const rb_style first = tile.marks[0].style;
+    tile.fill = first.marker ? rb_blend(first.colour, RB_WHITE, pale ? 0.9 : 0.7) : RB_SHADE;
+    tile.ink = pale || !first.marker ? RB_MUTED : RB_INK;
+    return tile;
+}
+
 rb_tile rb_shaded_tile(double share) {
     /* Most shares are near 1, so the shades differ most there. */
     const double depth = fmax(0, 1 - sqrt(fmax(0, 1 - share) / 0.5));
@@ -48,8 +55,8 @@ static void draw_tile(rb_canvas *canvas, const rb_tile *tile, rb_box box, double
 /* As many as there is room for. `first` is the centre of the first column. */
 static void draw_column_names(rb_canvas *canvas, rb_strings names, rb_xy first, double width) {
     double widest = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        widest = fmax(widest, rb_text_width(RB_TINY, names.items[i]));
+    RB_EACH(name, names) {
+        widest = fmax(widest, rb_text_width(RB_TINY, name));
     }
     for (size_t i = 0; i < names.count; i += (size_t)ceil((widest + 3) / width)) {
         rb_draw_text(canvas, (rb_xy){first.x + width * (double)i, first.y}, RB_TINY, RB_CENTRE,
@@ -79,7 +86,7 @@ static rb_box draw_panel(rb_canvas *canvas, const rb_tile_panel *panel, rb_box b
         draw_column_names(canvas, panel->columns, (rb_xy){box.left + width / 2, y + 7}, width);
         y += 16;
     }
-    for (const rb_tile_line *line = panel->items; line < panel->items + panel->count; line++) {
+    RB_EACH_AT(line, *panel) {
         y += line->apart ? 7 : 0;
         rb_draw_text(canvas, (rb_xy){box.left - 6, y + height / 2}, RB_SMALL, RB_RIGHT, RB_INK,
                      name_room, line->name);
@@ -97,9 +104,9 @@ void rb_draw_tile_map(rb_canvas *canvas, const rb_tile_map *map) {
     const size_t across = map->across ? map->across : 1;
     const double width = (RB_CANVAS_WIDTH - 2.0 * RB_MARGIN) / (double)across;
     double room = 0;
-    for (const rb_tile_panel *panel = map->items; panel < map->items + map->count; panel++) {
-        for (size_t i = 0; i < panel->count; i++) {
-            room = fmax(room, rb_text_width(RB_SMALL, panel->items[i].name));
+    RB_EACH_AT(panel, *map) {
+        RB_EACH_AT(curve, *panel) {
+            room = fmax(room, rb_text_width(RB_SMALL, curve->name));
         }
     }
     room = fmin(room, fmin(MOST_NAME_ROOM, width / 2));

@@ -41,5 +41,8 @@ typedef struct rb_tile_map {
 
 void rb_draw_tile_map(rb_canvas *canvas, const rb_tile_map *map);
 
+/* Gives it the colour of its first mark. */
+rb_tile rb_marked_tile(rb_tile tile, bool pale);
+
 /* For a heat map: darker towards a share of 1, with the percentage on it. NaN leaves a gap. */
 rb_tile rb_shaded_tile(double share);

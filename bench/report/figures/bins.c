@@ -1,7 +1,7 @@
 /* Time against the number of bins, for reductions by key. */
 #include "report/figures/curves.h"
 
-enum { MOST_STRATEGIES = 12, MOST_PANELS = 9 };
+enum { MOST_STRATEGIES = 20, MOST_PANELS = 9 };
 
 /* 0 for inputs that differ only in their keys. */
 static int sweep_order(const rb_row *a, const rb_row *b) {
@@ -21,9 +21,9 @@ static int by_sweep_and_keys(const void *first, const void *second) {
 /* The most inputs that differ only in their keys, and of equally many the largest. */
 static rb_inputs longest_sweep(rb_inputs keyed) {
     rb_inputs inputs = {0}, longest = {0};
-    for (size_t i = 0; i < keyed.count; i++) {
-        if (rb_bins(keyed.items[i]->first) > 0) {
-            RB_ADD(&inputs, keyed.items[i]);
+    RB_EACH(input, keyed) {
+        if (rb_bins(input->first) > 0) {
+            RB_ADD(&inputs, input);
         }
     }
     RB_SORT(inputs, by_sweep_and_keys);
@@ -56,8 +56,8 @@ void rb_add_bins_figure(rb_figures *figures, rb_inputs keyed, const char *name) 
         }
         const rb_panel *panel = rb_add_lines(&lines, rb_text("%s keys", kind),
                                              (rb_inputs){sweep.items + start, end - start}, shown);
-        for (size_t i = 0; i < panel->count; i++) {
-            rb_mark_if_bits_vary(&panel->items[i].label, sweep);
+        RB_EACH_AT(curve, *panel) {
+            rb_mark_if_bits_vary(&curve->label, sweep);
         }
     }
     const rb_figure figure = {

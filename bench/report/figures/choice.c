@@ -11,8 +11,8 @@ rb_best_options rb_report_rules(void) {
 /* Each usual value doubles the count of results. */
 static double weight(const rb_group *group) {
     double results = 0;
-    for (size_t i = 0; i < group->rows.count; i++) {
-        results += rb_row_is_result(group->rows.items[i]);
+    RB_EACH(row, group->rows) {
+        results += rb_row_is_result(row);
     }
     const rb_row *first = group->first;
     const bool is_whole_array = !*first->segment && !rb_row_is_scan(first) &&
@@ -26,7 +26,7 @@ static double weight(const rb_group *group) {
 const rb_group *rb_main_group(rb_groups groups, bool (*test)(const rb_group *group)) {
     const rb_group *chosen = NULL;
     double most = -1;
-    for (const rb_group *item = groups.items; item < groups.items + groups.count; item++) {
+    RB_EACH_AT(item, groups) {
         const double score = !test || test(item) ? weight(item) : -1;
         if (score > most) {
             most = score;
@@ -70,8 +70,7 @@ const rb_input_rows *rb_input_to_compare(const rb_group *group, rb_strings count
         const rb_input_rows *input = group->inputs.items[i];
         const rb_row *last = NULL;
         size_t timed = 0;
-        for (size_t j = 0; j < input->rows.count; j++) {
-            const rb_row *row = input->rows.items[j];
+        RB_EACH(row, input->rows) {
             if (rb_row_is_result(row) && !(last && rb_same_strategy(last, row))) {
                 timed += counted.count == 0 || rb_is_listed(counted, row->strategy);
                 last = row;
@@ -87,25 +86,21 @@ const rb_input_rows *rb_input_to_compare(const rb_group *group, rb_strings count
     return compared;
 }
 
-static bool starts_a_list(const rb_row *row) {
-    return rb_row_is_tensor(row) || rb_row_is_keyed(row);
-}
-
 rb_case_lists rb_find_case_lists(const rb_device_results *device, bool keyed) {
     rb_inputs listed = {0};
     rb_strings modes = {0};
-    for (size_t i = 0; i < device->inputs.count; i++) {
-        const rb_row *row = device->inputs.items[i]->first;
+    RB_EACH(input, device->inputs) {
+        const rb_row *row = input->first;
         if (rb_row_is_keyed(row) ? keyed : !keyed && *row->shape) {
-            RB_ADD(&listed, device->inputs.items[i]);
-            rb_add_once(&modes, starts_a_list(row) && modes.count < MOST_MODES ? row->mode : "");
+            RB_ADD(&listed, input);
+            rb_add_once(&modes, rb_row_is_listed(row) && modes.count < MOST_MODES ? row->mode : "");
         }
     }
     rb_case_lists lists = {keyed ? "keyed case" : "tensor"};
     for (int others = 0; others < 2; others++) {
-        for (size_t i = 0; i < modes.count; i++) {
-            if ((strcmp(modes.items[i], device->main_group->first->mode) != 0) == others) {
-                RB_ADD(&lists, rb_inputs_in_mode(listed, modes.items[i]));
+        RB_EACH(mode, modes) {
+            if ((strcmp(mode, device->main_group->first->mode) != 0) == others) {
+                RB_ADD(&lists, rb_inputs_in_mode(listed, mode));
             }
         }
     }
@@ -113,18 +108,17 @@ rb_case_lists rb_find_case_lists(const rb_device_results *device, bool keyed) {
 }
 
 bool rb_is_only_listed(const rb_group *group) {
-    return starts_a_list(group->first) && group->inputs.count == 1;
+    return rb_row_is_listed(group->first) && group->inputs.count == 1;
 }
 
 bool rb_has_only_lists(const rb_device_results *device) {
-    for (size_t i = 0; i < device->inputs.count; i++) {
-        const rb_input_rows *input = device->inputs.items[i];
+    RB_EACH(input, device->inputs) {
         if (!rb_is_only_listed(input->group) &&
             (!*input->first->shape || rb_row_is_keyed(input->first))) {
             return false;
         }
     }
-    return starts_a_list(device->groups.items[device->groups.count - 1].first);
+    return rb_row_is_listed(device->groups.items[device->groups.count - 1].first);
 }
 
 typedef struct record {
@@ -157,9 +151,8 @@ static void score(rb_row_list rows, record *records, size_t count) {
 
 rb_strings rb_ranked_strategies(rb_inputs inputs) {
     rb_strings names = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        for (size_t j = 0; j < inputs.items[i]->rows.count; j++) {
-            const rb_row *row = inputs.items[i]->rows.items[j];
+    RB_EACH(input, inputs) {
+        RB_EACH(row, input->rows) {
             if (rb_row_is_result(row) &&
                 (names.count == 0 || names.items[names.count - 1] != row->strategy)) {
                 RB_ADD(&names, row->strategy);
@@ -218,8 +211,7 @@ rb_strings rb_first_names_and(rb_strings names, size_t most, const char *more) {
 
 bool rb_is_doubted(const rb_group *group, const char *strategy) {
     bool found = false;
-    for (size_t i = 0; i < group->rows.count; i++) {
-        const rb_row *row = group->rows.items[i];
+    RB_EACH(row, group->rows) {
         found |= rb_row_is_doubted(row) && strcmp(row->strategy, strategy) == 0;
     }
     return found;

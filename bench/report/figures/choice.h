@@ -23,6 +23,10 @@ rb_groups rb_side_groups(const rb_device_results *device);
  * that are `counted` count, unless it is empty. */
 const rb_input_rows *rb_input_to_compare(const rb_group *group, rb_strings counted);
 
+static inline bool rb_row_is_listed(const rb_row *row) {
+    return rb_row_is_tensor(row) || rb_row_is_keyed(row);
+}
+
 /* Inputs that are listed one by one, as they have no curve over n: a list for each mode, the main
  * group's first. */
 typedef struct rb_case_lists {

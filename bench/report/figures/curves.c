@@ -70,8 +70,8 @@ rb_panel *rb_add_lines(rb_lines *lines, const char *title, rb_inputs inputs,
     if (!lines->x_of && lines->metric != RB_ULP_ERROR) {
         mark_cache(panel, inputs.items[0]->group->rows);
     }
-    for (size_t i = 0; i < strategies.count; i++) {
-        RB_ADD(panel, curve_of(lines, inputs, strategies.items[i]));
+    RB_EACH(strategy, strategies) {
+        RB_ADD(panel, curve_of(lines, inputs, strategy));
     }
     return panel;
 }

@@ -9,8 +9,7 @@ static bool has_error(const rb_row *row) {
 
 static const rb_row *least_accurate(const rb_group *group) {
     const rb_row *worst = NULL;
-    for (size_t i = 0; i < group->rows.count; i++) {
-        const rb_row *row = group->rows.items[i];
+    RB_EACH(row, group->rows) {
         worst = has_error(row) && row->ulp_error > (worst ? worst->ulp_error : 0) ? row : worst;
     }
     return worst;
@@ -42,7 +41,7 @@ static void add_front(rb_panel *panel) {
     rb_curve front = {{"Pareto front", {RB_MUTED, RB_NO_MARKER, RB_DASHED}}};
     const double limit = slowest_to_show(panel);
     double least = INFINITY, slowest = 0;
-    for (rb_curve *curve = panel->items; curve < panel->items + panel->count; curve++) {
+    RB_EACH_AT(curve, *panel) {
         const rb_point point = curve->items[0];
         const char *name = rb_shortened(RB_BODY, 220, curve->label.name);
         if (point.y < least && !point.warnings.ringed && !point.warnings.doubted) {
@@ -66,13 +65,13 @@ static void add_front(rb_panel *panel) {
 static rb_inputs common_inputs(rb_groups kinds, int64_t n, rb_strings strategies) {
     const rb_inputs all = rb_list_inputs(kinds);
     rb_inputs inputs = {0};
-    for (size_t i = 0; i < all.count; i++) {
-        bool is_common = all.items[i]->first->n <= n;
-        for (size_t j = 0; j < strategies.count; j++) {
-            is_common &= has_error(rb_strategy_row(all.items[i]->rows, strategies.items[j]));
+    RB_EACH(input, all) {
+        bool is_common = input->first->n <= n;
+        RB_EACH(strategy, strategies) {
+            is_common &= has_error(rb_strategy_row(input->rows, strategy));
         }
         if (is_common) {
-            RB_ADD(&inputs, all.items[i]);
+            RB_ADD(&inputs, input);
         }
     }
     return inputs;
@@ -80,8 +79,8 @@ static rb_inputs common_inputs(rb_groups kinds, int64_t n, rb_strings strategies
 
 static rb_curve worst_error(const rb_figures *figures, const rb_row *row, rb_inputs inputs) {
     rb_point point = {.x = row->time_us, .warnings = rb_warnings_of(row)};
-    for (size_t i = 0; i < inputs.count; i++) {
-        const rb_row *other = rb_strategy_row(inputs.items[i]->rows, row->strategy);
+    RB_EACH(input, inputs) {
+        const rb_row *other = rb_strategy_row(input->rows, row->strategy);
         point.y = fmax(point.y, other->ulp_error);
         point.warnings.ringed |= other->status == RB_INACCURATE;
     }
@@ -109,8 +108,8 @@ static void add_error_against_time(rb_figures *figures, const rb_input_rows *inp
                               rb_plural_text(inputs.count, "input").text),
                       .scatter = true};
     rb_panel *panel = rb_add_panel(&chart, "");
-    for (size_t i = 0; i < shown.count; i++) {
-        RB_ADD(panel, worst_error(figures, rb_strategy_row(input->rows, shown.items[i]), inputs));
+    RB_EACH(name, shown) {
+        RB_ADD(panel, worst_error(figures, rb_strategy_row(input->rows, name), inputs));
     }
     add_front(panel);
     const rb_figure figure = {
@@ -134,9 +133,9 @@ void rb_add_error_figures(rb_figures *figures) {
 
     /* Of the strategies that were run on other kinds of data too, if there are any. */
     rb_groups others = {0};
-    for (size_t i = 0; i < kinds.count; i++) {
-        if (kinds.items[i].first != group->first || kinds.count == 1) {
-            RB_ADD(&others, kinds.items[i]);
+    RB_EACH_AT(kind, kinds) {
+        if (kind->first != group->first || kinds.count == 1) {
+            RB_ADD(&others, *kind);
         }
     }
     const rb_strings shown = rb_featured_strategies(figures, rb_list_inputs(others));

@@ -27,8 +27,8 @@ rb_style rb_keyed_style(const rb_figures *figures, rb_key *key, const char *stra
 
 bool rb_bits_may_vary(rb_inputs inputs, const char *strategy) {
     bool varies = false;
-    for (size_t i = 0; i < inputs.count; i++) {
-        const rb_row *row = rb_strategy_row(inputs.items[i]->rows, strategy);
+    RB_EACH(input, inputs) {
+        const rb_row *row = rb_strategy_row(input->rows, strategy);
         varies |= rb_row_is_result(row) && !rb_row_is_deterministic(row);
     }
     return varies;

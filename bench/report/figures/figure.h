@@ -10,6 +10,7 @@
 typedef struct rb_device_results {
     rb_groups groups;
     rb_inputs inputs;
+    rb_row_list rows;
     const rb_group *main_group; /* the one that most figures show */
     const char *name;
     const char *prefix; /* of its figures' file names */

@@ -22,10 +22,10 @@ static bool scans_whole_array(const rb_group *group) {
 static void add_row_lengths(rb_figures *figures, bool scans, bool ragged, const char *name,
                             const char *title) {
     rb_groups groups = {0};
-    for (size_t i = 0; i < figures->device->groups.count; i++) {
-        const rb_row *row = figures->device->groups.items[i].first;
+    RB_EACH_AT(group, figures->device->groups) {
+        const rb_row *row = group->first;
         if (row_length(row) > 0 && rb_row_is_scan(row) == scans && is_ragged(row) == ragged) {
-            RB_ADD(&groups, figures->device->groups.items[i]);
+            RB_ADD(&groups, *group);
         }
     }
     const rb_group *like = rb_main_group(groups, NULL);
@@ -35,8 +35,8 @@ static void add_row_lengths(rb_figures *figures, bool scans, bool ragged, const 
     }
     groups = rb_similar_groups(groups, like->first, RB_BY_SEGMENT, SIZE_MAX);
     rb_inputs inputs = {0};
-    for (size_t i = 0; i < groups.count; i++) {
-        const rb_input_rows *input = rb_input_of_size(&groups.items[i], compared->first->n);
+    RB_EACH_AT(group, groups) {
+        const rb_input_rows *input = rb_input_of_size(group, compared->first->n);
         if (input) {
             RB_ADD(&inputs, input);
         }

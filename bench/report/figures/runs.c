@@ -34,7 +34,7 @@ void rb_add_commits_figure(rb_figures *figures, const rb_runs *runs) {
     for (size_t run = runs->count - 1; run > oldest; run--) {
         const rb_groups later =
             rb_similar_groups(rb_group_rows(runs->items[run].rows), base->first, RB_BY_DEVICE, 1);
-        for (rb_panel *panel = chart.items; panel < chart.items + chart.count; panel++) {
+        RB_EACH_AT(panel, chart) {
             rb_curve curve = {{runs->names.items[run], rb_numbered_style(panel->count)}};
             add_ratios(&curve, base, later.items, panel->title);
             RB_ADD(panel, curve);
@@ -66,8 +66,8 @@ static rb_curve times_of(const rb_figures *figures, const rb_runs *runs,
         const rb_row *row = series->items[i];
         rb_point point = {(double)rb_run_of(runs, row), row->time_us / first->time_us,
                           .warnings.doubted = rb_row_doubt(row) != NULL};
-        for (size_t j = 0; j < series->changes.count; j++) {
-            point.warnings.ringed |= series->changes.items[j].to == i;
+        RB_EACH_AT(change, series->changes) {
+            point.warnings.ringed |= change->to == i;
         }
         RB_ADD(&curve, point);
     }
@@ -85,8 +85,8 @@ void rb_add_history_figure(rb_figures *figures, const rb_runs *runs) {
     for (size_t i = 0; i < runs->history.count && shown.count < MOST_CASES; i++) {
         const rb_case_history *series = &runs->history.items[i];
         size_t alike = 0;
-        for (size_t j = 0; j < shown.count; j++) {
-            alike += rb_same_strategy(shown.items[j], series->items[0]);
+        RB_EACH(name, shown) {
+            alike += rb_same_strategy(name, series->items[0]);
         }
         if (series->count > 1 && alike < CASES_A_STRATEGY) {
             rb_panel *panel = rb_add_panel(&chart, rb_case_name(series->items[0]));

@@ -20,8 +20,8 @@ static rb_chart leader_against_baseline(const rb_figures *figures, const rb_grou
         return strip.chart;
     }
     rb_strings shown = rb_names_and(RB_STRINGS(ranked.items[leader]), baseline);
-    for (size_t i = 0; i < ranked.count; i++) {
-        rb_add_once(&shown, rb_is_version_of(ranked.items[i], baseline) ? ranked.items[i] : "");
+    RB_EACH(strategy, ranked) {
+        rb_add_once(&shown, rb_is_version_of(strategy, baseline) ? strategy : "");
     }
     rb_curve *curves = rb_add_lines(&strip, "", group->inputs, shown)->items;
     double least = NAN, most = NAN;
@@ -85,14 +85,13 @@ static void add_speedup(rb_figures *figures, const rb_group *group, const char *
     /* Slow strategies would stretch the axis until the leaders' intervals vanish. */
     const rb_strings featured = rb_featured_strategies(figures, group->inputs);
     rb_strings fast = {0}, slow = {0};
-    for (size_t i = 0; i < featured.count; i++) {
+    RB_EACH(strategy, featured) {
         bool is_slow = false;
         for (size_t j = 0; j < group->inputs.count && fast.count > 0; j++) {
-            const rb_row *row = rb_strategy_row(group->inputs.items[j]->rows, featured.items[i]);
+            const rb_row *row = rb_strategy_row(group->inputs.items[j]->rows, strategy);
             is_slow |= row && rb_speedup(group, row) < 0.25;
         }
-        rb_add_once(is_slow ? &slow : &fast,
-                    strcmp(featured.items[i], baseline) != 0 ? featured.items[i] : "");
+        rb_add_once(is_slow ? &slow : &fast, strcmp(strategy, baseline) != 0 ? strategy : "");
     }
     rb_lines lines = rb_lines_of(figures, RB_SPEEDUP), strip = lines;
     rb_add_lines(&lines, "", group->inputs,
@@ -159,8 +158,8 @@ void rb_add_speed_figures(rb_figures *figures) {
     add_latency(figures, featured);
     add_speedup(figures, group, "speedup");
     const rb_groups sides = rb_side_groups(figures->device);
-    for (size_t i = 0; i < sides.count; i++) {
-        add_speedup(figures, &sides.items[i], rb_text("speedup-%s", sides.items[i].first->mode));
+    RB_EACH_AT(side, sides) {
+        add_speedup(figures, side, rb_text("speedup-%s", side->first->mode));
     }
     add_modes(figures, group, featured);
     rb_add_ranking_figure(figures, group, "ranking", "Every strategy at one size");

@@ -50,6 +50,11 @@ static const known_style known[] = {
     {"torch", {RB_PINK, RB_PENTAGON, RB_PLAIN}, true},
     {"torch-compile", {RB_INDIGO, RB_UP, RB_PLAIN}, true},
     {"torch-compile-tuned", {RB_WINE, RB_DOWN, RB_PLAIN}, true},
+    {"torch-deterministic", {RB_PINK, RB_STAR, RB_PLAIN}},
+    {"torch-scatter-add", {RB_PINK, RB_CROSS, RB_PLAIN}},
+    {"torch-bincount", {RB_INDIGO, RB_OPEN_CIRCLE, RB_PLAIN}},
+    {"torch-embedding", {RB_INDIGO, RB_OPEN_DOWN, RB_PLAIN}},
+    {"cupy-bincount", {RB_GREEN, RB_DOWN, RB_PLAIN}},
     {"cupy", {RB_GREEN, RB_OPEN_SQUARE, RB_PLAIN}, true},
     {"numpy", {RB_SKY, RB_SQUARE, RB_PLAIN}, true},
     {"cpu-serial", {RB_RED, RB_OPEN_SQUARE, RB_PLAIN}, true},
@@ -83,7 +88,7 @@ bool rb_is_always_shown(const char *strategy) {
 
 rb_palette rb_palette_for(rb_rows rows) {
     rb_palette palette = {0};
-    for (const rb_row *row = rows.items; row < rows.items + rows.count; row++) {
+    RB_EACH_AT(row, rows) {
         if (row->plugin != RB_NO || !find(row->strategy)) {
             RB_ADD(row->plugin != RB_NO ? &palette.plug_ins : &palette.built_in, row->strategy);
         }

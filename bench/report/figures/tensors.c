@@ -2,7 +2,10 @@
 #include "report/draw/dot_plot.h"
 #include "report/figures/choice.h"
 
-enum { MOST_LINES = 64, WEAKEST_LINES = 40, LEAST_FOR_SPREAD = 12, MOST_STRATEGIES = 12 };
+enum { MOST_LINES = 64, WEAKEST_LINES = 40, LEAST_FOR_SPREAD = 12 };
+
+/* By key, each rival has a variant for each way to call it. */
+enum { MOST_STRATEGIES = 12, MOST_KEYED_STRATEGIES = 20 };
 
 /* What the figures of one mode share. */
 typedef struct content {
@@ -15,9 +18,9 @@ typedef struct content {
 
 /* Whether the input has results, but nothing to set them against. */
 static bool lacks_ceiling(const rb_input_rows *input) {
-    for (size_t i = 0; i < input->rows.count; i++) {
-        if (rb_row_is_result(input->rows.items[i])) {
-            return isnan(rb_ceiling_time(input->group, input->rows.items[i]));
+    RB_EACH(row, input->rows) {
+        if (rb_row_is_result(row)) {
+            return isnan(rb_ceiling_time(input->group, row));
         }
     }
     return false;
@@ -25,15 +28,17 @@ static bool lacks_ceiling(const rb_input_rows *input) {
 
 static content content_of(const rb_figures *figures, rb_inputs inputs, const char *noun) {
     size_t lacking = 0;
-    for (size_t i = 0; i < inputs.count; i++) {
-        lacking += lacks_ceiling(inputs.items[i]);
+    RB_EACH(input, inputs) {
+        lacking += lacks_ceiling(input);
     }
     const bool as_share = 10 * lacking <= inputs.count;
     const unsigned columns = rb_columns_to_name(inputs);
     const rb_strings ranked = rb_plug_ins_first(figures, rb_ranked_strategies(inputs), SIZE_MAX);
+    const size_t most =
+        rb_row_is_keyed(inputs.items[0]->first) ? MOST_KEYED_STRATEGIES : MOST_STRATEGIES;
     return (content){inputs,
                      columns,
-                     rb_first_names_and(ranked, MOST_STRATEGIES, ""),
+                     rb_first_names_and(ranked, most, ""),
                      as_share,
                      as_share ? "Share of the ceiling (%)" : "Bandwidth (GB/s)",
                      rb_subtitle(inputs.items[0]->first, columns),
@@ -120,8 +125,7 @@ static void add_spread(rb_figures *figures, const content *shown, const char *na
                       .scatter = true};
     rb_panel *panel = rb_add_panel(&chart, "");
     const size_t count = shown->inputs.count;
-    for (size_t i = 0; i < shown->strategies.count; i++) {
-        const char *strategy = shown->strategies.items[i];
+    RB_EACH(strategy, shown->strategies) {
         const rb_score *sorted = worst_first(shown, strategy);
         rb_curve curve = {{strategy, rb_strategy_style(&figures->palette, strategy)}};
         for (size_t left = count; left > 0 && sorted[left - 1].value > 0; left--) {

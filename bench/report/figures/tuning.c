@@ -26,7 +26,7 @@ static const char *value_of(const rb_row *row, setting shown) {
         const char *value = rb_setting_value(row->params, shown.parameter);
         return value && rb_row_may_win(row) ? value : "";
     }
-    const char *cell = *(const char *const *)((const char *)row + shown.field);
+    const char *cell = rb_text_cell(row, shown.field);
     return shown.field == offsetof(rb_row, params) && !*cell ? "auto" : cell;
 }
 
@@ -54,14 +54,14 @@ static double *least_times(rb_row_list rows, setting shown, rb_strings values) {
     double *least = rb_arena_allocate(values.count + 1, sizeof *least);
     *least = NAN;
     rb_repeat(least, values.count + 1, sizeof *least);
-    for (size_t i = 0; i < rows.count; i++) {
-        const char *value = value_of(rows.items[i], shown);
+    RB_EACH(row, rows) {
+        const char *value = value_of(row, shown);
         const char **found = bsearch((void *)&value, (void *)values.items, values.count,
                                      sizeof value, auto_then_by_value);
         if (found) {
-            least[found - values.items] = fmin(least[found - values.items], rows.items[i]->time_us);
+            least[found - values.items] = fmin(least[found - values.items], row->time_us);
         }
-        least[values.count] = fmin(least[values.count], *value ? rows.items[i]->time_us : NAN);
+        least[values.count] = fmin(least[values.count], *value ? row->time_us : NAN);
     }
     return least;
 }
@@ -97,16 +97,16 @@ static void add_heat_map(rb_figures *figures, setting shown, const char *name, c
     }
     /* A size that was run with one value has nothing to compare. */
     rb_inputs columns = {0};
-    for (size_t i = 0; i < group->inputs.count; i++) {
-        if (varies(group->inputs.items[i]->rows, shown)) {
-            RB_ADD(&columns, group->inputs.items[i]);
+    RB_EACH(input, group->inputs) {
+        if (varies(input->rows, shown)) {
+            RB_ADD(&columns, input);
         }
     }
     /* Where there are too many values, those that are fastest at the largest size. */
     rb_row_list rows = {0};
-    for (size_t i = 0; i < group->rows.count; i++) {
-        if (*value_of(group->rows.items[i], shown)) {
-            RB_ADD(&rows, group->rows.items[i]);
+    RB_EACH(row, group->rows) {
+        if (*value_of(row, shown)) {
+            RB_ADD(&rows, row);
         }
     }
     rb_sort_rows(rows, largest_then_fastest);
@@ -143,8 +143,8 @@ static void add_heat_map(rb_figures *figures, setting shown, const char *name, c
 static void add_parameter_curves(rb_figures *figures, rb_inputs inputs, setting shown,
                                  size_t number) {
     rb_strings values = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        values = with_values(values, inputs.items[i]->rows, shown, RB_MOST_POINTS);
+    RB_EACH(input, inputs) {
+        values = with_values(values, input->rows, shown, RB_MOST_POINTS);
     }
     rb_chart strip = {RB_SCALE_STEP, RB_SCALE_RATIO,
                       .y_label = "Time over that of the fastest value"};
@@ -175,8 +175,7 @@ static void add_parameter_curves(rb_figures *figures, rb_inputs inputs, setting 
 }
 
 static const rb_row *variant_among(rb_row_list rows, const char *strategy) {
-    for (size_t i = 0; i < rows.count; i++) {
-        const rb_row *row = rows.items[i];
+    RB_EACH(row, rows) {
         if (*row->params && strcmp(row->strategy, strategy) == 0 && rb_row_may_win(row)) {
             return row;
         }
@@ -188,9 +187,7 @@ static const rb_row *variant_among(rb_row_list rows, const char *strategy) {
 static void add_parameter_figures(rb_figures *figures, const char *strategy, size_t start) {
     const rb_device_results *device = figures->device;
     const rb_row *variant = variant_among(device->main_group->rows, strategy);
-    for (size_t i = 0; i < device->groups.count && !variant; i++) {
-        variant = variant_among(device->groups.items[i].rows, strategy);
-    }
+    variant = variant ? variant : variant_among(device->rows, strategy);
     /* A few inputs that have variants and differ only in size and shape, the last among them. */
     rb_inputs alike = {0}, inputs = {0};
     for (size_t i = 0; variant && i < device->inputs.count; i++) {
@@ -220,13 +217,10 @@ void rb_add_tuning_figures(rb_figures *figures) {
     add_heat_map(figures, (setting){offsetof(rb_row, items)}, "items",
                  "Items a thread against array size", "Elements a step");
     /* Each strategy has parameters of its own, and so figures of its own. */
-    const rb_groups groups = figures->device->groups;
+    const rb_row_list rows = figures->device->rows;
     rb_strings tuned = {0};
-    for (size_t i = 0; i < groups.count; i++) {
-        for (size_t j = 0; j < groups.items[i].rows.count && tuned.count < MOST_TUNED; j++) {
-            const rb_row *row = groups.items[i].rows.items[j];
-            rb_add_once(&tuned, *row->params ? row->strategy : "");
-        }
+    for (size_t i = 0; i < rows.count && tuned.count < MOST_TUNED; i++) {
+        rb_add_once(&tuned, *rows.items[i]->params ? rows.items[i]->strategy : "");
     }
     tuned = rb_plug_ins_first(figures, tuned, SIZE_MAX);
     for (size_t i = 0, start = figures->count;

@@ -100,7 +100,7 @@ static void write_size_headline(FILE *body, const rb_group *group) {
     rb_reals leads = {0};
     const rb_best_range *last = NULL;
     bool gaps = false;
-    for (const rb_best_range *range = best.items; range < best.items + best.count; range++) {
+    RB_EACH_AT(range, best) {
         gaps |= !range->pick || rb_range_is_unopposed(range);
         if (range->pick) {
             rb_add_once(rb_range_is_unopposed(range) ? &unopposed : &winners,
@@ -162,8 +162,8 @@ static void write_list_headline(FILE *body, rb_inputs inputs, const char *noun) 
     rb_reals leads = {0}, shares = {0};
     enum { OTHERS, UNOPPOSED, UNUSABLE, KINDS };
     size_t rest[KINDS] = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        const rb_best_range *range = best_of((rb_inputs){&inputs.items[i], 1}).items;
+    RB_EACH(input, inputs) {
+        const rb_best_range *range = best_of((rb_inputs){&input, 1}).items;
         rb_add_if_number(&shares, range->ceiling_share);
         add_leads(&leads, range);
         if (range->pick && !rb_range_is_unopposed(range)) {
@@ -203,17 +203,14 @@ static void write_list_headline(FILE *body, rb_inputs inputs, const char *noun) 
     fputs("</p>\n", body);
 }
 
-static void write_warnings(FILE *body, rb_groups groups) {
+static void write_warnings(FILE *body, const rb_device_results *device) {
     size_t findings = 0;
     rb_strings doubted = {0};
-    for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
-        for (size_t i = 0; i < group->rows.count; i++) {
-            const rb_row *row = group->rows.items[i];
-            findings += rb_status_is_finding(row->status);
-            rb_add_once(&doubted, rb_row_is_doubted(row) ? row->strategy : "");
-        }
+    RB_EACH(row, device->rows) {
+        findings += rb_status_is_finding(row->status);
+        rb_add_once(&doubted, rb_row_is_doubted(row) ? row->strategy : "");
     }
-    if (rb_groups_are_partial(groups)) {
+    if (rb_groups_are_partial(device->groups)) {
         fputs("<p class=\"alarm\"><b>A run " RB_PARTIAL_TEXT ".</b></p>\n", body);
     }
     if (doubted.count > 0) {
@@ -237,8 +234,7 @@ static void write_size_tables(FILE *body, const rb_device_results *device) {
         write_size_table(body, i ? &sides.items[i - 1] : device->main_group);
     }
     rb_groups others = {0};
-    for (size_t i = 0; i < device->groups.count; i++) {
-        const rb_group *group = &device->groups.items[i];
+    RB_EACH_AT(group, device->groups) {
         if (group != device->main_group && !rb_is_only_listed(group) &&
             !rb_similar_groups(sides, group->first, 0, 1).count) {
             RB_ADD(&others, *group);
@@ -267,7 +263,7 @@ void rb_write_answer(rb_document *document, const rb_device_results *device) {
             write_list_headline(body, list->items[0], list->noun);
         }
     }
-    write_warnings(body, device->groups);
+    write_warnings(body, device);
     rb_write_setup(body, device);
     if (has_sizes) {
         write_size_tables(body, device);

@@ -41,8 +41,7 @@ static void write_verdicts(FILE *body, const rb_runs *runs) {
             : comparison.undecided ? "is undecided"
                                    : "passes",
             rb_verdict_counts_text(&comparison), comparison.undecided ? comparison.undecided : "");
-    for (size_t i = 0; i < comparison.changes.count; i++) {
-        const rb_setup_change *change = &comparison.changes.items[i];
+    RB_EACH_AT(change, comparison.changes) {
         RB_HTML(body, "<small>{}: from {} to {}</small>", change->column, change->before,
                 change->after);
     }
@@ -95,16 +94,16 @@ static void name_runs(rb_runs *runs) {
 
 void rb_write_changes(rb_document *document) {
     rb_files files = {0};
-    for (size_t i = 0; i < document->files.count; i++) {
-        if (document->files.items[i].rows.count > 0) {
-            RB_ADD(&files, document->files.items[i]);
+    RB_EACH_AT(file, document->files) {
+        if (file->rows.count > 0) {
+            RB_ADD(&files, *file);
         }
     }
     RB_SORT(files, by_age);
     for (size_t number = 0; files.count > 1;) {
         rb_runs runs = {.number = number};
         rb_files rest = {0};
-        for (const rb_file *file = files.items; file < files.items + files.count; file++) {
+        RB_EACH_AT(file, files) {
             if (runs.count == 0 || repeats(&runs.items[runs.count - 1], file)) {
                 RB_ADD(&runs, *file);
             } else {

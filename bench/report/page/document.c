@@ -19,8 +19,8 @@ void rb_start_table(FILE *body, const char *class, const char *caption, rb_strin
             *caption ? "<table class=\"{}\"><caption>{}</caption>\n<thead><tr>"
                      : "<table class=\"{}\">\n<thead><tr>",
             class, caption);
-    for (size_t i = 0; i < headings.count; i++) {
-        RB_HTML(body, "<th>{}</th>", headings.items[i]);
+    RB_EACH(heading, headings) {
+        RB_HTML(body, "<th>{}</th>", heading);
     }
     fputs("</tr></thead>\n", body);
 }
@@ -46,8 +46,7 @@ static void write_in_url(FILE *stream, const char *text) {
 
 void rb_publish_figures(rb_document *document) {
     rb_figures *figures = &document->figures;
-    for (const rb_figure *figure = figures->items; figure < figures->items + figures->count;
-         figure++) {
+    RB_EACH_AT(figure, *figures) {
         const char *stem = rb_text("%s/%s", document->folder, figure->name);
         if (rb_plot(&document->plotter, figure->canvas, stem)) {
             FILE *body = rb_section_body(document);

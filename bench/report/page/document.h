@@ -10,6 +10,7 @@ typedef struct rb_document {
     rb_files files;
     const char *folder;
     rb_groups groups;
+    rb_row_list rows; /* of those */
     struct {
         rb_device_results *items;
         size_t count;

@@ -5,8 +5,7 @@
 
 static double largest_change(const rb_case_history *series) {
     double largest = 0;
-    for (size_t i = 0; i < series->changes.count; i++) {
-        const rb_level_change *change = &series->changes.items[i];
+    RB_EACH_AT(change, series->changes) {
         largest = fmax(largest, fabs(log(change->after_us / change->before_us)));
     }
     return largest;
@@ -32,8 +31,7 @@ static void write_change_points(FILE *body, const rb_runs *runs) {
     rb_start_table(body, "", "The largest change points",
                    RB_STRINGS("Case", "Where", "Change of time"));
     size_t listed = 0;
-    for (const rb_case_history *series = history.items; series < history.items + history.count;
-         series++) {
+    RB_EACH_AT(series, history) {
         for (size_t i = 0; i < series->changes.count && listed++ < RB_MOST_CHANGES; i++) {
             const rb_level_change *change = &series->changes.items[i];
             const rb_row *from = series->items[change->from], *to = series->items[change->to];
@@ -64,7 +62,7 @@ static void write_findings(FILE *body, const rb_runs *runs) {
 
 void rb_write_history(rb_document *document, rb_runs *runs) {
     runs->rows.items = rb_arena_allocate(document->files.all.count, sizeof(rb_row));
-    for (const rb_file *file = runs->items; file < runs->items + runs->count; file++) {
+    RB_EACH_AT(file, *runs) {
         memcpy(runs->rows.items + runs->rows.count, file->rows.items,
                file->rows.count * sizeof(rb_row));
         runs->rows.count += file->rows.count;

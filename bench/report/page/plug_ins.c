@@ -42,8 +42,7 @@ void rb_write_plug_ins(rb_document *document, const rb_device_results *device) {
     const char *mode = device->main_group->first->mode;
     size_t written = 0;
     for (int other_modes = 0; other_modes < 2; other_modes++) {
-        for (size_t i = 0; i < standings.count; i++) {
-            const rb_standing *standing = &standings.items[i];
+        RB_EACH_AT(standing, standings) {
             if ((strcmp(standing->items->input->first->mode, mode) != 0) == other_modes) {
                 write_standing(rb_section_body(document), standing, written++ == 0);
             }

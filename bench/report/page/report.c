@@ -7,9 +7,8 @@
 
 /* A device's figures and answer come in the order of the files. */
 static void add_device(rb_document *document, const rb_row *row) {
-    for (size_t i = 0; i < document->devices.count; i++) {
-        if (!(rb_differing_columns(document->devices.items[i].main_group->first, row) &
-              RB_BY_DEVICE)) {
+    RB_EACH_AT(device, document->devices) {
+        if (!(rb_differing_columns(device->main_group->first, row) & RB_BY_DEVICE)) {
             return;
         }
     }
@@ -18,7 +17,8 @@ static void add_device(rb_document *document, const rb_row *row) {
     const size_t number = document->devices.count + 1;
     RB_ADD(&document->devices,
            (rb_device_results){
-               groups, rb_list_inputs(groups), rb_main_group(groups, NULL),
+               groups, rb_list_inputs(groups), rb_rows_of_groups(groups),
+               rb_main_group(groups, NULL),
                rb_shortened(RB_BODY, 480, *row->device ? row->device : "Unnamed device"),
                number > 1 ? rb_text("device%zu-", number) : ""});
 }
@@ -49,9 +49,7 @@ static void write_figures(rb_document *document, const rb_device_results *device
 }
 
 static void write_body(rb_document *document) {
-    const rb_device_results *first = document->devices.items,
-                            *end = first + document->devices.count;
-    for (const rb_device_results *device = first; device < end; device++) {
+    RB_EACH_AT(device, document->devices) {
         start_section(document, "Your kernels", device);
         rb_write_plug_ins(document, device);
         start_section(document, "What to use", device);
@@ -60,11 +58,11 @@ static void write_body(rb_document *document) {
     start_section(document, "What went wrong", NULL);
     rb_write_what_went_wrong(document);
     start_section(document, "Devices side by side", NULL);
-    rb_add_devices_figure(&document->figures, first, document->devices.count);
+    rb_add_devices_figure(&document->figures, document->devices.items, document->devices.count);
     rb_publish_figures(document);
     start_section(document, "What changed", NULL);
     rb_write_changes(document);
-    for (const rb_device_results *device = first; device < end; device++) {
+    RB_EACH_AT(device, document->devices) {
         write_figures(document, device);
     }
     start_section(document, "All results", NULL);
@@ -118,8 +116,9 @@ bool rb_write_report(rb_files files, const char *folder, bool pdf, rb_error *err
                             .figures.palette = rb_palette_for(files.all),
                             .body = rb_open_in_memory(&body, &size),
                             .plotter.pdf = pdf};
-    for (size_t i = 0; i < files.all.count; i++) {
-        add_device(&document, &files.all.items[i]);
+    document.rows = rb_rows_of_groups(document.groups);
+    RB_EACH_AT(row, files.all) {
+        add_device(&document, row);
     }
     write_body(&document);
     rb_finish_plots(&document.plotter);

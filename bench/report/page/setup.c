@@ -8,25 +8,20 @@ static void write_fact(FILE *body, const char *term, const char *text) {
     RB_HTML(body, *text ? "<div><dt>{}</dt><dd>{}</dd></div>\n" : "", term, text);
 }
 
-static const char *values_of(rb_groups groups, size_t field) {
+static const char *values_of(rb_row_list rows, size_t field) {
     rb_strings values = {0};
-    for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
-        for (size_t i = 0; i < group->rows.count && values.count < MOST_VALUES; i++) {
-            rb_add_once(&values,
-                        *(const char *const *)((const char *)group->rows.items[i] + field));
-        }
+    for (size_t i = 0; i < rows.count && values.count < MOST_VALUES; i++) {
+        rb_add_once(&values, rb_text_cell(rows.items[i], field));
     }
     return rb_list_text(values, ", ", RB_MOST_NAMED);
 }
 
-static const char *days_of(rb_groups groups) {
+static const char *days_of(rb_row_list rows) {
     const char *first = "", *last = "";
-    for (const rb_group *group = groups.items; group < groups.items + groups.count; group++) {
-        for (size_t i = 0; i < group->rows.count; i++) {
-            const char *when = group->rows.items[i]->timestamp;
-            first = *when && (!*first || strcmp(when, first) < 0) ? when : first;
-            last = strcmp(when, last) > 0 ? when : last;
-        }
+    RB_EACH(row, rows) {
+        const char *when = row->timestamp;
+        first = *when && (!*first || strcmp(when, first) < 0) ? when : first;
+        last = strcmp(when, last) > 0 ? when : last;
     }
     first = rb_text("%.*s", (int)strcspn(first, "T "), first);
     last = rb_text("%.*s", (int)strcspn(last, "T "), last);
@@ -34,7 +29,7 @@ static const char *days_of(rb_groups groups) {
 }
 
 void rb_write_setup(FILE *body, const rb_device_results *device) {
-    const rb_groups groups = device->groups;
+    const rb_row_list rows = device->rows;
     const rb_row *row = device->main_group->first;
     const bool on_cpu = strcmp(row->backend, "cpu") == 0;
     fputs("<dl class=\"facts\">\n", body);
@@ -45,14 +40,14 @@ void rb_write_setup(FILE *body, const rb_device_results *device) {
                row->cache_bytes > 0
                    ? rb_unit_text((double)row->cache_bytes / (1 << 20), " MiB").text
                    : "");
-    write_fact(body, on_cpu ? "Kernel" : "Driver", values_of(groups, offsetof(rb_row, driver)));
-    write_fact(body, "Toolkit", values_of(groups, offsetof(rb_row, toolkit)));
-    write_fact(body, "Libraries", values_of(groups, offsetof(rb_row, library)));
-    write_fact(body, "reducebench", values_of(groups, offsetof(rb_row, version)));
-    write_fact(body, "Commit", values_of(groups, offsetof(rb_row, commit)));
-    write_fact(body, "Label", values_of(groups, offsetof(rb_row, label)));
-    write_fact(body, "Plug-in builds", values_of(groups, offsetof(rb_row, build)));
-    write_fact(body, "Measured", days_of(groups));
+    write_fact(body, on_cpu ? "Kernel" : "Driver", values_of(rows, offsetof(rb_row, driver)));
+    write_fact(body, "Toolkit", values_of(rows, offsetof(rb_row, toolkit)));
+    write_fact(body, "Libraries", values_of(rows, offsetof(rb_row, library)));
+    write_fact(body, "reducebench", values_of(rows, offsetof(rb_row, version)));
+    write_fact(body, "Commit", values_of(rows, offsetof(rb_row, commit)));
+    write_fact(body, "Label", values_of(rows, offsetof(rb_row, label)));
+    write_fact(body, "Plug-in builds", values_of(rows, offsetof(rb_row, build)));
+    write_fact(body, "Measured", days_of(rows));
     fputs("</dl>\n", body);
 }
 

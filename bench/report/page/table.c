@@ -86,10 +86,8 @@ static size_t write_group(FILE *body, json_t *words, const rb_group *group, bool
 
 void rb_write_table(rb_document *document) {
     FILE *body = rb_section_body(document);
-    size_t cases = 0, written = 0;
-    for (size_t i = 0; i < document->groups.count; i++) {
-        cases += document->groups.items[i].rows.count;
-    }
+    const size_t cases = document->rows.count;
+    size_t written = 0;
     json_t *words = json_object();
     fputs("<script type=\"application/json\" id=\"table-rows\">{\"groups\":[", body);
     for (size_t i = 0; i < document->groups.count; i++) {
@@ -109,17 +107,16 @@ void rb_write_table(rb_document *document) {
     if (written < cases) {
         fprintf(body,
                 " To keep the page small, %zu of the %zu cases are left out, fixed launch shapes "
-                "first. Options such as --type make a report of fewer.",
+                "first. Options such as --types make a report of fewer.",
                 cases - written, cases);
     }
     if (cases < document->files.all.count) {
         fputs(" Where a case was measured more than once, this page uses the latest row.", body);
     }
-    fputs("</p>\n<noscript><p>The table needs JavaScript.</p></noscript>\n<div "
-          "id=\"filters\"></div>\n"
-          "<p id=\"count\" class=\"aside\" aria-live=\"polite\"></p>\n"
-          "<div class=\"wide\"><table "
-          "id=\"results\"><thead><tr></tr></thead><tbody></tbody></table></div>\n"
+    fputs("</p>\n<noscript><p>The table needs JavaScript.</p></noscript>\n"
+          "<div id=\"filters\"></div>\n<p id=\"count\" class=\"aside\" aria-live=\"polite\"></p>\n"
+          "<div class=\"wide\"><table id=\"results\">"
+          "<thead><tr></tr></thead><tbody></tbody></table></div>\n"
           "<button id=\"more\" hidden>Show more</button>\n",
           body);
 }

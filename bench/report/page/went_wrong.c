@@ -44,22 +44,19 @@ void rb_write_what_went_wrong(rb_document *document) {
     FILE *body = rb_section_body(document);
     size_t counts[NONE + 1] = {0};
     rb_row_list listed = {0}, skipped = {0};
-    for (size_t i = 0; i < document->groups.count; i++) {
-        const rb_row_list rows = document->groups.items[i].rows;
-        for (size_t j = 0; j < rows.count; j++) {
-            const trouble kind = trouble_of(rows.items[j]);
-            counts[kind]++;
-            if (kind != NONE) {
-                RB_ADD(kind == SKIPPED ? &skipped : &listed, rows.items[j]);
-            }
+    RB_EACH(row, document->rows) {
+        rb_row_list *list = trouble_of(row) == SKIPPED ? &skipped : &listed;
+        counts[trouble_of(row)]++;
+        if (trouble_of(row) != NONE) {
+            RB_ADD(list, row);
         }
     }
-    fputs(counts[FINDING] + counts[DOUBTED] > 0
-              ? "<p id=\"went-wrong\">A strategy that was wrong or crashed, failed the battery or "
-                "was "
-                "far beyond the ceiling is not recommended for that reduction at any size.</p>\n"
-              : "<p>Nothing gave a wrong answer, crashed or timed out.</p>\n",
-          body);
+    fputs(
+        counts[FINDING] + counts[DOUBTED] > 0
+            ? "<p id=\"went-wrong\">A strategy that was wrong or crashed, failed the battery or "
+              "was far beyond the ceiling is not recommended for that reduction at any size.</p>\n"
+            : "<p>Nothing gave a wrong answer, crashed or timed out.</p>\n",
+        body);
     if (counts[DISTURBED] > 0) {
         RB_HTML(body,
                 "<p>In {} the yardstick was disturbed, as by other work on the device. No share of "

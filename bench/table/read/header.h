@@ -2,8 +2,18 @@
 #pragma once
 
 #include "support/csv.h"
+#include "support/each.h"
 #include "support/error.h"
 #include "table/columns.h"
+
+/* The axes follow each other in the table, and facts follow them. */
+static inline const rb_column *rb_first_axis(void) {
+    const rb_column *column = rb_columns;
+    while (!column->is_axis) {
+        column++;
+    }
+    return column;
+}
 
 typedef struct rb_placed_column {
     const rb_column *column;

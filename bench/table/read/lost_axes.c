@@ -29,21 +29,21 @@ void rb_find_lost_axes(rb_lost_axes *lost, const rb_header *header) {
     }
 }
 
-/* The reader keeps each text once, so its address stands for it. */
+/* The reader keeps each text once, so its address stands for it. A sum of independent terms is
+ * quicker than a chain. */
 static uint64_t hash_of(const rb_row *row) {
     const char *const runs[] = {row->device, row->run,   row->timestamp,
                                 row->commit, row->label, row->shard};
     uint64_t hash = 0;
     for (size_t i = 0; i < RB_COUNT(runs); i++) {
-        hash = rb_random_at(hash, *runs[i] ? (uintptr_t)runs[i] : 0);
+        hash += *runs[i] ? rb_random_at(~i, (uintptr_t)runs[i]) : 0;
     }
-    for (const rb_column *column = rb_columns; column < rb_columns + rb_column_count; column++) {
+    for (const rb_column *column = rb_first_axis(); column->is_axis; column++) {
         const void *cell = (const char *)row + column->offset;
-        if (column->is_axis && column->kind == RB_CELL_INTEGER) {
-            hash = rb_random_at(hash, *(const uint64_t *)cell);
-        } else if (column->is_axis) {
-            const char *text = *(const char *const *)cell;
-            hash = rb_random_at(hash, *text ? (uintptr_t)text : 0);
+        if (column->kind == RB_CELL_INTEGER) {
+            hash += rb_random_at(column->offset, *(const uint64_t *)cell);
+        } else if (**(const char *const *)cell) {
+            hash += rb_random_at(column->offset, (uintptr_t)*(const char *const *)cell);
         }
     }
     return hash;
@@ -63,7 +63,7 @@ static void make_room(rb_lost_axes *lost) {
     }
     seen_row *old = lost->seen;
     const size_t old_capacity = lost->capacity;
-    lost->capacity = old_capacity ? 4 * old_capacity : 256;
+    lost->capacity = old_capacity ? 2 * old_capacity : 256;
     lost->seen = rb_allocate(lost->capacity, sizeof *lost->seen);
     for (size_t i = 0; i < old_capacity; i++) {
         if (old[i].line) {

@@ -12,9 +12,8 @@ static bool shows_mark(const char *text, const rb_real *real) {
 }
 
 /* True once a number shows it for sure. Until then, one that reads two ways is a fraction. */
-static bool survey_row(const rb_header *header, const rb_record *record, char *decimal) {
-    for (const rb_placed_column *place = header->items; place < header->items + header->count;
-         place++) {
+static bool find_mark_in_row(const rb_header *header, const rb_record *record, char *decimal) {
+    RB_EACH_AT(place, *header) {
         const char *text = rb_record_cell(record, place->cell);
         rb_real real;
         if (place->column->kind != RB_CELL_REAL || rb_read_real(text, &real) ||
@@ -38,7 +37,7 @@ rb_marks rb_find_marks(const rb_header *header, const char *start, const char *l
     const rb_placed_column *n = rb_header_column(header, "n");
     for (const char *at = start, *end; n && at < limit; at = end) {
         if (rb_record_split(&record, at, limit, header->separator) ||
-            survey_row(header, &record, &marks.decimal)) {
+            find_mark_in_row(header, &record, &marks.decimal)) {
             break;
         }
         end = record.end;

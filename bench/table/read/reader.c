@@ -63,8 +63,7 @@ static bool check_width(reader *in) {
 
 /* Most cells are as in the row above, and need no reading. */
 static bool read_cells(reader *in) {
-    for (const rb_placed_column *place = in->header.items;
-         place < in->header.items + in->header.count; place++) {
+    RB_EACH_AT(place, in->header) {
         if (rb_cells_are_equal(&in->record, &in->earlier, place->cell)) {
             continue;
         }

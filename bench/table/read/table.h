@@ -8,8 +8,9 @@
 typedef struct rb_table {
     rb_row *items;
     size_t count;
-    struct rb_table_storage *storage; /* owns the rows' text and times */
-    void *texts;                      /* a tsearch tree of the texts that are there already */
+    double *block; /* the rows' text and times are cut from blocks of the arena */
+    size_t free_words;
+    void *texts; /* a tsearch tree of the texts that are there already */
 } rb_table;
 
 /* Aligned for a double. */
@@ -18,4 +19,5 @@ void *rb_table_allocate(rb_table *table, size_t size);
 /* The table's one copy of this text, so that equal texts have equal addresses. */
 const char *rb_table_text(rb_table *table, const char *text);
 
+/* All but those blocks. */
 void rb_table_free(rb_table *table);
