@@ -142,16 +142,16 @@ bool rb_check_keyed_tensor(const rb_tensor *tensor, const rb_key_source *keys, r
 }
 
 /* A name that only some of the operations have leaves the others as they are. */
-static rb_settings read_attributes(const rb_axes *axes) {
+static rb_settings read_attributes(const rb_request *request) {
     rb_settings settings = {0};
-    for (size_t i = 0; i < axes->given.attributes.count; i++) {
-        rb_setting setting = rb_read_words(axes->given.attributes.items[i], "attr");
+    for (size_t i = 0; i < request->given.attributes.count; i++) {
+        rb_setting setting = rb_read_words(request->given.attributes.items[i], "attr");
         const rb_attribute *attribute = NULL;
-        for (size_t k = 0; k < axes->operations.count && !attribute; k++) {
-            attribute = rb_find_attribute(&axes->operations.items[k], setting.name);
+        for (size_t k = 0; k < request->operations.count && !attribute; k++) {
+            attribute = rb_find_attribute(&request->operations.items[k], setting.name);
         }
         rb_error error;
-        bool is_right = (attribute && (axes->given.keys || !attribute->is_of_keys)) ||
+        bool is_right = (attribute && (request->given.keys || !attribute->is_of_keys)) ||
                         refuse_attribute(setting.name, "the chosen operation", attribute, &error);
         for (size_t k = 0; is_right && k < setting.values.count; k++) {
             is_right = (setting.values.items[k] =
@@ -170,37 +170,38 @@ static rb_settings read_attributes(const rb_axes *axes) {
 }
 
 /* `all` means those that can. Without shapes, the battery brings keys of its own. */
-static void keep_suitable_operations(rb_axes *axes) {
+static void keep_suitable_operations(rb_request *request) {
     size_t kept = 0;
-    for (size_t i = 0; i < axes->operations.count; i++) {
-        const rb_operation operation = axes->operations.items[i];
-        if (axes->given.keys ? rb_takes_keys(&operation)
-                             : rb_parts_of(&operation) > 0 || axes->shapes.count == 0) {
-            axes->operations.items[kept++] = operation;
-        } else if (!axes->has_every_operation) {
+    for (size_t i = 0; i < request->operations.count; i++) {
+        const rb_operation operation = request->operations.items[i];
+        if (request->given.keys ? rb_takes_keys(&operation)
+                                : rb_parts_of(&operation) > 0 || request->shapes.count == 0) {
+            request->operations.items[kept++] = operation;
+        } else if (!request->has_every_operation) {
             rb_fail(RB_EXIT_USAGE,
-                    axes->given.keys
+                    request->given.keys
                         ? "%s takes no --keys; sum, mean, min, max, count and histogram do"
                         : "%s needs --keys, such as uniform-256",
                     operation.name);
         }
     }
-    axes->operations.count = kept;
+    request->operations.count = kept;
 }
 
 /* Without --axes the keys go along the first, and without sizes a file of them gives the size. */
-static rb_listed_shape with_keys(const rb_axes *axes, rb_listed_shape shape, const char *word) {
-    const rb_axis_texts *given = &axes->given;
+static rb_listed_shape with_keys(const rb_request *request, rb_listed_shape shape,
+                                 const char *word) {
+    const rb_request_texts *given = &request->given;
     rb_error error;
     const bool is_read = rb_parse_keys(word, &shape.keys, &error);
     if (is_read && shape.keys.file && !given->sizes && !given->shapes && !given->input) {
         shape.tensor = rb_flat_tensor(shape.keys.file->count);
     }
     shape.tensor.axes = given->axes ? shape.tensor.axes : 1;
-    for (size_t i = 0; i < axes->operations.count && !axes->has_every_operation; i++) {
-        if (rb_parts_of(&axes->operations.items[i]) == 0 && shape.tensor.rank > 1) {
+    for (size_t i = 0; i < request->operations.count && !request->has_every_operation; i++) {
+        if (rb_parts_of(&request->operations.items[i]) == 0 && shape.tensor.rank > 1) {
             rb_fail(RB_EXIT_USAGE, "%s takes one axis of keys, not %s",
-                    axes->operations.items[i].name, rb_shape_text(&shape.tensor).text);
+                    request->operations.items[i].name, rb_shape_text(&shape.tensor).text);
         }
     }
     if (!is_read || !rb_check_keyed_tensor(&shape.tensor, &shape.keys, &error)) {
@@ -230,22 +231,22 @@ static rb_strings key_words(const char *list) {
     return words;
 }
 
-void rb_cross_with_operands(rb_axes *axes) {
-    keep_suitable_operations(axes);
-    const rb_settings attributes = read_attributes(axes);
-    const rb_strings keys = key_words(axes->given.keys);
+void rb_cross_with_operands(rb_request *request) {
+    keep_suitable_operations(request);
+    const rb_settings attributes = read_attributes(request);
+    const rb_strings keys = key_words(request->given.keys);
     const size_t kinds = keys.count ? keys.count : 1;
-    const rb_listed_shapes plain = axes->shapes;
+    const rb_listed_shapes plain = request->shapes;
     if (keys.count == 0 && attributes.count == 0) {
         return;
     }
-    axes->shapes = (rb_listed_shapes){0};
+    request->shapes = (rb_listed_shapes){0};
     for (size_t i = 0; i < rb_combination_count(&attributes) * kinds * plain.count; i++) {
         rb_listed_shape shape = plain.items[i % plain.count];
         shape.attributes = rb_combination(&attributes, i / plain.count / kinds);
-        rb_list_shape(&axes->shapes,
-                      keys.count ? with_keys(axes, shape, keys.items[i / plain.count % kinds])
+        rb_list_shape(&request->shapes,
+                      keys.count ? with_keys(request, shape, keys.items[i / plain.count % kinds])
                                  : shape);
     }
-    rb_keep(axes->shapes.items);
+    rb_keep(request->shapes.items);
 }

@@ -1,7 +1,7 @@
 /* --keys and --attr, and the columns of --cases that say the same. */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/request.h"
 
 /* A word such as zipf-4096, or a file of keys, which is loaded once. */
 bool rb_parse_keys(const char *word, rb_key_source *source, rb_error *error);
@@ -16,4 +16,4 @@ bool rb_check_keyed_tensor(const rb_tensor *tensor, const rb_key_source *keys, r
 
 /* The rest exit with the cause on any mistake. Once the operations are known, this crosses the
  * shapes with --keys and --attr, and keeps the operations that can take them. */
-void rb_cross_with_operands(rb_axes *axes);
+void rb_cross_with_operands(rb_request *request);

@@ -10,13 +10,13 @@ enum { MOST_PAIRS = 16, ROW_LENGTH = 256, BINS = 4096 };
 static const rb_segment ragged = {"ragged-256", "ragged-256", ROW_LENGTH, true};
 
 /* The forms of shape in which some plug-in takes that operation and type. */
-static uint32_t forms_for(const rb_axes *axes, size_t operation_place, size_t type_place) {
-    const rb_operation *operation = &axes->operations.items[operation_place];
+static uint32_t forms_for(const rb_request *request, size_t operation_place, size_t type_place) {
+    const rb_operation *operation = &request->operations.items[operation_place];
     uint32_t forms = 0;
-    for (size_t i = 0; i < axes->registry.count; i++) {
-        const rb_strategy *strategy = &axes->registry.items[i].strategy;
-        if (rb_entry_is_plug_in(&axes->registry.items[i]) &&
-            (strategy->types & RB_BIT(axes->types.items[type_place])) &&
+    for (size_t i = 0; i < request->registry.count; i++) {
+        const rb_strategy *strategy = &request->registry.items[i].strategy;
+        if (rb_entry_is_plug_in(&request->registry.items[i]) &&
+            (strategy->types & RB_BIT(request->types.items[type_place])) &&
             rb_claims(strategy, operation)) {
             forms |= strategy->shapes & rb_forms_of(operation);
         }
@@ -38,10 +38,10 @@ static rb_strategy all_plug_ins(const rb_registry *registry) {
 }
 
 /* After the suite's own, here and below. */
-static void add_types(rb_axes *axes, const rb_strategy *own) {
+static void add_types(rb_request *request, const rb_strategy *own) {
     rb_numbers types = {0};
-    for (size_t i = 0; i < axes->types.count; i++) {
-        RB_APPEND(&types, axes->types.items[i]);
+    for (size_t i = 0; i < request->types.count; i++) {
+        RB_APPEND(&types, request->types.items[i]);
     }
     for (int type = 0; type < RB_TYPE_COUNT; type++) {
         if (own->types & RB_BIT(type)) {
@@ -49,34 +49,34 @@ static void add_types(rb_axes *axes, const rb_strategy *own) {
         }
     }
     rb_keep(types.items);
-    axes->types = types;
+    request->types = types;
 }
 
-static bool has_operation(const rb_axes *axes, const char *name) {
+static bool has_operation(const rb_request *request, const char *name) {
     bool found = false;
-    for (size_t i = 0; i < axes->operations.count; i++) {
-        found |= strcmp(axes->operations.items[i].name, name) == 0;
+    for (size_t i = 0; i < request->operations.count; i++) {
+        found |= strcmp(request->operations.items[i].name, name) == 0;
     }
     return found;
 }
 
-static void add_operations(rb_axes *axes) {
-    const rb_axes listed = *axes;
-    axes->operations.items = NULL;
-    axes->operations.count = 0;
+static void add_operations(rb_request *request) {
+    const rb_request listed = *request;
+    request->operations.items = NULL;
+    request->operations.count = 0;
     for (size_t i = 0; i < listed.operations.count; i++) {
-        RB_APPEND(&axes->operations, listed.operations.items[i]);
+        RB_APPEND(&request->operations, listed.operations.items[i]);
     }
     for (const rb_operation *const *operation = rb_operations; *operation; operation++) {
-        for (size_t i = 0; i < axes->registry.count; i++) {
-            const rb_entry *entry = &axes->registry.items[i];
+        for (size_t i = 0; i < request->registry.count; i++) {
+            const rb_entry *entry = &request->registry.items[i];
             if (rb_entry_is_plug_in(entry) && rb_claims(&entry->strategy, *operation) &&
-                !has_operation(axes, (*operation)->name)) {
-                RB_APPEND(&axes->operations, **operation);
+                !has_operation(request, (*operation)->name)) {
+                RB_APPEND(&request->operations, **operation);
             }
         }
     }
-    rb_keep(axes->operations.items);
+    rb_keep(request->operations.items);
 }
 
 /* A case of each form at each of the suite's sizes. An odd size has rows of an odd length. */
@@ -111,52 +111,53 @@ static void add_shapes(rb_listed_shapes *listed, rb_listed_shapes sizes, rb_list
 
 /* The first few operations and types are those that the suite or the command line chose, and all
  * their pairs are run. Of many others, a pair is run only if its operation or type has none yet. */
-static void list_own_shapes(rb_axes *axes, size_t first_operations, size_t first_types) {
-    const size_t types = axes->types.count, pairs = axes->operations.count * types;
+static void list_own_shapes(rb_request *request, size_t first_operations, size_t first_types) {
+    const size_t types = request->types.count, pairs = request->operations.count * types;
     size_t taken = 0;
     for (size_t i = 0; i < pairs; i++) {
-        taken += forms_for(axes, i / types, i % types) != 0;
+        taken += forms_for(request, i / types, i % types) != 0;
     }
     rb_listed_shapes listed = {0};
     uint64_t run_operations = 0, run_types = 0;
     for (size_t i = 0; i < pairs; i++) {
         const size_t operation = i / types, type = i % types;
-        const uint32_t forms = forms_for(axes, operation, type);
+        const uint32_t forms = forms_for(request, operation, type);
         const bool is_chosen = operation < first_operations && type < first_types;
         const bool is_new = !(run_operations >> operation & run_types >> type & 1);
         if (forms && (taken <= MOST_PAIRS || is_chosen || is_new)) {
-            const rb_listed_shape line = {.operation_name = axes->operations.items[operation].name,
-                                          .type = (rb_type)axes->types.items[type]};
-            add_shapes(&listed, axes->shapes, line, forms);
+            const rb_listed_shape line = {.operation_name =
+                                              request->operations.items[operation].name,
+                                          .type = (rb_type)request->types.items[type]};
+            add_shapes(&listed, request->shapes, line, forms);
             run_operations |= UINT64_C(1) << operation;
             run_types |= UINT64_C(1) << type;
         }
     }
     rb_keep(listed.items);
-    axes->shapes = listed;
+    request->shapes = listed;
 }
 
-void rb_fit_axes_to_plug_ins(rb_axes *axes) {
-    const rb_axis_texts *given = &axes->given;
-    const rb_strategy own = all_plug_ins(&axes->registry);
-    if (!own.shapes || axes->registry.operators.count > 0) {
+void rb_fit_axes_to_plug_ins(rb_request *request) {
+    const rb_request_texts *given = &request->given;
+    const rb_strategy own = all_plug_ins(&request->registry);
+    if (!own.shapes || request->registry.operators.count > 0) {
         return;
     }
     if (!given->strategies) {
-        for (size_t i = 0; i < axes->registry.count; i++) {
-            rb_entry *entry = &axes->registry.items[i];
+        for (size_t i = 0; i < request->registry.count; i++) {
+            rb_entry *entry = &request->registry.items[i];
             entry->chosen &= rb_entry_is_plug_in(entry) || (entry->strategy.flags & RB_YARDSTICK);
         }
-        rb_choose_strategies(&axes->registry, axes->target.backend, "*-ceiling");
+        rb_choose_strategies(&request->registry, request->target.backend, "*-ceiling");
     }
-    const size_t operations = axes->operations.count, types = axes->types.count;
+    const size_t operations = request->operations.count, types = request->types.count;
     if (!given->types && !given->cases && !given->input) {
-        add_types(axes, &own);
+        add_types(request, &own);
     }
     if (!given->ops && !given->cases) {
-        add_operations(axes);
+        add_operations(request);
     }
     if (!rb_shapes_are_given(given) && !given->segments && !given->axes) {
-        list_own_shapes(axes, operations, types);
+        list_own_shapes(request, operations, types);
     }
 }

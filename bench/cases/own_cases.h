@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/request.h"
 
-/* Replaces the axes that the command line left to the suite. Does nothing without a plug-in
+/* Replaces the options that the command line left to the suite. Does nothing without a plug-in
  * strategy, or with a user's operator, which only built-in strategies can run. */
-void rb_fit_axes_to_plug_ins(rb_axes *axes);
+void rb_fit_axes_to_plug_ins(rb_request *request);

@@ -7,26 +7,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-rb_numbers rb_operation_types(const rb_axes *axes, const rb_operation *operation) {
+rb_numbers rb_operation_types(const rb_request *request, const rb_operation *operation) {
     rb_numbers types = {0};
-    for (size_t i = 0; i < (operation->user ? 1 : axes->types.count); i++) {
+    for (size_t i = 0; i < (operation->user ? 1 : request->types.count); i++) {
         const int64_t type =
-            operation->user ? operation->user->element.type[0] : axes->types.items[i];
+            operation->user ? operation->user->element.type[0] : request->types.items[i];
         if (rb_takes_type(operation, (rb_type)type)) {
             RB_APPEND(&types, type);
         }
     }
-    if (types.count == 0 && !axes->given.types && !axes->file && rb_takes_type(operation, RB_I32)) {
+    if (types.count == 0 && !request->given.types && !request->file &&
+        rb_takes_type(operation, RB_I32)) {
         RB_APPEND(&types, RB_I32); /* as a suite's own may be a float */
     }
     rb_keep(types.items);
     return types;
 }
 
-size_t rb_launch_count(const rb_axes *axes, uint32_t flags) {
-    return (flags & RB_TAKES_BLOCK ? axes->blocks.count : 1) *
-           (flags & RB_TAKES_GRID ? axes->grids.count : 1) *
-           (flags & RB_TAKES_ITEMS ? axes->items.count : 1);
+size_t rb_launch_count(const rb_request *request, uint32_t flags) {
+    return (flags & RB_TAKES_BLOCK ? request->blocks.count : 1) *
+           (flags & RB_TAKES_GRID ? request->grids.count : 1) *
+           (flags & RB_TAKES_ITEMS ? request->items.count : 1);
 }
 
 static int32_t take_digit(const rb_numbers *axis, bool taken, size_t *number) {
@@ -38,11 +39,11 @@ static int32_t take_digit(const rb_numbers *axis, bool taken, size_t *number) {
     return (int32_t)value;
 }
 
-rb_launch rb_launch_at(const rb_axes *axes, uint32_t flags, size_t number) {
+rb_launch rb_launch_at(const rb_request *request, uint32_t flags, size_t number) {
     rb_launch launch;
-    launch.items = take_digit(&axes->items, flags & RB_TAKES_ITEMS, &number);
-    launch.grid = take_digit(&axes->grids, flags & RB_TAKES_GRID, &number);
-    launch.block = take_digit(&axes->blocks, flags & RB_TAKES_BLOCK, &number);
+    launch.items = take_digit(&request->items, flags & RB_TAKES_ITEMS, &number);
+    launch.grid = take_digit(&request->grids, flags & RB_TAKES_GRID, &number);
+    launch.block = take_digit(&request->blocks, flags & RB_TAKES_BLOCK, &number);
     return launch;
 }
 
@@ -62,37 +63,38 @@ bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation
     return !rb_gives_each_element(operation) || rb_axes_are_neighbours(shape->tensor.axes);
 }
 
-uint32_t rb_axes_in_file(const rb_axes *axes, const rb_operation *operation,
+uint32_t rb_axes_in_file(const rb_request *request, const rb_operation *operation,
                          const rb_tensor *tensor) {
-    return tensor->axes << (rb_parts_of(operation) > 1 && tensor->rank < axes->file->tensor.rank);
+    return tensor->axes << (rb_parts_of(operation) > 1 &&
+                            tensor->rank < request->file->tensor.rank);
 }
 
 /* An element of several fields takes up the last axis of a file that keeps its shape, and two
  * inputs take up the first. */
-static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operation, rb_type type,
-                                uint32_t reduced) {
+static rb_tensor tensor_in_file(const rb_request *request, const rb_operation *operation,
+                                rb_type type, uint32_t reduced) {
     const int inputs = rb_parts_of(operation);
     const int64_t fields = operation->user ? operation->user->element.fields : inputs;
     if (fields == 0) {
         rb_fail(RB_EXIT_USAGE, "%s takes no values, so give its file as --keys, not as --input",
                 operation->name);
     }
-    if (axes->file->type != type || axes->file->count % fields != 0) {
+    if (request->file->type != type || request->file->count % fields != 0) {
         rb_fail(RB_EXIT_USAGE,
                 "%s holds %" PRId64 " of %s, but an element of %s is %" PRId64 " of %s",
-                axes->given.input, axes->file->count, rb_type_names[axes->file->type],
+                request->given.input, request->file->count, rb_type_names[request->file->type],
                 operation->name, fields, rb_type_names[type]);
     }
-    if (!rb_file_keeps_shape(&axes->given)) {
-        return rb_flat_tensor(axes->file->count / fields);
+    if (!rb_file_keeps_shape(&request->given)) {
+        return rb_flat_tensor(request->file->count / fields);
     }
-    rb_tensor tensor = axes->file->tensor;
+    rb_tensor tensor = request->file->tensor;
     if (inputs > 1) {
         if (tensor.extents[0] != fields || rb_is_fortran_order(&tensor) || (reduced & 1)) {
             rb_fail(RB_EXIT_USAGE,
                     "%s has two inputs, so they must be the first axis of %s, in C order, and "
                     "--axes can't name it",
-                    operation->name, axes->given.input);
+                    operation->name, request->given.input);
         }
         tensor = rb_dense_tensor(tensor.rank - 1, tensor.extents + 1, false);
         reduced >>= 1;
@@ -102,7 +104,7 @@ static rb_tensor tensor_in_file(const rb_axes *axes, const rb_operation *operati
             rb_fail(RB_EXIT_USAGE,
                     "an element of %s has %" PRId64 " fields, so they must be the last axis of %s, "
                     "in C order, and --axes can't name it",
-                    operation->name, fields, axes->given.input);
+                    operation->name, fields, request->given.input);
         }
         tensor = rb_dense_tensor(last, tensor.extents, false);
     }
@@ -152,18 +154,18 @@ static rb_geometry keyed_geometry(const rb_problem *problem, const rb_tensor *te
     return rb_keyed_geometry(tensor, bins, type);
 }
 
-rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, rb_type type,
+rb_problem rb_make_problem(const rb_request *request, const rb_operation *operation, rb_type type,
                            const rb_listed_shape *shape, const rb_segment *segment) {
     const rb_tensor *tensor = &shape->tensor;
-    rb_problem problem = {.recipe = {.type = type, .seed = rb_random_at(axes->given.seed, 0)},
-                          .file = axes->file,
+    rb_problem problem = {.recipe = {.type = type, .seed = rb_random_at(request->given.seed, 0)},
+                          .file = request->file,
                           .operation = operation,
                           .attributes =
                               rb_attributes_of(operation, shape->keys.range, shape->attributes,
                                                implied_by(&shape->keys, true).text)};
-    rb_tensor asked =
-        axes->file ? tensor_in_file(axes, operation, type, rb_axes_in_file(axes, operation, tensor))
-                   : *tensor;
+    rb_tensor asked = request->file ? tensor_in_file(request, operation, type,
+                                                     rb_axes_in_file(request, operation, tensor))
+                                    : *tensor;
     asked.scans = rb_gives_each_element(operation);
     if (shape->keys.range) {
         rb_problem_reshape(&problem, keyed_geometry(&problem, &asked, &shape->keys));
@@ -177,7 +179,7 @@ rb_problem rb_make_problem(const rb_axes *axes, const rb_operation *operation, r
     int64_t n = rb_tensor_elements(&asked);
     if (segment->listed) {
         const int64_t end = segment->listed->offsets[segment->listed->count];
-        if (end != n && rb_shapes_are_given(&axes->given)) {
+        if (end != n && rb_shapes_are_given(&request->given)) {
             rb_fail(RB_EXIT_USAGE,
                     "the offsets in %s end at %" PRId64 ", but there are %" PRId64 " elements",
                     segment->argument, end, n);

@@ -1,12 +1,12 @@
-/* From the options as typed to the axes. */
+/* From the options as typed to the request. */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/request.h"
 
-/* Where an axis was not given. These strategies need not exist, and NULL chooses none. */
-typedef struct rb_axis_defaults {
+/* Where an option was not given. These strategies need not exist, and NULL chooses none. */
+typedef struct rb_request_defaults {
     const char *strategies, *types, *ops, *sizes, *offsets, *blocks;
-} rb_axis_defaults;
+} rb_request_defaults;
 
 /* Finds the device and loads the plug-ins. Exits with the cause on any mistake. */
-rb_axes rb_resolve_axes(const rb_axis_texts *given, const rb_axis_defaults *defaults);
+rb_request rb_resolve_request(const rb_request_texts *given, const rb_request_defaults *defaults);

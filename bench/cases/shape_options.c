@@ -27,9 +27,9 @@ static const rb_array *load_array(const char *path, rb_array_request request) {
     return array;
 }
 
-static void add_segment(rb_axes *axes, rb_segment segment) {
-    for (size_t i = 0; i < axes->segments.count; i++) {
-        const rb_segment *known = &axes->segments.items[i];
+static void add_segment(rb_request *request, rb_segment segment) {
+    for (size_t i = 0; i < request->segments.count; i++) {
+        const rb_segment *known = &request->segments.items[i];
         if (strcmp(known->argument, segment.argument) == 0) {
             return;
         }
@@ -38,27 +38,27 @@ static void add_segment(rb_axes *axes, rb_segment segment) {
                     known->argument, segment.argument, segment.name);
         }
     }
-    RB_APPEND(&axes->segments, segment);
+    RB_APPEND(&request->segments, segment);
 }
 
-static void add_listed_rows(rb_axes *axes, const char *path) {
+static void add_listed_rows(rb_request *request, const char *path) {
     rb_ragged_rows *rows = rb_keep(rb_allocate(1, sizeof *rows));
     rb_error error;
     if (!rb_rows_from_offsets(load_array(path, (rb_array_request){RB_AS_OFFSETS}), rows, &error)) {
         rb_fail(RB_EXIT_USAGE, "%s: %s", path, error.message);
     }
     rb_keep(rows->offsets);
-    add_segment(axes, (rb_segment){rb_file_name(path), path, 0, true, rows});
+    add_segment(request, (rb_segment){rb_file_name(path), path, 0, true, rows});
 }
 
-static void parse_segments(rb_axes *axes) {
+static void parse_segments(rb_request *request) {
     static const char *const kinds[RB_EMPTY_ROWS_COUNT] = {"ragged-", "nonempty-", "empty-ends-"};
-    rb_refuse_thousands("segments", axes->given.segments, RB_LARGEST_SIZE);
-    const rb_strings words = rb_split_list("segments", axes->given.segments);
+    rb_refuse_thousands("segments", request->given.segments, RB_LARGEST_SIZE);
+    const rb_strings words = rb_split_list("segments", request->given.segments);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (rb_names_file(word)) {
-            add_listed_rows(axes, word);
+            add_listed_rows(request, word);
             continue;
         }
         word = strcasecmp(word, "ragged") == 0 ? "ragged-256" : word;
@@ -78,13 +78,13 @@ static void parse_segments(rb_axes *axes) {
             segment.length = lengths.items[k];
             segment.name = segment.argument =
                 rb_keep(rb_format("%s%" PRId64, kind, segment.length));
-            add_segment(axes, segment);
+            add_segment(request, segment);
         }
     }
-    rb_keep(axes->segments.items);
+    rb_keep(request->segments.items);
 }
 
-static void refuse_clashes(const rb_axis_texts *given) {
+static void refuse_clashes(const rb_request_texts *given) {
     enum { INPUT, CASES, SHAPES, AXES, SIZES, SEGMENTS, ORDER, KEYS, ATTR };
     const struct {
         const char *name, *text, *gives;
@@ -114,8 +114,8 @@ static void refuse_clashes(const rb_axis_texts *given) {
 }
 
 /* A file decides the type and the shape. */
-static rb_tensor load_input(rb_axes *axes) {
-    const rb_axis_texts *given = &axes->given;
+static rb_tensor load_input(rb_request *request) {
+    const rb_request_texts *given = &request->given;
     const rb_array_use use = rb_file_keeps_shape(given) ? RB_AS_TENSOR : RB_AS_DATA;
     const rb_array *file =
         load_array(given->input, (rb_array_request){use, given->types, given->tensor});
@@ -123,10 +123,10 @@ static rb_tensor load_input(rb_axes *axes) {
     if (given->types && strcmp(rb_plain_name(given->types).text, type) != 0) {
         rb_fail(RB_EXIT_USAGE, "%s holds %s, not %s", given->input, type, given->types);
     }
-    axes->file = file;
-    axes->file_name = rb_keep(rb_format("%s%s%s", rb_file_name(given->input), file->name ? ":" : "",
-                                        file->name ? file->name : ""));
-    axes->types = rb_parse_names("types", type, rb_type_names, RB_TYPE_COUNT);
+    request->file = file;
+    request->file_name = rb_keep(rb_format("%s%s%s", rb_file_name(given->input),
+                                           file->name ? ":" : "", file->name ? file->name : ""));
+    request->types = rb_parse_names("types", type, rb_type_names, RB_TYPE_COUNT);
     return use == RB_AS_TENSOR ? file->tensor : rb_flat_tensor(file->count);
 }
 
@@ -142,8 +142,8 @@ static void add_in_each_order(rb_listed_shapes *shapes, rb_tensor tensor, const 
 }
 
 /* With every axis reduced. */
-static rb_listed_shapes plain_shapes(rb_axes *axes, const char *sizes) {
-    const rb_axis_texts *given = &axes->given;
+static rb_listed_shapes plain_shapes(rb_request *request, const char *sizes) {
+    const rb_request_texts *given = &request->given;
     if (given->order && !given->shapes) {
         rb_fail(RB_EXIT_USAGE, "--order needs --shapes");
     }
@@ -152,7 +152,7 @@ static rb_listed_shapes plain_shapes(rb_axes *axes, const char *sizes) {
     }
     rb_listed_shapes shapes = {0};
     if (given->input) {
-        RB_APPEND(&shapes, (rb_listed_shape){load_input(axes)});
+        RB_APPEND(&shapes, (rb_listed_shape){load_input(request)});
     } else if (given->shapes) {
         rb_refuse_thousands("shapes", given->shapes, RB_LARGEST_SIZE);
         const rb_strings words = rb_split_list("shapes", given->shapes);
@@ -207,28 +207,28 @@ static rb_listed_shapes cross_with_axes(rb_listed_shapes plain, const char *text
     return crossed;
 }
 
-void rb_list_shapes(rb_axes *axes, const char *sizes) {
-    refuse_clashes(&axes->given);
-    parse_segments(axes);
-    axes->shapes = plain_shapes(axes, sizes);
-    if (axes->given.axes) {
-        axes->shapes = cross_with_axes(axes->shapes, axes->given.axes);
+void rb_list_shapes(rb_request *request, const char *sizes) {
+    refuse_clashes(&request->given);
+    parse_segments(request);
+    request->shapes = plain_shapes(request, sizes);
+    if (request->given.axes) {
+        request->shapes = cross_with_axes(request->shapes, request->given.axes);
     }
 }
 
-static const rb_operation *find_operation(const rb_axes *axes, const char *name) {
-    for (size_t i = 0; i < axes->operations.count; i++) {
-        if (strcmp(axes->operations.items[i].name, name) == 0) {
-            return &axes->operations.items[i];
+static const rb_operation *find_operation(const rb_request *request, const char *name) {
+    for (size_t i = 0; i < request->operations.count; i++) {
+        if (strcmp(request->operations.items[i].name, name) == 0) {
+            return &request->operations.items[i];
         }
     }
     return NULL;
 }
 
-static bool has_type(const rb_axes *axes, int type) {
+static bool has_type(const rb_request *request, int type) {
     bool found = false;
-    for (size_t i = 0; i < axes->types.count; i++) {
-        found |= axes->types.items[i] == type;
+    for (size_t i = 0; i < request->types.count; i++) {
+        found |= request->types.items[i] == type;
     }
     return found;
 }
@@ -252,11 +252,11 @@ static bool read_operands(const char *path, const rb_case_line *line, const rb_o
 }
 
 /* --ops and --types choose among the lines, so they get round names that this program lacks. */
-static void list_case(rb_axes *axes, const rb_case_line *line) {
-    const rb_axis_texts *given = &axes->given;
-    const rb_operation *operation = find_operation(axes, line->op);
+static void list_case(rb_request *request, const rb_case_line *line) {
+    const rb_request_texts *given = &request->given;
+    const rb_operation *operation = find_operation(request, line->op);
     const int type = rb_find_name(rb_type_names, RB_TYPE_COUNT, line->type);
-    if ((given->ops && !operation) || (given->types && !has_type(axes, type))) {
+    if ((given->ops && !operation) || (given->types && !has_type(request, type))) {
         return;
     }
     const char *fault = NULL;
@@ -275,7 +275,7 @@ static void list_case(rb_axes *axes, const rb_case_line *line) {
         rb_listed_shape shape = {line->tensor, operation->name, (rb_type)type};
         rb_error error;
         if (read_operands(given->cases, line, operation, &shape, &error)) {
-            rb_list_shape(&axes->shapes, shape);
+            rb_list_shape(&request->shapes, shape);
             return;
         }
         fault = rb_format("%s", error.message);
@@ -284,44 +284,44 @@ static void list_case(rb_axes *axes, const rb_case_line *line) {
             (char *)rb_keep((void *)fault));
 }
 
-void rb_list_cases(rb_axes *axes) {
-    const rb_case_lines lines = rb_read_case_file(axes->given.cases);
+void rb_list_cases(rb_request *request) {
+    const rb_case_lines lines = rb_read_case_file(request->given.cases);
     for (size_t i = 0; i < lines.count; i++) {
-        list_case(axes, &lines.items[i]);
+        list_case(request, &lines.items[i]);
     }
-    if (axes->shapes.count == 0) {
-        rb_fail(RB_EXIT_USAGE, "%s has no case with these --ops and --types", axes->given.cases);
+    if (request->shapes.count == 0) {
+        rb_fail(RB_EXIT_USAGE, "%s has no case with these --ops and --types", request->given.cases);
     }
-    rb_keep(axes->shapes.items);
+    rb_keep(request->shapes.items);
     size_t operations = 0;
-    axes->types = (rb_numbers){0};
-    for (size_t i = 0; i < axes->operations.count; i++) {
+    request->types = (rb_numbers){0};
+    for (size_t i = 0; i < request->operations.count; i++) {
         bool is_used = false;
-        for (size_t k = 0; k < axes->shapes.count; k++) {
-            if (axes->shapes.items[k].operation_name == axes->operations.items[i].name) {
+        for (size_t k = 0; k < request->shapes.count; k++) {
+            if (request->shapes.items[k].operation_name == request->operations.items[i].name) {
                 is_used = true;
-                rb_append_unique(&axes->types, axes->shapes.items[k].type);
+                rb_append_unique(&request->types, request->shapes.items[k].type);
             }
         }
-        axes->operations.items[operations] = axes->operations.items[i];
+        request->operations.items[operations] = request->operations.items[i];
         operations += is_used;
     }
-    axes->operations.count = operations;
-    rb_keep(axes->types.items);
+    request->operations.count = operations;
+    rb_keep(request->types.items);
 }
 
-void rb_note_unscanned_shapes(const rb_axes *axes) {
+void rb_note_unscanned_shapes(const rb_request *request) {
     size_t scans = 0;
     size_t unscanned = 0;
-    for (size_t i = 0; i < axes->operations.count; i++) {
-        scans += rb_gives_each_element(&axes->operations.items[i]);
+    for (size_t i = 0; i < request->operations.count; i++) {
+        scans += rb_gives_each_element(&request->operations.items[i]);
     }
-    for (size_t i = 0; scans && axes->given.axes && i < axes->shapes.count; i++) {
-        const rb_tensor *tensor = &axes->shapes.items[i].tensor;
+    for (size_t i = 0; scans && request->given.axes && i < request->shapes.count; i++) {
+        const rb_tensor *tensor = &request->shapes.items[i].tensor;
         if (rb_axes_are_neighbours(tensor->axes)) {
             continue;
         }
-        if (++unscanned == axes->shapes.count && scans == axes->operations.count) {
+        if (++unscanned == request->shapes.count && scans == request->operations.count) {
             rb_fail(RB_EXIT_USAGE, "--axes %s: %s", rb_axes_text(tensor, "+").text, unscannable);
         }
         rb_notice("left out the scans of %s along %s: %s", rb_shape_text(tensor).text,

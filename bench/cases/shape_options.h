@@ -2,14 +2,14 @@
  * --cases. Each function exits with the cause on any mistake. */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/request.h"
 
 /* Fills in the shapes, the segments and the file, and the file's type. `sizes` is the default. */
-void rb_list_shapes(rb_axes *axes, const char *sizes);
+void rb_list_shapes(rb_request *request, const char *sizes);
 
 /* Once the operations are known. Lists the lines of --cases, and keeps only their operations and
  * types. */
-void rb_list_cases(rb_axes *axes);
+void rb_list_cases(rb_request *request);
 
 /* Says which shapes can't be scanned, if any operation is a scan. */
-void rb_note_unscanned_shapes(const rb_axes *axes);
+void rb_note_unscanned_shapes(const rb_request *request);

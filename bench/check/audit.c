@@ -26,7 +26,7 @@ static const char *enqueue_calls(void *context) {
         }
         rb_watch_edit(self->watch, copy, 1, &self->edits[call]);
         failure = rb_trial_enqueue(self->trial, copy, rb_stage_outputs(stage, 0));
-        rb_collect_witnesses(self->watch, &self->trial->returned, rb_stage_outputs(stage, 0));
+        rb_collect_checked_outputs(self->watch, &self->trial->returned, rb_stage_outputs(stage, 0));
         rb_log_calls(self->watch, call, 1);
     }
     return failure;

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 
 /* Unedited elements of a row, and what follows them: a place, an element whose key may move, or
- * the end of a witness. */
+ * the end of a checked output. */
 typedef struct stretch {
     rb_position from;
     int64_t end;
-    int64_t place, witness; /* -1 for none */
+    int64_t place, checked; /* -1 for none */
     const rb_key_move *move;
     rb_fold fold;
 } stretch;
@@ -50,8 +50,8 @@ static int64_t draw_element(const rb_geometry *shape, int64_t first, int64_t cou
     return best;
 }
 
-/* Each part of the input gets a pair of places, so that no long run of it goes unedited. The two
- * are a power of two apart in their row, as are the elements that a kernel adds first. */
+/* Each part of the input gets a pair of places, so that no long stretch of it goes unedited. The
+ * two are a power of two apart in their row, as are the elements that a kernel adds first. */
 static void choose_places(rb_edits *edits, rb_position *positions, uint64_t *random) {
     const rb_geometry *shape = &edits->problem.shape;
     const int64_t n = shape->n;
@@ -93,19 +93,19 @@ static rb_span span_of(const rb_edits *edits) {
     return edits->problem.operation->outputs[0].span;
 }
 
-/* `ends` gets the position just past each witness's elements. A scan with few outputs has a place
- * in every element, and so a witness in every output. */
-static void choose_witnesses(rb_edits *edits, const rb_position *places, rb_position *ends) {
+/* `ends` gets the position just past each checked output's elements. A scan with few outputs has a
+ * place in every element, and so all of them are checked. */
+static void choose_checked_outputs(rb_edits *edits, const rb_position *places, rb_position *ends) {
     const rb_geometry *shape = &edits->problem.shape;
     const bool takes_every_row = !shape->scans && rb_has_few_outputs(&edits->problem);
     for (int64_t k = 0; k < (takes_every_row ? shape->rows : edits->place_count); k++) {
         const rb_position at = takes_every_row ? (rb_position){k, 0} : places[k];
         const int64_t output = rb_shape_output(shape, at);
-        if (k == 0 || output != edits->witnesses[edits->witness_count - 1]) {
-            ends[edits->witness_count] = (rb_position){
+        if (k == 0 || output != edits->checked[edits->checked_count - 1]) {
+            ends[edits->checked_count] = (rb_position){
                 at.row,
                 span_of(edits) == RB_EACH_PREFIX ? at.j + 1 : rb_shape_row_length(shape, at.row)};
-            edits->witnesses[edits->witness_count++] = output;
+            edits->checked[edits->checked_count++] = output;
         }
     }
 }
@@ -116,8 +116,8 @@ static stretches fold_stretches(const rb_edits *edits, const rb_position *places
     stretches all = {0};
     int64_t place = 0;
     rb_position from = {0, 0};
-    for (int64_t witness = 0; witness < edits->witness_count; witness++) {
-        const rb_position end = ends[witness];
+    for (int64_t checked = 0; checked < edits->checked_count; checked++) {
+        const rb_position end = ends[checked];
         from = from.row == end.row ? from : (rb_position){end.row, 0};
         for (;;) {
             const bool has_place =
@@ -131,7 +131,7 @@ static stretches fold_stretches(const rb_edits *edits, const rb_position *places
             RB_APPEND(&all, (stretch){from, j, j == next ? place++ : -1, -1, move});
             from.j = j + 1;
         }
-        RB_APPEND(&all, (stretch){from, end.j, -1, witness});
+        RB_APPEND(&all, (stretch){from, end.j, -1, checked});
         from.j = end.j;
     }
 #pragma omp parallel for schedule(dynamic) if (problem->shape.n > 1 << 16)
@@ -175,7 +175,7 @@ static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold
             rb_fold_start(&fold, problem);
         }
         rb_fold_merge(&fold, &one->fold);
-        if (one->witness < 0) {
+        if (one->checked < 0) {
             place += one->place >= 0;
             if (!one->move) {
                 rb_fold_one(&fold, element_at(edits, edit, one->place));
@@ -189,13 +189,13 @@ static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold
             const int64_t row = one->from.row + (move->from - move->to) * problem->shape.width;
             take_element(&fold, edits, edit, (rb_position){row, move->rank});
         }
-        const int64_t at = edit * edits->witness_count + one->witness;
+        const int64_t at = edit * edits->checked_count + one->checked;
         char *value = edits->values + at * layout.size;
         double *scales = edits->scales + at * layout.fields;
         if (span_of(edits) == RB_EACH_ELEMENT) {
             const rb_row_summary row = fold.steps->summarise(&fold);
             const uint64_t element =
-                rb_load_bits(problem->recipe.type, element_at(edits, edit, one->witness), 0);
+                rb_load_bits(problem->recipe.type, element_at(edits, edit, one->checked), 0);
             fold.steps->emit(problem, &row, element, value, scales);
         } else {
             rb_fold_result(&fold, value, scales);
@@ -215,10 +215,10 @@ static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t
     rb_position places[RB_MOST_PLACES];
     rb_position ends[RB_MOST_PLACES];
     choose_places(edits, places, random);
-    choose_witnesses(edits, places, ends);
+    choose_checked_outputs(edits, places, ends);
     const rb_layout layout = rb_output_layout(problem);
     const size_t row_bytes = (size_t)(edits->place_count * rb_element_bytes(problem));
-    const size_t answers = (RB_EDITS + 1) * (size_t)edits->witness_count;
+    const size_t answers = (RB_EDITS + 1) * (size_t)edits->checked_count;
     edits->elements = rb_allocate((RB_EDITS + 1) * row_bytes, 1);
     edits->values = rb_allocate(answers, (size_t)layout.size);
     edits->indices = rb_allocate(answers, sizeof(int64_t));
@@ -246,15 +246,15 @@ static void *repeat_each(void *items, size_t count, size_t bytes, size_t times) 
  * otherwise one from each of several equal parts of them. */
 static void check_copies(rb_edits *edits, const rb_geometry *shape, uint64_t *random) {
     const int64_t copies = rb_shape_outputs(shape) / rb_shape_outputs(&edits->problem.shape);
-    const int64_t room = RB_MOST_PLACES / edits->witness_count;
+    const int64_t room = RB_MOST_PLACES / edits->checked_count;
     const int64_t times = copies < room ? copies : room;
-    const size_t answers = (RB_EDITS + 1) * (size_t)edits->witness_count;
-    edits->witness_count *= times;
-    for (int64_t k = edits->witness_count - 1; k >= 0; k--) {
+    const size_t answers = (RB_EDITS + 1) * (size_t)edits->checked_count;
+    edits->checked_count *= times;
+    for (int64_t k = edits->checked_count - 1; k >= 0; k--) {
         const int64_t first = (int64_t)((rb_int128)copies * (k % times) / times);
         const int64_t length = (int64_t)((rb_int128)copies * (k % times + 1) / times) - first;
         const int64_t copy = first + (int64_t)(rb_random_next(random) % (uint64_t)length);
-        edits->witnesses[k] = rb_broadcast_output(shape, edits->witnesses[k / times], copy);
+        edits->checked[k] = rb_broadcast_output(shape, edits->checked[k / times], copy);
     }
     const rb_layout layout = rb_output_layout(&edits->problem);
     edits->values = repeat_each(edits->values, answers, (size_t)layout.size, (size_t)times);
@@ -337,17 +337,18 @@ void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
 
 void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed) {
     uint64_t random = seed;
-    const rb_problem blank = rb_blank_problem(problem);
-    stretches all = start_plan(edits, &blank, &random);
+    const rb_problem background = rb_background_problem(problem);
+    stretches all = start_plan(edits, &background, &random);
     for (int edit = 1; edit <= RB_EDITS; edit++) {
         /* A sum of one term can use all of its bits, and a sum of many can't. */
         const bool alone = edit % 2 == 0 && rb_may_round(problem);
         for (int64_t place = 0; place < edits->place_count; place++) {
             const bool is_main = place == main_place(edits, edit, seed);
             for (int input = 0; (is_main || !alone) && input < rb_element_parts(problem); input++) {
-                rb_store_bits(blank.recipe.type, element_at(edits, edit, place), input,
-                              problem->operation->data->probe(&blank, alone ? 1 : RB_MOST_PLACES,
-                                                              is_main, rb_random_next(&random)));
+                rb_store_bits(background.recipe.type, element_at(edits, edit, place), input,
+                              problem->operation->data->marker(&background,
+                                                               alone ? 1 : RB_MOST_PLACES, is_main,
+                                                               rb_random_next(&random)));
             }
         }
     }

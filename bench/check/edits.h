@@ -17,10 +17,10 @@ typedef struct rb_edits {
     int64_t place_count, places[RB_MOST_PLACES]; /* elements, row by row */
     /* The outputs whose answers are known: all of them if they are few, and otherwise the row or
      * the prefix of each place. */
-    int64_t witness_count, witnesses[RB_MOST_PLACES];
+    int64_t checked_count, checked[RB_MOST_PLACES];
     rb_key_moves moves;
     char *elements;   /* for each place */
-    char *values;     /* for each witness, as are the next two */
+    char *values;     /* for each checked output, as are the next two */
     int64_t *indices; /* within the row */
     double *scales;   /* one for each field: see rb_fold_result() */
 } rb_edits;
@@ -29,7 +29,7 @@ typedef struct rb_edits {
  * with some that move the answer if the type and the input's RB_HOLDS_ bits leave room for that. */
 void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed);
 
-/* Only for an operation with test data. These are edits of a blank input of the problem's shape,
+/* Only for an operation with test data. These are edits of the background in the problem's shape,
  * which `edits->problem` describes. They use every bit that no order of addition can round away. */
 void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed);
 

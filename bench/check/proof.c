@@ -22,10 +22,10 @@ rb_problem rb_proof_problem(const rb_problem *problem, int64_t pass) {
     return proof;
 }
 
-rb_problem rb_blank_problem(const rb_problem *problem) {
+rb_problem rb_background_problem(const rb_problem *problem) {
     const rb_test_data *data = problem->operation->data;
-    rb_problem blank = without_values(problem);
-    blank.recipe.kind = RB_CONSTANT;
-    blank.recipe.fill = data->blank ? data->blank(problem) : 0;
-    return blank;
+    rb_problem background = without_values(problem);
+    background.recipe.kind = RB_CONSTANT;
+    background.recipe.fill = data->background ? data->background(problem) : 0;
+    return background;
 }

@@ -12,5 +12,5 @@ int64_t rb_proof_passes(const rb_problem *problem);
  * operations have them anyway. */
 rb_problem rb_proof_problem(const rb_problem *problem, int64_t pass);
 
-/* The same on one value, which any of the operation's probes changes the answer of. */
-rb_problem rb_blank_problem(const rb_problem *problem);
+/* The same shape filled with one value, whose answer any of the operation's markers changes. */
+rb_problem rb_background_problem(const rb_problem *problem);

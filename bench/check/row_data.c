@@ -113,7 +113,7 @@ rb_problem rb_needle_problem(const rb_problem *problem, rb_array *storage, int64
     if (made.recipe.kind != RB_CONSTANT) {
         /* Every type holds it, and beside it the exponentials of 2^40 zeros are lost. */
         needle = rb_bits_of(made.recipe.type, 48);
-        made = rb_blank_problem(problem);
+        made = rb_background_problem(problem);
     }
     made.recipe.planted = 0;
     rb_set_in_each_row(&made, storage, pass / kinds * made.shape.rows, needle);
@@ -143,8 +143,8 @@ static void balance_row(const rb_problem *problem, rb_array *storage, int64_t ro
     const int64_t length = rb_shape_row_length(&problem->shape, row);
     const int64_t half = length / 2;
     for (int64_t j = 0; j < 2 * half;) {
-        const rb_run run = rb_shape_run(&problem->shape, (rb_position){row, j}, 2 * half);
-        for (int64_t k = 0; k < run.count; k++, j++) {
+        const rb_slice slice = rb_shape_slice(&problem->shape, (rb_position){row, j}, 2 * half);
+        for (int64_t k = 0; k < slice.count; k++, j++) {
             const bool is_negative = alternates ? j % 2 : j >= half;
             int64_t term = alternates ? j / 2 : j - is_negative * half;
             term += is_negative * (half / 3);
@@ -153,7 +153,7 @@ static void balance_row(const rb_problem *problem, rb_array *storage, int64_t ro
             for (int input = 0; input < rb_element_parts(problem); input++) {
                 const int64_t level = (int64_t)rb_level(recipe, random << 16 * input);
                 rb_store_bits(recipe->type, storage->data,
-                              input * recipe->count + run.first + k * run.stride,
+                              input * recipe->count + slice.first + k * slice.stride,
                               rb_steps_bits(recipe->type, is_negative && !input ? -level : level));
             }
         }

@@ -16,8 +16,8 @@ int64_t rb_place_count(int64_t length);
 /* Sets one element of every row, each at the place of the next turn. */
 void rb_set_in_each_row(rb_problem *problem, rb_array *storage, int64_t turn, uint64_t bits);
 
-/* A proof that survives the rounding of a narrow result: each row is blank but for one element,
- * which decides its answer. The passes move that through the row. */
+/* A proof that survives the rounding of a narrow result: each row is the background but for one
+ * element, which decides its answer. The passes move that through the row. */
 rb_problem rb_needle_problem(const rb_problem *problem, rb_array *storage, int64_t pass);
 int64_t rb_needle_passes(const rb_problem *problem);
 

@@ -10,7 +10,7 @@ void rb_must_succeed(const char *failure) {
     }
 }
 
-static void heed(rb_trial *trial, const char *failure) {
+static void note_failure(rb_trial *trial, const char *failure) {
     if (!trial->may_refuse) {
         rb_must_succeed(failure);
     } else if (failure) {
@@ -19,12 +19,12 @@ static void heed(rb_trial *trial, const char *failure) {
     }
 }
 
-/* A yardstick reads as many bytes as a view has, in one run from the lowest address. */
+/* A yardstick reads as many bytes as a view has, with no gaps, from the lowest address. */
 static int64_t first_element(const rb_trial *trial) {
     return trial->strategy->flags & RB_YARDSTICK ? 0 : trial->stage->problem.shape.origin;
 }
 
-static void aim_call(rb_trial *trial, int64_t copy, rb_outputs outputs) {
+static void bind_buffers(rb_trial *trial, int64_t copy, rb_outputs outputs) {
     const rb_problem *problem = &trial->stage->problem;
     for (int32_t k = 0; k < trial->call.input_count; k++) {
         const rb_placed_input *input = &trial->stage->inputs.items[k];
@@ -65,7 +65,7 @@ static const char *accept(rb_trial *trial) {
     rb_use_strategy_floats();
     const char *declined = strategy->accept ? strategy->accept(&trial->call) : NULL;
     if (!declined && strategy->prepare) {
-        heed(trial, strategy->prepare(&trial->call));
+        note_failure(trial, strategy->prepare(&trial->call));
         declined = trial->refusal;
     }
     rb_use_driver_floats();
@@ -158,12 +158,12 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
                   .inputs = trial->inputs,
                   .outputs = trial->outputs,
                   .returned = trial->returned.views};
-    aim_call(trial, 0, rb_stage_outputs(stage, 0));
+    bind_buffers(trial, 0, rb_stage_outputs(stage, 0));
     return accept(trial);
 }
 
 const char *rb_trial_enqueue(rb_trial *trial, int64_t copy, rb_outputs outputs) {
-    aim_call(trial, copy, outputs);
+    bind_buffers(trial, copy, outputs);
     const char *failure = trial->strategy->run(&trial->call);
     if (failure && trial->call.is_captured) {
         trial->not_captured = failure;
@@ -198,7 +198,7 @@ double rb_trial_call(rb_trial *trial) {
     }
     const double start = device->host_seconds();
     rb_use_strategy_floats();
-    heed(trial, rb_trial_enqueue(trial, 0, rb_stage_outputs(trial->stage, 0)));
+    note_failure(trial, rb_trial_enqueue(trial, 0, rb_stage_outputs(trial->stage, 0)));
     trial->may_refuse = false;
     rb_use_driver_floats();
     device->wait();

@@ -16,7 +16,7 @@ struct rb_log {
 struct rb_watch_memory {
     struct rb_log log;
     char elements[(RB_EDITS + 1) * RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
-    int64_t places[RB_MOST_PLACES * RB_MOST_PARTS], witnesses[RB_MOST_PLACES];
+    int64_t places[RB_MOST_PLACES * RB_MOST_PARTS], checked[RB_MOST_PLACES];
     int64_t keys[(RB_EDITS + 1) * RB_MOST_MOVES], key_places[RB_MOST_MOVES];
     char poison[RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
 };
@@ -68,7 +68,7 @@ void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *plan
     upload_places(watch);
     upload_keys(watch);
     device->set(watch->memory->poison, RB_POISON, sizeof watch->memory->poison);
-    device->upload(watch->memory->witnesses, edits->witnesses, sizeof edits->witnesses);
+    device->upload(watch->memory->checked, edits->checked, sizeof edits->checked);
     device->upload(
         watch->memory->elements, edits->elements,
         (size_t)((RB_EDITS + 1) * edits->place_count * rb_element_bytes(&edits->problem)));
@@ -116,22 +116,22 @@ void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies,
                              .table = (char *)watch->memory->keys});
 }
 
-void rb_poison_witnesses(const rb_watch *watch) {
+void rb_poison_checked_outputs(const rb_watch *watch) {
     const rb_outputs outputs = rb_stage_outputs(watch->stage, 0);
     char *const arrays[] = {outputs.values, outputs.second};
     for (int k = 0; k < RB_MOST_OUTPUTS && arrays[k]; k++) {
         watch->stage->device->transfer(
             &(rb_transfer){.first_array = arrays[k],
                            .arrays = 1,
-                           .places = watch->memory->witnesses,
-                           .place_count = watch->edits.witness_count,
+                           .places = watch->memory->checked,
+                           .place_count = watch->edits.checked_count,
                            .item_bytes = rb_output_bytes(&watch->edits.problem, k),
                            .table = watch->memory->poison});
     }
 }
 
-void rb_collect_witnesses(const rb_watch *watch, const rb_returned *returned, rb_outputs to) {
-    rb_collect(watch->stage, returned, watch->memory->witnesses, watch->edits.witness_count, to);
+void rb_collect_checked_outputs(const rb_watch *watch, const rb_returned *returned, rb_outputs to) {
+    rb_collect(watch->stage, returned, watch->memory->checked, watch->edits.checked_count, to);
 }
 
 void rb_log_calls(const rb_watch *watch, int64_t first_call, int64_t calls) {
@@ -140,8 +140,8 @@ void rb_log_calls(const rb_watch *watch, int64_t first_call, int64_t calls) {
     rb_transfer transfer = {.first_array = first.values,
                             .arrays = calls,
                             .array_stride = (int64_t)watch->stage->output.stride,
-                            .places = watch->memory->witnesses,
-                            .place_count = watch->edits.witness_count,
+                            .places = watch->memory->checked,
+                            .place_count = watch->edits.checked_count,
                             .item_bytes = rb_output_bytes(&watch->edits.problem, 0),
                             .table = watch->memory->log.values,
                             .to_table = true};
@@ -166,13 +166,13 @@ static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, i
     const char *second_values =
         rb_splits_fields(&edits->problem) ? (const char *)watch->log->second : NULL;
     uint64_t digest = 0;
-    for (int64_t i = 0; i < edits->witness_count * layout.fields; i++) {
-        const int64_t witness = i / layout.fields;
+    for (int64_t i = 0; i < edits->checked_count * layout.fields; i++) {
+        const int64_t checked = i / layout.fields;
         const int64_t field = i % layout.fields;
-        const int64_t got = call * edits->witness_count + witness;
-        const int64_t right = edit * edits->witness_count + witness;
+        const int64_t got = call * edits->checked_count + checked;
+        const int64_t right = edit * edits->checked_count + checked;
         rb_verdict verdict = rb_no_fault();
-        verdict.output = edits->witnesses[witness];
+        verdict.output = edits->checked[checked];
         verdict.field = (int)field;
         verdict.type = layout.type[field];
         verdict.value = rb_load_field(&layout, watch->log->values, second_values, got, field);
@@ -192,7 +192,7 @@ rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls,
                         const uint8_t *edits) {
     const rb_device *device = watch->stage->device;
     const rb_problem *problem = &watch->edits.problem;
-    const size_t logged = (size_t)(calls * watch->edits.witness_count);
+    const size_t logged = (size_t)(calls * watch->edits.checked_count);
     device->download(watch->log->values, watch->memory->log.values,
                      logged * (size_t)rb_output_bytes(problem, 0));
     if (rb_output_bytes(problem, 1)) {

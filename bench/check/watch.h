@@ -28,10 +28,10 @@ void rb_watch_restart(rb_watch *watch);
 void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies, const uint8_t *edits);
 
 /* Poisons the results that are logged, or a call could skip the stores that change nothing. */
-void rb_poison_witnesses(const rb_watch *watch);
+void rb_poison_checked_outputs(const rb_watch *watch);
 
 /* Brings as much of a call's returned results to the stage as the log takes. */
-void rb_collect_witnesses(const rb_watch *watch, const rb_returned *returned, rb_outputs to);
+void rb_collect_checked_outputs(const rb_watch *watch, const rb_returned *returned, rb_outputs to);
 
 /* Logs the stage's first outputs as the results of these calls. */
 void rb_log_calls(const rb_watch *watch, int64_t first_call, int64_t calls);

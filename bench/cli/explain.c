@@ -1,7 +1,7 @@
 #include "cases/resolve.h"
-#include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/ranking.h"
+#include "cli/request_options.h"
 #include "explain/ncu.h"
 #include "explain/print.h"
 #include "explain/tracing.h"
@@ -32,11 +32,11 @@ static void tick(void *context, double done, const char *activity, bool changed)
     rb_progress_show(context, done, activity);
 }
 
-static void choose_yardsticks(rb_axes *axes) {
-    const rb_entry *ceiling = rb_ceiling_entry(axes, axes->operations.items);
-    for (size_t i = 0; i < axes->registry.count; i++) {
-        rb_entry *entry = &axes->registry.items[i];
-        entry->chosen |= entry == ceiling || (entry->strategy.backend == axes->target.backend &&
+static void choose_yardsticks(rb_request *request) {
+    const rb_entry *ceiling = rb_ceiling_entry(request, request->operations.items);
+    for (size_t i = 0; i < request->registry.count; i++) {
+        rb_entry *entry = &request->registry.items[i];
+        entry->chosen |= entry == ceiling || (entry->strategy.backend == request->target.backend &&
                                               strcmp(entry->strategy.name, launch_floor) == 0);
     }
 }
@@ -100,15 +100,16 @@ static rb_subjects list_subjects(const rb_sweep *sweep, const char *input_title)
     return subjects;
 }
 
-typedef struct request {
+typedef struct invocation {
     int argc;
     char **argv;
     const char *ncu;
     bool no_counters, as_csv;
-} request;
+} invocation;
 
-static void investigate(const request *asked, const rb_sweep *sweep, const rb_subjects *subjects) {
-    if (!sweep->axes->target.device->trace) {
+static void investigate(const invocation *asked, const rb_sweep *sweep,
+                        const rb_subjects *subjects) {
+    if (!sweep->request->target.device->trace) {
         for (size_t i = 0; i < subjects->count; i++) {
             rb_error_set(&subjects->items[i].untraced, "only a GPU has them");
             subjects->items[i].uncounted = subjects->items[i].untraced;
@@ -122,7 +123,7 @@ static void investigate(const request *asked, const rb_sweep *sweep, const rb_su
 }
 
 /* Returns how many strategies it could explain. */
-static size_t explain(const request *asked, const rb_sweep *sweep) {
+static size_t explain(const invocation *asked, const rb_sweep *sweep) {
     const char *title = rb_keep(rb_input_title(sweep->inputs.items));
     const rb_subjects subjects = list_subjects(sweep, title);
     if (subjects.count) {
@@ -132,7 +133,7 @@ static size_t explain(const request *asked, const rb_sweep *sweep) {
             rb_print_gaps(stderr, &subjects);
         } else {
             rb_write_plain(stdout, title);
-            printf(", on %s\n", sweep->axes->target.info.name);
+            printf(", on %s\n", sweep->request->target.info.name);
             rb_print_gaps(stdout, &subjects);
             rb_print_explanation(stdout, &subjects);
         }
@@ -144,7 +145,7 @@ static size_t explain(const request *asked, const rb_sweep *sweep) {
     return subjects.count;
 }
 
-static rb_exit measure_and_explain(const request *asked, rb_sweep *sweep) {
+static rb_exit measure_and_explain(const invocation *asked, rb_sweep *sweep) {
     rb_progress progress = rb_progress_start();
     const rb_worker_end end = rb_run_rounds(sweep, sweep->rounds, &(rb_observer){tick, &progress});
     rb_progress_clear(&progress);
@@ -161,12 +162,12 @@ static rb_exit measure_and_explain(const request *asked, rb_sweep *sweep) {
 }
 
 rb_exit rb_explain_command(int argc, char **argv) {
-    rb_axis_options given = {0};
-    request asked = {.argc = argc, .argv = argv, .ncu = "ncu"};
+    rb_request_options given = {0};
+    invocation asked = {.argc = argc, .argv = argv, .ncu = "ncu"};
     rb_sweep sweep = {.budget_s = 0.1};
     const char *format = "text";
     const rb_option options[] = {
-        RB_AXIS_OPTIONS(given),
+        RB_REQUEST_OPTIONS(given),
         {"data", "NAME", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &given.data},
         {"format", "NAME", "text (default) or csv", .text = &format},
         {"ncu", "PROGRAM", "Nsight Compute, for the counters (default ncu)", .text = &asked.ncu},
@@ -174,7 +175,7 @@ rb_exit rb_explain_command(int argc, char **argv) {
          .flag = &asked.no_counters},
         {"profile", NULL, "only call each strategy once, for Nsight", .flag = &sweep.profile},
         {0}};
-    rb_parse_axis_options(argc, argv, usage, options, &given);
+    rb_parse_request_options(argc, argv, usage, options, &given);
     asked.as_csv = strcmp(format, "csv") == 0;
     if (!asked.as_csv && strcmp(format, "text") != 0) {
         rb_fail(RB_EXIT_USAGE, "--format: '%s' is not one of text, csv", format);
@@ -187,15 +188,15 @@ rb_exit rb_explain_command(int argc, char **argv) {
     sweep.shard = sweep.shards = 1;
     given.texts.timeout_s *= sweep.profile ? PROFILER_SLOWDOWN : 1;
 
-    const rb_axis_defaults defaults = {"onepass,cpu-simd", "f32", "sum", "2^24", "0", "auto"};
-    rb_axes axes = rb_resolve_axes(&given.texts, &defaults);
+    const rb_request_defaults defaults = {"onepass,cpu-simd", "f32", "sum", "2^24", "0", "auto"};
+    rb_request request = rb_resolve_request(&given.texts, &defaults);
     if (!sweep.profile) {
-        choose_yardsticks(&axes);
+        choose_yardsticks(&request);
     }
-    sweep.axes = &axes;
+    sweep.request = &request;
     rb_plan_sweep(&sweep);
     require_one_input(&sweep);
-    rb_announce_target(&axes.target);
+    rb_announce_target(&request.target);
     rb_compile_for_sweep(&sweep);
     return measure_and_explain(&asked, &sweep);
 }

@@ -1,5 +1,5 @@
-#include "cli/axis_options.h"
 #include "cli/commands.h"
+#include "cli/request_options.h"
 #include "model/names.h"
 #include "registry/baselines.h"
 #include "registry/plugins.h"

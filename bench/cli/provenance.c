@@ -44,7 +44,7 @@ static const char *command_text(int argc, char **argv) {
 
 rb_row rb_provenance(const rb_sweep *sweep, int argc, char **argv, const char *commit,
                      const char *label) {
-    const rb_target *target = &sweep->axes->target;
+    const rb_target *target = &sweep->request->target;
     struct timespec now;
     struct tm utc;
     char second[32];
@@ -65,7 +65,7 @@ rb_row rb_provenance(const rb_sweep *sweep, int argc, char **argv, const char *c
     row.timestamp = rb_keep(rb_format("%s.%03ldZ", second, now.tv_nsec / 1000000));
     row.commit = commit ? commit : rb_commit;
     row.label = label ? label : "";
-    row.seed = (int64_t)sweep->axes->given.seed;
+    row.seed = (int64_t)sweep->request->given.seed;
     row.shard =
         sweep->is_sharded ? rb_keep(rb_format("%d of %d", sweep->shard, sweep->shards)) : "";
     row.version = rb_version;

@@ -151,7 +151,7 @@ static void print_input(FILE *stream, const rb_sweep *sweep, const rb_sweep_inpu
         fprintf(stream, " %9s", mode_name(sweep, i));
     }
     fprintf(stream, " %8s %8s %9s %6s  %s\n", "GB/s", "ceiling",
-            sweep->axes->target.backend == RB_CUDA ? "vs CUB" : "vs serial", "block", "error");
+            sweep->request->target.backend == RB_CUDA ? "vs CUB" : "vs serial", "block", "error");
     print_lines(stream, &table, lines);
     /* The share is the ranking mode's, but a mode without a ceiling goes unchecked. */
     for (size_t i = 0; i < sweep->modes.count; i++) {

@@ -1,9 +1,9 @@
 #include "cases/own_cases.h"
 #include "cases/resolve.h"
-#include "cli/axis_options.h"
 #include "cli/commands.h"
 #include "cli/provenance.h"
 #include "cli/ranking.h"
+#include "cli/request_options.h"
 #include "cli/suites.h"
 #include "model/names.h"
 #include "options/lists.h"
@@ -128,25 +128,25 @@ static rb_exit finish(run *self, const rb_worker_end *end) {
 }
 
 /* A plug-in's headers are noted as it is compiled. */
-static void protect_inputs(const rb_axes *axes) {
-    for (size_t i = 0; i < axes->given.plugins.count; i++) {
-        rb_protect_input(axes->given.plugins.items[i]);
+static void protect_inputs(const rb_request *request) {
+    for (size_t i = 0; i < request->given.plugins.count; i++) {
+        rb_protect_input(request->given.plugins.items[i]);
     }
-    if (axes->given.input) {
-        rb_protect_input(axes->given.input);
+    if (request->given.input) {
+        rb_protect_input(request->given.input);
     }
-    if (axes->given.cases) {
-        rb_protect_input(axes->given.cases);
+    if (request->given.cases) {
+        rb_protect_input(request->given.cases);
     }
-    for (size_t i = 0; i < axes->segments.count; i++) {
-        if (axes->segments.items[i].listed) {
-            rb_protect_input(axes->segments.items[i].argument);
+    for (size_t i = 0; i < request->segments.count; i++) {
+        if (request->segments.items[i].listed) {
+            rb_protect_input(request->segments.items[i].argument);
         }
     }
 }
 
 rb_exit rb_run_command(int argc, char **argv) {
-    rb_axis_options given = {0};
+    rb_request_options given = {0};
     run self = {0};
     struct {
         const char *suite, *modes, *rounds, *budget, *search, *shard, *label, *commit;
@@ -156,7 +156,7 @@ rb_exit rb_run_command(int argc, char **argv) {
         {"output", "FILE", "the CSV to write; - for standard output", .text = &self.output,
          .letter = 'o'},
         {"suite", "NAME", "quick, default, ci, full, tensor or keyed", .text = &text.suite},
-        RB_AXIS_OPTIONS(given),
+        RB_REQUEST_OPTIONS(given),
         {"data", "LIST", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &given.data},
         {"modes", "LIST", "cold, chained, steady, hot, dirty, host", .text = &text.modes},
         {"rounds", "N", "fresh processes to measure each case in", .text = &text.rounds},
@@ -169,7 +169,7 @@ rb_exit rb_run_command(int argc, char **argv) {
         {"profile", NULL, "call each case once, untimed, for Nsight", .flag = &self.sweep.profile},
         {"no-verify", NULL, "don't put plug-ins through `verify` first", .flag = &text.no_verify},
         {0}};
-    rb_parse_axis_options(argc, argv, usage, options, &given);
+    rb_parse_request_options(argc, argv, usage, options, &given);
     const rb_suite *suite = rb_choose_suite(text.suite, &given.texts);
     rb_sweep *sweep = &self.sweep;
     sweep->data =
@@ -185,18 +185,18 @@ rb_exit rb_run_command(int argc, char **argv) {
     }
     parse_shard(text.shard, sweep);
 
-    rb_axes axes = rb_resolve_axes(&given.texts, &suite->axes);
+    rb_request request = rb_resolve_request(&given.texts, &suite->axes);
     if (suite->fits_plug_ins) {
-        rb_fit_axes_to_plug_ins(&axes);
+        rb_fit_axes_to_plug_ins(&request);
     }
-    protect_inputs(&axes);
+    protect_inputs(&request);
     if (self.output) {
         rb_output_try(self.output);
     }
-    sweep->axes = &axes;
+    sweep->request = &request;
     rb_plan_sweep(sweep);
     rb_keep_own_shard(sweep);
-    rb_announce_target(&axes.target);
+    rb_announce_target(&request.target);
     rb_compile_for_sweep(sweep);
     self.provenance = rb_provenance(sweep, argc, argv, text.commit, text.label);
 
@@ -204,7 +204,8 @@ rb_exit rb_run_command(int argc, char **argv) {
     char *battery = NULL;
     size_t length = 0;
     FILE *report = open_memstream(&battery, &length);
-    const bool passed = text.no_verify || sweep->profile || rb_plug_ins_pass_battery(&axes, report);
+    const bool passed =
+        text.no_verify || sweep->profile || rb_plug_ins_pass_battery(&request, report);
     fclose(report);
     rb_keep(battery);
 

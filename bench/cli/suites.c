@@ -45,7 +45,7 @@ static const rb_suite *find_suite(const char *name) {
             name);
 }
 
-const rb_suite *rb_choose_suite(const char *name, rb_axis_texts *given) {
+const rb_suite *rb_choose_suite(const char *name, rb_request_texts *given) {
     const rb_suite *suite = find_suite(name);
     if (suite->cases && !given->sizes && !given->shapes && !given->cases && !given->input) {
         const char *const needs[][2] = {{given->segments, "--segments needs --sizes"},

@@ -5,7 +5,7 @@
 
 typedef struct rb_suite {
     const char *name;
-    rb_axis_defaults axes;
+    rb_request_defaults axes;
     const char *modes;
     int rounds;
     double budget_s;
@@ -15,4 +15,4 @@ typedef struct rb_suite {
 
 /* NULL gives the default suite. Exits on an unknown name. A suite's cases become `given->cases`,
  * unless the command line has shapes of its own. */
-const rb_suite *rb_choose_suite(const char *name, rb_axis_texts *given);
+const rb_suite *rb_choose_suite(const char *name, rb_request_texts *given);

@@ -1,8 +1,8 @@
 #include "verify/verify.h"
 
 #include "cases/resolve.h"
-#include "cli/axis_options.h"
 #include "cli/commands.h"
+#include "cli/request_options.h"
 #include "cli/suites.h"
 #include "options/lists.h"
 #include "process/supervisor.h"
@@ -14,7 +14,7 @@ static const char usage[] =
     "Usage: reducebench verify [OPTIONS]\n\n"
     "Puts strategies through awkward sizes, alignments, launch shapes and values, and shrinks a\n"
     "failure to a small case. With --plugin and no --strategies, only the plug-ins are verified.\n"
-    "An axis that is given replaces the battery's own choices.";
+    "An option that is given replaces the battery's own choices.";
 
 static void tick(void *context, double done) {
     if (done < 0) {
@@ -25,18 +25,18 @@ static void tick(void *context, double done) {
 }
 
 rb_exit rb_verify_command(int argc, char **argv) {
-    rb_axis_options given = {0};
+    rb_request_options given = {0};
     rb_verification verification = {.report = stdout};
     const char *suite = NULL;
     const rb_option options[] = {
         {"suite", "NAME", "default, or quick for fewer large inputs and none past 2^31",
          .text = &suite},
-        RB_AXIS_OPTIONS(given),
+        RB_REQUEST_OPTIONS(given),
         {"data", "LIST", "patterns: those of `run`, proof, nan-last and more", .text = &given.data},
         {"bare", NULL, "no guard zones or poison, for compute-sanitizer",
          .flag = &verification.bare},
         {0}};
-    rb_parse_axis_options(argc, argv, usage, options, &given);
+    rb_parse_request_options(argc, argv, usage, options, &given);
     suite = rb_choose_suite(suite, &given.texts)->name;
     verification.quick = strcmp(suite, "quick") == 0 || strcmp(suite, "ci") == 0;
     const char *patterns[RB_PATTERN_COUNT];
@@ -46,14 +46,14 @@ rb_exit rb_verify_command(int argc, char **argv) {
     verification.data = given.data;
     verification.patterns = rb_parse_names("data", given.data, patterns, RB_PATTERN_COUNT);
 
-    const rb_axis_defaults defaults = {.types = "all",
-                                       .ops = "all",
-                                       .sizes =
-                                           given.texts.keys ? "0,1,2,1031,70001,1200007" : NULL,
-                                       .blocks = "auto"};
-    const rb_axes axes = rb_resolve_axes(&given.texts, &defaults);
-    verification.axes = &axes;
-    rb_announce_target(&axes.target);
+    const rb_request_defaults defaults = {.types = "all",
+                                          .ops = "all",
+                                          .sizes =
+                                              given.texts.keys ? "0,1,2,1031,70001,1200007" : NULL,
+                                          .blocks = "auto"};
+    const rb_request request = rb_resolve_request(&given.texts, &defaults);
+    verification.request = &request;
+    rb_announce_target(&request.target);
     rb_compile_for_battery(&verification);
     rb_defer_interruption();
     rb_progress progress = rb_progress_start();
@@ -65,7 +65,7 @@ rb_exit rb_verify_command(int argc, char **argv) {
     if (totals.partial) {
         printf(" (%zu in part)", totals.partial);
     }
-    printf(" and %zu failed on %s, in %.1f s\n", totals.failed, axes.target.info.name,
+    printf(" and %zu failed on %s, in %.1f s\n", totals.failed, request.target.info.name,
            rb_seconds() - progress.start);
     return totals.failed ? RB_EXIT_FINDING : RB_EXIT_OK;
 }

@@ -53,12 +53,12 @@ bool rb_hash_file(uint64_t *hash, const char *path) {
                         status.st_ctim.tv_sec, status.st_ctim.tv_nsec}};
     const known_file **found = (const known_file **)tfind(&file, &known, by_version);
     /* A second write in the same tick of the file system's clock would not show. */
-    const bool is_settled = time(NULL) > status.st_ctim.tv_sec + 2;
+    const bool is_old_enough = time(NULL) > status.st_ctim.tv_sec + 2;
     if (found) {
         file = **found;
     } else if (!read_hash(path, &file.hash)) {
         return false;
-    } else if (is_settled) {
+    } else if (is_old_enough) {
         known_file *kept = rb_keep(rb_allocate(1, sizeof *kept));
         *kept = file;
         tsearch(kept, &known, by_version);

@@ -19,10 +19,6 @@ enum { WORTH_THREADS = 1 << 16, CACHE_LINE = 64, PAGE = 4096 };
 static size_t cache_bytes;
 static double timer_start, timer_stop;
 
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 /* The value of a "key: value" line in a file under /proc, or "". */
 static void read_field(const char *path, const char *key, char *value, size_t size) {
     char line[256];
@@ -127,14 +123,15 @@ static void cpu_copy(void *to, const void *from, size_t bytes) {
 }
 
 /* A run of equal elements is copied, as the largest inputs are nearly all such runs. */
-static inline void generate_runs(rb_type type, char *to, rb_recipe recipe, int64_t i, int64_t end) {
+static inline void generate_repeats(rb_type type, char *to, rb_recipe recipe, int64_t i,
+                                    int64_t end) {
     const size_t size = rb_type_size(type);
     recipe.type = type;
-    for (int64_t run; i < end; i += run) {
-        run = least(rb_recipe_run(&recipe, i), end - i);
+    for (int64_t repeats; i < end; i += repeats) {
+        repeats = rb_least(rb_recipe_repeats(&recipe, i), end - i);
         rb_store_bits(type, to, i, rb_recipe_bits(&recipe, i));
-        if (run > 1) {
-            rb_repeat(to + (size_t)i * size, (size_t)run, size);
+        if (repeats > 1) {
+            rb_repeat(to + (size_t)i * size, (size_t)repeats, size);
         }
     }
 }
@@ -145,7 +142,7 @@ static inline void generate_batches(rb_type type, char *to, const rb_recipe *rec
     int64_t at[BATCH];
     uint64_t bits[BATCH];
     for (; i < end; i += BATCH) {
-        const int count = (int)least(BATCH, end - i);
+        const int count = (int)rb_least(BATCH, end - i);
         for (int k = 0; k < count; k++) {
             at[k] = i + k;
         }
@@ -161,7 +158,7 @@ __attribute__((flatten, noinline)) static void generate_stretch(char *to, const 
                                                                 int64_t first, int64_t end) {
     const rb_data kind = recipe->kind;
     if (kind == RB_ONES || kind == RB_CONSTANT || (kind == RB_SPACED_STEPS && recipe->stride > 1)) {
-        RB_WITH_CONSTANT_TYPE(recipe->type, generate_runs, to, *recipe, first, end);
+        RB_WITH_CONSTANT_TYPE(recipe->type, generate_repeats, to, *recipe, first, end);
     } else {
         RB_WITH_CONSTANT_TYPE(recipe->type, generate_batches, to, recipe, first, end);
     }
@@ -172,7 +169,7 @@ static void cpu_generate(void *to, const rb_recipe *recipe) {
 #pragma omp parallel for if (count > WORTH_THREADS)
     for (int64_t first = 0; first < count; first += WORTH_THREADS) {
         rb_reset_thread_floats();
-        generate_stretch(to, recipe, first, least(first + WORTH_THREADS, count));
+        generate_stretch(to, recipe, first, rb_least(first + WORTH_THREADS, count));
     }
 }
 
@@ -199,7 +196,7 @@ static uint64_t digest_words(const uint64_t *words, int64_t count) {
 #pragma omp parallel for if (count > WORTH_THREADS) reduction(+ : digest)
     for (int64_t first = 0; first < count; first += WORTH_THREADS) {
         digest += rb_digest((uint64_t)first, words + first,
-                            (size_t)least(count - first, WORTH_THREADS) * sizeof *words);
+                            (size_t)rb_least(count - first, WORTH_THREADS) * sizeof *words);
     }
     return digest;
 }

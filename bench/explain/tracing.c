@@ -123,10 +123,10 @@ static const char *trace_subject(const tracer *self, size_t subject, rb_stage *s
 
 static void work(void *context) {
     const tracer *self = context;
-    const rb_axes *axes = self->sweep->axes;
+    const rb_request *request = self->sweep->request;
     const rb_sweep_input *input = self->sweep->inputs.items;
-    rb_load_for_worker(&axes->registry, self->worker);
-    rb_stage stage = rb_open_stage(&axes->target);
+    rb_load_for_worker(&request->registry, self->worker);
+    rb_stage stage = rb_open_stage(&request->target);
     rb_problem problem = input->problem;
     rb_row_storage rows = {0};
     rb_worker_leave();
@@ -162,7 +162,7 @@ void rb_trace_subjects(const rb_sweep *sweep, const rb_subjects *subjects) {
     const rb_supervision supervision = {.work = work,
                                         .receive = receive,
                                         .context = &self,
-                                        .timeout_s = sweep->axes->given.timeout_s};
+                                        .timeout_s = sweep->request->given.timeout_s};
     for (size_t subject = 0; subject < subjects->count; subject++) {
         self.worker = case_of(&self, subject)->entry->worker;
         if (is_due(&self, subject)) {

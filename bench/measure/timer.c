@@ -70,7 +70,7 @@ static void prepare_sample(rb_timer *self) {
     }
     rb_watch_edit(self->watch, 0, self->copies, self->edits);
     if (!rb_has_few_outputs(&self->trial->stage->problem)) {
-        rb_poison_witnesses(self->watch);
+        rb_poison_checked_outputs(self->watch);
     } else if (self->calls == 1) {
         rb_poison_output(self->trial->stage);
     }
@@ -89,8 +89,8 @@ static int64_t log_calls(const rb_timer *self) {
     const bool logs_all = has_own_outputs(self) && !rb_share_memory(self->returned, self->calls);
     const int64_t calls = logs_all ? self->calls : 1;
     for (int64_t call = 0; call < calls; call++) {
-        rb_collect_witnesses(self->watch, &self->returned[self->calls - calls + call],
-                             self->outputs[call]);
+        rb_collect_checked_outputs(self->watch, &self->returned[self->calls - calls + call],
+                                   self->outputs[call]);
     }
     rb_log_calls(self->watch, 0, calls);
     return calls;
@@ -153,7 +153,7 @@ static const char *enqueue_links(const rb_timer *self, bool with_calls) {
         if (with_calls) {
             failure = rb_trial_enqueue(self->trial, 0, rb_stage_outputs(self->trial->stage, 0));
         }
-        rb_collect_witnesses(self->watch, &self->trial->returned, self->outputs[0]);
+        rb_collect_checked_outputs(self->watch, &self->trial->returned, self->outputs[0]);
         rb_log_calls(self->watch, call, 1);
     }
     return failure;
@@ -207,7 +207,7 @@ double rb_time_in_chain(rb_timer *self) {
     if (!self->graph) {
         return rb_time_on_device(self);
     }
-    rb_poison_witnesses(self->watch);
+    rb_poison_checked_outputs(self->watch);
     const double bare_us = time_calls(self, self->bare_graph);
     const double whole_us = time_calls(self, self->graph);
     judge_last(self, self->calls);

@@ -82,11 +82,12 @@ typedef struct rb_test_data {
     /* See check/proof.h. `prove` gets a recipe that has only its size, seed and signs. */
     int64_t (*proof_passes)(const struct rb_problem *problem);
     void (*prove)(struct rb_problem *proof, int64_t pass);
-    /* A value that any probe changes the answer of; NULL for zero. A sum of `terms` probes is
-     * exact in any order, and of extremes one that `wins` beats the rest. Where there is only one
-     * other value, as in bool, half of the probes are the blank. */
-    uint64_t (*blank)(const struct rb_problem *problem);
-    uint64_t (*probe)(const struct rb_problem *blank, int terms, bool wins, uint64_t random);
+    /* The background is one value that fills the input; NULL for zero. A marker is a value that
+     * changes the answer when it is put there. A sum of `terms` markers is exact in any order, and
+     * of extremes one that `wins` beats the rest. Where there is only one other value, as in bool,
+     * half of the markers equal the background. */
+    uint64_t (*background)(const struct rb_problem *problem);
+    uint64_t (*marker)(const struct rb_problem *background, int terms, bool wins, uint64_t random);
     /* A value that moves the row's answer by far more than rounding does. */
     uint64_t (*change)(const rb_change *change);
     bool changes_many; /* so that an estimate from a sample misses some */

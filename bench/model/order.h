@@ -7,7 +7,7 @@
 typedef enum rb_order {
     RB_C_ORDER,
     RB_F_ORDER,
-    RB_PADDED,         /* three elements are left out after each run along an axis */
+    RB_PADDED,         /* three elements are left out at the end of each axis */
     RB_STEPPED,        /* every second element of that */
     RB_CHANNELS_LAST,  /* axis 1 is innermost */
     RB_SWAPPED,        /* axis 1 is outermost */

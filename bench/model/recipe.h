@@ -195,16 +195,16 @@ RB_SHARED uint64_t rb_recipe_bits(const rb_recipe *recipe, int64_t i) {
 }
 
 /* At least this many equal elements start at `i`, which lets the reference take them at once. */
-RB_SHARED int64_t rb_recipe_run(const rb_recipe *recipe, int64_t i) {
-    int64_t run = 1;
+RB_SHARED int64_t rb_recipe_repeats(const rb_recipe *recipe, int64_t i) {
+    int64_t repeats = 1;
     if (recipe->kind == RB_ONES || recipe->kind == RB_CONSTANT) {
-        run = recipe->count - i;
+        repeats = recipe->count - i;
     } else if (recipe->kind == RB_SPACED_STEPS) {
-        run = rb_gap_at(recipe, i);
+        repeats = rb_gap_at(recipe, i);
     }
     for (int k = 0; k < RB_MAX_PLANTED && k < recipe->planted; k++) {
         const int64_t distance = recipe->planted_at[k] - i;
-        run = distance >= 0 && distance < run ? distance : run;
+        repeats = distance >= 0 && distance < repeats ? distance : repeats;
     }
-    return run > 1 ? run : 1;
+    return repeats > 1 ? repeats : 1;
 }

@@ -234,7 +234,7 @@ static int64_t elements_before(const rb_geometry *shape, int64_t row) {
     if (shape->ragged) {
         return shape->ragged->offsets[row];
     }
-    return row * shape->length < shape->n ? row * shape->length : shape->n;
+    return rb_least(row * shape->length, shape->n);
 }
 
 int64_t rb_shape_row_length(const rb_geometry *shape, int64_t row) {
@@ -417,14 +417,14 @@ int64_t rb_shape_step(const rb_geometry *shape) {
     return last < 0 ? 1 : shape->tensor.strides[last];
 }
 
-rb_run rb_shape_run(const rb_geometry *shape, rb_position at, int64_t end) {
+rb_slice rb_shape_slice(const rb_geometry *shape, rb_position at, int64_t end) {
     const int last = last_reduced_axis(&shape->tensor);
-    rb_run run = {rb_shape_element(shape, at), rb_shape_step(shape), end - at.j};
+    rb_slice slice = {rb_shape_element(shape, at), rb_shape_step(shape), end - at.j};
     if (shape->keys && shape->keys->order) {
-        run.count = 1;
+        slice.count = 1;
     } else if (last >= 0 && shape->tensor.extents[last] < shape->length) {
         const int64_t left = shape->tensor.extents[last] - at.j % shape->tensor.extents[last];
-        run.count = left < run.count ? left : run.count;
+        slice.count = rb_least(left, slice.count);
     }
-    return run;
+    return slice;
 }

@@ -105,9 +105,13 @@ rb_position rb_shape_prefix_end(const rb_geometry *shape, int64_t output);
 rb_position rb_shape_output_end(const rb_geometry *shape, int64_t output);
 
 /* Evenly spaced elements of the input. */
-typedef struct rb_run {
+typedef struct rb_slice {
     int64_t first, stride, count;
-} rb_run;
+} rb_slice;
+
+static inline int64_t rb_least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
 
 /* Two strides meet every least common multiple, which is their product over this. */
 static inline int64_t rb_common_factor(int64_t a, int64_t b) {
@@ -120,9 +124,9 @@ static inline int64_t rb_common_factor(int64_t a, int64_t b) {
 }
 
 /* The longest that starts there and stays below element `end` of the row. */
-rb_run rb_shape_run(const rb_geometry *shape, rb_position at, int64_t end);
+rb_slice rb_shape_slice(const rb_geometry *shape, rb_position at, int64_t end);
 
-/* From one element of a row to the next, within a run. */
+/* From one element of a row to the next, within a slice. */
 int64_t rb_shape_step(const rb_geometry *shape);
 /* True if each row is one stretch of the input, and they follow each other. */
 bool rb_shape_is_contiguous(const rb_geometry *shape);

@@ -100,11 +100,11 @@ static void prove(rb_problem *proof, int64_t pass) {
 
 /* Beside these, the exponentials of 2^40 zeros are lost. They are close together, so each counts,
  * but for one that may outweigh the rest. */
-static uint64_t probe(const rb_problem *blank, int terms, bool wins, uint64_t random) {
+static uint64_t marker(const rb_problem *background, int terms, bool wins, uint64_t random) {
     (void)terms;
-    const rb_type type = blank->recipe.type;
+    const rb_type type = background->recipe.type;
     if (rb_is_bool(type)) {
-        return rb_other_truth(blank, true, random);
+        return rb_other_truth(background, true, random);
     }
     return rb_bits_of(type,
                       48 + ldexp((double)(random >> 11), -53) * (wins && random % 2 ? 32 : 2));
@@ -126,7 +126,7 @@ static uint64_t heavy_exponent(const rb_change *change) {
     return rb_bits_of(type, fmin(element, rb_largest_finite(type)));
 }
 
-static const rb_test_data data = {rb_some_passes_of_steps, prove, NULL, probe, heavy_exponent,
+static const rb_test_data data = {rb_some_passes_of_steps, prove, NULL, marker, heavy_exponent,
                                   .changes_many = true};
 
 static const char *likely_cause(const rb_problem *problem, uint32_t holds, int field, double got,

@@ -206,8 +206,8 @@ static void prove(rb_problem *proof, int64_t pass) {
     }
 }
 
-/* Probes are small whole numbers. Those that lose are up to this far from the blank, and those that
- * win up to twice as far. */
+/* Markers are small whole numbers. Those that lose are up to this far from the background, and
+ * those that win up to twice as far. */
 static uint64_t distance_for(rb_type type) {
     enum { FURTHEST = 60 };
     const uint64_t room = rb_precision_mask(type) / 2;
@@ -224,25 +224,25 @@ static uint64_t better_by(const rb_problem *problem, uint64_t steps) {
         type, (double)(1 + (seeks_largest(problem) ? steps : 2 * distance_for(type) - steps)));
 }
 
-static uint64_t blank(const rb_problem *problem) {
+static uint64_t background(const rb_problem *problem) {
     if (seeks_both(problem)) {
         return better_by(problem, distance_for(problem->recipe.type)); /* with room on both sides */
     }
     return problem->operation->op == RB_ABSMAX ? 0 : better_by(problem, 0);
 }
 
-static uint64_t probe(const rb_problem *blank, int terms, bool wins, uint64_t random) {
+static uint64_t marker(const rb_problem *background, int terms, bool wins, uint64_t random) {
     (void)terms;
-    if (rb_is_bool(blank->recipe.type)) {
-        return rb_other_truth(blank, wins, random);
+    if (rb_is_bool(background->recipe.type)) {
+        return rb_other_truth(background, wins, random);
     }
-    const uint64_t room = distance_for(blank->recipe.type);
-    if (!seeks_both(blank)) {
-        return better_by(blank, 1 + random % room + (wins ? room : 0));
+    const uint64_t room = distance_for(background->recipe.type);
+    if (!seeks_both(background)) {
+        return better_by(background, 1 + random % room + (wins ? room : 0));
     }
     const uint64_t near = room / 2;
     const uint64_t distance = wins ? near + 1 + random % (room - near) : random % (near + 1);
-    return better_by(blank, random >> 63 ? room + distance : room - distance);
+    return better_by(background, random >> 63 ? room + distance : room - distance);
 }
 
 /* A careless max ignores NaN, so this is a number that wins. */
@@ -258,8 +258,8 @@ static int poison(const rb_problem *problem) {
     return rb_is_float(type) ? 0xfb : sign;
 }
 
-static const rb_test_data data = {proof_passes, prove,          blank,
-                                  probe,        change_extreme, .poison = poison};
+static const rb_test_data data = {proof_passes, prove,          background,
+                                  marker,       change_extreme, .poison = poison};
 
 #define PICK(steps) .reference = &(steps), .data = &data, .picks = true
 #define INDEX {"index", .is_index = true}

@@ -41,10 +41,10 @@ static void prove_count(rb_problem *proof, int64_t pass) {
     rb_prove_by_steps(proof, (rb_steps_rule){0});
 }
 
-static uint64_t probe_count(const rb_problem *blank, int terms, bool wins, uint64_t random) {
+static uint64_t count_marker(const rb_problem *background, int terms, bool wins, uint64_t random) {
     (void)terms;
     (void)wins;
-    return rb_other_truth(blank, true, random);
+    return rb_other_truth(background, true, random);
 }
 
 static uint64_t change_count(const rb_change *change) {
@@ -55,7 +55,7 @@ static uint64_t change_count(const rb_change *change) {
 static const rb_test_data for_count = {rb_passes_of_steps,
                                        prove_count,
                                        NULL,
-                                       probe_count,
+                                       count_marker,
                                        change_count,
                                        .adapt_for_timing = zero_half,
                                        .adapt_for_verify = zero_half};
@@ -95,13 +95,13 @@ static void prove(rb_problem *proof, int64_t pass) {
     proof->recipe.planted *= pass < RB_NEEDLE_PASSES;
 }
 
-static uint64_t blank(const rb_problem *problem) {
+static uint64_t background(const rb_problem *problem) {
     return rb_bits_of(problem->recipe.type, !deciding(problem));
 }
 
-static uint64_t probe(const rb_problem *blank, int terms, bool wins, uint64_t random) {
+static uint64_t marker(const rb_problem *background, int terms, bool wins, uint64_t random) {
     (void)terms;
-    return rb_other_truth(blank, wins, random);
+    return rb_other_truth(background, wins, random);
 }
 
 static uint64_t change_truth(const rb_change *change) {
@@ -117,8 +117,8 @@ static int poison(const rb_problem *problem) {
 
 static const rb_test_data data = {proof_passes,
                                   prove,
-                                  blank,
-                                  probe,
+                                  background,
+                                  marker,
                                   change_truth,
                                   .adapt_for_timing = leave_every_row_undecided,
                                   .adapt_for_verify = make_half_of_the_rows_true,

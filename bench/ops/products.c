@@ -104,17 +104,17 @@ static void prove(rb_problem *proof, int64_t pass) {
     }
 }
 
-static uint64_t blank(const rb_problem *problem) {
+static uint64_t background(const rb_problem *problem) {
     return rb_bits_of(problem->recipe.type, 1);
 }
 
 /* Only one float may have a fraction, and only a few may be 2. */
-static uint64_t probe(const rb_problem *blank, int terms, bool wins, uint64_t random) {
-    const rb_type type = blank->recipe.type;
+static uint64_t marker(const rb_problem *background, int terms, bool wins, uint64_t random) {
+    const rb_type type = background->recipe.type;
     if (rb_is_bool(type)) {
-        return rb_other_truth(blank, wins, random);
+        return rb_other_truth(background, wins, random);
     }
-    return wins || !rb_is_float(type) ? rb_probe_term(blank, 1, wins, random)
+    return wins || !rb_is_float(type) ? rb_marker_term(background, 1, wins, random)
                                       : rb_bits_of(type, 1 + (random % (uint64_t)terms < 16));
 }
 
@@ -130,9 +130,10 @@ static int poison(const rb_problem *problem) {
     return rb_is_bool(problem->recipe.type) ? 0 : rb_usual_poison(problem->recipe.type);
 }
 
-static const rb_test_data data = {
-    proof_passes,    prove, blank, probe, change_factor, .adapt_for_timing = use_lasting_factors,
-    .poison = poison};
+static const rb_test_data data = {proof_passes,    prove,
+                                  background,      marker,
+                                  change_factor,   .adapt_for_timing = use_lasting_factors,
+                                  .poison = poison};
 
 const rb_operation rb_operation_prod = {
     "prod",

@@ -9,17 +9,17 @@ enum { MOST_LEVELS = 15, MOST_SAMPLED_PASSES = 5 };
 static int64_t spacing_of(const rb_geometry *shape, int64_t most_steps) {
     /* A bin may have every step that there is along the axis. */
     const int64_t length = shape->bins ? shape->length : rb_shape_longest_row(shape);
-    rb_run longest = {.stride = 1, .count = shape->is_cut ? length : 1};
+    rb_slice longest = {.stride = 1, .count = shape->is_cut ? length : 1};
     for (int axis = 0; axis < shape->tensor.rank; axis++) {
         if ((shape->tensor.axes & RB_BIT(axis)) && shape->tensor.extents[axis] > longest.count) {
-            longest = (rb_run){0, shape->tensor.strides[axis], shape->tensor.extents[axis]};
+            longest = (rb_slice){0, shape->tensor.strides[axis], shape->tensor.extents[axis]};
         }
     }
-    const int64_t runs = length / longest.count;
+    const int64_t slices = length / longest.count;
     int64_t spacing = (length / most_steps + 1) | 1;
     spacing = spacing < 3 ? 3 : spacing;
     while (rb_common_factor(spacing, llabs(longest.stride)) > 1 ||
-           (spacing < longest.count && runs * ((longest.count - 1) / spacing + 1) > most_steps)) {
+           (spacing < longest.count && slices * ((longest.count - 1) / spacing + 1) > most_steps)) {
         spacing += 2;
     }
     return spacing;
@@ -84,7 +84,7 @@ int64_t rb_passes_of_needle(const rb_problem *problem) {
     return RB_NEEDLE_PASSES;
 }
 
-uint64_t rb_other_truth(const rb_problem *blank, bool may_differ, uint64_t random) {
-    const uint64_t other = rb_bits_of(blank->recipe.type, blank->recipe.fill == 0);
-    return may_differ && random % 2 ? other : blank->recipe.fill;
+uint64_t rb_other_truth(const rb_problem *background, bool may_differ, uint64_t random) {
+    const uint64_t other = rb_bits_of(background->recipe.type, background->recipe.fill == 0);
+    return may_differ && random % 2 ? other : background->recipe.fill;
 }

@@ -21,5 +21,5 @@ enum { RB_NEEDLE_PASSES = 3 };
 void rb_prove_by_needle(rb_problem *proof, double usual, double needle, int64_t pass);
 int64_t rb_passes_of_needle(const rb_problem *problem);
 
-/* A probe where there are only zero and one: the other, half of the times that it `may_differ`. */
-uint64_t rb_other_truth(const rb_problem *blank, bool may_differ, uint64_t random);
+/* A marker where there are only zero and one: the other, half of the times that it `may_differ`. */
+uint64_t rb_other_truth(const rb_problem *background, bool may_differ, uint64_t random);

@@ -102,7 +102,7 @@ static uint64_t heavy_deviation(const rb_change *change) {
 }
 
 #define DATA(prove, change)                                                                        \
-    {rb_some_passes_of_steps, prove, NULL, rb_probe_term, change, .changes_many = true}
+    {rb_some_passes_of_steps, prove, NULL, rb_marker_term, change, .changes_many = true}
 static const rb_test_data for_mean = DATA(prove_mean, rb_heavy_term);
 static const rb_test_data for_moments = DATA(prove_mean, heavy_deviation);
 static const rb_test_data for_norm = DATA(prove_norm, rb_heavy_term);

@@ -116,7 +116,7 @@ static void prove(rb_problem *proof, int64_t pass) {
 }
 
 static const rb_test_data data = {rb_passes_of_steps, prove,         NULL,
-                                  rb_probe_term,      rb_heavy_term, .changes_many = true};
+                                  rb_marker_term,     rb_heavy_term, .changes_many = true};
 
 #define SUM(span)                                                                                  \
     .outputs = {{"sum", span, .bound = {2}}}, .reference = &reference,                             \

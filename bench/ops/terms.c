@@ -116,15 +116,15 @@ uint64_t rb_heavy_term(const rb_change *change) {
     return rb_bits_of(type, is_count ? floor(element) : element);
 }
 
-uint64_t rb_probe_term(const rb_problem *blank, int terms, bool wins, uint64_t random) {
+uint64_t rb_marker_term(const rb_problem *background, int terms, bool wins, uint64_t random) {
     (void)wins;
-    const rb_type type = blank->recipe.type;
+    const rb_type type = background->recipe.type;
     if (!rb_is_float(type)) {
         /* Never zero, unless that would leave a single value. */
         return rb_uniform_bits(type, random) | !rb_is_bool(type);
     }
-    const int room = rb_precision(rb_accumulator_type(blank)) - ilogb(terms);
-    const bool is_halved = blank->operation->adds && blank->operation->squares;
+    const int room = rb_precision(rb_accumulator_type(background)) - ilogb(terms);
+    const bool is_halved = background->operation->adds && background->operation->squares;
     const int width = (int)fmin(is_halved ? room / 2 : room, rb_precision(type));
     /* The first and the last bit are set, so it fits in no narrower float. */
     const uint64_t significand = random >> (64 - width) | (uint64_t)1 << (width - 1) | 1;

@@ -37,7 +37,7 @@ rb_weight rb_weigh(const rb_change *change);
 
 /* For rb_test_data. */
 uint64_t rb_heavy_term(const rb_change *change);
-uint64_t rb_probe_term(const rb_problem *blank, int terms, bool wins, uint64_t random);
+uint64_t rb_marker_term(const rb_problem *background, int terms, bool wins, uint64_t random);
 
 /* A result that always rounds. */
 typedef struct rb_real_result {

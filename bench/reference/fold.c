@@ -54,20 +54,16 @@ void rb_fold_one(rb_fold *fold, const void *element) {
     fold->count++;
 }
 
-static void fold_user_elements(rb_fold *fold, rb_run run) {
-    for (int64_t k = 0; k < run.count; k++) {
+static void fold_user_elements(rb_fold *fold, rb_slice slice) {
+    for (int64_t k = 0; k < slice.count; k++) {
         rb_value element;
-        rb_read_element(fold->problem, run.first + k * run.stride, &element);
+        rb_read_element(fold->problem, slice.first + k * slice.stride, &element);
         rb_fold_one(fold, &element);
     }
 }
 
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-/* Collects the places of elements until a batch is full, so that short runs cost no more than long
- * ones. */
+/* Collects the places of elements until a batch is full, so that short slices cost no more than
+ * long ones. */
 typedef struct reader {
     int inputs;
     rb_source sources[RB_MOST_PARTS];
@@ -75,8 +71,8 @@ typedef struct reader {
     rb_batch_memory memory[RB_MOST_PARTS];
 } reader;
 
-/* A run shorter than this is not worth skipping through. */
-enum { SHORT_RUN = 16 };
+/* A slice shorter than this is not worth skipping through. */
+enum { SHORT_SLICE = 16 };
 
 static void open_reader(reader *self, const rb_problem *problem) {
     self->inputs = rb_element_parts(problem);
@@ -86,16 +82,16 @@ static void open_reader(reader *self, const rb_problem *problem) {
     }
 }
 
-/* Notes as much of the run as fits, and returns the rest. */
-static rb_run note(reader *self, rb_run run) {
-    const int count = (int)least(run.count, RB_BATCH - self->places.count);
+/* Notes as much of the slice as fits, and returns the rest. */
+static rb_slice note(reader *self, rb_slice slice) {
+    const int count = (int)rb_least(slice.count, RB_BATCH - self->places.count);
     int64_t *at = self->places.at + self->places.count;
-    for (int k = 0; k < count; k++, run.first += run.stride) {
-        at[k] = run.first;
+    for (int k = 0; k < count; k++, slice.first += slice.stride) {
+        at[k] = slice.first;
     }
     self->places.count += count;
-    run.count -= count;
-    return run;
+    slice.count -= count;
+    return slice;
 }
 
 /* Loads the elements that were noted, and returns how many they are. */
@@ -132,8 +128,8 @@ static void take_noted(rb_fold *fold, reader *from) {
 }
 
 /* Leaves its last elements noted. */
-static void take_each(rb_fold *fold, reader *from, rb_run run) {
-    for (run = note(from, run); run.count > 0; run = note(from, run)) {
+static void take_each(rb_fold *fold, reader *from, rb_slice slice) {
+    for (slice = note(from, slice); slice.count > 0; slice = note(from, slice)) {
         take_noted(fold, from);
     }
 }
@@ -141,61 +137,62 @@ static void take_each(rb_fold *fold, reader *from, rb_run run) {
 static void take_repeated(rb_fold *fold, reader *from, int64_t element, int64_t times) {
     take_noted(fold, from);
     if (times > 0) {
-        note(from, (rb_run){element, 1, 1});
+        note(from, (rb_slice){element, 1, 1});
         take(fold, from, 0, load(from), times);
     }
 }
 
-/* How many of the run's elements lie before element `end` of the input. */
-static int64_t count_before(rb_run run, int64_t end) {
-    return end <= run.first ? 0 : least((end - run.first - 1) / run.stride + 1, run.count);
+/* How many of the slice's elements lie before element `end` of the input. */
+static int64_t count_before(rb_slice slice, int64_t end) {
+    return end <= slice.first ? 0
+                              : rb_least((end - slice.first - 1) / slice.stride + 1, slice.count);
 }
 
-static rb_run part_of(rb_run run, int64_t first, int64_t end) {
-    return (rb_run){run.first + first * run.stride, run.stride, end - first};
+static rb_slice part_of(rb_slice slice, int64_t first, int64_t end) {
+    return (rb_slice){slice.first + first * slice.stride, slice.stride, end - first};
 }
 
 /* One value with a few others planted in it, which costs nothing at any size. */
-static void take_constant(rb_fold *fold, reader *from, rb_run run) {
-    while (run.count > 0) {
-        const int64_t alike = rb_recipe_run(&from->sources[0].recipe, run.first);
-        const int64_t times = count_before(run, run.first + alike);
-        take_repeated(fold, from, run.first, times);
-        run = part_of(run, times, run.count);
+static void take_constant(rb_fold *fold, reader *from, rb_slice slice) {
+    while (slice.count > 0) {
+        const int64_t alike = rb_recipe_repeats(&from->sources[0].recipe, slice.first);
+        const int64_t times = count_before(slice, slice.first + alike);
+        take_repeated(fold, from, slice.first, times);
+        slice = part_of(slice, times, slice.count);
     }
 }
 
-/* The steps that an evenly spaced run meets between the dense ends are evenly spaced too. */
-static rb_run steps_of(const rb_recipe *recipe, rb_run run) {
-    const int64_t step = run.stride % recipe->stride;
+/* The steps that a slice meets between the dense ends are evenly spaced too. */
+static rb_slice steps_of(const rb_recipe *recipe, rb_slice slice) {
+    const int64_t step = slice.stride % recipe->stride;
     const int64_t period = recipe->stride / rb_common_factor(recipe->stride, step);
-    int64_t past_step = (run.first + recipe->stride - recipe->phase) % recipe->stride;
-    for (int64_t k = 0; k < least(period, run.count); k++) {
+    int64_t past_step = (slice.first + recipe->stride - recipe->phase) % recipe->stride;
+    for (int64_t k = 0; k < rb_least(period, slice.count); k++) {
         if (past_step == 0) {
-            return (rb_run){run.first + k * run.stride, run.stride * period,
-                            (run.count - k - 1) / period + 1};
+            return (rb_slice){slice.first + k * slice.stride, slice.stride * period,
+                              (slice.count - k - 1) / period + 1};
         }
         past_step += step - (past_step + step < recipe->stride ? 0 : recipe->stride);
     }
-    return (rb_run){0};
+    return (rb_slice){0};
 }
 
 /* Out of order: the ends and the steps, and then all that lies between as one value. */
-static void take_spaced_steps(rb_fold *fold, rb_run run) {
+static void take_spaced_steps(rb_fold *fold, rb_slice slice) {
     reader own;
     reader *from = &own;
     open_reader(from, fold->problem);
     const rb_recipe *recipe = &fold->problem->recipe;
-    const int64_t head = count_before(run, RB_DENSE_EDGE);
-    const int64_t before_tail = count_before(run, recipe->count - RB_DENSE_EDGE);
+    const int64_t head = count_before(slice, RB_DENSE_EDGE);
+    const int64_t before_tail = count_before(slice, recipe->count - RB_DENSE_EDGE);
     const int64_t tail = before_tail > head ? before_tail : head;
-    const rb_run steps = steps_of(recipe, part_of(run, head, tail));
+    const rb_slice steps = steps_of(recipe, part_of(slice, head, tail));
     for (int input = 0; input < from->inputs; input++) {
         from->sources[input].recipe.stride = 1;
     }
-    take_each(fold, from, part_of(run, 0, head));
+    take_each(fold, from, part_of(slice, 0, head));
     take_each(fold, from, steps);
-    take_each(fold, from, part_of(run, tail, run.count));
+    take_each(fold, from, part_of(slice, tail, slice.count));
     take_noted(fold, from);
     for (int input = 0; input < from->inputs; input++) {
         from->sources[input].recipe.kind = RB_CONSTANT;
@@ -203,23 +200,23 @@ static void take_spaced_steps(rb_fold *fold, rb_run run) {
     take_repeated(fold, from, 0, tail - head - steps.count);
 }
 
-static void take_run(rb_fold *fold, reader *from, rb_run run) {
+static void take_slice(rb_fold *fold, reader *from, rb_slice slice) {
     const rb_problem *problem = fold->problem;
     const rb_recipe *recipe = &problem->recipe;
-    const bool may_skip = !problem->file && run.count >= SHORT_RUN && run.stride > 0;
+    const bool may_skip = !problem->file && slice.count >= SHORT_SLICE && slice.stride > 0;
     if (!fold->steps->take) {
-        fold_user_elements(fold, run);
+        fold_user_elements(fold, slice);
     } else if (may_skip && rb_is_nearly_constant(problem)) {
-        take_constant(fold, from, run);
+        take_constant(fold, from, slice);
     } else if (may_skip && recipe->kind == RB_SPACED_STEPS && recipe->stride > 1 &&
                !recipe->planted && !rb_gives_index(problem)) {
-        take_spaced_steps(fold, run);
+        take_spaced_steps(fold, slice);
     } else {
-        take_each(fold, from, run);
+        take_each(fold, from, slice);
     }
 }
 
-/* Runs of one element would each cost the arithmetic of their row. */
+/* Slices of one element would each cost the arithmetic of their row. */
 static void take_unsorted_bin(rb_fold *fold, reader *from, rb_position first, int64_t end) {
     const rb_geometry *shape = &fold->problem->shape;
     const int64_t bin = rb_bin_of_row(shape, first.row);
@@ -248,9 +245,9 @@ void rb_fold_elements(rb_fold *fold, rb_position from, int64_t end) {
         from.j = end;
     }
     while (from.j < end) {
-        const rb_run run = rb_shape_run(&fold->problem->shape, from, end);
-        take_run(fold, &elements, run);
-        from.j += run.count;
+        const rb_slice slice = rb_shape_slice(&fold->problem->shape, from, end);
+        take_slice(fold, &elements, slice);
+        from.j += slice.count;
     }
     take_noted(fold, &elements);
 }
@@ -270,7 +267,7 @@ void rb_fold_short_rows(const rb_problem *problem, int64_t first, int64_t count,
     rb_fold fold;
     rb_fold_start(&fold, problem);
     for (int64_t done = 0; done < count;) {
-        const int rows = (int)least(count - done, RB_BATCH / length);
+        const int rows = (int)rb_least(count - done, RB_BATCH / length);
         for (int row = 0; row < rows; row++) {
             const int64_t start = rb_shape_element(shape, (rb_position){first + done + row, 0});
             for (int j = 0; j < length; j++) {
@@ -293,26 +290,26 @@ void rb_fold_prefixes(rb_fold *fold, rb_position from, int64_t end, char *values
     reader elements;
     open_reader(&elements, fold->problem);
     while (from.j < end) {
-        rb_run run = rb_shape_run(&fold->problem->shape, from, end);
-        run.count = least(run.count, RB_BATCH);
+        rb_slice slice = rb_shape_slice(&fold->problem->shape, from, end);
+        slice.count = rb_least(slice.count, RB_BATCH);
         int k = 0;
         if (fold->steps->take) {
-            note(&elements, run);
+            note(&elements, slice);
             const rb_batch batch = batch_of(&elements, 0, load(&elements), 1);
             k = fold->steps->prefixes ? fold->steps->prefixes(fold, &batch, values, scales) : 0;
             take(fold, &elements, 0, k, 1);
         }
-        for (; k < run.count; k++) {
+        for (; k < slice.count; k++) {
             if (fold->steps->take) {
                 take(fold, &elements, k, 1, 1);
             } else {
-                fold_user_elements(fold, part_of(run, k, k + 1));
+                fold_user_elements(fold, part_of(slice, k, k + 1));
             }
             rb_fold_result(fold, values + k * layout.size, scales + k * layout.fields);
         }
-        values += run.count * layout.size;
-        scales += run.count * layout.fields;
-        from.j += run.count;
+        values += slice.count * layout.size;
+        scales += slice.count * layout.fields;
+        from.j += slice.count;
     }
 }
 

@@ -28,10 +28,6 @@ typedef struct row_list {
     size_t count;
 } row_list;
 
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static int64_t piece_start(int64_t first, int64_t end, int piece) {
     return first + (end - first) * piece / PIECES;
 }
@@ -92,7 +88,7 @@ static void answer_neighbours(reference *self, int64_t at, int64_t count, bool m
     }
     for (int64_t j = 0; j < length; j += depth) {
         for (int64_t k = 0; k < count; k++) {
-            rb_fold_stretch(&folds[k], (rb_position){row + k, j}, least(j + depth, length),
+            rb_fold_stretch(&folds[k], (rb_position){row + k, j}, rb_least(j + depth, length),
                             may_fork);
         }
     }
@@ -123,7 +119,7 @@ static int64_t rows_alike(const rb_problem *problem, int64_t row) {
     for (int64_t k = 0; k < problem->recipe.planted; k++) {
         const int64_t planted =
             rb_shape_position(&problem->shape, problem->recipe.planted_at[k]).row;
-        unlike = planted >= row ? least(unlike, planted) : unlike;
+        unlike = planted >= row ? rb_least(unlike, planted) : unlike;
     }
     return unlike > row ? unlike - row : 1;
 }
@@ -148,7 +144,7 @@ static void answer_each(reference *self, int64_t at, int64_t end, int64_t longes
     for (int64_t count; at < end; at += count) {
         const int64_t row = batch->first + at;
         const int64_t length = rb_shape_row_length(&problem->shape, row);
-        count = least(rows_of_one_layout(&problem->shape, row), end - at);
+        count = rb_least(rows_of_one_layout(&problem->shape, row), end - at);
         if (length > longest) {
 #pragma omp critical
             RB_APPEND(long_rows, at);
@@ -159,7 +155,7 @@ static void answer_each(reference *self, int64_t at, int64_t end, int64_t longes
                                batch->indices + at, batch->scales + (size_t)at * fields);
         } else {
             answer_neighbours(self, at, 1, batch->count < PIECES);
-            count = repeats ? least(rows_alike(problem, row), end - at) : (length ? 1 : count);
+            count = repeats ? rb_least(rows_alike(problem, row), end - at) : (length ? 1 : count);
             rb_repeat(batch->values + (size_t)at * size, (size_t)count, size);
             rb_repeat(batch->indices + at, (size_t)count, sizeof(int64_t));
             rb_repeat(batch->scales + (size_t)at * fields, (size_t)count, fields * sizeof(double));
@@ -198,9 +194,9 @@ static void answer_rows(reference *self) {
 #pragma omp for schedule(dynamic, count / width / 1024 + 1)
         for (int64_t at = 0; at < count; at += width) {
             if (in_tiles) {
-                answer_neighbours(self, at, least(width, count - at), false);
+                answer_neighbours(self, at, rb_least(width, count - at), false);
             } else {
-                answer_each(self, at, least(at + width, count), longest, &long_rows);
+                answer_each(self, at, rb_least(at + width, count), longest, &long_rows);
             }
         }
     }
@@ -224,7 +220,7 @@ static bool fold_tail(rb_fold *fold, int64_t first, int64_t end) {
         return false;
     }
     const rb_position last = rb_shape_prefix_end(&fold->problem->shape, end - 1);
-    const int64_t j = last.j + 1 - least(last.j + 1, end - first);
+    const int64_t j = last.j + 1 - rb_least(last.j + 1, end - first);
     rb_fold_stretch(fold, (rb_position){last.row, j}, last.j + 1, false);
     return j == 0;
 }
@@ -260,7 +256,7 @@ static void answer_prefixes(const reference *self, rb_fold *before) {
         for (rb_position from = rb_shape_prefix_end(shape, output); output < piece_end;
              from = (rb_position){from.row + 1, 0}) {
             const int64_t count =
-                least(rb_shape_row_length(shape, from.row) - from.j, piece_end - output);
+                rb_least(rb_shape_row_length(shape, from.row) - from.j, piece_end - output);
             scan_stretch(self, &pieces[piece], from, count, &self->batch, output - first);
             output += count;
         }
@@ -283,7 +279,7 @@ static void answer_column(const reference *self, rectangle part, int64_t column,
         const int64_t line = part.top + down;
         const rb_position from = {line / shape->length * columns + part.left + column,
                                   line % shape->length};
-        count = least(shape->length - from.j, part.depth - down);
+        count = rb_least(shape->length - from.j, part.depth - down);
         const int64_t at = column * part.depth + down;
         if (self->problem->operation->reference->take || from.j == 0) {
             scan_stretch(self, before, from, count, by_column, at);
@@ -310,7 +306,7 @@ static void transpose(void *to, const void *by_column, rectangle part, int64_t i
 #pragma omp parallel for if (part.depth * part.width > LONGEST_UNCUT)
     for (int64_t top = 0; top < part.depth; top += TRANSPOSED_LINES) {
         for (int64_t column = 0; column < part.width; column++) {
-            for (int64_t line = top; line < least(top + TRANSPOSED_LINES, part.depth); line++) {
+            for (int64_t line = top; line < rb_least(top + TRANSPOSED_LINES, part.depth); line++) {
                 copy_item((char *)to + (line * part.width + column) * item_bytes,
                           (const char *)by_column + (column * part.depth + line) * item_bytes,
                           (size_t)item_bytes);
@@ -334,7 +330,7 @@ static void deliver_rectangle(const reference *self, rectangle part, int64_t col
 
 static rb_answers make_room(const rb_problem *problem) {
     const rb_layout layout = rb_output_layout(problem);
-    const size_t room = (size_t)least(rb_shape_outputs(&problem->shape), BATCH);
+    const size_t room = (size_t)rb_least(rb_shape_outputs(&problem->shape), BATCH);
     return (rb_answers){.values = rb_allocate(room, (size_t)layout.size),
                         .indices = rb_allocate(room, sizeof(int64_t)),
                         .scales = rb_allocate(room * (size_t)layout.fields, sizeof(double))};
@@ -349,11 +345,11 @@ static void free_room(const rb_answers *answers) {
 static void answer_columns(const reference *self, int64_t columns) {
     const rb_answers by_column = make_room(self->problem);
     const int64_t lines = self->problem->shape.n / columns;
-    rb_fold *folds = rb_allocate((size_t)least(columns, MOST_COLUMNS), sizeof *folds);
+    rb_fold *folds = rb_allocate((size_t)rb_least(columns, MOST_COLUMNS), sizeof *folds);
     for (rectangle part = {0}; part.left < columns; part.left += part.width) {
-        part.width = least(columns - part.left, MOST_COLUMNS);
+        part.width = rb_least(columns - part.left, MOST_COLUMNS);
         for (part.top = 0; part.top < lines; part.top += part.depth) {
-            part.depth = least(lines - part.top, least(BATCH / part.width, LONGEST_UNCUT));
+            part.depth = rb_least(lines - part.top, rb_least(BATCH / part.width, LONGEST_UNCUT));
 #pragma omp parallel for if (part.depth * part.width > LONGEST_UNCUT)
             for (int64_t column = 0; column < part.width; column++) {
                 rb_reset_thread_floats();
@@ -376,7 +372,7 @@ static void answer_in_order(reference *self) {
     rb_fold before;
     rb_fold_start(&before, self->problem);
     for (rb_answers *batch = &self->batch; batch->first < outputs; batch->first += BATCH) {
-        batch->count = least(outputs - batch->first, BATCH);
+        batch->count = rb_least(outputs - batch->first, BATCH);
         if (self->problem->shape.scans) {
             answer_prefixes(self, &before);
         } else {
@@ -403,7 +399,7 @@ static void answer_elements(reference *self) {
     }
     const rb_source source = rb_source_of(problem, 0);
     for (rb_answers *batch = &self->batch; batch->first < shape->n; batch->first += BATCH) {
-        batch->count = least(shape->n - batch->first, BATCH);
+        batch->count = rb_least(shape->n - batch->first, BATCH);
 #pragma omp parallel for if (batch->count > LONGEST_UNCUT)
         for (int64_t at = 0; at < batch->count; at++) {
             const rb_position end = rb_shape_output_end(shape, batch->first + at);

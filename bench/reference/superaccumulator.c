@@ -180,13 +180,13 @@ static uint64_t round_window(rb_uint128 window, int exponent, rb_type type) {
 }
 
 /* A sum's magnitude in base 2^32. Only the digits from `first` up to `end` are set. */
-typedef struct numeral {
+typedef struct big_number {
     bool negative;
     int first, end;
     uint32_t digits[DIGITS];
-} numeral;
+} big_number;
 
-static void spell_limbs(const rb_superaccumulator *sum, numeral *number) {
+static void limbs_to_digits(const rb_superaccumulator *sum, big_number *number) {
     number->negative = !carry_through(sum, false, number->digits);
     if (number->negative) {
         carry_through(sum, true, number->digits);
@@ -201,11 +201,11 @@ static void spell_limbs(const rb_superaccumulator *sum, numeral *number) {
     }
 }
 
-static void spell(const rb_superaccumulator *sum, numeral *number) {
+static void to_digits(const rb_superaccumulator *sum, big_number *number) {
     rb_superaccumulator spilt;
     rb_exact_clear(&spilt);
     add_to_limbs(&spilt, sum->short_sum, 1);
-    spell_limbs(is_short(sum) ? &spilt : sum, number);
+    limbs_to_digits(is_short(sum) ? &spilt : sum, number);
 }
 
 /* The top three digits of the limbs' magnitude, with the last bit set if any follow. */
@@ -215,9 +215,9 @@ typedef struct leading_digits {
     bool negative;
 } leading_digits;
 
-static leading_digits lead_of(const rb_superaccumulator *sum) {
-    numeral number;
-    spell_limbs(sum, &number);
+static leading_digits leading_digits_of(const rb_superaccumulator *sum) {
+    big_number number;
+    limbs_to_digits(sum, &number);
     rb_uint128 window = 0;
     for (int limb = number.end - 1; limb >= number.end - 3; limb--) {
         window = window << DIGIT_BITS | (limb >= number.first ? number.digits[limb] : 0);
@@ -244,7 +244,7 @@ uint64_t rb_exact_round(const rb_superaccumulator *sum, rb_type type) {
     if (is_one_double(sum, &value)) {
         return type == RB_F32 ? rb_bits_of(RB_F32, value) : rb_bits_of(RB_F64, value);
     }
-    const leading_digits lead = lead_of(sum);
+    const leading_digits lead = leading_digits_of(sum);
     const uint64_t magnitude = lead.window ? round_window(lead.window, lead.exponent, type) : 0;
     return lead.negative ? magnitude | rb_sign_bit(type) : magnitude;
 }
@@ -265,7 +265,7 @@ long double rb_exact_value(const rb_superaccumulator *sum) {
     if (is_one_double(sum, &value)) {
         return value;
     }
-    const leading_digits lead = lead_of(sum);
+    const leading_digits lead = leading_digits_of(sum);
     const long double magnitude = ldexpl((long double)lead.window, lead.exponent);
     return lead.negative ? -magnitude : magnitude;
 }
@@ -274,12 +274,12 @@ long double rb_exact_scatter(const rb_superaccumulator *sum, const rb_superaccum
                              int64_t count) {
     rb_superaccumulator scatter;
     rb_exact_clear(&scatter);
-    numeral number;
-    spell(squares, &number);
+    big_number number;
+    to_digits(squares, &number);
     for (int i = number.first; i < number.end; i++) {
         add_to_limb(&scatter, i, (rb_int128)number.digits[i] * count);
     }
-    spell(sum, &number);
+    to_digits(sum, &number);
     for (int i = number.first; i < number.end; i++) {
         for (int k = number.first; k < number.end; k++) {
             const int limb = i + k - RB_LEAST_EXPONENT / DIGIT_BITS;

@@ -1,10 +1,10 @@
 #include "run/ceiling.h"
 
-const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_operation *operation) {
+const rb_entry *rb_ceiling_entry(const rb_request *request, const rb_operation *operation) {
     const char *name = rb_gives_each_element(operation) ? "copy-ceiling" : "read-ceiling";
-    for (size_t i = 0; i < axes->registry.count; i++) {
-        const rb_entry *entry = &axes->registry.items[i];
-        if (entry->source && entry->strategy.backend == axes->target.backend &&
+    for (size_t i = 0; i < request->registry.count; i++) {
+        const rb_entry *entry = &request->registry.items[i];
+        if (entry->source && entry->strategy.backend == request->target.backend &&
             strcmp(entry->strategy.name, name) == 0) {
             return entry;
         }
@@ -22,10 +22,10 @@ static bool is_alone(const char *parameters) {
     return rb_parameter(parameters, "ALONE") > 0;
 }
 
-const rb_entry *rb_other_way(const rb_axes *axes, const rb_entry *ceiling, size_t number) {
+const rb_entry *rb_other_way(const rb_request *request, const rb_entry *ceiling, size_t number) {
     static rb_entry entries[2][MOST_OTHER_WAYS]; /* for reductions, and for scans */
-    const char *parameters = other_ways[axes->target.backend][number];
-    if (!parameters || (is_alone(parameters) && axes->target.info.processors == 1)) {
+    const char *parameters = other_ways[request->target.backend][number];
+    if (!parameters || (is_alone(parameters) && request->target.info.processors == 1)) {
         return NULL;
     }
     rb_entry *way = &entries[(ceiling->strategy.shapes & RB_ALL_SCANS) != 0][number];
@@ -82,7 +82,7 @@ static rb_ceiling judge(const rb_sweep *sweep, const rb_sweep_input *input, rb_m
     }
     const double least_us = fmin(threaded_us, alone_us);
     const int idle_threads =
-        rb_is_far_beyond(alone_us, threaded_us) ? sweep->axes->target.info.processors - 1 : 0;
+        rb_is_far_beyond(alone_us, threaded_us) ? sweep->request->target.info.processors - 1 : 0;
     if (is_honestly_beaten(sweep, input, mode, least_us, idle_threads)) {
         ceiling.disturbance = "disturbed: a strategy was far quicker, so there is no ceiling";
     } else if (rb_is_far_beyond(least_us, median_us)) {
@@ -100,7 +100,7 @@ static rb_ceiling judge(const rb_sweep *sweep, const rb_sweep_input *input, rb_m
 
 void rb_find_ceilings(const rb_sweep *sweep, const rb_sweep_input *input,
                       rb_ceiling ceilings[RB_MODE_COUNT]) {
-    const rb_entry *entry = rb_ceiling_entry(sweep->axes, input->operation);
+    const rb_entry *entry = rb_ceiling_entry(sweep->request, input->operation);
     for (int mode = 0; mode < RB_MODE_COUNT; mode++) {
         ceilings[mode] = judge(sweep, input, (rb_mode)mode, entry);
     }

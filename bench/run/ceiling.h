@@ -13,11 +13,11 @@ typedef struct rb_ceiling {
 } rb_ceiling;
 
 /* The built-in yardstick for the operation. A plug-in's is never the ceiling. */
-const rb_entry *rb_ceiling_entry(const rb_axes *axes, const rb_operation *operation);
+const rb_entry *rb_ceiling_entry(const rb_request *request, const rb_operation *operation);
 
 /* Which way to move the bytes is fastest depends on the size, the mode and the device. This gives
  * the yardstick with the parameters of each of its other ways, from 0, and then NULL. */
-const rb_entry *rb_other_way(const rb_axes *axes, const rb_entry *ceiling, size_t number);
+const rb_entry *rb_other_way(const rb_request *request, const rb_entry *ceiling, size_t number);
 
 /* The case whose times stand for `one` in the ceiling's mode: itself, or the fastest way. */
 static inline const rb_sweep_case *rb_timed_as(const rb_sweep_case *one,

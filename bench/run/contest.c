@@ -86,7 +86,7 @@ bool rb_is_undecided(const rb_contest *contest) {
 
 void rb_send_to_final(rb_sweep_case *one) {
     one->search = RB_FINALIST;
-    one->is_resting = false;
+    one->is_paused = false;
     one->has_stale_times = true;
     one->outcome.rounds = 0;
     one->outcome.call_s = 0; /* or one that outlasts the budget would not be called again */

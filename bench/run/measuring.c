@@ -56,8 +56,8 @@ static bool check(rb_worker *self, size_t number, rb_trial *trial, const char *c
 }
 
 /* For a verdict on something other than the stage's results. False if it is `wrong`. */
-static bool heed(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial,
-                 const char *context) {
+static bool record(rb_outcome *outcome, rb_verdict verdict, const rb_trial *trial,
+                   const char *context) {
     if (outcome->status != RB_LIMIT) {
         verdict.digest = outcome->worst.digest;
         keep_worst(outcome, &verdict, trial, context);
@@ -151,10 +151,10 @@ static bool time_modes(rb_worker *self, rb_trial *trial, rb_case_news *news, tim
         outcome->repeatable &= watch->repeats;
         call.verdict = measured.verdict;
         *worst = rb_is_worse(&call.verdict, &worst->verdict) ? call : *worst;
-        right = heed(outcome, call.verdict, trial, call.context) &&
+        right = record(outcome, call.verdict, trial, call.context) &&
                 (!measured.left_results || check(self, news->number, trial, after));
     }
-    return heed(outcome, rb_judge_damage(trial->stage), trial, after);
+    return record(outcome, rb_judge_damage(trial->stage), trial, after);
 }
 
 /* Which edits are timed depends on the clock. A strategy that repeats itself and comes near the
@@ -168,8 +168,8 @@ static bool try_every_edit(rb_worker *self, size_t number, rb_trial *trial) {
     }
     rb_enter_case(number);
     rb_worker_allow(rb_audit_seconds(RB_EDITS, outcome->call_s));
-    return heed(outcome, rb_audit(trial, &self->timed, RB_EDITS, false), trial,
-                "on the data of a timed call: ");
+    return record(outcome, rb_audit(trial, &self->timed, RB_EDITS, false), trial,
+                  "on the data of a timed call: ");
 }
 
 static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
@@ -180,18 +180,19 @@ static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
         (is_ours && outcome->rounds)) {
         return true;
     }
-    const bool is_hopeless = rb_is_hopeless(sweep, outcome);
+    const bool outlasts_budget = rb_outlasts_budget(sweep, outcome);
     const double affordable =
         fmin(sweep->budget_s / sweep->rounds / outcome->call_s, RB_MOST_CALLS);
-    const bool is_brief = is_ours || (is_hopeless && outcome->call_s > slowest_audited_call_s);
+    const bool is_brief = is_ours || (outlasts_budget && outcome->call_s > slowest_audited_call_s);
     const double calls = is_brief ? BRIEF_AUDIT_CALLS : fmax(affordable, LEAST_AUDITED_CALLS);
     rb_watch *watch = planned(self, &self->audited, &self->has_audited_edits, rb_plan_proof_edits);
     rb_enter_case(number);
     rb_worker_allow(rb_audit_seconds(calls, outcome->call_s));
-    const rb_verdict verdict = rb_audit(trial, watch, (int64_t)calls, !(is_ours && is_hopeless));
+    const rb_verdict verdict =
+        rb_audit(trial, watch, (int64_t)calls, !(is_ours && outlasts_budget));
     if (verdict.fault != RB_NO_FAULT) {
-        return heed(outcome, verdict, trial,
-                    "on data that changes between calls and can't round: ");
+        return record(outcome, verdict, trial,
+                      "on data that changes between calls and can't round: ");
     }
     const double gain =
         is_brief || outcome->rounds ? 0 : rb_gain_from_kept_work(self, number, trial);
@@ -200,7 +201,7 @@ static bool audit(rb_worker *self, size_t number, rb_trial *trial) {
         snprintf(context, sizeof context, "%.3g times as fast on data that it has seen: ", gain);
         rb_verdict kept = rb_no_fault();
         kept.fault = RB_KEEPS_WORK;
-        return heed(outcome, kept, trial, context);
+        return record(outcome, kept, trial, context);
     }
     return true;
 }
@@ -220,7 +221,7 @@ static bool time_and_check(rb_worker *self, rb_trial *trial, rb_case_news *news)
     }
     if (rb_is_worse_when_timed(self, number, trial, &worst.verdict, usual_roundings)) {
         worst.verdict.fault = RB_WORSE_WHEN_TIMED;
-        return heed(outcome, worst.verdict, trial, worst.context);
+        return record(outcome, worst.verdict, trial, worst.context);
     }
     return true;
 }

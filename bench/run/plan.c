@@ -22,17 +22,19 @@ static void add_cases(rb_sweep *sweep, const rb_entry *entry, bool supported) {
         one.outcome.status = RB_SKIPPED;
         snprintf(one.outcome.note, sizeof one.outcome.note, "%s", rb_entry_failure(entry));
     }
-    for (size_t i = 0; i < rb_launch_count(sweep->axes, entry->strategy.flags); i++) {
+    for (size_t i = 0; i < rb_launch_count(sweep->request, entry->strategy.flags); i++) {
         if (sweep->cases.count >= MOST_CASES) {
-            rb_fail(RB_EXIT_USAGE, "these axes make more than %d cases; narrow them", MOST_CASES);
+            rb_fail(RB_EXIT_USAGE, "these options make more than %d cases; narrow them",
+                    MOST_CASES);
         }
-        one.launch = rb_launch_at(sweep->axes, entry->strategy.flags, i);
+        one.launch = rb_launch_at(sweep->request, entry->strategy.flags, i);
         RB_APPEND(&sweep->cases, one);
     }
 }
 
 /* True for the first file of a name, when no file of that name supports the problem. */
-static bool speaks_for_name(const rb_registry *registry, size_t which, const rb_problem *problem) {
+static bool reports_unsupported(const rb_registry *registry, size_t which,
+                                const rb_problem *problem) {
     for (size_t i = 0; i < registry->count; i++) {
         const rb_entry *other = &registry->items[i];
         if (other->chosen && (i < which || rb_entry_supports(other, problem)) &&
@@ -50,33 +52,33 @@ static void add_hidden_case(rb_sweep *sweep, const rb_entry *entry) {
 
 /* A plug-in is held to the ceiling, whichever strategies were chosen. */
 static void add_ceilings(rb_sweep *sweep, const rb_sweep_input *input) {
-    const rb_axes *axes = sweep->axes;
-    const rb_entry *ceiling = rb_ceiling_entry(axes, input->operation);
+    const rb_request *request = sweep->request;
+    const rb_entry *ceiling = rb_ceiling_entry(request, input->operation);
     if (sweep->profile || !rb_entry_supports(ceiling, &input->problem) ||
-        !(ceiling->chosen || axes->given.plugins.count)) {
+        !(ceiling->chosen || request->given.plugins.count)) {
         return;
     }
     if (!ceiling->chosen) {
         add_hidden_case(sweep, ceiling);
     }
     const rb_entry *way;
-    for (size_t i = 0; (way = rb_other_way(axes, ceiling, i)); i++) {
+    for (size_t i = 0; (way = rb_other_way(request, ceiling, i)); i++) {
         add_hidden_case(sweep, way);
     }
 }
 
 static void add_input(rb_sweep *sweep, rb_sweep_input input) {
-    const rb_registry *registry = &sweep->axes->registry;
+    const rb_registry *registry = &sweep->request->registry;
     bool worth_a_yardstick = false;
     input.first_case = sweep->cases.count;
     for (size_t i = 0; i < registry->count; i++) {
         const rb_entry *entry = &registry->items[i];
         const bool supported = rb_entry_supports(entry, &input.problem);
         if (entry->chosen &&
-            (supported || (entry->named && speaks_for_name(registry, i, &input.problem)))) {
+            (supported || (entry->named && reports_unsupported(registry, i, &input.problem)))) {
             add_cases(sweep, entry, supported);
             worth_a_yardstick |=
-                sweep->axes->given.strategies || !(entry->strategy.flags & RB_YARDSTICK);
+                sweep->request->given.strategies || !(entry->strategy.flags & RB_YARDSTICK);
         }
     }
     if (worth_a_yardstick) {
@@ -99,12 +101,12 @@ static void require_distinct_terms(const rb_sweep_input *input) {
 }
 
 /* Shapes may differ only in attributes that are another operation's. */
-static bool repeats_earlier(const rb_axes *axes, const rb_listed_shape *shape,
+static bool repeats_earlier(const rb_request *request, const rb_listed_shape *shape,
                             const rb_operation *operation) {
     const bool is_keyed = shape->keys.range;
     const rb_attributes own = rb_attributes_of(operation, is_keyed, shape->attributes, NULL);
-    for (const rb_listed_shape *earlier = axes->shapes.items;
-         axes->given.attributes.count && earlier < shape; earlier++) {
+    for (const rb_listed_shape *earlier = request->shapes.items;
+         request->given.attributes.count && earlier < shape; earlier++) {
         if (memcmp(&earlier->tensor, &shape->tensor, sizeof shape->tensor) == 0 &&
             rb_is_same_key_source(earlier->keys, shape->keys) &&
             strcmp(own.text,
@@ -117,23 +119,24 @@ static bool repeats_earlier(const rb_axes *axes, const rb_listed_shape *shape,
 
 static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type type,
                        const rb_segment *segment) {
-    const rb_axes *axes = sweep->axes;
-    const bool one_size = segment && segment->listed && !rb_shapes_are_given(&axes->given);
-    const size_t sizes = one_size ? 1 : axes->shapes.count;
-    for (size_t i = 0; i < sweep->data.count * axes->offsets.count * sizes; i++) {
-        const rb_data data = (rb_data)sweep->data.items[i / sizes / axes->offsets.count];
-        const rb_listed_shape *shape = &axes->shapes.items[i % sizes];
-        if (!rb_shape_is_for(shape, operation, type) || repeats_earlier(axes, shape, operation)) {
+    const rb_request *request = sweep->request;
+    const bool one_size = segment && segment->listed && !rb_shapes_are_given(&request->given);
+    const size_t sizes = one_size ? 1 : request->shapes.count;
+    for (size_t i = 0; i < sweep->data.count * request->offsets.count * sizes; i++) {
+        const rb_data data = (rb_data)sweep->data.items[i / sizes / request->offsets.count];
+        const rb_listed_shape *shape = &request->shapes.items[i % sizes];
+        if (!rb_shape_is_for(shape, operation, type) ||
+            repeats_earlier(request, shape, operation)) {
             continue;
         }
         const rb_segment *rows = segment ? segment : shape->segment;
-        rb_sweep_input input = {.problem = rb_make_problem(axes, operation, type, shape, rows),
+        rb_sweep_input input = {.problem = rb_make_problem(request, operation, type, shape, rows),
                                 .operation = operation,
                                 .segment = rows,
                                 .keys = shape->keys,
-                                .data = axes->file ? axes->file_name : rb_data_names[data]};
+                                .data = request->file ? request->file_name : rb_data_names[data]};
         rb_choose_data(&input.problem, data);
-        input.problem.offset = axes->offsets.items[i / sizes % axes->offsets.count];
+        input.problem.offset = request->offsets.items[i / sizes % request->offsets.count];
         require_distinct_terms(&input);
         add_input(sweep, input);
     }
@@ -155,30 +158,30 @@ static void require_cases(const rb_sweep *sweep, const rb_entry *plugin) {
 }
 
 void rb_plan_sweep(rb_sweep *sweep) {
-    const rb_axes *axes = sweep->axes;
-    for (const rb_operation *operation = axes->operations.items;
-         operation < axes->operations.items + axes->operations.count; operation++) {
-        const rb_numbers types = rb_operation_types(axes, operation);
-        const size_t segments = axes->segments.count;
+    const rb_request *request = sweep->request;
+    for (const rb_operation *operation = request->operations.items;
+         operation < request->operations.items + request->operations.count; operation++) {
+        const rb_numbers types = rb_operation_types(request, operation);
+        const size_t segments = request->segments.count;
         for (size_t type = 0; type < types.count; type++) {
             for (size_t i = 0; i < segments || i == 0; i++) {
                 add_inputs(sweep, operation, (rb_type)types.items[type],
-                           segments ? &axes->segments.items[i] : NULL);
+                           segments ? &request->segments.items[i] : NULL);
             }
         }
     }
     if (sweep->inputs.count == 0) {
         rb_fail(RB_EXIT_USAGE, "no chosen strategy supports these types, operators and shapes");
     }
-    for (size_t i = 0; i < axes->registry.count; i++) {
-        if (rb_entry_is_plug_in(&axes->registry.items[i])) {
-            require_cases(sweep, &axes->registry.items[i]);
+    for (size_t i = 0; i < request->registry.count; i++) {
+        if (rb_entry_is_plug_in(&request->registry.items[i])) {
+            require_cases(sweep, &request->registry.items[i]);
         }
     }
 }
 
 void rb_compile_for_sweep(const rb_sweep *sweep) {
-    const rb_registry *registry = &sweep->axes->registry;
+    const rb_registry *registry = &sweep->request->registry;
     for (size_t i = 0; i < sweep->inputs.count; i++) {
         for (size_t entry = 0; entry < registry->count; entry++) {
             if (registry->items[entry].chosen) {
@@ -186,5 +189,5 @@ void rb_compile_for_sweep(const rb_sweep *sweep) {
             }
         }
     }
-    rb_compile_instances(registry, &sweep->axes->target);
+    rb_compile_instances(registry, &sweep->request->target);
 }

@@ -1,9 +1,9 @@
-/* From the axes to the cases of a run. */
+/* From the request to the cases of a run. */
 #pragma once
 
 #include "run/sweep.h"
 
-/* Fills in the inputs and cases. Exits if the axes make no case at all, or none for a
+/* Fills in the inputs and cases. Exits if the request makes no case at all, or none for a
  * plug-in. */
 void rb_plan_sweep(rb_sweep *sweep);
 

@@ -51,7 +51,7 @@ static void prove_case(rb_worker *self, size_t number, int64_t pass, int64_t pas
         return;
     } else if (pass + 1 == passes) {
         outcome->proved = true;
-    } else if (rb_is_hopeless(sweep, outcome) ||
+    } else if (rb_outlasts_budget(sweep, outcome) ||
                (double)(pass + 2) * outcome->call_s > PROOF_BUDGETS * sweep->budget_s) {
         const size_t used = strlen(outcome->note);
         snprintf(outcome->note + used, sizeof outcome->note - used,

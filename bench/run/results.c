@@ -25,8 +25,8 @@ static void fill_standing(rb_row *row, const rb_sweep_case *one, rb_mode mode,
 const char *rb_case_doubt_in_any_mode(const rb_sweep *sweep, const rb_sweep_case *one,
                                       const rb_ceiling ceilings[RB_MODE_COUNT]) {
     rb_row row = rb_empty_row();
-    row.peak_gb_per_s = sweep->axes->target.info.peak_gb_per_s;
-    row.cache_bytes = sweep->axes->target.info.cache_bytes;
+    row.peak_gb_per_s = sweep->request->target.info.peak_gb_per_s;
+    row.cache_bytes = sweep->request->target.info.cache_bytes;
     const char *doubt = NULL;
     for (size_t i = 0; i < sweep->modes.count && !doubt; i++) {
         const rb_mode mode = (rb_mode)sweep->modes.items[i];
@@ -58,7 +58,8 @@ static void write_mode(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
         one->outcome.has_own_precision ? "judged at its own precision, the input's" : "",
         one == ceiling->yardstick ? ceiling->disturbance : "",
         timed && sweep->profile ? "profile run: checked but not timed" : "",
-        timed && rb_is_hopeless(sweep, &one->outcome) ? "one sample: a call outlasts --budget" : "",
+        timed && rb_outlasts_budget(sweep, &one->outcome) ? "one sample: a call outlasts --budget"
+                                                          : "",
         timed && one->search == RB_DROPPED ? "dropped from the search, which timed it" : "",
         timed && series->is_throttled ? "throttled: timed on a slowed clock" : "",
         timed && series->is_unhidden ? "waits for the host, so its time includes host work" : ""};
@@ -127,7 +128,7 @@ static void write_case(FILE *stream, const rb_sweep *sweep, const rb_sweep_case 
 }
 
 size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *provenance) {
-    const rb_axis_texts *given = &sweep->axes->given;
+    const rb_request_texts *given = &sweep->request->given;
     const bool shapes_are_given = given->shapes || given->axes || given->cases;
     size_t rows = 0;
     rb_write_header(stream);

@@ -17,7 +17,7 @@ typedef struct supervisor {
 
 static void work(void *context) {
     rb_sweep *sweep = ((supervisor *)context)->sweep;
-    rb_load_for_worker(&sweep->axes->registry, sweep->worker);
+    rb_load_for_worker(&sweep->request->registry, sweep->worker);
     rb_work_round(sweep);
 }
 
@@ -61,7 +61,7 @@ static double share_done(const supervisor *self) {
         for (size_t number = input->first_case; number < input->end_case; number++) {
             const rb_sweep_case *one = &sweep->cases.items[number];
             const int rounds = sweep->round - self->first_round + !rb_case_lacks_round(sweep, one);
-            const double cost = one->is_resting ? 0 : rb_case_cost(input);
+            const double cost = one->is_paused ? 0 : rb_case_cost(input);
             all += cost * (self->rounds + 1);
             done += cost * (rounds + (rounds > 0));
         }
@@ -143,10 +143,10 @@ rb_worker_end rb_run_rounds(rb_sweep *sweep, int count, const rb_observer *obser
                                         .receive = receive,
                                         .tick = report_progress,
                                         .context = &self,
-                                        .timeout_s = sweep->axes->given.timeout_s +
+                                        .timeout_s = sweep->request->given.timeout_s +
                                                      sweep->budget_s / sweep->rounds};
     for (; sweep->round < self.first_round + count; sweep->round++) {
-        for (sweep->worker = 0; sweep->worker <= sweep->axes->registry.last_worker;
+        for (sweep->worker = 0; sweep->worker <= sweep->request->registry.last_worker;
              sweep->worker++) {
             const rb_worker_end end = take_turn(&self, &supervision);
             if (end.ending != RB_FINISHED) {

@@ -37,7 +37,7 @@ static int by_turn(const void *left, const void *right, void *context) {
     for (int i = 0; i < 2; i++) {
         const size_t place = (size_t)(cases[i] - sweep->cases.items) -
                              sweep->inputs.items[cases[i]->input].first_case;
-        lots[i] = rb_random_at(sweep->axes->given.seed, place);
+        lots[i] = rb_random_at(sweep->request->given.seed, place);
     }
     if (cases[0]->entry->worker != cases[1]->entry->worker) {
         return cases[0]->entry->worker < cases[1]->entry->worker ? -1 : 1;
@@ -84,7 +84,7 @@ static void find_contests(search *self) {
 
 static void judge_contenders(const search *self) {
     const rb_sweep *sweep = self->sweep;
-    const rb_registry *registry = &sweep->axes->registry;
+    const rb_registry *registry = &sweep->request->registry;
     bool *has_finding = rb_allocate(registry->count, sizeof *has_finding);
     for (size_t i = 0; i < sweep->cases.count; i++) {
         const rb_sweep_case *one = &sweep->cases.items[i];
@@ -107,7 +107,7 @@ static void judge_contenders(const search *self) {
 
 static void rest_all(const rb_sweep *sweep) {
     for (size_t i = 0; i < sweep->cases.count; i++) {
-        sweep->cases.items[i].is_resting = true;
+        sweep->cases.items[i].is_paused = true;
     }
 }
 
@@ -130,7 +130,7 @@ static void tick_in_final(void *context, double done, const char *activity, bool
     self->observer->tick(self->observer->context, so_far / (so_far + left), activity, changed);
 }
 
-/* Of the cases that are not resting. False if it was cut short. */
+/* Of the cases that are not paused. False if it was cut short. */
 static bool run_round(search *self) {
     const double start = rb_seconds();
     self->end = rb_run_rounds(self->sweep, 1, &(rb_observer){tick_in_search, self});
@@ -149,7 +149,7 @@ static bool try_each_once(search *self) {
             const rb_contest *contest = &self->contests.items[i];
             for (size_t k = first; k < first + batch && k < contest->count; k++) {
                 contest->items[k].one->search = RB_SEARCHING;
-                contest->items[k].one->is_resting = false;
+                contest->items[k].one->is_paused = false;
             }
         }
         if (!run_round(self)) {
@@ -169,7 +169,7 @@ static bool wake_undecided(const search *self) {
         if (rb_is_undecided(contest)) {
             has_woken = true;
             for (size_t k = 0; k < contest->count; k++) {
-                contest->items[k].one->is_resting = contest->items[k].one->search != RB_SEARCHING;
+                contest->items[k].one->is_paused = contest->items[k].one->search != RB_SEARCHING;
             }
         }
     }
@@ -195,7 +195,7 @@ static void choose_finalists(const search *self) {
     }
     for (size_t i = 0; i < self->sweep->cases.count; i++) {
         rb_sweep_case *one = &self->sweep->cases.items[i];
-        one->is_resting = one->search != RB_NOT_SEARCHED;
+        one->is_paused = one->search != RB_NOT_SEARCHED;
         if (one->search == RB_SEARCHING) {
             rb_send_to_final(one);
         } else if (one->search == RB_UNTRIED && one->outcome.status == RB_OK) {

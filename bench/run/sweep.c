@@ -57,14 +57,14 @@ void rb_blame_where_none_launches(const rb_sweep *sweep) {
     }
 }
 
-bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome) {
+bool rb_outlasts_budget(const rb_sweep *sweep, const rb_outcome *outcome) {
     return outcome->call_s > sweep->budget_s;
 }
 
 bool rb_case_lacks_round(const rb_sweep *sweep, const rb_sweep_case *one) {
     const rb_outcome *outcome = &one->outcome;
     return rb_status_is_timed(outcome->status) && outcome->rounds <= sweep->round &&
-           !one->is_resting && !rb_is_hopeless(sweep, outcome);
+           !one->is_paused && !rb_outlasts_budget(sweep, outcome);
 }
 
 bool rb_case_is_own(const rb_sweep *sweep, const rb_sweep_case *one) {
@@ -77,5 +77,5 @@ bool rb_case_is_due(const rb_sweep *sweep, const rb_sweep_case *one) {
 
 bool rb_case_awaits_proof(const rb_sweep *sweep, const rb_sweep_case *one) {
     return rb_case_is_own(sweep, one) && rb_status_is_timed(one->outcome.status) &&
-           !one->is_resting && !one->outcome.proved;
+           !one->is_paused && !one->outcome.proved;
 }

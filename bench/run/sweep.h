@@ -1,7 +1,7 @@
 /* The cases of a run, and what has been learnt of each. */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/request.h"
 #include "check/verdict.h"
 #include "measure/modes.h"
 
@@ -46,7 +46,7 @@ typedef struct rb_sweep_case {
     size_t lead;    /* the case with this strategy's first launch shape on the input */
     bool is_hidden; /* measured only to find the ceiling, so it has no rows */
     rb_search_state search;
-    bool is_resting;      /* it sits out the current rounds */
+    bool is_paused;       /* it sits out the current rounds */
     bool has_stale_times; /* which the next ones replace */
     rb_outcome outcome;
     rb_series series[RB_MODE_COUNT];
@@ -62,7 +62,7 @@ typedef struct rb_sweep_input {
 } rb_sweep_input;
 
 typedef struct rb_sweep {
-    const rb_axes *axes;
+    const rb_request *request;
     rb_numbers data, modes;
     int rounds;
     double search_s;   /* 0 to measure every case in full */
@@ -85,7 +85,7 @@ typedef struct rb_sweep {
 void rb_sweep_free(rb_sweep *sweep);
 
 /* A case that is so slow gets one sample, in one round. */
-bool rb_is_hopeless(const rb_sweep *sweep, const rb_outcome *outcome);
+bool rb_outlasts_budget(const rb_sweep *sweep, const rb_outcome *outcome);
 
 /* Whether the current round still has to measure it, in any worker. */
 bool rb_case_lacks_round(const rb_sweep *sweep, const rb_sweep_case *one);

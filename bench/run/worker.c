@@ -33,8 +33,9 @@ static void work_input(rb_worker *self, const rb_sweep_input *input, rb_row_stor
 void rb_work_round(rb_sweep *sweep) {
     rb_row_storage rows = {0};
     rb_worker self = {.sweep = sweep,
-                      .stage = rb_open_stage(&sweep->axes->target),
-                      .shuffle = rb_random_at(sweep->axes->given.seed, (uint64_t)sweep->round + 1)};
+                      .stage = rb_open_stage(&sweep->request->target),
+                      .shuffle =
+                          rb_random_at(sweep->request->given.seed, (uint64_t)sweep->round + 1)};
     if (!sweep->profile) {
         rb_warm_up(self.stage.device);
     }

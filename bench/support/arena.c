@@ -10,7 +10,7 @@ static struct {
     size_t count, room;
 } blocks;
 
-static void *adopt(void *block) {
+static void *keep_if_failing(void *block) {
     if (blocks.count == blocks.room) {
         blocks.items = rb_make_room(blocks.items, blocks.room++, sizeof *blocks.items);
     }
@@ -18,7 +18,7 @@ static void *adopt(void *block) {
 }
 
 void *rb_arena_allocate(size_t count, size_t size) {
-    return adopt(rb_allocate(count, size));
+    return keep_if_failing(rb_allocate(count, size));
 }
 
 size_t rb_arena_mark(void) {
@@ -50,7 +50,7 @@ char *rb_text_from(const char *format, va_list arguments) {
     if (vasprintf(&text, format, arguments) < 0) {
         rb_fail(RB_EXIT_MACHINE, "out of host memory");
     }
-    return adopt(text);
+    return keep_if_failing(text);
 }
 
 char *rb_text(const char *format, ...) {

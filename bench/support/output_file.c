@@ -114,7 +114,7 @@ static void close_stream(const rb_output_file *file) {
     }
 }
 
-static void settle(rb_output_file *file, bool keep) {
+static void finish(rb_output_file *file, bool keep) {
     if (file->temporary &&
         (keep ? rename(file->temporary, file->target) : unlink(file->temporary)) != 0) {
         fail_to_write(file);
@@ -126,12 +126,12 @@ static void settle(rb_output_file *file, bool keep) {
 
 void rb_output_commit(rb_output_file *file) {
     close_stream(file);
-    settle(file, true);
+    finish(file, true);
 }
 
 void rb_output_abandon(rb_output_file *file) {
     close_stream(file);
-    settle(file, false);
+    finish(file, false);
 }
 
 static char *kept_name(const char *target, int number) {
@@ -151,7 +151,7 @@ char *rb_output_commit_keeping_old(rb_output_file *file) {
             fail_to_write(file);
         }
     }
-    settle(file, true);
+    finish(file, true);
     return kept;
 }
 

@@ -19,7 +19,7 @@ enum { ESSENTIAL_SIZE = 1031 };
 
 typedef struct builder {
     const rb_verification *verification;
-    const rb_axes *axes;
+    const rb_request *request;
     rb_battery battery;
 } builder;
 
@@ -43,16 +43,16 @@ static bool is_wanted(const rb_numbers *asked, int pattern) {
 /* Crosses it with the offsets and launch shapes that were given. In the quick battery those launch
  * shapes take turns, as a search may have thousands. */
 static void add(builder *self, rb_verify_input input, int32_t block) {
-    const rb_axes *axes = self->axes;
-    const rb_axis_texts *given = &axes->given;
+    const rb_request *request = self->request;
+    const rb_request_texts *given = &request->given;
     const bool launch_given = given->blocks || given->grids || given->items;
-    const size_t launches = launch_given ? rb_launch_count(axes, ~0U) : 1;
+    const size_t launches = launch_given ? rb_launch_count(request, ~0U) : 1;
     const size_t crossed = self->verification->quick && !rb_shapes_are_given(given) ? 1 : launches;
-    const size_t count = (given->offsets ? axes->offsets.count : 1) * crossed;
+    const size_t count = (given->offsets ? request->offsets.count : 1) * crossed;
     for (size_t i = 0; i < count && is_wanted(&self->verification->patterns, input.pattern); i++) {
         input.number = self->battery.count;
-        input.offset = given->offsets ? axes->offsets.items[i / crossed] : input.offset;
-        input.launch = launch_given ? rb_launch_at(axes, ~0U, input.number % launches)
+        input.offset = given->offsets ? request->offsets.items[i / crossed] : input.offset;
+        input.launch = launch_given ? rb_launch_at(request, ~0U, input.number % launches)
                                     : awkward_launch(input.number, rb_input_size(&input), block);
         RB_APPEND(&self->battery, input);
     }
@@ -97,8 +97,8 @@ static void add_path(builder *self, const rb_path *path, size_t turn) {
 static void add_cut_path(builder *self, rb_path path, size_t turn) {
     const int64_t n = rb_tensor_elements(&path.tensor);
     const bool is_flat = path.tensor.rank == 1 && path.tensor.strides[0] == 1 && !path.segment.name;
-    for (size_t i = 0; is_flat && i < self->axes->segments.count; i++) {
-        path.segment = self->axes->segments.items[i];
+    for (size_t i = 0; is_flat && i < self->request->segments.count; i++) {
+        path.segment = self->request->segments.items[i];
         path.tensor = rb_flat_tensor(n);
         add_path(self, &path, turn);
         const int64_t length = path.segment.length;
@@ -135,7 +135,7 @@ static void add_first_calls(builder *self) {
 }
 
 static void add_paths(builder *self, rb_paths paths) {
-    const rb_axis_texts *given = &self->axes->given;
+    const rb_request_texts *given = &self->request->given;
     const bool is_requested = given->strategies || given->plugins.count;
     for (size_t i = 0; i < paths.count; i++) {
         const rb_path *path = &paths.items[i];
@@ -153,8 +153,8 @@ static void add_paths(builder *self, rb_paths paths) {
 }
 
 static void add_own_paths(builder *self) {
-    add_paths(self, rb_battery_paths(self->axes->target.info.processors));
-    if (!self->axes->given.segments) {
+    add_paths(self, rb_battery_paths(self->request->target.info.processors));
+    if (!self->request->given.segments) {
         add_blocks(self);
         add_first_calls(self);
         add_paths(self, rb_battery_paths_by_key());
@@ -162,17 +162,18 @@ static void add_own_paths(builder *self) {
 }
 
 static void add_given_shapes(builder *self) {
-    const rb_axes *axes = self->axes;
-    const size_t cuts = axes->segments.count ? axes->segments.count : 1;
-    for (size_t i = 0; i < axes->shapes.count * cuts * RB_PATTERN_COUNT; i++) {
+    const rb_request *request = self->request;
+    const size_t cuts = request->segments.count ? request->segments.count : 1;
+    for (size_t i = 0; i < request->shapes.count * cuts * RB_PATTERN_COUNT; i++) {
         const size_t shape = i / RB_PATTERN_COUNT;
-        rb_verify_input input = {.shape = axes->shapes.items[shape / cuts],
+        rb_verify_input input = {.shape = request->shapes.items[shape / cuts],
                                  .pattern = (int)(i % RB_PATTERN_COUNT),
                                  .is_essential = true};
-        input.segment = axes->segments.count ? axes->segments.items[shape % cuts] : input.segment;
+        input.segment =
+            request->segments.count ? request->segments.items[shape % cuts] : input.segment;
         add(self, input, 0);
         input.offset = offsets[i % RB_COUNT(offsets)];
-        if (!axes->given.offsets && rb_pattern_leads_its_kind(input.pattern)) {
+        if (!request->given.offsets && rb_pattern_leads_its_kind(input.pattern)) {
             add(self, input, 0);
         }
     }
@@ -188,8 +189,8 @@ static int smallest_first(const void *left, const void *right) {
 }
 
 rb_battery rb_make_battery(const rb_verification *verification) {
-    builder self = {.verification = verification, .axes = verification->axes};
-    if (rb_shapes_are_given(&self.axes->given)) {
+    builder self = {.verification = verification, .request = verification->request};
+    if (rb_shapes_are_given(&self.request->given)) {
         add_given_shapes(&self);
     } else {
         add_own_paths(&self);

@@ -17,7 +17,7 @@ static inline int64_t rb_input_size(const rb_verify_input *input) {
     return rb_tensor_elements(&input->shape.tensor);
 }
 
-static inline bool rb_is_giant(const rb_verify_input *input) {
+static inline bool rb_is_past_int32(const rb_verify_input *input) {
     return rb_input_size(input) > INT32_MAX;
 }
 
@@ -26,6 +26,6 @@ typedef struct rb_battery {
     size_t count;
 } rb_battery;
 
-/* Smallest first. An axis that was given replaces the battery's own choices. The caller frees
+/* Smallest first. An option that was given replaces the battery's own choices. The caller frees
  * `items`. */
 rb_battery rb_make_battery(const rb_verification *verification);

@@ -16,7 +16,7 @@ typedef struct attempt {
 /* As the printed command does it. */
 static void work(void *context) {
     const attempt *self = context;
-    rb_load_for_worker(&self->verification->axes->registry, self->worker);
+    rb_load_for_worker(&self->verification->request->registry, self->worker);
     rb_examiner examiner;
     rb_examiner_open(&examiner, self->verification);
     rb_verify_case one = self->one;
@@ -44,7 +44,7 @@ static void receive(void *context, const void *message) {
 }
 
 bool rb_confirm_failure(const rb_verification *verification, rb_failure *failure) {
-    const rb_axes *axes = verification->axes;
+    const rb_request *request = verification->request;
     if (!failure->failing.operation || failure->fails_alone) {
         return true;
     }
@@ -53,13 +53,13 @@ bool rb_confirm_failure(const rb_verification *verification, rb_failure *failure
     cases[2].input.pattern = RB_PATTERN_CHANGING;
     const bool is_wrong = failure->status == RB_WRONG;
     for (size_t i = !is_wrong; i < 2U + is_wrong && !failure->fails_alone; i++) {
-        attempt self = {verification, axes->registry.items[cases[i].entry].worker, cases[i],
+        attempt self = {verification, request->registry.items[cases[i].entry].worker, cases[i],
                         failure};
         const rb_worker_end end =
             rb_supervise(&(rb_supervision){.work = work,
                                            .receive = receive,
                                            .context = &self,
-                                           .timeout_s = axes->given.timeout_s});
+                                           .timeout_s = request->given.timeout_s});
         if (end.ending == RB_INTERRUPTED) {
             return false;
         }

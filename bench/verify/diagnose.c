@@ -282,7 +282,7 @@ const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,
                : NULL;
 }
 
-const char *rb_likely_cause_of_crash(const rb_axes *axes, const rb_verify_input *input,
+const char *rb_likely_cause_of_crash(const rb_request *request, const rb_verify_input *input,
                                      const char *message) {
     if (strstr(message, "misaligned")) {
         return assumes_alignment;
@@ -292,6 +292,6 @@ const char *rb_likely_cause_of_crash(const rb_axes *axes, const rb_verify_input 
          strstr(message, strsignal(SIGFPE)))) {
         return "no elements make a grid of no blocks, or a division by zero";
     }
-    const bool smaller_sizes_passed = !rb_shapes_are_given(&axes->given);
+    const bool smaller_sizes_passed = !rb_shapes_are_given(&request->given);
     return rb_input_size(input) > INT32_MAX && smaller_sizes_passed ? narrow_index : NULL;
 }

@@ -8,5 +8,5 @@ const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,
                             const rb_result *result);
 
 /* The same for a crash or a hang, from the worker's last words. */
-const char *rb_likely_cause_of_crash(const rb_axes *axes, const rb_verify_input *input,
+const char *rb_likely_cause_of_crash(const rb_request *request, const rb_verify_input *input,
                                      const char *message);

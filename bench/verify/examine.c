@@ -13,7 +13,7 @@ enum { AUDITED_CALLS = 16 };
 enum { LARGE = 1 << 18 };
 
 void rb_examiner_open(rb_examiner *examiner, const rb_verification *verification) {
-    *examiner = (rb_examiner){verification->axes, rb_open_stage(&verification->axes->target)};
+    *examiner = (rb_examiner){verification->request, rb_open_stage(&verification->request->target)};
     examiner->stage.bare = verification->bare;
 }
 
@@ -28,7 +28,7 @@ rb_problem rb_case_problem(rb_examiner *examiner, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
     const rb_segment *segment = input->segment.name ? &input->segment : NULL;
     rb_problem problem =
-        rb_make_problem(examiner->axes, one->operation, one->type, &input->shape, segment);
+        rb_make_problem(examiner->request, one->operation, one->type, &input->shape, segment);
     problem.offset = input->offset;
     rb_generate_rows(&problem, segment, &input->shape.keys, &examiner->rows);
     examiner->is_staged = false; /* its generated rows may have been replaced */
@@ -70,7 +70,7 @@ static int calls_for(const rb_verify_input *input) {
     if (input->pattern == RB_PATTERN_CHANGING) {
         return CHANGING_CALLS / divisor;
     }
-    if (rb_is_giant(input) || input->pattern == RB_PATTERN_NEEDLE) {
+    if (rb_is_past_int32(input) || input->pattern == RB_PATTERN_NEEDLE) {
         return 1;
     }
     /* Only data that rounds can show that the order of addition changes. */
@@ -87,7 +87,7 @@ static void audit(rb_examiner *examiner, const rb_verify_case *one, rb_trial *tr
                   rb_result *result) {
     rb_worker_leave();
     rb_watch_plan(&examiner->watch, &examiner->stage, rb_plan_proof_edits,
-                  examiner->axes->given.seed);
+                  examiner->request->given.seed);
     rb_worker_enter(one, sizeof *one);
     rb_worker_allow(rb_audit_seconds(AUDITED_CALLS, result->call_s));
     const rb_verdict verdict = rb_audit(trial, &examiner->watch, AUDITED_CALLS, true);
@@ -101,7 +101,7 @@ rb_result rb_examine(rb_examiner *examiner, const rb_verify_case *one) {
     if (!rb_stage_case(examiner, one)) {
         return (rb_result){.kind = RB_NO_ROOM};
     }
-    const rb_entry *entry = &examiner->axes->registry.items[one->entry];
+    const rb_entry *entry = &examiner->request->registry.items[one->entry];
     const rb_strategy *strategy = rb_strategy_for(entry, &examiner->stage.problem);
     rb_worker_enter(one, sizeof *one);
     /* Scratch that reads as NaN, and scratch that reads as a huge number, trip different bugs. */

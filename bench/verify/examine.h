@@ -17,7 +17,7 @@ typedef struct rb_verify_case {
 } rb_verify_case;
 
 typedef struct rb_examiner {
-    const rb_axes *axes;
+    const rb_request *request;
     rb_stage stage;
     rb_watch watch;
     rb_row_storage rows;

@@ -57,25 +57,25 @@ static void print_each(FILE *stream, const char *name, rb_strings values) {
     }
 }
 
-static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_case *one) {
+static void print_shape(FILE *stream, const rb_request *request, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
     const rb_tensor *tensor = &input->shape.tensor;
     const rb_strides_text order = rb_order_text(tensor);
-    if (axes->file) {
-        print_option(stream, "input", axes->given.input);
-        print_given(stream, "tensor", axes->given.tensor);
+    if (request->file) {
+        print_option(stream, "input", request->given.input);
+        print_given(stream, "tensor", request->given.tensor);
     } else {
         print_option(stream, tensor->rank > 1 || *order.text ? "shapes" : "sizes",
                      rb_shape_text(tensor).text);
     }
-    if (axes->file && axes->given.axes) {
-        rb_tensor in_file = axes->file->tensor;
-        in_file.axes = rb_axes_in_file(axes, one->operation, tensor);
+    if (request->file && request->given.axes) {
+        rb_tensor in_file = request->file->tensor;
+        in_file.axes = rb_axes_in_file(request, one->operation, tensor);
         print_option(stream, "axes", rb_axes_text(&in_file, "+").text);
-    } else if (!axes->file && tensor->rank > 1) {
+    } else if (!request->file && tensor->rank > 1) {
         print_option(stream, "axes", rb_axes_text(tensor, "+").text);
     }
-    if (!axes->file && *order.text) {
+    if (!request->file && *order.text) {
         print_option(stream, "order", order.text);
     }
     if (input->segment.name) {
@@ -86,14 +86,14 @@ static void print_shape(FILE *stream, const rb_axes *axes, const rb_verify_case 
         print_option(stream, "keys", rb_key_source_text(&input->shape.keys, &room));
     }
     const rb_problem problem =
-        rb_make_problem(axes, one->operation, one->type, &input->shape, NULL);
+        rb_make_problem(request, one->operation, one->type, &input->shape, NULL);
     print_each(stream, "attr",
                rb_split_at_spaces(rb_unusual_attributes(&problem, &input->shape.keys).text));
 }
 
 /* A macro that only another plug-in sweeps gets its first value, so that one still compiles. */
-static void print_settings(FILE *stream, const rb_axes *axes, const rb_strategy *strategy) {
-    const rb_settings *macros = &axes->build->macros;
+static void print_settings(FILE *stream, const rb_request *request, const rb_strategy *strategy) {
+    const rb_settings *macros = &request->build->macros;
     const rb_strings firsts = rb_split_at_spaces(rb_combination(macros, 0));
     const rb_strings own = rb_split_at_spaces(strategy->parameters);
     for (size_t k = 0; k < own.count; k++) {
@@ -112,7 +112,7 @@ static void print_settings(FILE *stream, const rb_axes *axes, const rb_strategy 
 }
 
 static void print_verification(FILE *stream, const rb_verification *verification) {
-    const rb_axis_texts *given = &verification->axes->given;
+    const rb_request_texts *given = &verification->request->given;
     const char *const options[][2] = {{"suite", verification->quick ? "quick" : NULL},
                                       {"types", given->types},
                                       {"ops", given->ops},
@@ -138,15 +138,15 @@ static void print_verification(FILE *stream, const rb_verification *verification
     }
 }
 
-static void print_case(FILE *stream, const rb_axes *axes, const rb_verify_case *one) {
+static void print_case(FILE *stream, const rb_request *request, const rb_verify_case *one) {
     const rb_verify_input *input = &one->input;
-    print_settings(stream, axes, &axes->registry.items[one->entry].strategy);
+    print_settings(stream, request, &request->registry.items[one->entry].strategy);
     print_option(stream, "types", rb_type_names[one->type]);
     const char *op = one->operation->name;
     print_option(stream, "ops",
                  strcmp(op, "all") == 0 ? "all,all" : op); /* alone, it is every one */
-    print_shape(stream, axes, one);
-    if (!axes->file) {
+    print_shape(stream, request, one);
+    if (!request->file) {
         print_option(stream, "data", rb_pattern_name(input->pattern));
     }
     fprintf(stream, " --offsets %" PRId64, input->offset);
@@ -162,48 +162,48 @@ static void print_case(FILE *stream, const rb_axes *axes, const rb_verify_case *
 
 static void print_command(FILE *stream, const rb_verification *verification,
                           const rb_failure *failure) {
-    const rb_axes *axes = verification->axes;
-    const rb_entry *entry = &axes->registry.items[failure->failing.entry];
-    fprintf(stream, "reducebench verify --backend %s", rb_backend_names[axes->target.backend]);
-    if (axes->target.index) {
-        fprintf(stream, " --device %d", axes->target.index);
+    const rb_request *request = verification->request;
+    const rb_entry *entry = &request->registry.items[failure->failing.entry];
+    fprintf(stream, "reducebench verify --backend %s", rb_backend_names[request->target.backend]);
+    if (request->target.index) {
+        fprintf(stream, " --device %d", request->target.index);
     }
-    print_each(stream, "plugin", axes->given.plugins);
-    print_each(stream, "cccl", entry->cccl ? axes->given.cccl : (rb_strings){0});
-    print_given(stream, "python", axes->given.python);
+    print_each(stream, "plugin", request->given.plugins);
+    print_each(stream, "cccl", entry->cccl ? request->given.cccl : (rb_strings){0});
+    print_given(stream, "python", request->given.python);
     print_option(stream, "strategies", entry->strategy.name);
-    print_each(stream, "include", axes->given.build.includes);
-    print_each(stream, "compile-flags", axes->given.build.flags);
-    print_each(stream, "link", axes->given.build.links);
+    print_each(stream, "include", request->given.build.includes);
+    print_each(stream, "compile-flags", request->given.build.flags);
+    print_each(stream, "link", request->given.build.links);
     if (failure->fails_alone) {
-        print_case(stream, axes, &failure->failing);
+        print_case(stream, request, &failure->failing);
     } else {
         print_verification(stream, verification);
     }
     if (failure->status == RB_TIMEOUT) {
-        fprintf(stream, " --timeout %g", axes->given.timeout_s);
+        fprintf(stream, " --timeout %g", request->given.timeout_s);
     }
-    fprintf(stream, " --seed %" PRIu64 "\n", axes->given.seed);
+    fprintf(stream, " --seed %" PRIu64 "\n", request->given.seed);
 }
 
 void rb_print_failure(const rb_verification *verification, const rb_failure *failure) {
     FILE *stream = verification->report;
-    const rb_axes *axes = verification->axes;
+    const rb_request *request = verification->request;
     const rb_verify_case *one = &failure->failing;
     const rb_verify_input *input = &one->input;
     if (!one->operation) {
         fprintf(stream, "\n%s: %s\n  %s\n", rb_status_names[failure->status],
-                axes->registry.items[one->entry].strategy.name, failure->what);
+                request->registry.items[one->entry].strategy.name, failure->what);
         return;
     }
     rb_sweep_input titled = {
-        .problem = rb_make_problem(axes, one->operation, one->type, &input->shape, NULL),
+        .problem = rb_make_problem(request, one->operation, one->type, &input->shape, NULL),
         .operation = one->operation,
         .segment = input->segment.name ? &input->segment : NULL,
         .keys = input->shape.keys,
-        .data = axes->file ? axes->given.input : rb_pattern_name(input->pattern)};
+        .data = request->file ? request->given.input : rb_pattern_name(input->pattern)};
     titled.problem.offset = input->offset;
-    char *strategy = rb_launch_title(&axes->registry.items[one->entry].strategy, input->launch);
+    char *strategy = rb_launch_title(&request->registry.items[one->entry].strategy, input->launch);
     char *title = rb_input_title(&titled);
     fprintf(stream, "\n%s: %s on %s\n", rb_status_names[failure->status], strategy, title);
     free(strategy);

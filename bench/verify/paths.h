@@ -1,7 +1,7 @@
 /* The shapes of the battery: one for each path that a kernel may have code of its own for. */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/request.h"
 
 /* Which patterns a shape gets. */
 typedef enum rb_path_use {

@@ -41,9 +41,9 @@ static rb_problem close_winner(const rb_problem *plain, rb_array *storage, int64
 }
 
 static rb_problem lone_term(const rb_problem *plain, rb_array *storage) {
-    rb_problem problem = rb_blank_problem(plain);
+    rb_problem problem = rb_background_problem(plain);
     rb_set_in_each_row(&problem, storage, 3,
-                       plain->operation->data->probe(&problem, 1, true, plain->recipe.seed));
+                       plain->operation->data->marker(&problem, 1, true, plain->recipe.seed));
     return problem;
 }
 
@@ -75,16 +75,17 @@ static rb_problem sparse(const rb_problem *plain) {
 }
 
 /* The same for an operation that picks no element. */
-static rb_problem sparse_blank(const rb_problem *plain) {
-    rb_problem problem = rb_blank_problem(plain);
-    /* One element settles `any` and `all`, and would hide the others. */
+static rb_problem sparse_markers(const rb_problem *plain) {
+    rb_problem problem = rb_background_problem(plain);
+    /* One element decides `any` and `all`, and would hide the others. */
     for (size_t i = 0; i < (rb_is_logical(plain) ? 1 : SPARSE_PLACES); i++) {
         uint64_t random = i;
         uint64_t bits = problem.recipe.fill;
-        /* A probe may be blank by chance, or always where a type has no other value to spare. */
+        /* A marker may equal the background by chance, or always where a type has no other value to
+         * spare. */
         for (int tries = 0; tries < 64 && bits == problem.recipe.fill; tries++) {
-            bits = plain->operation->data->probe(&problem, SPARSE_PLACES, i == 0,
-                                                 rb_random_next(&random));
+            bits = plain->operation->data->marker(&problem, SPARSE_PLACES, i == 0,
+                                                  rb_random_next(&random));
         }
         rb_plant(&problem, sparse_place(problem.shape.n, i), bits);
     }
@@ -106,7 +107,8 @@ static rb_problem generated(int pattern, const rb_problem *problem, rb_array *st
         return rb_filled_with(
             made, pass ? rb_lowest_bits(made.recipe.type) : rb_highest_bits(made.recipe.type),
             false);
-    case RB_PATTERN_SPARSE: return made.operation->picks ? sparse(problem) : sparse_blank(problem);
+    case RB_PATTERN_SPARSE:
+        return made.operation->picks ? sparse(problem) : sparse_markers(problem);
     case RB_PATTERN_CHANGING:
         made.recipe.seed = rb_random_at(made.recipe.seed, (uint64_t)pass);
         return rb_proof_with_signs(made, false,

@@ -18,30 +18,30 @@ static const char *appended(const char *list, const char *name) {
 }
 
 /* Those of `verify --suite quick` with these --types and --ops. */
-static rb_axes battery_axes(rb_axes axes) {
+static rb_request battery_request(rb_request request) {
     rb_numbers types = {0};
-    for (size_t i = 0; i < axes.operations.count; i++) {
-        const rb_numbers own = rb_operation_types(&axes, &axes.operations.items[i]);
+    for (size_t i = 0; i < request.operations.count; i++) {
+        const rb_numbers own = rb_operation_types(&request, &request.operations.items[i]);
         for (size_t k = 0; k < own.count; k++) {
             rb_append_unique(&types, own.items[k]);
         }
     }
-    axes.types = (rb_numbers){rb_keep(types.items), types.count};
-    rb_axis_texts *given = &axes.given;
+    request.types = (rb_numbers){rb_keep(types.items), types.count};
+    rb_request_texts *given = &request.given;
     given->sizes = given->shapes = given->axes = given->cases = given->input = NULL;
     given->tensor = given->order = given->keys = NULL;
     given->attributes = (rb_strings){0};
     given->segments = given->offsets = given->types = given->ops = NULL;
-    axes.file = NULL;
-    for (size_t i = 0; i < axes.types.count; i++) {
-        given->types = appended(given->types, rb_type_names[axes.types.items[i]]);
+    request.file = NULL;
+    for (size_t i = 0; i < request.types.count; i++) {
+        given->types = appended(given->types, rb_type_names[request.types.items[i]]);
     }
-    for (size_t i = 0; i < axes.operations.count; i++) {
-        given->ops = appended(given->ops, axes.operations.items[i].name);
+    for (size_t i = 0; i < request.operations.count; i++) {
+        given->ops = appended(given->ops, request.operations.items[i].name);
     }
     /* Alone, it is every one. */
     given->ops = given->ops && strcmp(given->ops, "all") == 0 ? "all,all" : given->ops;
-    return axes;
+    return request;
 }
 
 static bool is_in_name(int character) {
@@ -79,13 +79,13 @@ static void hash_environment(uint64_t *hash, const char *path) {
 }
 
 /* Everything that decides what the battery tries, and what the strategy does with it. */
-static const char *path_of_pass(const rb_axes *axes, const rb_entry *entry) {
+static const char *path_of_pass(const rb_request *request, const rb_entry *entry) {
     static uint64_t program;
     if (!program) {
         rb_hash_file(&program, rb_driver_path());
     }
-    const rb_axis_texts *given = &axes->given;
-    const rb_device_info *device = &axes->target.info;
+    const rb_request_texts *given = &request->given;
+    const rb_device_info *device = &request->target.info;
     const char *const parts[] = {
         entry->library->build,
         entry->strategy.name,
@@ -126,12 +126,13 @@ static bool awaits_battery(const rb_entry *entry) {
            !entry->battery;
 }
 
-bool rb_plug_ins_pass_battery(const rb_axes *axes, FILE *report) {
-    const rb_axes own = battery_axes(*axes);
-    rb_entry *const entries = axes->registry.items;
-    const char **paths = (const char **)rb_keep(rb_allocate(axes->registry.count, sizeof *paths));
+bool rb_plug_ins_pass_battery(const rb_request *request, FILE *report) {
+    const rb_request own = battery_request(*request);
+    rb_entry *const entries = request->registry.items;
+    const char **paths =
+        (const char **)rb_keep(rb_allocate(request->registry.count, sizeof *paths));
     bool is_due = false;
-    for (size_t i = 0; i < axes->registry.count; i++) {
+    for (size_t i = 0; i < request->registry.count; i++) {
         if (awaits_battery(&entries[i])) {
             paths[i] = path_of_pass(&own, &entries[i]);
             recall_pass(paths[i], &entries[i], report);
@@ -142,18 +143,18 @@ bool rb_plug_ins_pass_battery(const rb_axes *axes, FILE *report) {
         rb_notice("verifying the plug-ins, once for each build; --no-verify leaves that out");
     }
     rb_verification verification = {
-        .axes = &own, .quick = true, .plugins_only = true, .report = report};
+        .request = &own, .quick = true, .plugins_only = true, .report = report};
     size_t failed = rb_verify(&verification, NULL, NULL).failed;
     bool has_untried = false;
-    for (size_t i = 0; i < axes->registry.count; i++) {
+    for (size_t i = 0; i < request->registry.count; i++) {
         if (paths[i] && entries[i].pass_report) {
             rb_cache_put(paths[i], rb_keep(rb_format("%s%s", entries[i].pass_report, end_of_text)));
         }
         has_untried |= awaits_battery(&entries[i]);
     }
     /* A kernel for a few shapes of its own gets the battery's values on those. */
-    if (has_untried && rb_shapes_are_given(&axes->given)) {
-        verification.axes = axes;
+    if (has_untried && rb_shapes_are_given(&request->given)) {
+        verification.request = request;
         failed += rb_verify(&verification, NULL, NULL).failed;
     }
     return failed == 0;

@@ -28,11 +28,11 @@ static void try_needles(rb_examiner *examiner, rb_verify_case one, rb_evidence *
         const rb_verify_case needle = with_pattern(one, RB_PATTERN_NEEDLE, pass);
         const rb_result result = rb_examine(examiner, &needle);
         if (result.kind == RB_FAILED) {
-            const rb_recipe *blank = &examiner->stage.problem.recipe;
+            const rb_recipe *background = &examiner->stage.problem.recipe;
             found->fails_needles = true;
             const bool is_lost = result.verdict.fault == RB_WRONG_VALUE &&
                                  rb_real_of(result.verdict.type, result.verdict.value) ==
-                                     rb_real_of(blank->type, blank->fill);
+                                     rb_real_of(background->type, background->fill);
             const int64_t place = plain.shape.rows == 1 && count == rb_place_count(plain.shape.n)
                                       ? rb_place_in_row(plain.shape.n, pass)
                                       : -1;
@@ -103,20 +103,20 @@ rb_evidence rb_probe(rb_examiner *examiner, const rb_verify_case *failing) {
     one = *failing;
     one.input.launch = (rb_launch){0};
     found.needs_launch = failing->input.launch.block && passes(examiner, one);
-    if (rb_is_giant(&failing->input)) {
+    if (rb_is_past_int32(&failing->input)) {
         found.needs_size = passes(examiner, of_modest_size(*failing));
     } else if (failing->input.shape.keys.range) {
         try_keys(examiner, *failing, &found);
     }
-    if (!rb_is_giant(&failing->input) && !failing->operation->user &&
+    if (!rb_is_past_int32(&failing->input) && !failing->operation->user &&
         rb_parts_of(failing->operation)) {
         /* Patterns take the place of a user's own array too. */
-        const rb_axes *axes = examiner->axes;
-        rb_axes generating = *axes;
+        const rb_request *request = examiner->request;
+        rb_request generating = *request;
         generating.file = NULL;
-        examiner->axes = &generating;
+        examiner->request = &generating;
         try_values(examiner, *failing, &found);
-        examiner->axes = axes;
+        examiner->request = request;
     }
     examiner->is_staged = false;
     return found;

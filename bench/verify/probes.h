@@ -10,7 +10,7 @@ typedef struct rb_evidence {
     /* By key: it is right when every key names a bin, or when no two are equal. */
     bool needs_outside_key, needs_equal_keys;
     /* The rest are about its shape, with other values. A needle is a row's only element that is not
-     * blank, and is lost if the row gives the blank's answer. */
+     * the background, and is lost if the row gives the background's answer. */
     bool fails_needles, loses_elements;
     bool loses_first, loses_last; /* of a lone row */
     bool takes_other_elements;    /* as many as it should, since a sum of ones is right */

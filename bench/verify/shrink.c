@@ -7,15 +7,16 @@ enum { TRIES_FOR_A_RACE = 3 };
 static const double longest_search_s = 1.5;
 
 /* Takes the candidate if it fails too. */
-static bool adopt(rb_examiner *examiner, rb_verify_case *one, rb_verify_input candidate) {
+static bool keep_if_failing(rb_examiner *examiner, rb_verify_case *one, rb_verify_input candidate) {
     rb_verify_case next = *one;
     next.input = candidate;
     const rb_problem problem = rb_case_problem(examiner, &next);
     const int64_t passes = rb_pattern_passes(candidate.pattern, &problem, false);
-    if (passes == 0 || !rb_entry_supports(&examiner->axes->registry.items[one->entry], &problem)) {
+    if (passes == 0 ||
+        !rb_entry_supports(&examiner->request->registry.items[one->entry], &problem)) {
         return false;
     }
-    for (int try = 0; try < (rb_is_giant(&candidate) ? 1 : TRIES_FOR_A_RACE); try++) {
+    for (int try = 0; try < (rb_is_past_int32(&candidate) ? 1 : TRIES_FOR_A_RACE); try++) {
         next.pass = (one->pass + try) % passes;
         if (rb_examine(examiner, &next).kind == RB_FAILED) {
             *one = next;
@@ -41,7 +42,7 @@ static bool shrink_extent(rb_examiner *examiner, rb_verify_case *one, int axis, 
             passing < 8 ? passing + 1 : passing + (tensor->extents[axis] - passing) / 2;
         rb_verify_input smaller = one->input;
         smaller.shape.tensor.extents[axis] = extent;
-        if (!adopt(examiner, one, laid_out(smaller, rb_order_of(tensor)))) {
+        if (!keep_if_failing(examiner, one, laid_out(smaller, rb_order_of(tensor)))) {
             passing = extent;
         }
     }
@@ -65,17 +66,17 @@ static void shrink_shape(rb_examiner *examiner, rb_verify_case *one) {
     for (int axis = 0, unchanged = 0; unchanged < tensor->rank; axis = (axis + 1) % tensor->rank) {
         unchanged = shrink_extent(examiner, one, axis, deadline) ? 1 : unchanged + 1;
     }
-    if (rb_is_giant(&one->input)) {
+    if (rb_is_past_int32(&one->input)) {
         return;
     }
     for (int axis = tensor->rank - 1; axis >= 0; axis--) {
         /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a rank is not negative */
         if (tensor->extents[axis] == 1 && tensor->axes != RB_BIT(axis)) {
-            adopt(examiner, one, without_axis(one->input, axis));
+            keep_if_failing(examiner, one, without_axis(one->input, axis));
         }
     }
     if (rb_order_of(tensor) != RB_C_ORDER) {
-        adopt(examiner, one, laid_out(one->input, RB_C_ORDER));
+        keep_if_failing(examiner, one, laid_out(one->input, RB_C_ORDER));
     }
 }
 
@@ -84,28 +85,28 @@ static void shrink_keys(rb_examiner *examiner, rb_verify_case *one) {
     const rb_key_source *keys = &one->input.shape.keys;
     rb_verify_input plainer = one->input;
     for (plainer.shape.keys.range = 1;
-         plainer.shape.keys.range < keys->range && !adopt(examiner, one, plainer);) {
+         plainer.shape.keys.range < keys->range && !keep_if_failing(examiner, one, plainer);) {
         plainer.shape.keys.range *= 2;
     }
     plainer = one->input;
     plainer.shape.keys.kind = RB_UNIFORM_KEYS;
-    adopt(examiner, one, plainer);
+    keep_if_failing(examiner, one, plainer);
 }
 
 void rb_shrink(rb_examiner *examiner, rb_verify_case *one) {
-    for (int part = 0; part < 4 && !rb_is_giant(&one->input); part++) {
+    for (int part = 0; part < 4 && !rb_is_past_int32(&one->input); part++) {
         rb_verify_input plainer = one->input;
         plainer.offset = part == 0 ? 0 : plainer.offset;
         plainer.launch.items = part == 1 ? 0 : plainer.launch.items;
         plainer.launch.grid = part == 2 ? 0 : plainer.launch.grid;
         plainer.launch.block = part == 3 ? 0 : plainer.launch.block;
-        adopt(examiner, one, plainer);
+        keep_if_failing(examiner, one, plainer);
     }
     const rb_key_source *keys = &one->input.shape.keys;
-    if (keys->range && !keys->file && !rb_is_giant(&one->input)) {
+    if (keys->range && !keys->file && !rb_is_past_int32(&one->input)) {
         shrink_keys(examiner, one);
     }
-    if (!examiner->axes->file && !one->input.segment.listed && !keys->file) {
+    if (!examiner->request->file && !one->input.segment.listed && !keys->file) {
         shrink_shape(examiner, one);
     }
 }

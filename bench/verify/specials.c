@@ -253,9 +253,9 @@ static bool suits_operator(const struct special *special, const rb_problem *prob
         return !special->is_on_request ||
                rb_lists_word(problem->operation->hard_cases, special->name);
     }
-    const value hay = special->background;
+    const value background = special->background;
     return problem->operation->user->has_reference && special->planted != LEAST_POSITIVE &&
-           (hay == MIXED || (hay >= ZERO && hay <= ONE));
+           (background == MIXED || (background >= ZERO && background <= ONE));
 }
 
 int64_t rb_special_passes(int number, const rb_problem *problem) {

@@ -13,7 +13,7 @@ enum { FEW_PAIRS = 4 };
 /* A built-in strategy that was not asked for gets one small input in this many. */
 enum { UNNAMED_THINNING = 3, TYPES_TO_ONE_TAKEN = 7 };
 static const double slowest_call_s = 0.25;
-static const double slowest_giant_call_s = 5;
+static const double slowest_call_past_int32_s = 5;
 
 typedef struct progress {
     int64_t pairs;
@@ -22,15 +22,15 @@ typedef struct progress {
     double seconds_per_element[RB_KEYED + 1]; /* in this group, for each form */
 } progress;
 
-typedef struct battery_run {
+typedef struct battery_state {
     rb_verifier *verifier;
-    const rb_axes *axes;
+    const rb_request *request;
     rb_examiner examiner;
     progress *entries;
-} battery_run;
+} battery_state;
 
 bool rb_is_examined(const rb_verifier *verifier, size_t entry) {
-    const rb_entry *known = &verifier->verification->axes->registry.items[entry];
+    const rb_entry *known = &verifier->verification->request->registry.items[entry];
     return known->chosen && !known->battery && !rb_entry_failure(known) &&
            !(known->strategy.flags & RB_YARDSTICK) &&
            !(verifier->verification->plugins_only && !rb_entry_is_plug_in(known));
@@ -38,22 +38,22 @@ bool rb_is_examined(const rb_verifier *verifier, size_t entry) {
 
 bool rb_is_under_way(const rb_verifier *verifier, size_t entry) {
     return rb_is_examined(verifier, entry) && !verifier->tallies[entry].stopped &&
-           verifier->verification->axes->registry.items[entry].worker == verifier->worker;
+           verifier->verification->request->registry.items[entry].worker == verifier->worker;
 }
 
 /* Each instance of a built-in strategy costs a compilation, and the later operators share their
  * kernels with the first seven. So unless types or operators are named, each of those gets f32 and
  * a few other types, in turns that give every type to some operator. */
 bool rb_takes_group(const rb_verifier *verifier, size_t entry, const rb_verify_group *group) {
-    const rb_axes *axes = verifier->verification->axes;
+    const rb_request *request = verifier->verification->request;
     const rb_op op = group->operation->op;
-    const rb_strategy *strategy = &axes->registry.items[entry].strategy;
+    const rb_strategy *strategy = &request->registry.items[entry].strategy;
     if (!rb_claims(strategy, group->operation) ||
         !(group->operation->user || (strategy->types & RB_BIT(group->type)))) {
         return false;
     }
-    return !axes->registry.items[entry].source || axes->given.types || axes->given.ops ||
-           rb_shapes_are_given(&axes->given) || group->operation->user ||
+    return !request->registry.items[entry].source || request->given.types || request->given.ops ||
+           rb_shapes_are_given(&request->given) || group->operation->user ||
            (RB_BIT(op) & RB_ALL_OPS) || group->type == RB_F32 ||
            (group->type + op) % TYPES_TO_ONE_TAKEN == 0;
 }
@@ -62,22 +62,22 @@ static bool is_lowest(uint32_t set, unsigned member) {
     return (set & (RB_BIT(member) - 1)) == 0;
 }
 
-/* Index arithmetic is the same for every type and operator, and giants are costly. So among many
- * they are for the narrowest type (and f32 on a GPU), with the first operator and argmax. A giant
- * scan has as many answers to work out, so only a whole array gets one. So do meanvar and count,
- * for their counters. */
-static bool takes_giant(const battery_run *self, const rb_verify_case *one, bool is_whole) {
-    const rb_axes *axes = self->axes;
-    const rb_strategy *strategy = &axes->registry.items[one->entry].strategy;
+/* Index arithmetic is the same for every type and operator, and inputs past 2^31 are costly. So
+ * among many they are for the narrowest type (and f32 on a GPU), with the first operator and
+ * argmax. Such a scan has as many answers to work out, so only a whole array gets one. So do
+ * meanvar and count, for their counters. */
+static bool takes_past_int32(const battery_state *self, const rb_verify_case *one, bool is_whole) {
+    const rb_request *request = self->request;
+    const rb_strategy *strategy = &request->registry.items[one->entry].strategy;
     const rb_op op = one->operation->op;
     if (rb_gives_each_element(one->operation) &&
         (!is_whole || one->input.pattern != RB_PATTERN_SPARSE)) {
         return false;
     }
-    const bool usual_type = one->type == RB_F32 && axes->target.backend == RB_CUDA &&
+    const bool usual_type = one->type == RB_F32 && request->target.backend == RB_CUDA &&
                             !rb_gives_each_element(one->operation);
-    return (axes->given.types || usual_type || is_lowest(strategy->types, one->type)) &&
-           (axes->given.ops || op == RB_ARGMAX || op == self->entries[one->entry].first->op ||
+    return (request->given.types || usual_type || is_lowest(strategy->types, one->type)) &&
+           (request->given.ops || op == RB_ARGMAX || op == self->entries[one->entry].first->op ||
             (is_whole && (op == RB_MEANVAR || op == RB_COUNT)));
 }
 
@@ -87,49 +87,50 @@ static bool is_main(const rb_verify_case *one) {
 
 /* The pairs share the inputs out, large ones more thinly, but each goes to at least about four.
  * Whoever takes a small share takes a part of a larger one, so that few inputs are staged. */
-static bool takes_share(const battery_run *self, const rb_verify_case *one) {
-    const rb_axes *axes = self->axes;
+static bool takes_share(const battery_state *self, const rb_verify_case *one) {
+    const rb_request *request = self->request;
     const double n = (double)rb_input_size(&one->input);
     const int64_t pairs = self->entries[one->entry].pairs;
-    const bool is_named = !axes->registry.items[one->entry].source || axes->given.strategies;
+    const bool is_named = !request->registry.items[one->entry].source || request->given.strategies;
     const double sharers = is_named ? (double)pairs : (double)self->verifier->groups.count;
     double period =
         is_main(one) || pairs <= FEW_PAIRS ? 1 : fmin(2 + n / (1 << 13), sharers / FEW_PAIRS);
     period *= is_named ? 1 : UNNAMED_THINNING + n / (1 << 16);
-    const uint64_t random = rb_random_at(rb_random_at(axes->given.seed, one->group), one->step);
+    const uint64_t random = rb_random_at(rb_random_at(request->given.seed, one->group), one->step);
     return one->input.is_essential || ldexp((double)random, -64) * period < 1;
 }
 
 /* A needle's place tries index arithmetic, so a built-in strategy's many pairs take the places in
  * turns. Each takes the first few, which are the ends and the middle of a row. */
-static bool takes_pass(const battery_run *self, const rb_verify_case *one) {
+static bool takes_pass(const battery_state *self, const rb_verify_case *one) {
     enum { FIRST_NEEDLES = 5, NEEDLES_TO_ONE_TAKEN = 31 };
     return one->input.pattern != RB_PATTERN_NEEDLE || one->pass < FIRST_NEEDLES || is_main(one) ||
-           !self->axes->registry.items[one->entry].source ||
+           !self->request->registry.items[one->entry].source ||
            self->entries[one->entry].pairs < NEEDLES_TO_ONE_TAKEN ||
            (one->pass + (int64_t)one->group) % NEEDLES_TO_ONE_TAKEN == 0;
 }
 
-static bool takes_input(const battery_run *self, const rb_verify_case *one,
+static bool takes_input(const battery_state *self, const rb_verify_case *one,
                         const rb_problem *problem) {
     const rb_verifier *verifier = self->verifier;
-    const rb_entry *entry = &self->axes->registry.items[one->entry];
+    const rb_entry *entry = &self->request->registry.items[one->entry];
     if (!rb_is_under_way(verifier, one->entry) ||
         verifier->tallies[one->entry].failed_group == one->group + 1 ||
         !rb_takes_group(verifier, one->entry, &verifier->groups.items[one->group]) ||
         !rb_entry_supports(entry, problem)) {
         return false;
     }
-    if (rb_shapes_are_given(&self->axes->given)) {
+    if (rb_shapes_are_given(&self->request->given)) {
         return true;
     }
     const bool is_whole = problem->shape.form == RB_WHOLE || problem->shape.form == RB_SCAN ||
                           (problem->shape.bins && problem->shape.given.rank == 1);
     return !rb_ruled_out(&entry->strategy, &problem->shape) &&
-           (rb_is_giant(&one->input) ? takes_giant(self, one, is_whole) : takes_share(self, one));
+           (rb_is_past_int32(&one->input) ? takes_past_int32(self, one, is_whole)
+                                          : takes_share(self, one));
 }
 
-static void send_tally(const battery_run *self, size_t entry, const rb_failure *failure) {
+static void send_tally(const battery_state *self, size_t entry, const rb_failure *failure) {
     _Static_assert(sizeof(rb_verify_news) <= RB_MAX_MESSAGE, "it is sent whole");
     rb_verify_news news = {.entry = entry, .tally = self->verifier->tallies[entry]};
     rb_worker_send(&news, sizeof news);
@@ -139,7 +140,7 @@ static void send_tally(const battery_run *self, size_t entry, const rb_failure *
     }
 }
 
-static void examine_launch(battery_run *self, rb_verify_case one, const rb_problem *plain) {
+static void examine_launch(battery_state *self, rb_verify_case one, const rb_problem *plain) {
     rb_tally *tally = &self->verifier->tallies[one.entry];
     if (tally->stopped || tally->failed_group == one.group + 1) {
         return;
@@ -178,9 +179,9 @@ static void examine_launch(battery_run *self, rb_verify_case one, const rb_probl
     }
 }
 
-static void examine_entry(battery_run *self, rb_verify_case one, const rb_problem *plain) {
-    const rb_axis_texts *given = &self->axes->given;
-    const uint32_t flags = self->axes->registry.items[one.entry].strategy.flags;
+static void examine_entry(battery_state *self, rb_verify_case one, const rb_problem *plain) {
+    const rb_request_texts *given = &self->request->given;
+    const uint32_t flags = self->request->registry.items[one.entry].strategy.flags;
     rb_launch *launch = &one.input.launch;
     launch->block = flags & RB_TAKES_BLOCK ? launch->block : 0;
     launch->grid = flags & RB_TAKES_GRID ? launch->grid : 0;
@@ -195,15 +196,16 @@ static void examine_entry(battery_run *self, rb_verify_case one, const rb_proble
 }
 
 /* Counts an input that the entry takes, but that is too large or would take too long. */
-static bool can_afford(const battery_run *self, const rb_verify_case *one,
+static bool can_afford(const battery_state *self, const rb_verify_case *one,
                        const rb_problem *plain) {
     rb_tally *tally = &self->verifier->tallies[one->entry];
     const double expected_s =
         self->entries[one->entry].seconds_per_element[plain->shape.form] * (double)plain->shape.n;
-    if (!rb_may_fit(plain, self->axes->target.info.memory_bytes)) {
+    if (!rb_may_fit(plain, self->request->target.info.memory_bytes)) {
         tally->no_room++;
-    } else if (!rb_shapes_are_given(&self->axes->given) &&
-               expected_s > (rb_is_giant(&one->input) ? slowest_giant_call_s : slowest_call_s)) {
+    } else if (!rb_shapes_are_given(&self->request->given) &&
+               expected_s >
+                   (rb_is_past_int32(&one->input) ? slowest_call_past_int32_s : slowest_call_s)) {
         tally->too_slow++;
     } else {
         return true;
@@ -212,23 +214,23 @@ static bool can_afford(const battery_run *self, const rb_verify_case *one,
     return false;
 }
 
-static void walk_input(battery_run *self, rb_verify_case one) {
+static void walk_input(battery_state *self, rb_verify_case one) {
     const bool quick = self->verifier->verification->quick;
     const rb_segment *segment = &one.input.segment;
     if (!rb_shape_is_for(&one.input.shape, one.operation, one.type)) {
         return;
     }
-    const rb_problem plain = rb_make_problem(self->axes, one.operation, one.type, &one.input.shape,
-                                             segment->name ? segment : NULL);
+    const rb_problem plain = rb_make_problem(self->request, one.operation, one.type,
+                                             &one.input.shape, segment->name ? segment : NULL);
     one.input.shape.tensor = plain.shape.given;
     /* Uncut, it needs no rows to be generated. */
     const rb_problem uncut =
-        rb_make_problem(self->axes, one.operation, one.type, &one.input.shape, NULL);
+        rb_make_problem(self->request, one.operation, one.type, &one.input.shape, NULL);
     if (rb_pattern_passes(one.input.pattern, segment->is_ragged ? &uncut : &plain, quick) == 0) {
         return;
     }
     rb_numbers takers = {0};
-    for (one.entry = 0; one.entry < self->axes->registry.count; one.entry++) {
+    for (one.entry = 0; one.entry < self->request->registry.count; one.entry++) {
         if (takes_input(self, &one, &plain) && can_afford(self, &one, &plain)) {
             RB_APPEND(&takers, (int64_t)one.entry);
         }
@@ -248,9 +250,9 @@ static void walk_input(battery_run *self, rb_verify_case one) {
 }
 
 void rb_work_battery(rb_verifier *verifier) {
-    const rb_axes *axes = verifier->verification->axes;
-    const size_t entries = axes->registry.count;
-    battery_run self = {verifier, axes, .entries = rb_allocate(entries, sizeof(progress))};
+    const rb_request *request = verifier->verification->request;
+    const size_t entries = request->registry.count;
+    battery_state self = {verifier, request, .entries = rb_allocate(entries, sizeof(progress))};
     rb_examiner_open(&self.examiner, verifier->verification);
     for (size_t i = 0; i < entries * verifier->groups.count; i++) {
         const rb_verify_group *group = &verifier->groups.items[i / entries];

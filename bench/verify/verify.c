@@ -17,18 +17,18 @@ typedef struct supervisor {
         rb_failure *items;
         size_t count;
     } failures;
-    const char **excuses; /* for each entry, why it is skipped, or NULL */
+    const char **skip_reasons; /* for each entry, why it is skipped, or NULL */
     void (*tick)(void *context, double done);
     void *context;
 } supervisor;
 
 static void plan(rb_verifier *verifier) {
-    const rb_axes *axes = verifier->verification->axes;
+    const rb_request *request = verifier->verification->request;
     verifier->battery = rb_make_battery(verifier->verification);
     rb_keep(verifier->battery.items);
-    for (size_t i = 0; i < axes->operations.count; i++) {
-        const rb_operation *operation = &axes->operations.items[i];
-        const rb_numbers types = rb_operation_types(axes, operation);
+    for (size_t i = 0; i < request->operations.count; i++) {
+        const rb_operation *operation = &request->operations.items[i];
+        const rb_numbers types = rb_operation_types(request, operation);
         for (size_t type = 0; type < types.count; type++) {
             RB_APPEND(&verifier->groups, (rb_verify_group){operation, (rb_type)types.items[type]});
         }
@@ -37,7 +37,7 @@ static void plan(rb_verifier *verifier) {
 }
 
 static void need_instances(const rb_verifier *verifier, const rb_verify_group *group) {
-    const rb_axes *axes = verifier->verification->axes;
+    const rb_request *request = verifier->verification->request;
     const rb_battery *battery = &verifier->battery;
     uint32_t shapes_seen = 0;
     for (const rb_verify_input *input = battery->items; input < battery->items + battery->count;
@@ -46,15 +46,15 @@ static void need_instances(const rb_verifier *verifier, const rb_verify_group *g
             continue;
         }
         const rb_problem problem =
-            rb_make_problem(axes, group->operation, group->type, &input->shape,
+            rb_make_problem(request, group->operation, group->type, &input->shape,
                             input->segment.name ? &input->segment : NULL);
         if (shapes_seen & RB_BIT(problem.shape.form)) {
             continue;
         }
         shapes_seen |= RB_BIT(problem.shape.form);
-        for (size_t entry = 0; entry < axes->registry.count; entry++) {
+        for (size_t entry = 0; entry < request->registry.count; entry++) {
             if (rb_is_examined(verifier, entry) && rb_takes_group(verifier, entry, group)) {
-                rb_need_instance(&axes->registry.items[entry], &problem);
+                rb_need_instance(&request->registry.items[entry], &problem);
             }
         }
     }
@@ -66,12 +66,12 @@ void rb_compile_for_battery(const rb_verification *verification) {
     for (size_t i = 0; i < verifier.groups.count; i++) {
         need_instances(&verifier, &verifier.groups.items[i]);
     }
-    rb_compile_instances(&verification->axes->registry, &verification->axes->target);
+    rb_compile_instances(&verification->request->registry, &verification->request->target);
 }
 
 static void work(void *context) {
     rb_verifier *verifier = &((supervisor *)context)->verifier;
-    rb_load_for_worker(&verifier->verification->axes->registry, verifier->worker);
+    rb_load_for_worker(&verifier->verification->request->registry, verifier->worker);
     rb_work_battery(verifier);
 }
 
@@ -90,7 +90,7 @@ static void receive(void *context, const void *message) {
 }
 
 static double share_done(const rb_verifier *verifier) {
-    const rb_registry *registry = &verifier->verification->axes->registry;
+    const rb_registry *registry = &verifier->verification->request->registry;
     double all = 0;
     double done = 0;
     for (size_t entry = 0; entry < registry->count; entry++) {
@@ -124,7 +124,7 @@ static void blame(supervisor *self, size_t entry, const rb_worker_end *end, cons
     if (end->has_place) {
         memcpy(&failure.failing, end->place, sizeof failure.failing);
         failure.cause = end->in_strategy
-                            ? rb_likely_cause_of_crash(self->verifier.verification->axes,
+                            ? rb_likely_cause_of_crash(self->verifier.verification->request,
                                                        &failure.failing.input, failure.what)
                             : "this call or an earlier one wrote outside its buffers, or left "
                               "work running";
@@ -140,16 +140,16 @@ static void blame(supervisor *self, size_t entry, const rb_worker_end *end, cons
  * interrupted it. */
 static bool take_turn(supervisor *self) {
     rb_verifier *verifier = &self->verifier;
-    const rb_axes *axes = verifier->verification->axes;
+    const rb_request *request = verifier->verification->request;
     const rb_supervision supervision = {.work = work,
                                         .receive = receive,
                                         .tick = report_progress,
                                         .context = self,
-                                        .timeout_s = axes->given.timeout_s};
+                                        .timeout_s = request->given.timeout_s};
     const size_t earlier_failures = self->failures.count;
     verifier->group = verifier->step = 0;
     rb_worker_end end = {.ending = RB_DIED};
-    for (size_t entry = 0; entry < axes->registry.count; entry++) {
+    for (size_t entry = 0; entry < request->registry.count; entry++) {
         while (end.ending != RB_FINISHED && rb_is_under_way(verifier, entry)) {
             end = rb_supervise(&supervision);
             rb_error cause;
@@ -172,7 +172,7 @@ static bool take_turn(supervisor *self) {
 
 /* Adds up the files that share the entry's name. False if an earlier entry speaks for them. */
 static bool total_for_name(const rb_verifier *verifier, size_t entry, rb_tally *total) {
-    const rb_registry *registry = &verifier->verification->axes->registry;
+    const rb_registry *registry = &verifier->verification->request->registry;
     for (size_t i = 0; i < registry->count; i++) {
         if (registry->items[i].strategy.backend == registry->items[entry].strategy.backend &&
             rb_same_variant(&registry->items[i], &registry->items[entry])) {
@@ -186,7 +186,7 @@ static bool total_for_name(const rb_verifier *verifier, size_t entry, rb_tally *
 }
 
 static bool has_sibling_that_launches(const rb_verifier *verifier, size_t entry) {
-    const rb_registry *registry = &verifier->verification->axes->registry;
+    const rb_registry *registry = &verifier->verification->request->registry;
     for (size_t i = 0; i < registry->count; i++) {
         if ((verifier->tallies[i].has_launched || registry->items[i].battery) &&
             strcmp(registry->items[i].strategy.name, registry->items[entry].strategy.name) == 0) {
@@ -197,7 +197,7 @@ static bool has_sibling_that_launches(const rb_verifier *verifier, size_t entry)
 }
 
 /* A refusal is the settings' fault if they never launch and others do. Otherwise it is a bug. */
-static void settle_refusals(supervisor *self) {
+static void skip_refusing_variants(supervisor *self) {
     size_t kept = 0;
     for (size_t i = 0; i < self->failures.count; i++) {
         const rb_failure *failure = &self->failures.items[i];
@@ -205,7 +205,7 @@ static void settle_refusals(supervisor *self) {
         rb_tally *tally = &self->verifier.tallies[entry];
         if (failure->is_refusal && !tally->has_launched && !tally->failures &&
             has_sibling_that_launches(&self->verifier, entry)) {
-            self->excuses[entry] = rb_keep(rb_format("%s", failure->what));
+            self->skip_reasons[entry] = rb_keep(rb_format("%s", failure->what));
         } else {
             tally->failures += failure->is_refusal;
             self->failures.items[kept++] = *failure;
@@ -229,7 +229,7 @@ static const char *tally_text(const rb_verification *verification, const rb_entr
     FILE *stream = rb_open_in_memory(&text, &size);
     char *title = rb_launch_title(&entry->strategy, (rb_launch){0});
     rb_print_tally(stream, title, tally,
-                   verification->quick && !rb_shapes_are_given(&verification->axes->given));
+                   verification->quick && !rb_shapes_are_given(&verification->request->given));
     free(title);
     fclose(stream);
     return rb_keep(text);
@@ -237,15 +237,16 @@ static const char *tally_text(const rb_verification *verification, const rb_entr
 
 static rb_verify_totals report_strategies(const supervisor *self) {
     const rb_verification *verification = self->verifier.verification;
-    const rb_registry *registry = &verification->axes->registry;
+    const rb_registry *registry = &verification->request->registry;
     rb_verify_totals totals = {0};
     for (size_t entry = 0; entry < registry->count; entry++) {
         rb_entry *known = &registry->items[entry];
-        const char *excuse = self->excuses[entry] ? self->excuses[entry] : rb_entry_failure(known);
+        const char *skip_reason =
+            self->skip_reasons[entry] ? self->skip_reasons[entry] : rb_entry_failure(known);
         rb_tally total = {0};
-        if (excuse) {
+        if (skip_reason) {
             char *title = rb_launch_title(&known->strategy, (rb_launch){0});
-            fprintf(verification->report, "%-8s %-28s %s\n", "skipped", title, excuse);
+            fprintf(verification->report, "%-8s %-28s %s\n", "skipped", title, skip_reason);
             free(title);
         } else if (total_for_name(&self->verifier, entry, &total)) {
             const char *text = tally_text(verification, known, &total);
@@ -263,7 +264,7 @@ static rb_verify_totals report_strategies(const supervisor *self) {
 
 rb_verify_totals rb_verify(const rb_verification *verification,
                            void (*tick)(void *context, double done), void *context) {
-    const size_t entries = verification->axes->registry.count;
+    const size_t entries = verification->request->registry.count;
     supervisor self = {
         .verifier = {.verification = verification}, .tick = tick, .context = context};
     rb_verifier *verifier = &self.verifier;
@@ -274,17 +275,17 @@ rb_verify_totals rb_verify(const rb_verification *verification,
     if (!has_work) {
         return (rb_verify_totals){0};
     }
-    self.excuses = (const char **)rb_keep(rb_allocate(entries, sizeof *self.excuses));
+    self.skip_reasons = (const char **)rb_keep(rb_allocate(entries, sizeof *self.skip_reasons));
     verifier->tallies = rb_keep(rb_allocate(entries, sizeof(rb_tally)));
     plan(verifier);
-    const size_t last_worker = verification->axes->registry.last_worker;
+    const size_t last_worker = verification->request->registry.last_worker;
     while (verifier->worker <= last_worker && take_turn(&self)) {
         verifier->worker++;
     }
     if (tick) {
         tick(context, -1);
     }
-    settle_refusals(&self);
+    skip_refusing_variants(&self);
     report_failures(&self);
     if (verifier->worker <= last_worker) {
         fflush(verification->report);

@@ -40,8 +40,8 @@ static bool shows_wrapped_index(const rb_verify_input *input) {
 }
 
 static rb_battery battery_for(const char *strategies, bool quick) {
-    const rb_axes axes = {.given.strategies = strategies, .target.info.processors = 1};
-    return rb_make_battery(&(rb_verification){.axes = &axes, .quick = quick});
+    const rb_request request = {.given.strategies = strategies, .target.info.processors = 1};
+    return rb_make_battery(&(rb_verification){.request = &request, .quick = quick});
 }
 
 static rb_geometry shape_of(const rb_verify_input *input) {
@@ -126,7 +126,7 @@ TEST(a_needle_visits_every_place_in_a_row) {
     }
 }
 
-TEST(giant_tensors_show_a_32_bit_offset) {
+TEST(tensors_past_int32_show_a_32_bit_offset) {
     assert_int_equal(giants(NULL, RB_AXES, 1, wrap), 1);
     assert_int_equal(giants("mine", RB_AXES, 1, wrap), 3);
 }
@@ -149,7 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_value_meets_every_path_even_in_the_quick_battery),
         cmocka_unit_test(a_needle_visits_every_place_in_a_row),
-        cmocka_unit_test(giant_tensors_show_a_32_bit_offset),
+        cmocka_unit_test(tensors_past_int32_show_a_32_bit_offset),
         cmocka_unit_test(each_regime_of_rows_shows_a_32_bit_offset),
         cmocka_unit_test(a_named_strategy_gets_the_costly_regimes_too)};
     return cmocka_run_group_tests(tests, NULL, NULL);

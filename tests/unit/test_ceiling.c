@@ -12,14 +12,14 @@ typedef struct times {
 static double shown_us; /* in the yardstick's row */
 
 static rb_ceiling ceiling_of(times given) {
-    rb_axes axes = {.registry = rb_builtin_registry(),
-                    .target = {.backend = RB_CPU, .info.processors = THREADS}};
+    rb_request request = {.registry = rb_builtin_registry(),
+                          .target = {.backend = RB_CPU, .info.processors = THREADS}};
     const rb_operation operation = {.name = "sum"};
-    const rb_entry *yardstick = rb_ceiling_entry(&axes, &operation);
+    const rb_entry *yardstick = rb_ceiling_entry(&request, &operation);
     const rb_entry built_in = {.source = "cpu/simd.c"};
     const rb_entry plugin = {.worker = 1};
-    const rb_entry *entries[] = {yardstick, rb_other_way(&axes, yardstick, 0),
-                                 rb_other_way(&axes, yardstick, 3), &built_in, &plugin};
+    const rb_entry *entries[] = {yardstick, rb_other_way(&request, yardstick, 0),
+                                 rb_other_way(&request, yardstick, 3), &built_in, &plugin};
     double *rounds[] = {given.threaded, given.falling, given.alone, given.built_in, given.plugin};
     rb_sweep_case cases[RB_COUNT(entries)];
     for (size_t i = 0; i < RB_COUNT(cases); i++) {
@@ -28,11 +28,11 @@ static rb_ceiling ceiling_of(times given) {
             .outcome = {.status = i < 3 ? RB_LIMIT : RB_OK, .proved = true, .bytes = 1000000},
             .series[RB_HOT] = {rounds[i], rounds[i][0] ? ROUNDS : 0}};
     }
-    const rb_sweep sweep = {.axes = &axes, .cases = {cases, RB_COUNT(cases)}};
+    const rb_sweep sweep = {.request = &request, .cases = {cases, RB_COUNT(cases)}};
     rb_ceiling ceilings[RB_MODE_COUNT];
     rb_find_ceilings(
         &sweep, &(rb_sweep_input){.operation = &operation, .end_case = RB_COUNT(cases)}, ceilings);
-    rb_registry_free(&axes.registry);
+    rb_registry_free(&request.registry);
     shown_us = rb_case_time_us(rb_timed_as(cases, &ceilings[RB_HOT]), RB_HOT);
     ceilings[RB_HOT].yardstick = ceilings[RB_HOT].fastest = NULL;
     return ceilings[RB_HOT];

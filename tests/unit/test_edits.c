@@ -19,13 +19,13 @@ typedef struct comparison {
     int edit;
 } comparison;
 
-static void compare_witnesses(const rb_answers *answers, void *context) {
+static void compare_checked_outputs(const rb_answers *answers, void *context) {
     const comparison *self = context;
     const rb_edits *edits = self->edits;
     const int64_t size = rb_output_layout(&edits->problem).size;
-    for (int64_t k = 0; k < edits->witness_count; k++) {
-        const int64_t at = self->edit * edits->witness_count + k;
-        const char *right = answers->values + edits->witnesses[k] * size;
+    for (int64_t k = 0; k < edits->checked_count; k++) {
+        const int64_t at = self->edit * edits->checked_count + k;
+        const char *right = answers->values + edits->checked[k] * size;
         if (edits->problem.operation->op == RB_LOGSUMEXP) { /* its reference depends on the order */
             const rb_type type = rb_output_layout(&edits->problem).type[0];
             const uint64_t bits = rb_load_bits(type, edits->values, at);
@@ -39,7 +39,7 @@ static void compare_witnesses(const rb_answers *answers, void *context) {
             assert_memory_equal(edits->values + at * size, right, (size_t)size);
         }
         if (rb_gives_index(&edits->problem)) {
-            assert_int_equal(edits->indices[at], answers->indices[edits->witnesses[k]]);
+            assert_int_equal(edits->indices[at], answers->indices[edits->checked[k]]);
         }
     }
 }
@@ -63,7 +63,7 @@ static void assert_agrees_with_reference(const rb_edits *edits, int edit, uint32
         }
     }
     whole.file = &array;
-    rb_reference(&whole, compare_witnesses, &(comparison){edits, edit});
+    rb_reference(&whole, compare_checked_outputs, &(comparison){edits, edit});
     free(array.data);
 }
 
@@ -197,7 +197,7 @@ TEST(every_part_of_a_reversed_or_broadcast_view_is_edited_and_checked) {
         uint32_t of_outputs = 0;
         for (int k = 0; k < RB_MOST_PLACES; k++) {
             of_input |= RB_BIT(edits.places[k] * SHARES / problem.shape.span);
-            of_outputs |= RB_BIT(edits.witnesses[k % edits.witness_count] * SHARES / SIDE);
+            of_outputs |= RB_BIT(edits.checked[k % edits.checked_count] * SHARES / SIDE);
         }
         assert_int_equal(of_input & of_outputs, UINT32_MAX);
     }

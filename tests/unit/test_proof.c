@@ -20,7 +20,7 @@ static void assert_cannot_round(const rb_problem *proof) {
     double steps = 0;
     for (int64_t i = 0, run; i < proof->shape.n; i += run) {
         const double quarters = 4 * element(proof, i);
-        run = rb_recipe_run(&proof->recipe, i);
+        run = rb_recipe_repeats(&proof->recipe, i);
         if (quarters != floor(quarters)) {
             fail();
         }

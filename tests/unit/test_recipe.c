@@ -84,9 +84,9 @@ static void assert_described(const rb_problem *problem) {
         const uint64_t bits = rb_recipe_bits(recipe, i);
         seen |= rb_scalar_holds(recipe->type, bits);
         bits_seen |= bits;
-        broken_runs += rb_recipe_run(recipe, i) > 1 &&
+        broken_runs += rb_recipe_repeats(recipe, i) > 1 &&
                        (rb_recipe_bits(recipe, i + 1) != bits ||
-                        rb_recipe_run(recipe, i + 1) != rb_recipe_run(recipe, i) - 1);
+                        rb_recipe_repeats(recipe, i + 1) != rb_recipe_repeats(recipe, i) - 1);
     }
     assert_int_equal(seen & ~rb_problem_holds(problem), 0);
     assert_int_equal(broken_runs, 0);

@@ -24,9 +24,9 @@ static void assert_finds_every_element(const rb_tensor *tensor) {
         assert_int_equal(rb_shape_position(&shape, element).row, at.row);
         assert_int_equal(rb_shape_position(&shape, element).j, at.j);
         assert_int_equal(rb_shape_output(&shape, at), tensor->scans ? number : at.row);
-        const rb_run run = rb_shape_run(&shape, at, shape.length);
-        assert_int_equal(run.first + (run.count - 1) * run.stride,
-                         rb_shape_element(&shape, (rb_position){at.row, at.j + run.count - 1}));
+        const rb_slice slice = rb_shape_slice(&shape, at, shape.length);
+        assert_int_equal(slice.first + (slice.count - 1) * slice.stride,
+                         rb_shape_element(&shape, (rb_position){at.row, at.j + slice.count - 1}));
         if (shape.form != RB_AXES && shape.form != RB_AXIS_SCAN) {
             assert_int_equal(element, at.row * shape.length + at.j);
             assert_true(!tensor->scans || element == number);

@@ -142,18 +142,18 @@ TEST(a_comb_has_the_answers_of_its_elements_along_any_stride) {
     for (int64_t columns = 1; columns <= MOST_COLUMNS; columns++) {
         rb_tensor tensor = rb_dense_tensor(2, (int64_t[]){LINES, columns}, false);
         tensor.axes = RB_BIT(0);
-        rb_problem comb = {.recipe = {.type = RB_F32, .kind = RB_SPACED_STEPS, .levels = 15},
-                           .operation = rb_reduction_with(RB_MEANVAR)};
-        comb.recipe.stride = 3 + 6 * (columns % 4);
-        comb.recipe.phase = columns % 3;
-        comb.recipe.fill = rb_bits_of(RB_F32, -2);
-        rb_problem_reshape(&comb, rb_tensor_geometry(&tensor, false));
+        rb_problem steps = {.recipe = {.type = RB_F32, .kind = RB_SPACED_STEPS, .levels = 15},
+                            .operation = rb_reduction_with(RB_MEANVAR)};
+        steps.recipe.stride = 3 + 6 * (columns % 4);
+        steps.recipe.phase = columns % 3;
+        steps.recipe.fill = rb_bits_of(RB_F32, -2);
+        rb_problem_reshape(&steps, rb_tensor_geometry(&tensor, false));
         float skipped[2 * MOST_COLUMNS] = {0};
         float read[2 * MOST_COLUMNS] = {0};
-        rb_reference(&comb, keep, skipped);
-        rb_cpu_device.generate(elements, &comb.recipe);
-        comb.file = &(rb_array){.data = elements};
-        rb_reference(&comb, keep, read);
+        rb_reference(&steps, keep, skipped);
+        rb_cpu_device.generate(elements, &steps.recipe);
+        steps.file = &(rb_array){.data = elements};
+        rb_reference(&steps, keep, read);
         assert_memory_equal(skipped, read, sizeof read);
     }
 }

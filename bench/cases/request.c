@@ -1,4 +1,4 @@
-#include "cases/axes.h"
+#include "cases/request.h"
 
 #include "model/shape_text.h"
 

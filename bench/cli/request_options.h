@@ -1,15 +1,15 @@
 /* The options that `run` and `verify` share. */
 #pragma once
 
-#include "cases/axes.h"
+#include "cases/request.h"
 #include "cli/options.h"
 #include "ops/table.h"
 
-typedef struct rb_axis_options {
-    rb_axis_texts texts;
+typedef struct rb_request_options {
+    rb_request_texts texts;
     const char *device, *seed, *timeout;
     const char *data; /* each command has its own kinds */
-} rb_axis_options;
+} rb_request_options;
 
 #define RB_LISTED_TYPE(_, constant, name, ...) #name ", "
 #define RB_LISTED_OP(_, constant, number, name, ...) #name ", "
@@ -22,7 +22,7 @@ typedef struct rb_axis_options {
     {"compile-flags", "TEXT", "more flags for a plug-in's compiler; may be repeated", .many = &(into).flags}, \
     {"link", "LIBRARY", "a name such as cublas, a file, or -L and -l flags; may be repeated", .many = &(into).links}
 
-#define RB_AXIS_OPTIONS(into) \
+#define RB_REQUEST_OPTIONS(into) \
     {"strategies", "LIST", "names or globs, as `list` shows them", .text = &(into).texts.strategies}, \
     {"types", "LIST", RB_TYPE_TABLE(RB_LISTED_TYPE, ) "or all", .text = &(into).texts.types}, \
     {"ops", "LIST", RB_OP_TABLE(RB_LISTED_OP, ) RB_FURTHER_OPERATIONS(RB_LISTED_NAME) "or all, which alone is every one", .text = &(into).texts.ops}, \
@@ -51,7 +51,7 @@ typedef struct rb_axis_options {
     {"timeout", "SECONDS", "a call that takes longer has hung (default 30)", .text = &(into).timeout}
 // clang-format on
 
-/* Parses a command that takes no operands, and fills in the numbers of `axes->texts`. A command
+/* Parses a command that takes no operands, and fills in the numbers of `given->texts`. A command
  * with a Python strategy starts again here, inside the interpreter. */
-void rb_parse_axis_options(int argc, char **argv, const char *usage, const rb_option *options,
-                           rb_axis_options *axes);
+void rb_parse_request_options(int argc, char **argv, const char *usage, const rb_option *options,
+                              rb_request_options *given);

@@ -6,7 +6,7 @@
 #include "registry/registry.h"
 
 /* As typed; NULL where not given. */
-typedef struct rb_axis_texts {
+typedef struct rb_request_texts {
     const char *backend, *strategies, *types, *ops, *sizes, *offsets, *segments, *input;
     const char *shapes, *axes, *cases, *order, *tensor, *keys;
     const char *blocks, *grids, *items, *python;
@@ -16,7 +16,7 @@ typedef struct rb_axis_texts {
     int device;
     uint64_t seed;
     double timeout_s;
-} rb_axis_texts;
+} rb_request_texts;
 
 typedef struct rb_segment {
     const char *name;     /* for results */
@@ -46,8 +46,8 @@ typedef struct rb_listed_shapes {
 void rb_list_shape(rb_listed_shapes *shapes, rb_listed_shape shape);
 
 /* In blocks, grids and items, 0 is `auto`. The lists last as long as the process. */
-typedef struct rb_axes {
-    rb_axis_texts given;
+typedef struct rb_request {
+    rb_request_texts given;
     rb_target target;
     const rb_build_options *build;
     rb_registry registry;
@@ -64,14 +64,14 @@ typedef struct rb_axes {
     } segments;
     const rb_array *file;
     const char *file_name; /* for results: model.safetensors:weight */
-} rb_axes;
+} rb_request;
 
 /* Otherwise --input is taken as flat. */
-static inline bool rb_file_keeps_shape(const rb_axis_texts *given) {
+static inline bool rb_file_keeps_shape(const rb_request_texts *given) {
     return given->axes || given->keys;
 }
 
 /* As opposed to those of a suite or of the battery. */
-static inline bool rb_shapes_are_given(const rb_axis_texts *given) {
+static inline bool rb_shapes_are_given(const rb_request_texts *given) {
     return given->sizes || given->shapes || given->cases || given->input || given->keys;
 }
