@@ -29,7 +29,7 @@ ROWS = [
     *case("uniform-256", "key=i64", onepass=30, atomic=60, sort=15, slow=120),
     *case("zipf-256", onepass=12, atomic=96, sort=48, slow=192),
     *case("zipf-65536", onepass=20, atomic=160, sort=80, slow=80),
-    *case("ids-7.npy", "bins=1000", onepass=40, atomic=80, sort=80, slow=20),
+    *case("ids-7.npy", "bins=1000 key=i32", onepass=40, atomic=80, sort=80, slow=20),
 ]
 
 
@@ -54,7 +54,7 @@ class Commands(ReportTest):
                 ["uniform-256", "atomic"],
                 ["zipf-256", "onepass"],
                 ["zipf-65536", "onepass"],
-                ["ids-7.npy, bins=1000", "slow"],
+                ["ids-7.npy, bins=1000 key=i32", "slow"],
                 ["uniform-256, key=i64", "sort"],
             ],
         )
@@ -101,6 +101,7 @@ class Commands(ReportTest):
             ("--keys", ""): [1],
             ("--keys", "Zipf"): [12, 20],
             ("--keys", "zipf-2^16,data/ids-7.npy"): [20, 40],
+            ("--keys", "zipf-2^4..2^12:4"): [12],
             ("--max-bins", "1000"): [10, 12, 30, 40],
             ("--max-bins", "999"): [10, 12, 30],
             ("--attr", "key=int64"): [1, 30],

@@ -6,6 +6,7 @@
 #include "options/lists.h"
 #include "support/output_file.h"
 
+#include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 
@@ -101,10 +102,11 @@ static void add_counts(rb_strings *words, const char *prefix, rb_numbers counts,
     }
 }
 
-/* Words that may be counts, such as 2^10 and ragged-1k, are taken both ways. */
+/* Words that may be counts, such as 2^10, ragged-1k and zipf-16..64, are taken both ways. */
 static void add_if_counts(rb_strings *words, const char *item) {
     const char *word = strcmp(item, "ragged") == 0 ? "ragged-256" : item;
-    const char *prefix = strncmp(word, "ragged-", strlen("ragged-")) == 0 ? "ragged-" : "";
+    const char *hyphen = isalpha((unsigned char)*word) ? strchr(word, '-') : NULL;
+    const char *prefix = hyphen ? rb_text("%.*s", (int)(hyphen + 1 - word), word) : "";
     rb_numbers counts = {0};
     rb_error error;
     if (rb_parse_sizes(word + strlen(prefix), &counts, &error)) {
@@ -161,7 +163,7 @@ static rb_strings words_of(const filter_option *option, const char *text) {
     const rb_strings items = rb_split_list(option->name, is_list ? text : NULL);
     RB_EACH(item, items) {
         RB_ADD(&words, word_for(option, item));
-        if (kind == NAMES_OR_COUNTS || kind == PARAMETERS) {
+        if (kind == NAMES_OR_COUNTS || kind == PARAMETERS || kind == KEYS) {
             add_if_counts(&words, item);
         }
     }

@@ -41,24 +41,26 @@ const char *rb_axes_of_row(const rb_row *row) {
     return rb_row_is_tensor(row) ? row->axes : *row->segment ? "" : "0";
 }
 
-const char *rb_case_line_of_row(const rb_row *row) {
-    return RB_JOIN(" ", row->op, row->type, rb_shape_of_row(row), rb_axes_of_row(row),
-                   rb_wrapped("strides ", row->strides, ""), row->keys, row->attrs);
-}
-
-/* Its attributes as results have them: in order, and without those at their defaults. */
-static const char *unusual_attributes(rb_row row, const char *typed) {
-    const rb_operation *operation = rb_find_operation(row.op);
+/* In order, and without those at their defaults. */
+static const char *unusual_attributes(const rb_row *row) {
+    const rb_operation *operation = rb_find_operation(row->op);
+    rb_row bare = *row;
+    bare.attrs = "";
     rb_strings words = {0};
     for (const rb_attribute *one = operation ? operation->attributes : NULL; one && one->name;
          one++) {
-        const char *given = rb_setting_value(typed, one->name),
-                   *usual = rb_attribute_of_row(&row, one->name);
-        if (given && !(usual && strcmp(rb_plain_value(given), usual) == 0)) {
-            RB_ADD(&words, RB_JOIN("=", one->name, rb_plain_value(given)));
+        const char *value = rb_attribute_of_row(row, one->name);
+        const char *usual = rb_attribute_of_row(&bare, one->name);
+        if (value && !(usual && strcmp(value, usual) == 0)) {
+            RB_ADD(&words, RB_JOIN("=", one->name, value));
         }
     }
     return rb_join(" ", words);
+}
+
+const char *rb_case_line_of_row(const rb_row *row) {
+    return RB_JOIN(" ", row->op, row->type, rb_shape_of_row(row), rb_axes_of_row(row),
+                   rb_wrapped("strides ", row->strides, ""), row->keys, unusual_attributes(row));
 }
 
 void rb_add_case_line(rb_strings *words, const rb_case_line *line) {
@@ -71,12 +73,11 @@ void rb_add_case_line(rb_strings *words, const rb_case_line *line) {
                   .strides = rb_text("%s", rb_usual_strides_text(tensor).text),
                   .segment = "",
                   .keys = rb_plain_keys(line->keys),
-                  .attrs = ""};
-    const char *typed[] = {line->attributes, rb_text("%s key=i64", line->attributes)};
+                  .attrs = line->attributes};
+    RB_ADD(words, rb_case_line_of_row(&row));
     /* A file of keys may bring the wider type with it. */
-    for (size_t i = 0; i <= rb_names_file(line->keys); i++) {
-        rb_row listed = row;
-        listed.attrs = unusual_attributes(row, typed[i]);
-        RB_ADD(words, rb_case_line_of_row(&listed));
+    if (rb_names_file(line->keys)) {
+        row.attrs = RB_JOIN(" ", row.attrs, "key=i64");
+        RB_ADD(words, rb_case_line_of_row(&row));
     }
 }
