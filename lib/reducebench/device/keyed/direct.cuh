@@ -35,22 +35,25 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
     const unsigned tile = K::has_values ? plan.tile : 1;
     values += outer * shape.outer_stride + first_column * shape.column_stride;
 
-    const Reader<K, Key, N, Batches> reader(values, keys, shape, tile, columns, first_bin, bins);
+    const Reader<K, Key, N, Batches> reader(values, keys, shape, plan.steps, tile, columns,
+                                            first_bin, bins);
     const unsigned dense = dense_width(shape, plan.tile);
-    reader.prefetch(split, dense);
+    // From the end, which whatever wrote the input has left in L2.
+    const unsigned first_step = plan.steps.count - 1 - split;
+    reader.prefetch(first_step, dense);
     grid_dependency_sync();
     Table<K> table(reinterpret_cast<unsigned *>(keyed_shared), plan.table, bins, tile,
                    plan.terms_log, [&] { return sample_term<K>(values, shape, columns); });
 
     const auto walk = [&] {
-        for (int64_t step = split; step < plan.steps; step += plan.splits) {
+        for (unsigned step = first_step; step < plan.steps.count; step -= plan.splits) {
             Batch<K, N> batches[Batches];
             if (tuning::prefetch_steps != 0) {
-                reader.prefetch(step + tuning::prefetch_steps * plan.splits, dense);
+                reader.prefetch(step - tuning::prefetch_steps * plan.splits, dense);
             }
             reader.load(step, batches);
             if constexpr (K::has_values) {
-                if (plan.seeks_hot_key && step == split) {
+                if (plan.seeks_hot_key && step == first_step) {
                     table.choose_hot(batches[0].bins[0]);
                 }
                 reader.join_equal_keys(batches);
@@ -76,39 +79,42 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
     table.reduce(walk, place, partials == nullptr ? nullptr : partials + split * results, output);
 }
 
+// A lane takes a result, and a warp some of the splits.
 template <class K>
-__global__ void __launch_bounds__(tuning::combine_threads)
+__global__ void __launch_bounds__(max_block)
     combine_splits(const typename K::Term *partials, typename K::Output *output, int64_t results,
-                   unsigned splits, int team_log) {
-    const int64_t result = thread_in_grid() >> team_log;
-    const bool exists = result < results;
+                   unsigned splits) {
+    __shared__ typename K::Whole::State totals[max_block];
+    const int64_t result = int64_t{blockIdx.x} * warp_size + lane_id();
+    const typename K::Term *own = partials + min(result, results - 1);
     grid_dependency_sync();
-    const auto total =
-        combine_terms<K>(exists ? partials + result : nullptr, partials + results + result, results,
-                         splits - 1, 1 << team_log);
-    if (exists && threadIdx.x % (1 << team_log) == 0) {
-        output[result] = total;
+    auto total = combine_terms<K>(own, own + results, results, splits - 1, threadIdx.x / warp_size,
+                                  blockDim.x / warp_size);
+    totals[threadIdx.x] = total;
+    __syncthreads();
+    if (threadIdx.x < warp_size && result < results) {
+        for (unsigned other = threadIdx.x + warp_size; other < blockDim.x; other += warp_size) {
+            total = K::Whole::combine(total, totals[other]);
+        }
+        output[result] = K::finish(total);
     }
 }
 
 template <class K, class Key>
 cudaError_t launch_direct(char *scratch, const typename K::Input *values, const Key *keys,
                           typename K::Output *output, const Keyed &shape, const DirectPlan &plan,
-                          int processors, cudaStream_t stream) {
+                          cudaStream_t stream) {
     auto *partials = plan.splits > 1 ? reinterpret_cast<typename K::Term *>(scratch) : nullptr;
     const cudaError_t error = launch_overlapped<add_directly<K, Key>>(
-        static_cast<int>(plan.blocks), tuning::table_block, plan.table.bytes(), stream, values,
-        keys, output, partials, shape, plan);
+        static_cast<int>(plan.blocks), plan.block, plan.table.bytes(), stream, values, keys, output,
+        partials, shape, plan);
     if (error != cudaSuccess || plan.splits == 1) {
         return error;
     }
     const int64_t results = shape.outer * shape.bins * shape.width;
-    const int64_t lanes = int64_t{processors} * tuning::combine_threads / results;
-    const int team_log =
-        log2_down(std::clamp<int64_t>(std::min<int64_t>(lanes, plan.splits), 1, warp_size));
-    return launch_overlapped<combine_splits<K>>(
-        grid_for(results << team_log, tuning::combine_threads), tuning::combine_threads, 0, stream,
-        partials, output, results, plan.splits, team_log);
+    const int warps = std::min(grid_for(plan.splits, tuning::combine_loads), max_block / warp_size);
+    return launch_overlapped<combine_splits<K>>(grid_for(results, warp_size), warps * warp_size, 0,
+                                                stream, partials, output, results, plan.splits);
 }
 
 } // namespace rb::onepass::keyed

@@ -18,6 +18,17 @@ __device__ __forceinline__ int32_t add_with_carry(unsigned *word, unsigned low, 
     return high;
 }
 
+// Indexes an array that must stay in registers.
+template <class T, int N>
+__device__ __forceinline__ T element_of(const T (&array)[N], int index) {
+    T chosen = array[0];
+#pragma unroll
+    for (int i = 1; i < N; i++) {
+        chosen = index == i ? array[i] : chosen;
+    }
+    return chosen;
+}
+
 template <class Float>
 class ExactSums {
     static constexpr bool is_double = sizeof(Float) == 8;
@@ -127,49 +138,56 @@ class ExactSums {
         return word == words - 1 ? top_zero : zero;
     }
 
-    // The usual terms take no branch, so their atomics overlap. The others add 0 to the lane's
-    // word.
+    // The whole warp calls this. The usual terms take no branch, so their atomics overlap. The
+    // others add 0 to the lane's word.
     template <int N>
     __device__ __forceinline__ void add(const unsigned (&cells)[N], const bool (&live)[N],
                                         const Float (&terms)[N]) {
         constexpr int exponent_shift = precision % 32; // once the sign is shifted out
         unsigned *word[N];
-        unsigned parts[N][term_words];
         int32_t rest[N];
-        bool is_left[N];
+        bool is_unfinished = false;
+        const auto lower = [&](Float x) { return 2 * top_bits(x) - (base << exponent_shift); };
+        const auto limit = static_cast<unsigned>(span) << exponent_shift;
 #pragma unroll
         for (int i = 0; i < N; i++) {
-            const unsigned lowered = 2 * top_bits(terms[i]) - (base << exponent_shift);
-            const unsigned offset = lowered >> exponent_shift;
-            const bool is_taken = live[i] && lowered < static_cast<unsigned>(span)
-                                                           << exponent_shift;
-            split(terms[i], offset, is_taken, parts[i]);
-            is_left[i] = live[i] && !is_taken && terms[i] != 0;
+            const unsigned offset = lower(terms[i]) >> exponent_shift;
+            const bool is_taken = live[i] && lower(terms[i]) < limit;
+            unsigned parts[term_words];
+            split(terms[i], offset, is_taken, parts);
+            is_unfinished |= live[i] && !is_taken && terms[i] != 0;
             word[i] = memory + (is_taken ? offset / 32 * plane + cells[i] : lane_id());
             if constexpr (is_double) {
                 // The middle part may wrap when it takes the carry.
-                const int32_t first = add_with_carry(word[i], parts[i][0], 0);
-                parts[i][1] += first;
-                parts[i][2] += parts[i][1] < first ? 1 : 0;
+                const int32_t first = add_with_carry(word[i], parts[0], 0);
+                parts[1] += first;
+                parts[2] += parts[1] < first ? 1 : 0;
                 word[i] += plane;
             }
-            rest[i] = add_with_carry(word[i], parts[i][term_words - 2], parts[i][term_words - 1]);
+            rest[i] = add_with_carry(word[i], parts[term_words - 2], parts[term_words - 1]);
         }
-        bool is_unfinished = false;
+        int32_t any_rest = 0;
 #pragma unroll
         for (int i = 0; i < N; i++) {
             rest[i] = add_with_carry(word[i] + plane, rest[i], rest[i] >> 31);
-            is_unfinished |= rest[i] != 0 || is_left[i];
+            any_rest |= rest[i];
         }
-        if (is_unfinished) {
+        if (!__any_sync(full_warp, is_unfinished || any_rest != 0)) {
+            return;
+        }
 #pragma unroll
-            for (int i = 0; i < N; i++) {
-                carry(word[i] + 2 * plane, rest[i]);
-                if (is_left[i]) {
-                    add_unusual(cells[i], terms[i]);
-                }
+        for (int i = 0; i < N; i++) {
+            carry(word[i] + 2 * plane, rest[i]);
+        }
+#pragma unroll 1
+        for (int i = 0; is_unfinished && i < N; i++) {
+            const Float x = element_of(terms, i);
+            if (element_of(live, i) && lower(x) >= limit && x != 0) {
+                add_unusual(element_of(cells, i), x);
             }
         }
+        // Lanes that left a loop of atomics at different times would otherwise stay apart for good.
+        __syncwarp();
     }
 
     __device__ __forceinline__ void absorb(unsigned to, unsigned from) const {

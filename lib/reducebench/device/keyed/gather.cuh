@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(tuning::gather_block, tuning::gather_blocks)
         }
 #pragma unroll
         for (int k = 0; k < Loads; k++) {
-            rows[k] = load_pack<V>(values + own[k].position * shape.position_stride);
+            rows[k] = stream_pack<V>(values + own[k].position * shape.position_stride);
         }
 #pragma unroll
         for (int k = 0; k < Loads; k++) {
@@ -116,8 +116,8 @@ __global__ void __launch_bounds__(tuning::gather_block, tuning::gather_blocks)
     }
 }
 
-constexpr int cut_columns = 128;   // that a warp combines at one cut
-constexpr int fill_columns = 1024; // that a team fills in one empty bin
+constexpr int cut_columns = 128;  // that a warp combines at one cut
+constexpr int fill_columns = 256; // that a warp fills in an empty bin
 
 // A bin with many parts has as many warps, one at each cut. They then take fewer columns each, with
 // more lanes to a column.
@@ -133,50 +133,84 @@ __device__ __forceinline__ void combine_at_cut(int64_t cut, int64_t first_column
     }
     const Span span = sorted.spans[bin];
     const unsigned cuts = span.last - span.first;
-    const int team_log = min(5, max(0, 29 - __clz(static_cast<int>(cuts))));
-    const int at_once = warp_size >> team_log;
+    const typename K::Term *tails = sorted.tails + span.first * columns;
+    const typename K::Term *heads = sorted.heads + span.first * columns;
+    output += bin * shape.width;
+    if (cuts == 1) {
+        typename K::Term terms[2][cut_columns / warp_size];
+#pragma unroll
+        for (int i = 0; i < cut_columns / warp_size; i++) {
+            const int64_t column = min(first_column + i * warp_size + lane_id(), columns - 1);
+            terms[0][i] = tails[column];
+            terms[1][i] = heads[column];
+        }
+#pragma unroll
+        for (int i = 0; i < cut_columns / warp_size; i++) {
+            if (const int64_t column = first_column + i * warp_size + lane_id(); column < columns) {
+                output[first_result(shape, column)] =
+                    K::finish(K::Whole::combine(K::widen(terms[0][i]), K::widen(terms[1][i])));
+            }
+        }
+        return;
+    }
+    const int lanes_log = min(5, max(0, 29 - __clz(static_cast<int>(cuts))));
+    const int team = 1 << lanes_log;
+    const int at_once = warp_size >> lanes_log;
     const int64_t end = min(columns, first_column + cut_columns);
     for (int64_t first = first_column + (cut - span.first) * at_once; first < end;
          first += int64_t{cuts} * at_once) {
-        const int64_t column = first + (lane_id() >> team_log);
-        const int64_t at = span.first * columns + column;
-        const auto result = combine_terms<K>(column < end ? sorted.tails + at : nullptr,
-                                             sorted.heads + at, columns, cuts, 1 << team_log);
-        if (column < end && lane_id() % (1 << team_log) == 0) {
-            output[first_result(shape, column) + bin * shape.width] = result;
+        const int64_t column = min(first + (lane_id() >> lanes_log), end - 1);
+        const auto total =
+            team_reduce<typename K::Whole>(combine_terms<K>(tails + column, heads + column, columns,
+                                                            cuts, lane_id() & (team - 1), team),
+                                           team);
+        if (lane_id() == (column - first) * team) {
+            output[first_result(shape, column)] = K::finish(total);
         }
     }
 }
 
-// The first `cut_blocks` blocks combine the bins that chunks share. The others fill the empty bins,
-// with a team of 2^fill_log lanes for each piece of a row of results.
+// A warp takes some columns of 32 rows of results, with a team of 2^lanes_log lanes for each row.
 template <class K>
-__global__ void __launch_bounds__(tuning::gather_block)
+__device__ __forceinline__ void fill_empty_bins(int64_t first_row, int64_t first_column,
+                                                typename K::Output *output, const Keyed &shape,
+                                                const Span *spans, int lanes_log) {
+    const int64_t row = first_row + lane_id();
+    const Span span =
+        row < shape.outer * shape.bins ? spans[shape.outer == 1 ? row : row % shape.bins] : Span{};
+    const unsigned empties = __ballot_sync(full_warp, span.first > span.last);
+    const int count = static_cast<int>(min(shape.width - first_column, int64_t{fill_columns}));
+    const auto empty = K::finish(K::Whole::identity());
+    for (int r = lane_id() >> lanes_log; r < warp_size && empties >> r != 0;
+         r += warp_size >> lanes_log) {
+        typename K::Output *to = output + (first_row + r) * shape.width + first_column;
+        for (int i = lane_id() % (1 << lanes_log); (empties >> r & 1) != 0 && i < count;
+             i += 1 << lanes_log) {
+            to[i] = empty;
+        }
+    }
+}
+
+// The first `cut_blocks` blocks combine the bins that chunks share, and the others fill the empty
+// bins. Neighbouring cuts go to different blocks, since those of a long bin have the most to do.
+template <class K>
+__global__ void __launch_bounds__(tuning::gather_block, tuning::finish_blocks)
     finish_bins(typename K::Output *output, Keyed shape, Gathered<K> sorted, unsigned cut_blocks,
                 int fill_log) {
+    const bool combines = blockIdx.x < cut_blocks;
+    const int64_t warp = combines
+                             ? int64_t{threadIdx.x / warp_size} * cut_blocks + blockIdx.x
+                             : (thread_in_grid() - int64_t{cut_blocks} * blockDim.x) / warp_size;
+    const int64_t tiles = combines ? (shape.outer * shape.width + cut_columns - 1) / cut_columns
+                                   : (shape.width + fill_columns - 1) / fill_columns;
+    const int64_t index = warp / tiles;
+    const int64_t tile = warp - index * tiles;
     grid_dependency_sync();
-    if (blockIdx.x < cut_blocks) {
-        const int64_t warp = thread_in_grid() / warp_size;
-        const int64_t tiles = (shape.outer * shape.width + cut_columns - 1) / cut_columns;
-        if (warp / tiles < sorted.chunks - 1) {
-            combine_at_cut(warp / tiles, warp % tiles * cut_columns, output, shape, sorted);
-        }
-        return;
-    }
-    const int64_t team = (thread_in_grid() - int64_t{cut_blocks} * blockDim.x) >> fill_log;
-    const int64_t pieces = (shape.width + fill_columns - 1) / fill_columns;
-    const int64_t row = team / pieces;
-    if (row >= shape.outer * shape.bins) {
-        return;
-    }
-    if (const Span span = sorted.spans[row % shape.bins]; span.first > span.last) {
-        const int64_t first = team % pieces * fill_columns;
-        const int count = static_cast<int>(min(shape.width - first, int64_t{fill_columns}));
-        const auto empty = K::finish(K::Whole::identity());
-        output += row * shape.width + first;
-        for (int i = lane_id() % (1 << fill_log); i < count; i += 1 << fill_log) {
-            output[i] = empty;
-        }
+    if (!combines) {
+        fill_empty_bins<K>(index * warp_size, tile * fill_columns, output, shape, sorted.spans,
+                           fill_log);
+    } else if (index < sorted.chunks - 1) {
+        combine_at_cut(index, tile * cut_columns, output, shape, sorted);
     }
 }
 
@@ -209,12 +243,11 @@ cudaError_t launch_gather(char *scratch, const typename K::Input *values, const 
     }
     const int cut_blocks =
         grid_for((plan.chunks - 1) * divide_up(columns, cut_columns), block / warp_size);
-    // A lane fills several columns, but a team at least a sector.
-    const int fill_log =
-        log2_up(std::clamp<int64_t>(shape.width / 8, std::min<int64_t>(shape.width, 8), warp_size));
-    const int64_t teams = shape.outer * shape.bins * divide_up(shape.width, fill_columns);
-    return launch_overlapped<finish_bins<K>>(cut_blocks + grid_for(teams, block >> fill_log), block,
-                                             0, stream, output, shape, sorted,
+    const int fill_log = log2_up(std::min<int64_t>(shape.width, warp_size));
+    const int64_t fill_warps =
+        divide_up(shape.outer * shape.bins, warp_size) * divide_up(shape.width, fill_columns);
+    return launch_overlapped<finish_bins<K>>(cut_blocks + grid_for(fill_warps, block / warp_size),
+                                             block, 0, stream, output, shape, sorted,
                                              static_cast<unsigned>(cut_blocks), fill_log);
 }
 

@@ -38,6 +38,31 @@ __device__ __forceinline__ Pack<T, N> load_pack(const T *elements) {
     return *reinterpret_cast<const Pack<T, N> *>(elements);
 }
 
+// For what is read once. Its lines are the first to leave L2, so what was there before stays.
+template <int N, class T>
+__device__ __forceinline__ Pack<T, N> stream_pack(const T *elements) {
+    constexpr int words = N * sizeof(T) / 4;
+    if constexpr (N == 1 || words == 1) {
+        return load_pack<N>(elements);
+    } else {
+        Pack<T, N> pack;
+        const size_t address = __cvta_generic_to_global(elements);
+        if constexpr (words == 2) {
+            asm volatile("ld.global.cs.v2.u32 {%0, %1}, [%2];"
+                         : "=r"(pack.words[0]), "=r"(pack.words[1])
+                         : "l"(address));
+        }
+#pragma unroll
+        for (int i = 0; i + 4 <= words; i += 4) {
+            asm volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
+                         : "=r"(pack.words[i]), "=r"(pack.words[i + 1]), "=r"(pack.words[i + 2]),
+                           "=r"(pack.words[i + 3])
+                         : "l"(address + 4 * i));
+        }
+        return pack;
+    }
+}
+
 // A key's bin, counted from `first`, or `count` for one that is not among that many.
 template <class Key>
 __device__ __forceinline__ unsigned bin_of(Key key, unsigned first, unsigned count) {

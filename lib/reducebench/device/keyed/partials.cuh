@@ -3,6 +3,7 @@
 #pragma once
 
 #include <reducebench/device/keyed/terms.cuh>
+#include <reducebench/device/keyed/tuning.cuh>
 
 namespace rb::onepass::keyed {
 
@@ -13,34 +14,30 @@ struct alignas(8) Span {
     unsigned first, last; // shares
 };
 
-// The whole warp calls this, in teams of `team` lanes. The first lane of each gets the result of
-// *first and of `count` Terms at `rest`, which are `stride` apart. A team with no `first` is idle.
+// The terms of a result are *first, and then `count` at `rest`, which are `stride` apart. This
+// combines every `team`th of them, from number `member` on.
 template <class K>
-__device__ __forceinline__ typename K::Output
+__device__ __forceinline__ typename K::Whole::State
 combine_terms(const typename K::Term *first, const typename K::Term *rest, int64_t stride,
-              unsigned count, int team) {
-    using Whole = typename K::Whole;
-    constexpr int loads = sizeof(typename K::Term) <= 8 ? 8 : 2;
-    const unsigned member = threadIdx.x & (team - 1);
-    auto total = Whole::identity();
-    if (first != nullptr) {
-        for (unsigned i = member; i <= count; i += loads * team) {
-            typename K::Term terms[loads];
+              unsigned count, unsigned member = 0, unsigned team = 1) {
+    constexpr int loads = sizeof(typename K::Term) <= 8 ? tuning::combine_loads : 2;
+    auto total = K::Whole::identity();
+    for (unsigned i = member; i <= count; i += loads * team) {
+        typename K::Term terms[loads];
 #pragma unroll
-            for (int k = 0; k < loads; k++) {
-                const unsigned at = i + k * team;
-                terms[k] = at > count ? K::Part::identity()
-                                      : *(at == 0 ? first : rest + (at - 1) * stride);
-            }
+        for (int k = 0; k < loads; k++) {
+            const unsigned at = i + k * team;
+            terms[k] =
+                at > count ? K::Part::identity() : *(at == 0 ? first : rest + (at - 1) * stride);
+        }
 #pragma unroll
-            for (int k = 0; k < loads; k++) {
-                if (i + k * team <= count) {
-                    total = Whole::combine(total, K::widen(terms[k]));
-                }
+        for (int k = 0; k < loads; k++) {
+            if (i + k * team <= count) {
+                total = K::Whole::combine(total, K::widen(terms[k]));
             }
         }
     }
-    return K::finish(team_reduce<Whole>(total, team));
+    return total;
 }
 
 } // namespace rb::onepass::keyed

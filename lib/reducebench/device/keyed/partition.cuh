@@ -37,21 +37,25 @@ __global__ void __launch_bounds__(tuning::partition_block, 2)
 
     const auto width = static_cast<unsigned>(shape.width);
     const unsigned column = threadIdx.x % width;
-    const Reader<K, Key, 4, Batches> reader(values, keys, shape, width, width, first_bin, bins);
+    const Reader<K, Key, 4, Batches> reader(values, keys, shape, plan.tiles, width, width,
+                                            first_bin, bins);
+    const unsigned own_bins = 4 * (threadIdx.x / width) < plan.tiles.batch_positions ? bins : 0;
+    // From the end, which whatever wrote the input has left in L2.
+    const unsigned tile = plan.tiles.count - 1 - blockIdx.x;
     cursors[threadIdx.x] = 0;
     grid_dependency_sync();
     Batch<K, 4> batches[Batches];
-    if (tuning::prefetch_steps != 0) {
-        reader.prefetch(blockIdx.x + plan.blocks, dense_width(shape, static_cast<int>(width)));
+    if (tuning::prefetch_tiles != 0) {
+        reader.prefetch(tile - plan.blocks, dense_width(shape, static_cast<int>(width)));
     }
-    reader.load(blockIdx.x, batches);
+    reader.load(tile, batches);
     reader.join_equal_keys(batches);
     const auto for_each_element = [&](auto take) {
 #pragma unroll
         for (const Batch<K, 4> &batch : batches) {
 #pragma unroll
             for (int i = 0; i < 4; i++) {
-                if (batch.bins[i] < bins) {
+                if (batch.bins[i] < own_bins) {
                     take(batch.bins[i] * width + column, batch.terms[i]);
                 }
             }
@@ -70,7 +74,7 @@ __global__ void __launch_bounds__(tuning::partition_block, 2)
     for (unsigned padding = count; padding < 4 * quads; padding++) {
         slots[4 * before + padding] = UINT16_MAX;
     }
-    uint16_t *starts = to.starts + int64_t{blockIdx.x} * (plan.partitions + 1);
+    uint16_t *starts = to.starts + int64_t{tile} * (plan.partitions + 1);
     if (threadIdx.x < plan.partitions) {
         starts[threadIdx.x + 1] = before + quads;
     }
@@ -89,7 +93,7 @@ __global__ void __launch_bounds__(tuning::partition_block, 2)
         records[at] = static_cast<Record>(term);
     });
     __syncthreads();
-    const int64_t first = int64_t{blockIdx.x} * plan.tile_quads;
+    const int64_t first = int64_t{tile} * plan.tile_quads;
     for (unsigned quad = threadIdx.x; quad < total; quad += tuning::partition_block) {
         to.slots[first + quad] = load_pack<4>(slots + 4 * quad);
         to.records[first + quad] = load_pack<4>(records + 4 * quad);
@@ -130,29 +134,37 @@ __device__ __forceinline__ void add_segments(Table<K> &table, const SegmentList 
     if (seeks_hot_key) {
         table.choose_hot(at < end ? from.slots[list.origins[segment] + at][0] : UINT16_MAX);
     }
-    while (at - lane_id() < end) {
-        Pack<uint16_t, 4> slots[Quads];
-        Pack<typename K::Record, 4> records[Quads] = {};
-#pragma unroll
-        for (int q = 0; q < Quads; q++, at += warp_size) {
-            slots[q] = {{UINT32_MAX, UINT32_MAX}};
-            if (at < end) {
-                while (list.ends[segment] <= at) {
-                    segment++;
-                }
-                slots[q] = from.slots[list.origins[segment] + at];
-                records[q] = from.records[list.origins[segment] + at];
+    // A thread loads each quad while it adds those before.
+    Pack<uint16_t, 4> slots[Quads];
+    Pack<typename K::Record, 4> records[Quads] = {};
+    const auto load = [&](int q) {
+        slots[q] = {{UINT32_MAX, UINT32_MAX}};
+        if (at < end) {
+            while (list.ends[segment] <= at) {
+                segment++;
             }
+            const unsigned quad = list.origins[segment] + at;
+            slots[q] = stream_pack<4>(reinterpret_cast<const uint16_t *>(from.slots + quad));
+            records[q] =
+                stream_pack<4>(reinterpret_cast<const typename K::Record *>(from.records + quad));
         }
+        at += warp_size;
         __syncwarp();
+    };
 #pragma unroll
-        for (int q = 0; q < Quads; q++) {
+    for (int q = 0; q < Quads; q++) {
+        load(q);
+    }
+    for (unsigned first = begin; first < end;) {
+#pragma unroll
+        for (int q = 0; q < Quads && first < end; q++, first += warp_size) {
             Batch<K, 4> batch;
 #pragma unroll
             for (int i = 0; i < 4; i++) {
                 batch.bins[i] = slots[q][i];
                 batch.terms[i] = records[q][i];
             }
+            load(q);
             table.add(batch);
         }
     }
@@ -166,11 +178,15 @@ __device__ __forceinline__ void add_tiles(Table<K> &table, SegmentList &list, un
     struct Segment {
         unsigned tile, begin, end;
     };
+    auto shuffled =
+        static_cast<unsigned>(uint64_t{first + threadIdx.x} * plan.tile_stride % plan.tiles.count);
     const auto find = [&](unsigned index) -> Segment {
         if (index >= last) {
             return {};
         }
-        const auto tile = static_cast<unsigned>(uint64_t{index} * plan.tile_stride % plan.tiles);
+        const unsigned tile = shuffled;
+        shuffled += plan.list_stride;
+        shuffled -= shuffled >= plan.tiles.count ? plan.tiles.count : 0;
         const uint16_t *starts = from.starts + int64_t{tile} * (plan.partitions + 1) + partition;
         return {tile, starts[0], starts[1]};
     };
@@ -201,11 +217,24 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
     auto &list = *reinterpret_cast<SegmentList *>(keyed_shared);
     const unsigned size = 1 << plan.shift;
     grid_dependency_sync();
+    const typename K::Term sample =
+        sample_term<K>(values, shape, static_cast<unsigned>(shape.width));
 
-    const bool exists = threadIdx.x < (results + size - 1) >> plan.shift;
-    const unsigned work = exists ? from.totals[threadIdx.x] + plan.overhead : 0;
-    const auto [before, total] = block_scan<Sum<unsigned>>(work);
-    const unsigned share = (total + gridDim.x - 1) / gridDim.x;
+    const unsigned partitions = (results + size - 1) >> plan.shift;
+    const bool exists = threadIdx.x < partitions;
+    unsigned work = exists ? from.totals[threadIdx.x] + plan.overhead : 0;
+    auto [before, total] = block_scan<Sum<unsigned>>(work);
+    unsigned share = (total + gridDim.x - 1) / gridDim.x;
+    // Where partitions are about equal, shares end where they do, which saves each block a table.
+    const unsigned each = (partitions + gridDim.x - 1) / gridDim.x;
+    const unsigned sharers = max(1, gridDim.x / partitions);
+    if (const unsigned most = (share + plan.overhead) / each * sharers;
+        __syncthreads_and(work <= most)) {
+        work = exists ? most : 0;
+        before = min(threadIdx.x, partitions) * most;
+        total = partitions * most;
+        share = most / sharers * each;
+    }
     if (threadIdx.x < tuning::partition_block) {
         list.partition_ends[threadIdx.x] = before + work;
     }
@@ -220,7 +249,8 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
         const unsigned begin = partition == 0 ? 0 : list.partition_ends[partition - 1];
         const unsigned end = list.partition_ends[partition];
         const auto tile_at = [&](unsigned place) {
-            return static_cast<unsigned>(uint64_t{place - begin} * plan.tiles / (end - begin));
+            return static_cast<unsigned>(uint64_t{place - begin} * plan.tiles.count /
+                                         (end - begin));
         };
         const unsigned first = tile_at(at);
         const unsigned last = tile_at(min(end, stop));
@@ -229,9 +259,7 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
                                                   : nullptr;
         const int terms_log = 34 - __clz(static_cast<int>(end - begin));
         Table<K> table(reinterpret_cast<unsigned *>(&list + 1), plan.table,
-                       min(size, results - partition * size), 1, terms_log, [&] {
-                           return sample_term<K>(values, shape, static_cast<unsigned>(shape.width));
-                       });
+                       min(size, results - partition * size), 1, terms_log, [=] { return sample; });
         table.reduce([&] { add_tiles(table, list, partition, first, last, plan, from); },
                      [](unsigned result) { return int64_t{result}; }, partials,
                      output + partition * size);
@@ -239,21 +267,20 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
     }
 }
 
-// A block takes some results of one partition.
 template <class K>
 __global__ void __launch_bounds__(tuning::combine_threads)
     combine_partitions(typename K::Output *output, unsigned results, int shift,
                        Partitioned<K> from) {
-    const auto result = static_cast<unsigned>(thread_in_grid());
     grid_dependency_sync();
-    const Span span = from.spans[result >> shift];
-    const unsigned at = (span.first << shift) + (result & ((1 << shift) - 1));
-    if (result < results && span.first != span.last) {
-        output[result] = combine_terms<K>(from.tails + at, from.heads + at, 1 << shift,
-                                          span.last - span.first, 1);
+    for (unsigned result = thread_in_grid(); result < results; result += threads_in_grid()) {
+        const Span span = from.spans[result >> shift];
+        const unsigned at = (span.first << shift) + (result & ((1 << shift) - 1));
+        if (span.first != span.last) {
+            output[result] = K::finish(combine_terms<K>(from.tails + at, from.heads + at,
+                                                        1 << shift, span.last - span.first));
+        }
     }
 }
-static_assert(tuning::combine_threads <= tuning::max_tile, "the least partition");
 
 template <class K, class Key>
 cudaError_t launch_partition(char *scratch, const typename K::Input *values, const Key *keys,
@@ -277,8 +304,8 @@ cudaError_t launch_partition(char *scratch, const typename K::Input *values, con
             return error;
         }
         if (const cudaError_t error = launch_overlapped<partition_tiles<K, Key>>(
-                static_cast<int>(plan.tiles), tuning::partition_block, tile_bytes, stream, from,
-                keys, shape, first_bin, bins, plan, arrays)) {
+                static_cast<int>(plan.tiles.count), tuning::partition_block, tile_bytes, stream,
+                from, keys, shape, first_bin, bins, plan, arrays)) {
             return error;
         }
         if (const cudaError_t error = launch_overlapped<add_partitions<K>>(
@@ -286,9 +313,10 @@ cudaError_t launch_partition(char *scratch, const typename K::Input *values, con
                 from, to, shape, results, plan, arrays)) {
             return error;
         }
-        return launch_overlapped<combine_partitions<K>>(grid_for(results, tuning::combine_threads),
-                                                        tuning::combine_threads, 0, stream, to,
-                                                        results, plan.shift, arrays);
+        const int blocks = std::min(grid_for(results, tuning::combine_threads),
+                                    plan.blocks * tuning::combine_blocks);
+        return launch_overlapped<combine_partitions<K>>(blocks, tuning::combine_threads, 0, stream,
+                                                        to, results, plan.shift, arrays);
     };
     for (int64_t outer = 0; outer < shape.outer; outer++) {
         for (int64_t bin = 0; bin < shape.bins; bin += plan.pass_bins) {

@@ -27,8 +27,9 @@ struct Sizes {
     int record_bytes;
     int min_words; // of a bin in shared memory; 0 if the operator can't be added there
     int max_words;
-    int direct_items; // positions that a thread takes in one step
-    int partition_items;
+    int direct_batch;   // positions that follow one another
+    int direct_batches; // that a thread takes in one step
+    int partition_batches;
     int vector; // columns that a thread can gather with one load
     int processors;
     int shared_bytes;
@@ -61,6 +62,19 @@ struct ScratchLayout {
         bytes += round_up(size, 256);
         return offset;
     }
+};
+
+// How a block reads the positions. In a batch, each row of its threads takes a few.
+struct Steps {
+    unsigned batch_positions = 0;
+    unsigned count = 0;
+    unsigned whole = 0; // all but a short last one
+
+    Steps() = default;
+    Steps(int64_t positions, int64_t batch, int batches)
+        : batch_positions(static_cast<unsigned>(batch)),
+          count(static_cast<unsigned>(divide_up(positions, batch * batches))),
+          whole(static_cast<unsigned>(positions / (batch * batches))) {}
 };
 
 // A table has a cell for each copy of each result, and then a spare one for each lane. Word w of
@@ -97,7 +111,8 @@ struct DirectPlan {
     int tile = 1;
     int range = 1;
     unsigned tiles = 1, ranges = 1, splits = 1;
-    int64_t steps = 0;
+    Steps steps;
+    int block = 0;
     int64_t blocks = 0;
     int terms_log = 0; // no cell gets more than 2^terms_log terms
     bool seeks_hot_key = false;
@@ -130,15 +145,24 @@ inline DirectPlan cut(const Keyed &shape, const Sizes &sizes, int64_t tile, int6
     ranges = divide_up(shape.bins, range);
     const int64_t tiles = divide_up(shape.width, tile);
     const int64_t tables = shape.outer * tiles * ranges;
-    const int64_t step = tuning::table_block / tile * sizes.direct_items;
-    plan.steps = divide_up(shape.positions, step);
-    const int64_t worthwhile = std::min({sizes.processors / tables, plan.steps,
-                                         shape.positions / (range * tuning::elements_per_cell)});
+    const int items = sizes.direct_batch * sizes.direct_batches;
+    const int64_t worthwhile =
+        std::min({sizes.processors / tables,
+                  divide_up(shape.positions, int64_t{tuning::min_table_block} / tile * items),
+                  shape.positions / (range * tuning::elements_per_cell)});
     // A table counts in 32 bits.
-    const int64_t splits =
+    int64_t splits =
         std::max(may_split ? worthwhile : 1, blocks_to_cover(shape.positions, int64_t{1} << 30));
+    // Each warp has a fixed cost, so a block has no more than its elements or its table can use.
+    const int64_t threads = std::max(divide_up(shape.positions, splits * items) * tile,
+                                     range * tile / tuning::cells_per_thread);
+    plan.block =
+        1 << log2_up(std::clamp<int64_t>(threads, tuning::min_table_block, tuning::table_block));
+    const int64_t step = plan.block / tile * items;
+    plan.steps = {shape.positions, step / sizes.direct_batches, sizes.direct_batches};
+    splits = std::min(splits, blocks_to_cover(shape.positions, step));
     plan.blocks = tables * splits;
-    if (plan.blocks > INT32_MAX) {
+    if (std::max(plan.blocks, shape.positions / step) >= INT32_MAX) {
         return plan;
     }
     plan.tile = static_cast<int>(tile);
@@ -146,7 +170,7 @@ inline DirectPlan cut(const Keyed &shape, const Sizes &sizes, int64_t tile, int6
     plan.tiles = static_cast<unsigned>(tiles);
     plan.ranges = static_cast<unsigned>(ranges);
     plan.splits = static_cast<unsigned>(splits);
-    const int64_t own_steps = divide_up(plan.steps, splits);
+    const int64_t own_steps = divide_up(plan.steps.count, splits);
     const int64_t positions = std::min(shape.positions, own_steps * step);
     plan.terms_log = log2_up(positions);
     plan.table = {plan.range * plan.tile, warp_size / plan.tile, positions * tile,
@@ -157,17 +181,20 @@ inline DirectPlan cut(const Keyed &shape, const Sizes &sizes, int64_t tile, int6
     plan.scratch_bytes = splits > 1 ? splits * outputs * sizes.term_bytes : 0;
 
     const double add_ns = sizes.value_bytes != 0 ? tuning::add_ns : tuning::count_ns;
-    const int64_t moved = tile * sizes.value_bytes + sizes.key_bytes;
-    const double position_ns =
-        std::max(static_cast<double>(tile) * add_ns,
-                 static_cast<double>(moved) * tuning::byte_ns / static_cast<double>(ranges));
-    const double block_ns = tuning::table_ns + static_cast<double>(positions) * position_ns +
-                            plan.table.words * plan.table.plane * tuning::word_ns +
-                            plan.table.results *
-                                (splits > 1 ? 2 * sizes.term_bytes : sizes.output_bytes) *
-                                tuning::byte_ns;
-    plan.ns = (splits > 1 ? 2 : 1) * tuning::launch_ns +
-              static_cast<double>(divide_up(plan.blocks, sizes.processors)) * block_ns;
+    const auto block_bytes =
+        static_cast<double>(positions * (tile * sizes.value_bytes + sizes.key_bytes));
+    const double block_ns =
+        tuning::table_ns +
+        std::max(static_cast<double>(positions * tile) * add_ns, block_bytes * tuning::load_ns) +
+        plan.table.words * plan.table.plane * tuning::word_ns +
+        plan.table.results * tuning::result_ns;
+    const double bytes = block_bytes * static_cast<double>(plan.blocks / ranges) +
+                         static_cast<double>(outputs * sizes.output_bytes + 2 * plan.scratch_bytes);
+    plan.ns =
+        (splits > 1 ? 2 : 1) * tuning::launch_ns +
+        std::max(static_cast<double>(divide_up(plan.blocks, sizes.processors)) * block_ns +
+                     static_cast<double>(plan.scratch_bytes) * tuning::byte_ns / sizes.processors,
+                 bytes * tuning::byte_ns / sizes.processors);
     return plan;
 }
 
@@ -197,9 +224,10 @@ struct PartitionPlan {
     int shift = 0;
     int partitions = 0;
     int64_t pass_bins = 0; // more bins than this take several passes, as does each outer index
-    unsigned tiles = 0;
+    Steps tiles;
     unsigned tile_quads = 0;  // room for a tile's records
     unsigned tile_stride = 1; // shuffles the tiles, so that any stretch is a fair sample of them
+    unsigned list_stride = 0; // the same for a block's worth of tiles
     unsigned overhead = 0;    // what an empty partition costs, in quads
     int blocks = 0;
     TableLayout table;
@@ -221,24 +249,26 @@ inline PartitionPlan plan_partition(const Keyed &shape, const Sizes &sizes) {
     plan.shift = std::clamp(log2_up(divide_up(results, tuning::min_partitions)),
                             log2_up(tuning::max_tile), max_shift);
     const int size = 1 << plan.shift;
-    const int tile = tuning::partition_block * sizes.partition_items;
+    const int tile = tuning::partition_block * 4 * sizes.partition_batches;
     const int record_room =
         (sizes.shared_bytes - 4 * tuning::partition_block) / (sizes.record_bytes + 2);
     const int max_partitions = std::min(tuning::partition_block, (record_room - tile - 64) / 3);
     const int64_t passes = divide_up(shape.bins, int64_t{max_partitions} * size / shape.width);
     plan.pass_bins = divide_up(shape.bins, passes);
     plan.partitions = static_cast<int>(divide_up(plan.pass_bins * shape.width, size));
-    const int64_t step = tuning::partition_block / shape.width * sizes.partition_items;
-    const int64_t tiles = divide_up(shape.positions, step);
-    plan.tiles = static_cast<unsigned>(tiles);
+    plan.tiles = {shape.positions, tuning::partition_block / shape.width * 4,
+                  sizes.partition_batches};
+    const int64_t tiles = plan.tiles.count;
     plan.tile_quads = static_cast<unsigned>(round_up(tile + 3 * plan.partitions, 64) / 4);
-    plan.tile_stride = static_cast<unsigned>(0.618 * plan.tiles);
-    while (std::gcd(plan.tile_stride, plan.tiles) != 1) {
+    plan.tile_stride = static_cast<unsigned>(0.618 * plan.tiles.count);
+    while (std::gcd(plan.tile_stride, plan.tiles.count) != 1) {
         plan.tile_stride++;
     }
+    plan.list_stride =
+        static_cast<unsigned>(int64_t{plan.tile_stride} * tuning::table_block % tiles);
     plan.blocks = sizes.processors;
-    plan.table = {size, 1, n / std::max(plan.blocks, plan.partitions), room, sizes};
-    plan.overhead = static_cast<unsigned>(size / 4 + tiles);
+    plan.table = {size, warp_size, n / std::max(plan.blocks, plan.partitions), room, sizes};
+    plan.overhead = static_cast<unsigned>(size / 4 + tiles + tuning::table_quads);
 
     ScratchLayout scratch;
     plan.totals = scratch.take(int64_t{4} * tuning::partition_block);
@@ -264,12 +294,15 @@ inline PartitionPlan plan_partition(const Keyed &shape, const Sizes &sizes) {
     return plan;
 }
 
+// The keys that a block sorts at once. With no more than these, a pass needs no counts.
+constexpr int sort_tile = tuning::sort_block * tuning::sort_loads;
+
 // A thread takes `vector` columns of a chunk of the rows, in the order of their keys.
 struct GatherPlan {
     int passes = 1;
     int digit_bits = 0;
     int sort_blocks = 1;
-    int64_t warp_keys = 0; // that each warp of the sort takes
+    int64_t block_keys = 0; // that each block of the sort takes
     int chunk = 0;
     int64_t chunks = 0;
     size_t counts = 0, entries[2] = {}, spans = 0, heads = 0, tails = 0;
@@ -287,10 +320,12 @@ inline GatherPlan plan_gather(const Keyed &shape, const Sizes &sizes) {
     const int bits = log2_up(shape.bins + 1);
     plan.passes = static_cast<int>(divide_up(bits, log2_up(tuning::sort_block)));
     plan.digit_bits = std::max(7, static_cast<int>(divide_up(bits, plan.passes)));
-    const int64_t blocks = std::min<int64_t>(
-        sizes.processors, std::max<int64_t>(1, shape.positions / tuning::sort_min_keys));
+    const int64_t blocks =
+        shape.positions <= sort_tile
+            ? 1
+            : std::min<int64_t>(sizes.processors, shape.positions / tuning::sort_min_keys);
     plan.sort_blocks = static_cast<int>(blocks);
-    plan.warp_keys = blocks_to_cover(shape.positions, blocks * tuning::sort_block) * warp_size;
+    plan.block_keys = blocks_to_cover(shape.positions, blocks * warp_size) * warp_size;
 
     // Whole waves of threads, since a last, thin one would wait for memory all alone.
     const int64_t columns = shape.outer * shape.width;

@@ -18,17 +18,23 @@ __device__ __forceinline__ typename K::Term sample_term(const typename K::Input 
 }
 
 // Thread t takes column t % tile. In each step it takes Batches batches, each of N positions that
-// follow one another. Alignment changes how they are loaded, but not who takes them.
+// follow one another. Alignment changes how they are loaded, but not who takes them. Threads past
+// the last column or the last whole row of threads load what an earlier thread does.
 template <class K, class Key, int N, int Batches>
 class Reader {
     using Input = typename K::Input;
 
-    const Key *keys;
-    const Input *values; // of this thread's column
-    int64_t positions, stride;
+    const Key *keys;     // at this thread's first position
+    const Input *values; // the same, in its column
+    int64_t positions;   // from there on
+    int64_t stride;
+    Steps steps;
     unsigned first_bin, bins;
-    int start, batch_stride; // in positions
-    bool has_packed_keys, has_packed_values, is_single;
+    bool has_packed_values, is_single;
+
+    __device__ __forceinline__ int64_t first_of(unsigned step) const {
+        return int64_t{step} * (Batches * steps.batch_positions);
+    }
 
     template <class Value>
     __device__ __forceinline__ void load_whole(int64_t first, Batch<K, N> (&batches)[Batches],
@@ -36,7 +42,7 @@ class Reader {
         Pack<Key, N> packs[Batches];
 #pragma unroll
         for (int b = 0; b < Batches; b++) {
-            packs[b] = load_pack<N>(keys + first + b * batch_stride);
+            packs[b] = stream_pack<N>(keys + first + b * steps.batch_positions);
         }
 #pragma unroll
         for (int b = 0; b < Batches; b++) {
@@ -48,68 +54,74 @@ class Reader {
         }
     }
 
-  public:
-    // `from` is the tile's first column, and the tile has `columns` of the input's.
-    __device__ __forceinline__ Reader(const Input *from, const Key *all_keys, const Keyed &shape,
-                                      unsigned tile, unsigned columns, unsigned first,
-                                      unsigned count)
-        : keys(all_keys), values(from + threadIdx.x % tile * shape.column_stride),
-          positions(shape.positions), stride(shape.position_stride), first_bin(first), bins(count),
-          start(static_cast<int>(threadIdx.x / tile * N)),
-          batch_stride(static_cast<int>(blockDim.x / tile * N)),
-          has_packed_keys(is_packed<N>(keys)),
-          has_packed_values(tile == 1 && stride == 1 && is_packed<N>(from)), is_single(tile == 1) {
-        if (threadIdx.x % tile >= columns || start >= batch_stride) {
-            positions = 0;
+    __device__ __forceinline__ void load_guarded(int64_t first,
+                                                 Batch<K, N> (&batches)[Batches]) const {
+        const auto left = static_cast<int>(min(positions - first, int64_t{INT32_MAX}));
+#pragma unroll
+        for (int b = 0; b < Batches; b++) {
+            const int start = b * static_cast<int>(steps.batch_positions);
+            const Key *own_keys = keys + first + start;
+            const Stored<Input> *own = stored(values) + (first + start) * stride;
+#pragma unroll
+            for (int i = 0; i < N; i++) {
+                const bool exists = i < left - start;
+                batches[b].bins[i] = exists ? bin_of(own_keys[i], first_bin, bins) : bins;
+                batches[b].terms[i] =
+                    K::lift(exists && K::has_values ? Input(own[i * stride]) : Input{}, 0);
+            }
         }
     }
 
-    __device__ __forceinline__ void load(int64_t step, Batch<K, N> (&batches)[Batches]) const {
-        const int64_t first = step * Batches * batch_stride + start;
-        if (first + (Batches - 1) * batch_stride + N > positions || !has_packed_keys) {
-#pragma unroll
-            for (int b = 0; b < Batches; b++) {
-#pragma unroll
-                for (int i = 0; i < N; i++) {
-                    const int64_t at = first + b * batch_stride + i;
-                    const bool exists = at < positions;
-                    batches[b].bins[i] = exists ? bin_of(keys[at], first_bin, bins) : bins;
-                    batches[b].terms[i] = K::lift(
-                        exists && K::has_values ? Input(stored(values)[at * stride]) : Input{}, 0);
-                }
-            }
+  public:
+    // `from` is the tile's first column, and the tile has `columns` of the input's.
+    __device__ __forceinline__ Reader(const Input *from, const Key *all_keys, const Keyed &shape,
+                                      Steps all_steps, unsigned tile, unsigned columns,
+                                      unsigned first, unsigned count)
+        : stride(shape.position_stride), steps(all_steps), first_bin(first), bins(count),
+          has_packed_values(tile == 1 && stride == 1 && is_packed<N>(from)), is_single(tile == 1) {
+        const unsigned start = min(threadIdx.x / tile * N, steps.batch_positions - N);
+        keys = all_keys + start;
+        values = from + min(threadIdx.x % tile, columns - 1) * shape.column_stride + start * stride;
+        positions = shape.positions - start;
+        steps.whole = is_packed<N>(all_keys) ? steps.whole : 0;
+    }
+
+    __device__ __forceinline__ void load(unsigned step, Batch<K, N> (&batches)[Batches]) const {
+        const int64_t first = first_of(step);
+        if (step >= steps.whole) {
+            load_guarded(first, batches);
         } else if constexpr (!K::has_values) {
             load_whole(first, batches, [](int, int) { return Input{}; });
         } else if (has_packed_values) {
             Pack<Input, N> packs[Batches];
 #pragma unroll
             for (int b = 0; b < Batches; b++) {
-                packs[b] = load_pack<N>(values + first + b * batch_stride);
+                packs[b] = stream_pack<N>(values + first + b * steps.batch_positions);
             }
             load_whole(first, batches, [&](int b, int i) { return packs[b][i]; });
         } else {
             const Stored<Input> *own = stored(values) + first * stride;
-            load_whole(first, batches,
-                       [&](int b, int i) -> Input { return own[(b * batch_stride + i) * stride]; });
+            load_whole(first, batches, [&](int b, int i) -> Input {
+                return own[(b * steps.batch_positions + i) * stride];
+            });
         }
     }
 
-    // Thread 0 asks L2 for a whole step, so that memory stays busy while the warps add.
-    __device__ __forceinline__ void prefetch(int64_t step, unsigned tile) const {
-        const int count = Batches * batch_stride;
-        const int64_t first = step * count;
-        if (threadIdx.x != 0 || first + count > positions) {
+    // Thread 0 asks L2 for a whole step, so that memory stays busy while the warps add. A step
+    // that does not exist is ignored.
+    __device__ __forceinline__ void prefetch(unsigned step, unsigned width) const {
+        if (threadIdx.x != 0 || step >= steps.whole) {
             return;
         }
-        const auto ask = [](const auto *from, int elements) {
-            const auto address = reinterpret_cast<uintptr_t>(from);
-            const auto skipped = static_cast<int>(-address % vector_bytes);
+        const auto ask = [](const auto *from, unsigned elements) {
+            const auto skipped =
+                static_cast<int>(-reinterpret_cast<uintptr_t>(from) % vector_bytes);
             prefetch_vectors(reinterpret_cast<const char *>(from) + skipped,
-                             (elements * static_cast<int>(sizeof *from) - skipped) / vector_bytes);
+                             static_cast<int>(elements * sizeof *from - skipped) / vector_bytes);
         };
-        ask(keys + first, count);
-        if (K::has_values && tile != 0) {
-            ask(values + first * tile, count * static_cast<int>(tile));
+        ask(keys + first_of(step), Batches * steps.batch_positions);
+        if (K::has_values && width != 0) {
+            ask(values + first_of(step) * width, Batches * steps.batch_positions * width);
         }
     }
 

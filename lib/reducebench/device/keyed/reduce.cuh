@@ -20,8 +20,9 @@ Sizes sizes_of(const Gpu &gpu) {
     if constexpr (!std::is_void_v<typename K::Cells>) {
         sizes.min_words = K::Cells::min_words;
         sizes.max_words = K::Cells::max_words;
-        sizes.direct_items = direct_batch<K, Key> * direct_batches<K, Key>;
-        sizes.partition_items = 4 * partition_batches<K>;
+        sizes.direct_batch = direct_batch<K, Key>;
+        sizes.direct_batches = direct_batches<K, Key>;
+        sizes.partition_batches = partition_batches<K>;
     }
     sizes.vector = gather_vector<K>;
     sizes.processors = gpu.processors;
@@ -57,8 +58,7 @@ cudaError_t reduce_on(const Gpu &gpu, Method method, void *scratch, size_t &byte
         }
         if constexpr (!std::is_void_v<typename K::Cells>) {
             return plan.method == Method::direct
-                       ? launch_direct<K>(memory, values, keys, output, shape, plan.direct,
-                                          gpu.processors, stream)
+                       ? launch_direct<K>(memory, values, keys, output, shape, plan.direct, stream)
                        : launch_partition<K>(memory, values, keys, output, shape, plan.partition,
                                              stream);
         } else {
@@ -91,8 +91,7 @@ cudaError_t sum_by_key(void *scratch, size_t &bytes, const T *values, const Key 
 template <class Key>
 cudaError_t histogram(void *scratch, size_t &bytes, const Key *keys, int64_t *counts, int64_t n,
                       int64_t bins, cudaStream_t stream = nullptr) {
-    return reduce_by_key<Histogram>(scratch, bytes, nullptr, keys, counts, {n, bins},
-                                           stream);
+    return reduce_by_key<Histogram>(scratch, bytes, nullptr, keys, counts, {n, bins}, stream);
 }
 
 } // namespace rb::onepass

@@ -1,4 +1,4 @@
-// A stable radix sort of the positions by their bins, least digit first. Each warp takes a stretch
+// A stable radix sort of the positions by their bins, least digit first. Each block takes a stretch
 // of the keys, so a pass is two short launches and needs no zeros.
 #pragma once
 
@@ -15,7 +15,7 @@ struct alignas(8) Entry {
 };
 
 struct SortPass {
-    int64_t positions, warp_keys;
+    int64_t positions, block_keys;
     unsigned bins;
     int shift, bits, blocks;
     unsigned *counts; // [blocks][digits]
@@ -23,41 +23,39 @@ struct SortPass {
     __device__ __forceinline__ unsigned digit(Entry entry) const {
         return entry.bin >> shift & ((1 << bits) - 1);
     }
+    __device__ __forceinline__ int64_t begin() const { return blockIdx.x * block_keys; }
+    __device__ __forceinline__ int64_t end() const { return min(positions, begin() + block_keys); }
+};
 
-    // Calls take(entry, exists) in all lanes, for the warp's entries in order. The first pass reads
-    // the keys.
-    template <class Source, class Take>
-    __device__ __forceinline__ void for_each_entry(const Source *from, Take take) const {
-        const int64_t begin = thread_in_grid() / warp_size * warp_keys;
-        const int64_t end = min(positions, begin + warp_keys);
-        for (int64_t first = begin; first < end; first += tuning::sort_loads * warp_size) {
-            Source loaded[tuning::sort_loads];
+// A thread's entries of a tile. Each warp has a stretch of the tile, in rows of one entry a lane.
+struct TileEntries {
+    Entry entries[tuning::sort_loads];
+    int count, rows, first;
+
+    // The first pass reads the keys.
+    template <class Source>
+    __device__ __forceinline__ TileEntries(const Source *from, int64_t start, const SortPass &pass)
+        : count(static_cast<int>(min(pass.end() - start, int64_t{sort_tile}))),
+          rows((count + tuning::sort_block - 1) / tuning::sort_block),
+          first(static_cast<int>(threadIdx.x - lane_id()) * rows + lane_id()) {
+        Source loaded[tuning::sort_loads];
 #pragma unroll
-            for (int k = 0; k < tuning::sort_loads; k++) {
-                loaded[k] = from[min(first + k * warp_size + lane_id(), end - 1)];
-            }
+        for (int k = 0; k < tuning::sort_loads; k++) {
+            loaded[k] = from[start + min(first + min(k, rows - 1) * warp_size, count - 1)];
+        }
 #pragma unroll
-            for (int k = 0; k < tuning::sort_loads; k++) {
-                const int64_t at = first + k * warp_size + lane_id();
-                if (first + k * warp_size >= end) {
-                    break;
-                }
-                if constexpr (std::is_same_v<Source, Entry>) {
-                    take(loaded[k], at < end);
-                } else {
-                    take(Entry{bin_of(loaded[k], 0, bins), static_cast<unsigned>(at)}, at < end);
-                }
+        for (int k = 0; k < tuning::sort_loads; k++) {
+            if constexpr (std::is_same_v<Source, Entry>) {
+                entries[k] = loaded[k];
+            } else {
+                entries[k] = {bin_of(loaded[k], 0, pass.bins),
+                              static_cast<unsigned>(start) + first + k * warp_size};
             }
         }
     }
 
-    template <class Source>
-    __device__ __forceinline__ void count(const Source *from, unsigned *counters) const {
-        for_each_entry(from, [&](Entry entry, bool exists) {
-            if (exists) {
-                atomicAdd(counters + digit(entry), 1);
-            }
-        });
+    __device__ __forceinline__ bool has(int k) const {
+        return k < rows && first + k * warp_size < count;
     }
 };
 
@@ -68,101 +66,143 @@ __global__ void __launch_bounds__(tuning::sort_block)
     counters[threadIdx.x] = 0;
     __syncthreads();
     grid_dependency_sync();
-    pass.count(from, counters);
+    for (int64_t start = pass.begin(); start < pass.end(); start += sort_tile) {
+        const TileEntries own(from, start, pass);
+#pragma unroll
+        for (int k = 0; k < tuning::sort_loads; k++) {
+            if (own.has(k)) {
+                atomicAdd(counters + pass.digit(own.entries[k]), 1);
+            }
+        }
+    }
     __syncthreads();
     if (threadIdx.x < 1U << pass.bits) {
         pass.counts[(blockIdx.x << pass.bits) + threadIdx.x] = counters[threadIdx.x];
     }
 }
 
-// Adds up each digit's counts in the blocks before this one, and in those after it.
-__device__ __forceinline__ void add_counts(const SortPass &pass, unsigned *before,
-                                           unsigned *after) {
-    const unsigned digit = 4 * threadIdx.x & ((1 << pass.bits) - 1);
-    unsigned sums[2][4] = {};
+// Every thread calls this, and thread d gets the place of the block's first entry with digit d.
+// `sums` has room for 8 numbers a thread.
+__device__ __forceinline__ unsigned first_place(const SortPass &pass, uint4 *sums) {
+    unsigned before[4] = {};
+    unsigned all[4] = {};
+    const unsigned digits = 1 << pass.bits;
 #pragma unroll 8
-    for (unsigned block = 4 * threadIdx.x >> pass.bits; block < pass.blocks;
-         block += 4 * tuning::sort_block >> pass.bits) {
-        const auto counts = load_pack<4>(pass.counts + (block << pass.bits) + digit);
+    for (unsigned at = 4 * threadIdx.x; at < pass.blocks * digits; at += 4 * tuning::sort_block) {
+        const auto counts = load_pack<4>(pass.counts + at);
 #pragma unroll
         for (int i = 0; i < 4; i++) {
-            sums[0][i] += block < blockIdx.x ? counts[i] : 0;
-            sums[1][i] += block > blockIdx.x ? counts[i] : 0;
+            before[i] += at < blockIdx.x * digits ? counts[i] : 0;
+            all[i] += counts[i];
         }
     }
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-        atomicAdd(before + digit + i, sums[0][i]);
-        atomicAdd(after + digit + i, sums[1][i]);
+    sums[threadIdx.x] = {before[0], before[1], before[2], before[3]};
+    sums[tuning::sort_block + threadIdx.x] = {all[0], all[1], all[2], all[3]};
+    __syncthreads();
+    const auto *words = reinterpret_cast<const unsigned *>(sums);
+    unsigned earlier = 0;
+    unsigned total = 0;
+    for (unsigned at = threadIdx.x; threadIdx.x < digits && at < 4 * tuning::sort_block;
+         at += digits) {
+        earlier += words[at];
+        total += words[4 * tuning::sort_block + at];
     }
+    return block_scan<Sum<unsigned>>(total).before + earlier;
 }
 
-// If it is given `spans`, it marks every bin as empty there. Blocks past the pass's do only that.
-template <class Source>
-__global__ void __launch_bounds__(tuning::sort_block)
-    scatter_digits(const Source *from, Entry *to, Span *spans, SortPass pass) {
-    constexpr int warps = tuning::sort_block / warp_size;
-    __shared__ unsigned cursors[warps][tuning::sort_block];
-    __shared__ unsigned before[tuning::sort_block];
-    __shared__ unsigned after[tuning::sort_block];
-    before[threadIdx.x] = after[threadIdx.x] = 0;
-    for (auto &of_warp : cursors) {
-        of_warp[threadIdx.x] = 0;
+// Counts the warp's entries by digit in `counters`, and gives each the count before it.
+__device__ __forceinline__ void rank_in_warp(const TileEntries &own, const SortPass &pass,
+                                             unsigned *counters,
+                                             unsigned (&ranks)[tuning::sort_loads]) {
+#pragma unroll
+    for (int i = 0; i < tuning::sort_block / 4; i += warp_size) {
+        reinterpret_cast<uint4 *>(counters)[i + lane_id()] = {};
     }
-    __syncthreads();
-    grid_dependency_sync();
-    for (int64_t bin = thread_in_grid(); spans != nullptr && bin < pass.bins;
-         bin += threads_in_grid()) {
-        spans[bin] = {1, 0};
-    }
-    if (blockIdx.x >= pass.blocks) {
-        return;
-    }
-    unsigned *own = cursors[threadIdx.x / warp_size];
-    if (pass.blocks > 1) {
-        add_counts(pass, before, after);
-    }
-    pass.count(from, own);
-    __syncthreads();
-
-    // Thread d turns the counts of digit d into places.
-    unsigned total = before[threadIdx.x] + after[threadIdx.x];
-    for (const auto &of_warp : cursors) {
-        total += of_warp[threadIdx.x];
-    }
-    unsigned place = block_scan<Sum<unsigned>>(total).before + before[threadIdx.x];
-    for (auto &of_warp : cursors) {
-        const unsigned count = of_warp[threadIdx.x];
-        of_warp[threadIdx.x] = place;
-        place += count;
-    }
-    __syncthreads();
-
-    pass.for_each_entry(from, [&](Entry entry, bool exists) {
-        const unsigned digit = pass.digit(entry);
+#pragma unroll
+    for (int k = 0; k < tuning::sort_loads && k < own.rows; k++) {
+        const unsigned digit = pass.digit(own.entries[k]);
         // A ballot for each bit is quicker than __match_any_sync on many distinct values.
-        unsigned peers = __ballot_sync(full_warp, exists);
+        unsigned peers = __ballot_sync(full_warp, own.has(k));
 #pragma unroll
         for (int bit = 1; bit < tuning::sort_block; bit *= 2) {
             const unsigned set = __ballot_sync(full_warp, (digit & bit) != 0);
             peers &= (digit & bit) != 0 ? set : ~set;
         }
-        const unsigned at = own[digit] + __popc(peers & ((1U << lane_id()) - 1));
         __syncwarp();
-        if (exists) {
-            to[at] = entry;
-            if (peers >> lane_id() == 1) {
-                own[digit] = at + 1;
+        ranks[k] = counters[digit] + __popc(peers & ((1U << lane_id()) - 1));
+        __syncwarp();
+        if (peers >> lane_id() == 1) {
+            counters[digit] = ranks[k] + 1;
+        }
+    }
+}
+
+// A tile is sorted in shared memory first, since L2 is slow to take parts of sectors. If the kernel
+// is given `spans`, it marks every bin as empty there. Blocks past the pass's do only that.
+template <class Source>
+__global__ void __launch_bounds__(tuning::sort_block)
+    scatter_digits(const Source *from, Entry *to, Span *spans, SortPass pass) {
+    __shared__ union {
+        uint4 sums[2 * tuning::sort_block];
+        unsigned counters[tuning::sort_block / warp_size][tuning::sort_block];
+        Entry sorted[sort_tile];
+    } memory;
+    __shared__ unsigned offsets[tuning::sort_block]; // from a place in the tile to one in `to`
+    unsigned *counters = memory.counters[threadIdx.x / warp_size];
+    grid_dependency_sync();
+    for (int64_t bin = thread_in_grid(); spans != nullptr && bin < pass.bins;
+         bin += threads_in_grid()) {
+        spans[bin] = {1, 0};
+    }
+    unsigned next = 0;
+    for (int64_t start = pass.begin(); start < pass.end(); start += sort_tile) {
+        const TileEntries own(from, start, pass);
+        if (pass.positions > sort_tile && start == pass.begin()) {
+            next = first_place(pass, memory.sums);
+        }
+        unsigned ranks[tuning::sort_loads];
+        rank_in_warp(own, pass, counters, ranks);
+        __syncthreads();
+
+        // Thread d turns the counts of digit d into places.
+        unsigned total = 0;
+        for (const auto &of_warp : memory.counters) {
+            total += of_warp[threadIdx.x];
+        }
+        unsigned place = block_scan<Sum<unsigned>>(total).before;
+        offsets[threadIdx.x] = pass.positions > sort_tile ? next - place : 0;
+        next += total;
+        for (auto &of_warp : memory.counters) {
+            const unsigned count = of_warp[threadIdx.x];
+            of_warp[threadIdx.x] = place;
+            place += count;
+        }
+        __syncthreads();
+#pragma unroll
+        for (int k = 0; k < tuning::sort_loads && k < own.rows; k++) {
+            ranks[k] += counters[pass.digit(own.entries[k])];
+        }
+        __syncthreads();
+#pragma unroll
+        for (int k = 0; k < tuning::sort_loads; k++) {
+            if (own.has(k)) {
+                memory.sorted[ranks[k]] = own.entries[k];
             }
         }
-        __syncwarp();
-    });
+        __syncthreads();
+#pragma unroll 4
+        for (unsigned i = threadIdx.x; i < own.count; i += tuning::sort_block) {
+            const Entry entry = memory.sorted[i];
+            to[offsets[pass.digit(entry)] + i] = entry;
+        }
+        __syncthreads();
+    }
 }
 
 template <class Source>
 cudaError_t launch_sort_pass(const Source *from, Entry *to, Span *spans, const SortPass &pass,
                              int blocks, cudaStream_t stream) {
-    if (pass.blocks > 1) {
+    if (pass.positions > sort_tile) {
         if (const cudaError_t error = launch_overlapped<count_digits<Source>>(
                 pass.blocks, tuning::sort_block, 0, stream, from, pass)) {
             return error;
@@ -180,7 +220,7 @@ cudaError_t launch_sort(char *scratch, const Key *keys, const Keyed &shape, cons
         return reinterpret_cast<Entry *>(scratch + plan.entries[(plan.passes - passes) % 2]);
     };
     SortPass pass = {shape.positions,
-                     plan.warp_keys,
+                     plan.block_keys,
                      static_cast<unsigned>(shape.bins),
                      0,
                      plan.digit_bits,

@@ -25,7 +25,8 @@ class Table {
     unsigned *memory;
     TableLayout layout;
     typename K::Cells cells;
-    unsigned bins, stride, offset; // this thread's cell of a bin is bin * stride + offset
+    unsigned bins, results;
+    unsigned stride, offset; // this thread's cell of a bin is bin * stride + offset
     unsigned hot = no_bin;
 
     __device__ __forceinline__ unsigned spare_cell() const {
@@ -38,11 +39,12 @@ class Table {
     }
 
     __device__ __forceinline__ void clear() {
+#pragma unroll 1
         for (int word = 0; word < layout.words; word++) {
             const unsigned empty = cells.initial(word);
             auto *vectors = reinterpret_cast<uint4 *>(memory + word * layout.plane);
-            for (int i = static_cast<int>(threadIdx.x); i < layout.plane / 4;
-                 i += tuning::table_block) {
+#pragma unroll 1
+            for (unsigned i = threadIdx.x; i < layout.plane / 4U; i += blockDim.x) {
                 vectors[i] = {empty, empty, empty, empty};
             }
         }
@@ -63,14 +65,44 @@ class Table {
         to = value;
     }
 
+    // A team of lanes combines the copies of a result. Teams begin with different copies, which
+    // lie in different banks.
+    template <class Take>
+    __device__ __forceinline__ void for_each_result(Take take) const {
+        const int lanes_log =
+            min(team_log(layout.results, static_cast<int>(blockDim.x)), __ffs(layout.copies) - 1);
+        const unsigned team = 1 << lanes_log;
+        const unsigned copies = layout.copies;
+        for (unsigned thread = threadIdx.x; thread - lane_id() < results * team;
+             thread += blockDim.x) {
+            const unsigned result = min(thread >> lanes_log, results - 1);
+            const unsigned first = result * copies / warp_size * team + (thread & (team - 1));
+            Term term = K::Part::identity();
+#pragma unroll 1
+            for (unsigned copy = first; copy < first + copies; copy += team) {
+                term = K::Part::combine(term, cells.read(result * copies + (copy & (copies - 1))));
+            }
+            term = team_reduce<typename K::Part>(term, static_cast<int>(team));
+            if (thread == result * team) {
+                take(result, term);
+            }
+        }
+    }
+
   public:
-    // Thread t adds to column t % columns. See ExactSums for the last two arguments.
+    // Thread t adds to column t % columns, or past the last whole row of threads to a spare cell.
+    // See ExactSums for the last two arguments.
     template <class Sample>
     __device__ __forceinline__ Table(unsigned *shared, TableLayout how, unsigned bin_count,
                                      unsigned columns, int terms_log, Sample sample)
         : memory(shared), layout(how), cells(shared, how.plane, how.words, terms_log, sample),
-          bins(bin_count), stride(columns * how.copies),
-          offset(threadIdx.x % columns * how.copies + (threadIdx.x / columns & (how.copies - 1))) {}
+          bins(bin_count), results(bin_count * columns), stride(columns * how.copies),
+          offset(threadIdx.x % columns * how.copies + (threadIdx.x / columns & (how.copies - 1))) {
+        if ((threadIdx.x / columns + 1) * columns > blockDim.x) {
+            stride = 0;
+            offset = spare_cell();
+        }
+    }
 
     // Every thread offers one bin, at most once a round. The table must have one column.
     __device__ __forceinline__ void choose_hot(unsigned bin) {
@@ -123,20 +155,13 @@ class Table {
                 }
                 __syncthreads();
             }
-            const unsigned used = bins * stride;
-            const int copies_log = __ffs(layout.copies) - 1;
-            for (unsigned cell = threadIdx.x; cell - lane_id() < used;
-                 cell += tuning::table_block) {
-                const Term term = team_reduce<typename K::Part>(cells.read(cell), layout.copies);
-                const int64_t at = place(cell >> copies_log);
-                if (cell < used && (cell & (layout.copies - 1)) == 0 && at >= 0) {
-                    if (partials != nullptr) {
-                        put(partials[at], term, is_first);
-                    } else {
-                        put(output[at], result_of<K>(term), is_first);
-                    }
+            for_each_result([&](unsigned result, Term term) {
+                if (const int64_t at = place(result); at >= 0 && partials != nullptr) {
+                    put(partials[at], term, is_first);
+                } else if (at >= 0) {
+                    put(output[at], result_of<K>(term), is_first);
                 }
-            }
+            });
             is_first = false;
         } while (cells.next_round());
     }
