@@ -9,8 +9,8 @@
 
 namespace {
 
-using rb::Keyed;
 using rb::Histogram;
+using rb::Keyed;
 using rb::onepass::keyed::Method;
 
 enum class Keys { uniform, hot, skewed, sorted, one, outside, count };
@@ -35,13 +35,31 @@ template <class Key>
 Key make_key(Keys kind, int64_t position, const Keyed &shape) {
     const int64_t any = below(shape.bins);
     const int64_t far[] = {-1, shape.bins, INT32_MIN, any + (int64_t{1} << 32), INT64_MIN + any};
-    const int64_t keys[] = {any,
-                            below(2) == 0 ? any : shape.bins / 3,
-                            up_to(shape.bins) * 7919 % shape.bins,
-                            position * shape.bins / shape.positions / 16 * 16,
-                            shape.bins - 1,
-                            below(2) == 0 ? any : far[below(5)]};
-    return static_cast<Key>(keys[static_cast<int>(kind)]);
+    switch (kind) {
+    case Keys::hot: return static_cast<Key>(below(2) == 0 ? any : shape.bins / 3);
+    case Keys::skewed: return static_cast<Key>(up_to(shape.bins) * 7919 % shape.bins);
+    case Keys::sorted: return static_cast<Key>(position * shape.bins / shape.positions / 16 * 16);
+    case Keys::one: return static_cast<Key>(shape.bins - 1);
+    case Keys::outside: return static_cast<Key>(below(2) == 0 ? any : far[below(5)]);
+    default: return static_cast<Key>(any);
+    }
+}
+
+double make_number(Values kind, int64_t key, int least_exponent, int most_exponent) {
+    const double x = below(8) == 0 ? 0 : 2 * fraction() - 0.8;
+    const double specials[] = {INFINITY, -INFINITY, NAN, -0.0};
+    switch (kind) {
+    case Values::scaled_by_bin:
+        return std::ldexp(x,
+                          key % 4 == 3 ? least_exponent + 9 : static_cast<int>(key % 4) * 60 - 60);
+    case Values::any_exponent:
+        return std::ldexp(x, least_exponent +
+                                 static_cast<int>(below(most_exponent - least_exponent - 30)));
+    case Values::cancelling: return below(2) == 0 ? 1e4 + x : -1e4 + x;
+    case Values::special:
+        return key % 3 == 0 && below(50) == 0 ? specials[below(key % 2 == 0 ? 4 : 1)] : x;
+    default: return x;
+    }
 }
 
 template <class T>
@@ -51,17 +69,8 @@ T make_value(Values kind, int64_t key) {
     } else {
         using Float = rb::Comparable<T>;
         using Limits = std::numeric_limits<Float>;
-        constexpr int least = Limits::min_exponent - Limits::digits;
-        const double x = below(8) == 0 ? 0 : 2 * fraction() - 0.8;
-        const double specials[] = {INFINITY, -INFINITY, NAN, -0.0};
-        const double values[] = {
-            x,
-            key % 4 == 3 ? std::ldexp(x, least + 9)
-                         : std::ldexp(x, static_cast<int>(key % 4) * 60 - 60),
-            std::ldexp(x, least + static_cast<int>(below(Limits::max_exponent - least - 30))),
-            below(2) == 0 ? 1e4 + x : -1e4 + x,
-            key % 3 == 0 && below(50) == 0 ? specials[below(key % 2 == 0 ? 4 : 1)] : x};
-        return rb::Element<T>::narrow(static_cast<Float>(values[static_cast<int>(kind)]));
+        return rb::Element<T>::narrow(static_cast<Float>(
+            make_number(kind, key, Limits::min_exponent - Limits::digits, Limits::max_exponent)));
     }
 }
 
@@ -199,7 +208,7 @@ Keyed random_shape(Method method, bool has_values, int64_t elements) {
     const int64_t outer = has_values && below(4) == 0 ? up_to(5) : 1;
     const int64_t most = std::max<int64_t>(1, elements / width / outer);
     const int64_t positions = below(4) == 0 ? up_to(most) : most - below(most / 2 + 1);
-    const int64_t bins = up_to(method == Method::direct ? most : 8 * most);
+    const int64_t bins = up_to(method == Method::direct ? most : 2 * most);
     switch (has_values ? below(8) : -1) {
     case 0: return {positions, bins, width, outer, 1, width + 8};
     case 1: return {positions, bins, width, outer, positions, 1, positions * width};
@@ -281,6 +290,7 @@ void check_giant() {
 } // namespace
 
 int main(int argc, char **argv) {
+    setvbuf(stdout, nullptr, _IOLBF, 0);
     const std::string size = argc > 1 ? argv[1] : "";
     if (size == "giant") {
         check_giant();

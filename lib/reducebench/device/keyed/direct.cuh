@@ -37,10 +37,9 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
 
     const Reader<K, Key, N, Batches> reader(values, keys, shape, plan.steps, tile, columns,
                                             first_bin, bins);
-    const unsigned dense = dense_width(shape, plan.tile);
     // From the end, which whatever wrote the input has left in L2.
     const unsigned first_step = plan.steps.count - 1 - split;
-    reader.prefetch(first_step, dense);
+    reader.prefetch(first_step, dense_width(shape, plan.tile));
     grid_dependency_sync();
     Table<K> table(reinterpret_cast<unsigned *>(keyed_shared), plan.table, bins, tile,
                    plan.terms_log, [&] { return sample_term<K>(values, shape, columns); });
@@ -48,9 +47,6 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
     const auto walk = [&] {
         for (unsigned step = first_step; step < plan.steps.count; step -= plan.splits) {
             Batch<K, N> batches[Batches];
-            if (tuning::prefetch_steps != 0) {
-                reader.prefetch(step - tuning::prefetch_steps * plan.splits, dense);
-            }
             reader.load(step, batches);
             if constexpr (K::has_values) {
                 if (plan.seeks_hot_key && step == first_step) {

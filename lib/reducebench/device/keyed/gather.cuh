@@ -116,8 +116,8 @@ __global__ void __launch_bounds__(tuning::gather_block, tuning::gather_blocks)
     }
 }
 
-constexpr int cut_columns = 128;  // that a warp combines at one cut
-constexpr int fill_columns = 256; // that a warp fills in an empty bin
+constexpr int cut_columns = 128; // that a warp combines at one cut
+constexpr int fill_columns = 64; // that a warp fills in an empty bin
 
 // A bin with many parts has as many warps, one at each cut. They then take fewer columns each, with
 // more lanes to a column.
@@ -194,7 +194,7 @@ __device__ __forceinline__ void fill_empty_bins(int64_t first_row, int64_t first
 // The first `cut_blocks` blocks combine the bins that chunks share, and the others fill the empty
 // bins. Neighbouring cuts go to different blocks, since those of a long bin have the most to do.
 template <class K>
-__global__ void __launch_bounds__(tuning::gather_block, tuning::finish_blocks)
+__global__ void __launch_bounds__(tuning::gather_block, tuning::gather_blocks)
     finish_bins(typename K::Output *output, Keyed shape, Gathered<K> sorted, unsigned cut_blocks,
                 int fill_log) {
     const bool combines = blockIdx.x < cut_blocks;

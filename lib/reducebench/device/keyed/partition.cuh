@@ -2,7 +2,7 @@
 // tile lies, so it needs no counts beforehand. A second adds each partition's records in a table.
 #pragma once
 
-#include <reducebench/block/scan.cuh>
+#include <reducebench/device/keyed/offsets.cuh>
 #include <reducebench/device/keyed/partials.cuh>
 #include <reducebench/device/keyed/reader.cuh>
 #include <reducebench/device/scratch.cuh>
@@ -13,11 +13,27 @@ namespace rb::onepass::keyed {
 template <class K>
 constexpr int partition_batches = sizeof(typename K::Term) <= 4 ? 4 : 16 / sizeof(typename K::Term);
 
+template <class K>
+constexpr int quads_in_flight =
+    std::clamp<int>(tuning::record_bytes / (4 * sizeof(typename K::Record)), 1, 4);
+
+// One partition's quads in one tile.
+struct alignas(4) Segment {
+    uint16_t begin, length;
+};
+
+// One partition's segments in a group of tiles lie together, since one thread reads them.
+__device__ __forceinline__ int64_t segment_index(const PartitionPlan &plan, unsigned tile,
+                                                 unsigned partition) {
+    return (int64_t{tile / tuning::tile_group} * plan.partitions + partition) * tuning::tile_group +
+           tile % tuning::tile_group;
+}
+
 // A record is a term, and its slot: the number of its result within the partition.
 template <class K>
 struct Partitioned {
-    unsigned *totals; // quads of each partition
-    uint16_t *starts; // [tiles][partitions + 1]: where each partition's quads begin in each tile
+    unsigned *totals;                     // quads of each partition
+    Segment *segments;                    // see segment_index()
     Pack<uint16_t, 4> *slots;             // [tiles][tile_quads]
     Pack<typename K::Record, 4> *records; // the same
     Span *spans;                          // the blocks that share each partition
@@ -45,9 +61,6 @@ __global__ void __launch_bounds__(tuning::partition_block, 2)
     cursors[threadIdx.x] = 0;
     grid_dependency_sync();
     Batch<K, 4> batches[Batches];
-    if (tuning::prefetch_tiles != 0) {
-        reader.prefetch(tile - plan.blocks, dense_width(shape, static_cast<int>(width)));
-    }
     reader.load(tile, batches);
     reader.join_equal_keys(batches);
     const auto for_each_element = [&](auto take) {
@@ -69,17 +82,17 @@ __global__ void __launch_bounds__(tuning::partition_block, 2)
     // Thread p lays out partition p.
     const unsigned count = cursors[threadIdx.x];
     const unsigned quads = (count + 3) / 4;
-    const auto [before, total] = block_scan<Sum<unsigned>>(quads);
+    const auto [before, total] = scan_counts(quads);
     cursors[threadIdx.x] = 4 * before;
     for (unsigned padding = count; padding < 4 * quads; padding++) {
         slots[4 * before + padding] = UINT16_MAX;
     }
-    uint16_t *starts = to.starts + int64_t{tile} * (plan.partitions + 1);
     if (threadIdx.x < plan.partitions) {
-        starts[threadIdx.x + 1] = before + quads;
-    }
-    if (threadIdx.x == 0) {
-        starts[0] = 0;
+        Segment *own = to.segments + segment_index(plan, tile, threadIdx.x);
+        *own = {static_cast<uint16_t>(before), static_cast<uint16_t>(quads)};
+        for (unsigned i = 1; blockIdx.x == 0 && (tile + i) % tuning::tile_group != 0; i++) {
+            own[i] = {}; // the last group's missing tiles
+        }
     }
     if (quads != 0) {
         atomicAdd(to.totals + threadIdx.x, quads);
@@ -100,108 +113,139 @@ __global__ void __launch_bounds__(tuning::partition_block, 2)
     }
 }
 
-// A segment is one partition's quads in one tile. This lists a segment for each thread, as if they
-// lay end to end, so that warps can take equal shares whatever their lengths.
+// The segments that are not empty, as if they lay end to end, so that warps can take equal shares
+// whatever their lengths.
 struct SegmentList {
-    unsigned ends[tuning::table_block];
-    unsigned origins[tuning::table_block]; // what turns a place in the list into one in memory
+    struct alignas(8) Listed {
+        unsigned end;
+        unsigned origin; // what turns a place in the list into one in memory
+    } segments[list_segments];
     unsigned partition_ends[tuning::partition_block];
 };
 static_assert(sizeof(SegmentList) == segment_list_bytes);
 
-// The first of `Count` rising numbers that is above x. One of them must be.
-template <int Count>
-__device__ __forceinline__ unsigned first_above(const unsigned *ends, unsigned x) {
+// The first of the rising numbers end(0) to end(last) that is above x, or else `last`.
+template <int Most, class End>
+__device__ __forceinline__ unsigned first_above(unsigned x, unsigned last, End end) {
     unsigned at = 0;
 #pragma unroll
-    for (int half = Count / 2; half > 0; half /= 2) {
-        at += ends[at + half - 1] <= x ? half : 0;
+    for (int half = Most / 2; half > 0; half /= 2) {
+        at += at + half <= last && end(at + half - 1) <= x ? half : 0;
     }
     return at;
 }
 
-// Every thread calls this, to add the `total` quads of the list.
+// Every thread calls this, to add the `total` quads of a list that ends with segment `last`.
 template <class K>
 __device__ __forceinline__ void add_segments(Table<K> &table, const SegmentList &list,
-                                             unsigned total, const Partitioned<K> &from,
-                                             bool seeks_hot_key) {
-    constexpr int Quads = tuning::quads_in_flight;
-    const unsigned share = (total + tuning::table_block - 1) / tuning::table_block * warp_size;
-    const unsigned begin = threadIdx.x / warp_size * share;
+                                             unsigned last, unsigned total,
+                                             const Partitioned<K> &from, bool seeks_hot_key) {
+    constexpr int Quads = quads_in_flight<K>;
+    const unsigned share = (total + tuning::list_block - 1) / tuning::list_block * warp_size;
+    // The shuffle tells the compiler that the lanes agree, which spares it code for if they don't.
+    const unsigned begin = __shfl_sync(full_warp, threadIdx.x / warp_size * share, 0);
     const unsigned end = min(total, begin + share);
-    unsigned at = begin + lane_id();
-    unsigned segment = first_above<tuning::table_block>(list.ends, min(at, total - 1));
-    if (seeks_hot_key) {
-        table.choose_hot(at < end ? from.slots[list.origins[segment] + at][0] : UINT16_MAX);
-    }
-    // A thread loads each quad while it adds those before.
-    Pack<uint16_t, 4> slots[Quads];
-    Pack<typename K::Record, 4> records[Quads] = {};
-    const auto load = [&](int q) {
-        slots[q] = {{UINT32_MAX, UINT32_MAX}};
-        if (at < end) {
-            while (list.ends[segment] <= at) {
-                segment++;
+    unsigned index = first_above<list_segments>(min(begin + lane_id(), end - 1), last,
+                                                [&](unsigned i) { return list.segments[i].end; });
+    auto segment = list.segments[index];
+
+    // Lanes past the end load the last quad again.
+    unsigned quads[Quads];
+    const auto locate = [&](unsigned first) {
+#pragma unroll
+        for (int q = 0; q < Quads; q++) {
+            const unsigned at = min(first + q * warp_size + lane_id(), end - 1);
+            while (segment.end <= at) {
+                segment = list.segments[++index];
             }
-            const unsigned quad = list.origins[segment] + at;
-            slots[q] = stream_pack<4>(reinterpret_cast<const uint16_t *>(from.slots + quad));
-            records[q] =
-                stream_pack<4>(reinterpret_cast<const typename K::Record *>(from.records + quad));
+            quads[q] = segment.origin + at;
         }
-        at += warp_size;
-        __syncwarp();
     };
+    Pack<uint16_t, 4> slots[Quads];
+    Pack<typename K::Record, 4> records[Quads];
+    const auto load = [&] {
 #pragma unroll
-    for (int q = 0; q < Quads; q++) {
-        load(q);
+        for (int q = 0; q < Quads; q++) {
+            slots[q] = stream_pack<4>(reinterpret_cast<const uint16_t *>(from.slots + quads[q]));
+            records[q] = stream_pack<4>(
+                reinterpret_cast<const typename K::Record *>(from.records + quads[q]));
+        }
+    };
+    locate(begin);
+    load();
+    if (seeks_hot_key) {
+        table.choose_hot(slots[0][0]);
     }
-    for (unsigned first = begin; first < end;) {
+    // A thread loads its next quads before it adds these.
+    for (unsigned first = begin; first < end; first += Quads * warp_size) {
+        locate(first + Quads * warp_size);
+        Pack<uint16_t, 4> own_slots[Quads];
+        Pack<typename K::Record, 4> own_records[Quads];
 #pragma unroll
-        for (int q = 0; q < Quads && first < end; q++, first += warp_size) {
+        for (int q = 0; q < Quads; q++) {
+            const bool exists = first + q * warp_size + lane_id() < end;
+            own_slots[q] = exists ? slots[q] : Pack<uint16_t, 4>{{UINT32_MAX, UINT32_MAX}};
+            own_records[q] = records[q];
+        }
+        if (first + Quads * warp_size < end) {
+            load();
+        }
+#pragma unroll
+        for (int q = 0; q < Quads && first + q * warp_size < end; q++) {
             Batch<K, 4> batch;
 #pragma unroll
             for (int i = 0; i < 4; i++) {
-                batch.bins[i] = slots[q][i];
-                batch.terms[i] = records[q][i];
+                batch.bins[i] = own_slots[q][i];
+                batch.terms[i] = own_records[q][i];
             }
-            load(q);
             table.add(batch);
         }
     }
 }
 
-// Every thread calls this, to add a partition's segments in some of the shuffled tiles.
+// Every thread calls this, to add a partition's segments in some of the shuffled groups.
 template <class K>
 __device__ __forceinline__ void add_tiles(Table<K> &table, SegmentList &list, unsigned partition,
                                           unsigned first, unsigned last, const PartitionPlan &plan,
                                           const Partitioned<K> &from) {
-    struct Segment {
-        unsigned tile, begin, end;
-    };
-    auto shuffled =
-        static_cast<unsigned>(uint64_t{first + threadIdx.x} * plan.tile_stride % plan.tiles.count);
-    const auto find = [&](unsigned index) -> Segment {
-        if (index >= last) {
-            return {};
-        }
-        const unsigned tile = shuffled;
-        shuffled += plan.list_stride;
-        shuffled -= shuffled >= plan.tiles.count ? plan.tiles.count : 0;
-        const uint16_t *starts = from.starts + int64_t{tile} * (plan.partitions + 1) + partition;
-        return {tile, starts[0], starts[1]};
+    constexpr int Tiles = tuning::tile_group;
+    auto group =
+        static_cast<unsigned>(uint64_t{first + threadIdx.x} * plan.group_stride % plan.groups);
+    const auto load = [&] {
+        return load_pack<Tiles>(from.segments + segment_index(plan, group * Tiles, partition));
     };
     bool seeks_hot_key = true;
-    Segment next = find(first + threadIdx.x);
-    for (; first < last; first += tuning::table_block) {
-        const Segment own = next;
-        next = find(first + tuning::table_block + threadIdx.x);
-        const auto [before, total] = block_scan<Sum<unsigned>>(own.end - own.begin);
-        list.ends[threadIdx.x] = before + own.end - own.begin;
-        list.origins[threadIdx.x] = own.tile * plan.tile_quads + own.begin - before;
+    for (auto next = load(); first < last; first += tuning::list_block) {
+        const unsigned tile = group * Tiles;
+        Segment own[Tiles];
+        unsigned quads = 0;
+        unsigned count = 0;
+#pragma unroll
+        for (int i = 0; i < Tiles; i++) {
+            own[i] = first + threadIdx.x < last ? next[i] : Segment{};
+            quads += own[i].length;
+            count += own[i].length != 0 ? 1 : 0;
+        }
+        group += plan.list_stride;
+        group -= group >= plan.groups ? plan.groups : 0;
+        if (first + tuning::list_block < last) {
+            next = load();
+        }
+        auto [before, total] = scan_counts(quads);
+        __syncthreads();
+        auto [index, listed] = scan_counts(count);
+#pragma unroll
+        for (int i = 0; i < Tiles; i++) {
+            if (own[i].length != 0) {
+                list.segments[index++] = {before + own[i].length,
+                                          (tile + i) * plan.tile_quads + own[i].begin - before};
+                before += own[i].length;
+            }
+        }
         __syncthreads();
         if (total != 0) {
-            const bool is_long = total >= tuning::hot_steps * tuning::table_block;
-            add_segments(table, list, total, from, seeks_hot_key && is_long);
+            const bool is_long = total >= tuning::hot_steps * tuning::list_block;
+            add_segments(table, list, listed - 1, total, from, seeks_hot_key && is_long);
             seeks_hot_key &= !is_long;
         }
     }
@@ -210,7 +254,7 @@ __device__ __forceinline__ void add_tiles(Table<K> &table, SegmentList &list, un
 // The partitions' work is laid end to end, and each block takes an equal share of it, so a hot
 // partition gets many blocks.
 template <class K>
-__global__ void __launch_bounds__(tuning::table_block, 1)
+__global__ void __launch_bounds__(tuning::list_block, 1)
     add_partitions(const typename K::Input *values, typename K::Output *output, Keyed shape,
                    unsigned results, PartitionPlan plan, Partitioned<K> from) {
     extern __shared__ uint4 keyed_shared[];
@@ -223,7 +267,7 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
     const unsigned partitions = (results + size - 1) >> plan.shift;
     const bool exists = threadIdx.x < partitions;
     unsigned work = exists ? from.totals[threadIdx.x] + plan.overhead : 0;
-    auto [before, total] = block_scan<Sum<unsigned>>(work);
+    auto [before, total] = scan_counts(work);
     unsigned share = (total + gridDim.x - 1) / gridDim.x;
     // Where partitions are about equal, shares end where they do, which saves each block a table.
     const unsigned each = (partitions + gridDim.x - 1) / gridDim.x;
@@ -245,15 +289,15 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
 
     const unsigned stop = min(total, (blockIdx.x + 1) * share);
     for (unsigned at = blockIdx.x * share; at < stop;) {
-        const unsigned partition = first_above<tuning::partition_block>(list.partition_ends, at);
+        const unsigned partition = first_above<tuning::partition_block>(
+            at, partitions - 1, [&](unsigned i) { return list.partition_ends[i]; });
         const unsigned begin = partition == 0 ? 0 : list.partition_ends[partition - 1];
         const unsigned end = list.partition_ends[partition];
-        const auto tile_at = [&](unsigned place) {
-            return static_cast<unsigned>(uint64_t{place - begin} * plan.tiles.count /
-                                         (end - begin));
+        const auto group_at = [&](unsigned place) {
+            return static_cast<unsigned>(uint64_t{place - begin} * plan.groups / (end - begin));
         };
-        const unsigned first = tile_at(at);
-        const unsigned last = tile_at(min(end, stop));
+        const unsigned first = group_at(at);
+        const unsigned last = group_at(min(end, stop));
         typename K::Term *partials = at > begin   ? from.heads + (blockIdx.x - 1) * size
                                      : end > stop ? from.tails + blockIdx.x * size
                                                   : nullptr;
@@ -288,7 +332,7 @@ cudaError_t launch_partition(char *scratch, const typename K::Input *values, con
                              const PartitionPlan &plan, cudaStream_t stream) {
     using Record = typename K::Record;
     const Partitioned<K> arrays = {reinterpret_cast<unsigned *>(scratch + plan.totals),
-                                   reinterpret_cast<uint16_t *>(scratch + plan.starts),
+                                   reinterpret_cast<Segment *>(scratch + plan.segments),
                                    reinterpret_cast<Pack<uint16_t, 4> *>(scratch + plan.slots),
                                    reinterpret_cast<Pack<Record, 4> *>(scratch + plan.records),
                                    reinterpret_cast<Span *>(scratch + plan.spans),
@@ -309,7 +353,7 @@ cudaError_t launch_partition(char *scratch, const typename K::Input *values, con
             return error;
         }
         if (const cudaError_t error = launch_overlapped<add_partitions<K>>(
-                plan.blocks, tuning::table_block, segment_list_bytes + plan.table.bytes(), stream,
+                plan.blocks, tuning::list_block, segment_list_bytes + plan.table.bytes(), stream,
                 from, to, shape, results, plan, arrays)) {
             return error;
         }

@@ -53,6 +53,10 @@ inline int64_t round_up(int64_t count, int64_t multiple) {
     return divide_up(count, multiple) * multiple;
 }
 
+inline double times(int64_t count, double ns) {
+    return static_cast<double>(count) * ns;
+}
+
 // Hands out aligned pieces of the scratch, as offsets.
 struct ScratchLayout {
     size_t bytes = 0;
@@ -103,6 +107,7 @@ struct TableLayout {
     }
 
     int bytes() const { return 4 * words * plane; }
+    double ns() const { return words * plane * tuning::word_ns + results * tuning::result_ns; }
 };
 
 // A block takes a tile of the columns and a range of the bins, in every `splits`th step of the
@@ -180,21 +185,17 @@ inline DirectPlan cut(const Keyed &shape, const Sizes &sizes, int64_t tile, int6
     const int64_t outputs = shape.outer * shape.bins * shape.width;
     plan.scratch_bytes = splits > 1 ? splits * outputs * sizes.term_bytes : 0;
 
-    const double add_ns = sizes.value_bytes != 0 ? tuning::add_ns : tuning::count_ns;
-    const auto block_bytes =
-        static_cast<double>(positions * (tile * sizes.value_bytes + sizes.key_bytes));
+    const double add_ns =
+        sizes.value_bytes != 0 ? tuning::add_ns * sizes.min_words : tuning::count_ns;
+    const int64_t block_bytes = positions * (tile * sizes.value_bytes + sizes.key_bytes);
     const double block_ns =
-        tuning::table_ns +
-        std::max(static_cast<double>(positions * tile) * add_ns, block_bytes * tuning::load_ns) +
-        plan.table.words * plan.table.plane * tuning::word_ns +
-        plan.table.results * tuning::result_ns;
-    const double bytes = block_bytes * static_cast<double>(plan.blocks / ranges) +
-                         static_cast<double>(outputs * sizes.output_bytes + 2 * plan.scratch_bytes);
-    plan.ns =
-        (splits > 1 ? 2 : 1) * tuning::launch_ns +
-        std::max(static_cast<double>(divide_up(plan.blocks, sizes.processors)) * block_ns +
-                     static_cast<double>(plan.scratch_bytes) * tuning::byte_ns / sizes.processors,
-                 bytes * tuning::byte_ns / sizes.processors);
+        std::max(times(positions * tile, add_ns), times(block_bytes, tuning::cache_ns)) +
+        plan.table.ns();
+    const int64_t bytes = plan.blocks / ranges * block_bytes + outputs * sizes.output_bytes;
+    plan.ns = tuning::direct_ns + (splits > 1 ? tuning::combine_ns : 0) +
+              std::max(times(divide_up(plan.blocks, sizes.processors), block_ns),
+                       times(bytes, tuning::memory_ns) / sizes.processors) +
+              times(static_cast<int64_t>(plan.scratch_bytes), tuning::cache_ns) / sizes.processors;
     return plan;
 }
 
@@ -216,7 +217,8 @@ inline DirectPlan plan_direct(const Keyed &shape, const Sizes &sizes) {
 }
 
 // Shared memory that the second kernel needs beside its table.
-constexpr int segment_list_bytes = 4 * (2 * tuning::table_block + tuning::partition_block);
+constexpr int list_segments = tuning::list_block * tuning::tile_group;
+constexpr int segment_list_bytes = 4 * (2 * list_segments + tuning::partition_block);
 
 // Results are numbered bin * width + column, and a partition is 2^shift of them. Each tile of the
 // input becomes records, grouped by partition and padded to fours, which are called quads.
@@ -225,13 +227,14 @@ struct PartitionPlan {
     int partitions = 0;
     int64_t pass_bins = 0; // more bins than this take several passes, as does each outer index
     Steps tiles;
-    unsigned tile_quads = 0;  // room for a tile's records
-    unsigned tile_stride = 1; // shuffles the tiles, so that any stretch is a fair sample of them
-    unsigned list_stride = 0; // the same for a block's worth of tiles
-    unsigned overhead = 0;    // what an empty partition costs, in quads
+    unsigned tile_quads = 0;   // room for a tile's records
+    unsigned groups = 0;       // of tiles
+    unsigned group_stride = 1; // shuffles them, so that any stretch is a fair sample
+    unsigned list_stride = 0;  // the same for a list's worth of them
+    unsigned overhead = 0;     // what an empty partition costs, in quads
     int blocks = 0;
     TableLayout table;
-    size_t totals = 0, spans = 0, starts = 0, slots = 0, records = 0, heads = 0, tails = 0;
+    size_t totals = 0, spans = 0, segments = 0, slots = 0, records = 0, heads = 0, tails = 0;
     size_t scratch_bytes = 0;
     double ns = never;
 };
@@ -260,37 +263,33 @@ inline PartitionPlan plan_partition(const Keyed &shape, const Sizes &sizes) {
                   sizes.partition_batches};
     const int64_t tiles = plan.tiles.count;
     plan.tile_quads = static_cast<unsigned>(round_up(tile + 3 * plan.partitions, 64) / 4);
-    plan.tile_stride = static_cast<unsigned>(0.618 * plan.tiles.count);
-    while (std::gcd(plan.tile_stride, plan.tiles.count) != 1) {
-        plan.tile_stride++;
+    plan.groups = static_cast<unsigned>(divide_up(tiles, tuning::tile_group));
+    plan.group_stride = static_cast<unsigned>(0.618 * plan.groups);
+    while (std::gcd(plan.group_stride, plan.groups) != 1) {
+        plan.group_stride++;
     }
     plan.list_stride =
-        static_cast<unsigned>(int64_t{plan.tile_stride} * tuning::table_block % tiles);
+        static_cast<unsigned>(int64_t{plan.group_stride} * tuning::list_block % plan.groups);
     plan.blocks = sizes.processors;
-    plan.table = {size, warp_size, n / std::max(plan.blocks, plan.partitions), room, sizes};
+    // No copies: which one a record met would vary from call to call, and their sums round.
+    plan.table = {size, 1, n / std::max(plan.blocks, plan.partitions), room, sizes};
     plan.overhead = static_cast<unsigned>(size / 4 + tiles + tuning::table_quads);
 
     ScratchLayout scratch;
     plan.totals = scratch.take(int64_t{4} * tuning::partition_block);
     plan.spans = scratch.take(int64_t{8} * plan.partitions);
-    plan.starts = scratch.take(2 * tiles * (plan.partitions + 1));
+    plan.segments = scratch.take(int64_t{4} * plan.groups * tuning::tile_group * plan.partitions);
     plan.slots = scratch.take(tiles * plan.tile_quads * 8);
     plan.records = scratch.take(tiles * plan.tile_quads * 4 * sizes.record_bytes);
     plan.heads = scratch.take(int64_t{plan.blocks} * size * sizes.term_bytes);
     plan.tails = scratch.take(int64_t{plan.blocks} * size * sizes.term_bytes);
     plan.scratch_bytes = scratch.bytes;
 
-    const double pass_ns = 4 * tuning::launch_ns + 3 * tuning::table_ns;
-    const double work_ns =
-        static_cast<double>(n) *
-            (tuning::partition_ns *
-                 (sizes.value_bytes + sizes.key_bytes + 2 * sizes.record_bytes + 4) / 20 +
-             static_cast<double>(passes - 1) * (sizes.value_bytes + sizes.key_bytes) *
-                 tuning::byte_ns) +
-        static_cast<double>(results) *
-            (plan.table.words * tuning::word_ns + sizes.output_bytes * tuning::byte_ns);
-    plan.ns = static_cast<double>(shape.outer) *
-              (static_cast<double>(passes) * pass_ns + work_ns / sizes.processors);
+    const int64_t bytes = passes * (n * sizes.value_bytes + shape.positions * sizes.key_bytes) +
+                          2 * n * (sizes.record_bytes + 2) + results * sizes.output_bytes;
+    const double work_ns = times(bytes, tuning::memory_ns) + times(n, tuning::record_ns) +
+                           times(passes * plan.partitions, plan.table.ns());
+    plan.ns = times(shape.outer, times(passes, tuning::partition_ns) + work_ns / sizes.processors);
     return plan;
 }
 
@@ -348,15 +347,14 @@ inline GatherPlan plan_gather(const Keyed &shape, const Sizes &sizes) {
     plan.tails = scratch.take(cuts * columns * sizes.term_bytes);
     plan.scratch_bytes = scratch.bytes;
 
-    const auto positions = static_cast<double>(shape.positions);
-    const double row =
-        std::max(tuning::gather_bytes, static_cast<double>(shape.width) * sizes.value_bytes);
-    const double bytes =
-        static_cast<double>(shape.outer) * positions * row +
-        static_cast<double>(shape.bins) * (static_cast<double>(columns) * sizes.output_bytes + 16);
-    plan.ns = (plan.passes * (blocks > 1 ? 2 : 1) + 2) * (tuning::launch_ns + tuning::table_ns) +
-              plan.passes * positions * tuning::digit_ns / static_cast<double>(blocks) +
-              bytes * tuning::byte_ns / sizes.processors;
+    const int64_t bytes =
+        columns * (shape.positions * sizes.value_bytes + shape.bins * sizes.output_bytes);
+    const int64_t rows =
+        shape.outer * (shape.positions + shape.bins) * (shape.column_stride == 1 ? 1 : shape.width);
+    const double pass_ns = (shape.positions > sort_tile ? 2 : 1) * tuning::sort_ns +
+                           times(plan.block_keys, tuning::digit_ns);
+    plan.ns = plan.passes * pass_ns + tuning::gather_ns +
+              (times(bytes, tuning::memory_ns) + times(rows, tuning::row_ns)) / sizes.processors;
     return plan;
 }
 

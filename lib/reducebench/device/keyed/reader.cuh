@@ -100,15 +100,22 @@ class Reader {
             }
             load_whole(first, batches, [&](int b, int i) { return packs[b][i]; });
         } else {
-            const Stored<Input> *own = stored(values) + first * stride;
-            load_whole(first, batches, [&](int b, int i) -> Input {
-                return own[(b * steps.batch_positions + i) * stride];
-            });
+            Input loaded[Batches][N];
+#pragma unroll
+            for (int b = 0; b < Batches; b++) {
+                const Stored<Input> *own =
+                    stored(values) + (first + b * steps.batch_positions) * stride;
+#pragma unroll
+                for (int i = 0; i < N; i++, own += stride) {
+                    loaded[b][i] = *own;
+                }
+            }
+            load_whole(first, batches, [&](int b, int i) { return loaded[b][i]; });
         }
     }
 
-    // Thread 0 asks L2 for a whole step, so that memory stays busy while the warps add. A step
-    // that does not exist is ignored.
+    // Thread 0 asks L2 for a whole step, which then arrives while the block clears its table. A
+    // step that does not exist is ignored.
     __device__ __forceinline__ void prefetch(unsigned step, unsigned width) const {
         if (threadIdx.x != 0 || step >= steps.whole) {
             return;

@@ -2,7 +2,7 @@
 // of the keys, so a pass is two short launches and needs no zeros.
 #pragma once
 
-#include <reducebench/block/scan.cuh>
+#include <reducebench/device/keyed/offsets.cuh>
 #include <reducebench/device/keyed/pack.cuh>
 #include <reducebench/device/keyed/partials.cuh>
 #include <reducebench/device/keyed/plan.cuh>
@@ -87,13 +87,22 @@ __device__ __forceinline__ unsigned first_place(const SortPass &pass, uint4 *sum
     unsigned before[4] = {};
     unsigned all[4] = {};
     const unsigned digits = 1 << pass.bits;
-#pragma unroll 8
-    for (unsigned at = 4 * threadIdx.x; at < pass.blocks * digits; at += 4 * tuning::sort_block) {
-        const auto counts = load_pack<4>(pass.counts + at);
+    constexpr unsigned stride = 4 * tuning::sort_block;
+    const unsigned end = pass.blocks * digits;
+    for (unsigned first = 4 * threadIdx.x; first < end; first += tuning::count_loads * stride) {
+        Pack<unsigned, 4> counts[tuning::count_loads];
 #pragma unroll
-        for (int i = 0; i < 4; i++) {
-            before[i] += at < blockIdx.x * digits ? counts[i] : 0;
-            all[i] += counts[i];
+        for (int k = 0; k < tuning::count_loads; k++) {
+            const unsigned at = first + k * stride;
+            counts[k] = at < end ? load_pack<4>(pass.counts + at) : Pack<unsigned, 4>{};
+        }
+#pragma unroll
+        for (int k = 0; k < tuning::count_loads; k++) {
+#pragma unroll
+            for (int i = 0; i < 4; i++) {
+                before[i] += first + k * stride < blockIdx.x * digits ? counts[k][i] : 0;
+                all[i] += counts[k][i];
+            }
         }
     }
     sums[threadIdx.x] = {before[0], before[1], before[2], before[3]};
@@ -107,48 +116,50 @@ __device__ __forceinline__ unsigned first_place(const SortPass &pass, uint4 *sum
         earlier += words[at];
         total += words[4 * tuning::sort_block + at];
     }
-    return block_scan<Sum<unsigned>>(total).before + earlier;
+    return scan_counts(total).before + earlier;
 }
 
-// Counts the warp's entries by digit in `counters`, and gives each the count before it.
+// What a warp knows of one digit: its entries so far, and the lanes that have it in this row.
+struct alignas(8) Tally {
+    unsigned count, lanes;
+};
+
+// Counts the warp's entries by digit, and gives each the count before it. Lanes find their peers
+// through shared memory, which is quicker than __match_any_sync or a ballot for each bit.
 __device__ __forceinline__ void rank_in_warp(const TileEntries &own, const SortPass &pass,
-                                             unsigned *counters,
+                                             Tally *tallies,
                                              unsigned (&ranks)[tuning::sort_loads]) {
-#pragma unroll
-    for (int i = 0; i < tuning::sort_block / 4; i += warp_size) {
-        reinterpret_cast<uint4 *>(counters)[i + lane_id()] = {};
+    for (unsigned i = lane_id(); i < 1U << pass.bits >> 1; i += warp_size) {
+        reinterpret_cast<uint4 *>(tallies)[i] = {};
     }
 #pragma unroll
     for (int k = 0; k < tuning::sort_loads && k < own.rows; k++) {
-        const unsigned digit = pass.digit(own.entries[k]);
-        // A ballot for each bit is quicker than __match_any_sync on many distinct values.
-        unsigned peers = __ballot_sync(full_warp, own.has(k));
-#pragma unroll
-        for (int bit = 1; bit < tuning::sort_block; bit *= 2) {
-            const unsigned set = __ballot_sync(full_warp, (digit & bit) != 0);
-            peers &= (digit & bit) != 0 ? set : ~set;
-        }
+        Tally *tally = tallies + pass.digit(own.entries[k]);
         __syncwarp();
-        ranks[k] = counters[digit] + __popc(peers & ((1U << lane_id()) - 1));
+        atomicOr(&tally->lanes, own.has(k) ? 1U << lane_id() : 0);
         __syncwarp();
-        if (peers >> lane_id() == 1) {
-            counters[digit] = ranks[k] + 1;
+        const Tally seen = *tally;
+        ranks[k] = seen.count + __popc(seen.lanes & ((1U << lane_id()) - 1));
+        __syncwarp();
+        if (seen.lanes >> lane_id() == 1) {
+            *tally = {ranks[k] + 1, 0};
         }
     }
 }
 
-// A tile is sorted in shared memory first, since L2 is slow to take parts of sectors. If the kernel
+constexpr int sort_warps = tuning::sort_block / warp_size;
+
+// A tile is sorted in shared memory first, so that a warp's stores lie together. If the kernel
 // is given `spans`, it marks every bin as empty there. Blocks past the pass's do only that.
 template <class Source>
-__global__ void __launch_bounds__(tuning::sort_block)
+__global__ void __launch_bounds__(tuning::sort_block, 1)
     scatter_digits(const Source *from, Entry *to, Span *spans, SortPass pass) {
-    __shared__ union {
-        uint4 sums[2 * tuning::sort_block];
-        unsigned counters[tuning::sort_block / warp_size][tuning::sort_block];
-        Entry sorted[sort_tile];
-    } memory;
+    extern __shared__ uint4 keyed_shared[]; // holds sums, then tallies, then the sorted tile
     __shared__ unsigned offsets[tuning::sort_block]; // from a place in the tile to one in `to`
-    unsigned *counters = memory.counters[threadIdx.x / warp_size];
+    const auto tallies = [&](unsigned warp) {
+        return reinterpret_cast<Tally *>(keyed_shared) + (warp << pass.bits);
+    };
+    auto *sorted = reinterpret_cast<Entry *>(keyed_shared);
     grid_dependency_sync();
     for (int64_t bin = thread_in_grid(); spans != nullptr && bin < pass.bins;
          bin += threads_in_grid()) {
@@ -158,41 +169,44 @@ __global__ void __launch_bounds__(tuning::sort_block)
     for (int64_t start = pass.begin(); start < pass.end(); start += sort_tile) {
         const TileEntries own(from, start, pass);
         if (pass.positions > sort_tile && start == pass.begin()) {
-            next = first_place(pass, memory.sums);
+            next = first_place(pass, keyed_shared);
         }
         unsigned ranks[tuning::sort_loads];
-        rank_in_warp(own, pass, counters, ranks);
+        rank_in_warp(own, pass, tallies(threadIdx.x / warp_size), ranks);
         __syncthreads();
 
         // Thread d turns the counts of digit d into places.
+        const bool has_digit = threadIdx.x < 1U << pass.bits;
+        unsigned before[sort_warps];
         unsigned total = 0;
-        for (const auto &of_warp : memory.counters) {
-            total += of_warp[threadIdx.x];
+#pragma unroll
+        for (int warp = 0; warp < sort_warps && has_digit; warp++) {
+            before[warp] = total;
+            total += tallies(warp)[threadIdx.x].count;
         }
-        unsigned place = block_scan<Sum<unsigned>>(total).before;
+        const unsigned place = scan_counts(total).before;
         offsets[threadIdx.x] = pass.positions > sort_tile ? next - place : 0;
         next += total;
-        for (auto &of_warp : memory.counters) {
-            const unsigned count = of_warp[threadIdx.x];
-            of_warp[threadIdx.x] = place;
-            place += count;
+#pragma unroll
+        for (int warp = 0; warp < sort_warps && has_digit; warp++) {
+            tallies(warp)[threadIdx.x].count = place + before[warp];
         }
         __syncthreads();
 #pragma unroll
         for (int k = 0; k < tuning::sort_loads && k < own.rows; k++) {
-            ranks[k] += counters[pass.digit(own.entries[k])];
+            ranks[k] += tallies(threadIdx.x / warp_size)[pass.digit(own.entries[k])].count;
         }
         __syncthreads();
 #pragma unroll
         for (int k = 0; k < tuning::sort_loads; k++) {
             if (own.has(k)) {
-                memory.sorted[ranks[k]] = own.entries[k];
+                sorted[ranks[k]] = own.entries[k];
             }
         }
         __syncthreads();
 #pragma unroll 4
         for (unsigned i = threadIdx.x; i < own.count; i += tuning::sort_block) {
-            const Entry entry = memory.sorted[i];
+            const Entry entry = sorted[i];
             to[offsets[pass.digit(entry)] + i] = entry;
         }
         __syncthreads();
@@ -208,8 +222,10 @@ cudaError_t launch_sort_pass(const Source *from, Entry *to, Span *spans, const S
             return error;
         }
     }
-    return launch_overlapped<scatter_digits<Source>>(blocks, tuning::sort_block, 0, stream, from,
-                                                     to, spans, pass);
+    const size_t bytes =
+        std::max(sort_tile * sizeof(Entry), sort_warps * sizeof(Tally) << pass.bits);
+    return launch_overlapped<scatter_digits<Source>>(blocks, tuning::sort_block, bytes, stream,
+                                                     from, to, spans, pass);
 }
 
 // Leaves the sorted entries at plan.entries[0], and every span empty.
