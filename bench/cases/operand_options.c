@@ -151,8 +151,10 @@ static rb_settings read_attributes(const rb_request *request) {
             attribute = rb_find_attribute(&request->operations.items[k], setting.name);
         }
         rb_error error;
-        bool is_right = (attribute && (request->given.keys || !attribute->is_of_keys)) ||
-                        refuse_attribute(setting.name, "the chosen operation", attribute, &error);
+        bool is_right = attribute && (request->given.keys || !attribute->is_of_keys);
+        if (!is_right) {
+            refuse_attribute(setting.name, "the chosen operation", attribute, &error);
+        }
         for (size_t k = 0; is_right && k < setting.values.count; k++) {
             is_right = (setting.values.items[k] =
                             checked_value(attribute, setting.values.items[k], &error));

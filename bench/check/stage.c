@@ -128,8 +128,7 @@ bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies
     stage->copies = copies;
     stage->has_answers = false;
     stage->inputs = rb_place_inputs(problem);
-    const size_t used = stage->inputs.items[stage->inputs.count - 1].end;
-    stage->copy_stride = stage->bare ? used : rb_aligned(used);
+    stage->copy_stride = stage->bare ? stage->inputs.end : rb_aligned(stage->inputs.end);
     const size_t input_bytes = (size_t)copies * stage->copy_stride;
     if (!reserve_all(stage, input_bytes)) {
         rb_stage_free(stage); /* an earlier problem's buffers may be what is in the way */

@@ -11,7 +11,6 @@ static rb_placed_input keys_of(const rb_geometry *shape) {
 
 rb_placed_inputs rb_place_inputs(const rb_problem *problem) {
     rb_placed_inputs inputs = {0};
-    size_t end = 0;
     for (int k = 0; k < RB_MOST_INPUTS && problem->operation->inputs[k].name; k++) {
         const rb_operand *operand = &problem->operation->inputs[k];
         if (operand->holds_keys && !problem->shape.bins) {
@@ -21,14 +20,14 @@ rb_placed_inputs rb_place_inputs(const rb_problem *problem) {
             operand->holds_keys
                 ? keys_of(&problem->shape)
                 : (rb_placed_input){.source = rb_source_of(problem, k),
-                                    .item_bytes =
-                                        rb_element_bytes(problem) / rb_element_parts(problem),
+                                    .item_bytes = rb_part_bytes(problem),
                                     .items = rb_without_broadcast(&problem->shape).n};
         input.operand = operand;
         /* So all are aligned, as allocations are, or else no two are even aligned alike. */
-        input.start = rb_aligned(end) + (size_t)((k + 1) * problem->offset * input.item_bytes);
-        input.end = end = input.start + (size_t)input.source.recipe.count *
-                                            rb_type_size(input.source.recipe.type);
+        input.start =
+            rb_aligned(inputs.end) + (size_t)((k + 1) * problem->offset * input.item_bytes);
+        input.end = inputs.end = input.start + (size_t)input.source.recipe.count *
+                                                   rb_type_size(input.source.recipe.type);
         inputs.items[inputs.count++] = input;
     }
     return inputs;
@@ -55,6 +54,5 @@ int64_t rb_traffic_bytes(const rb_problem *problem) {
 }
 
 bool rb_may_fit(const rb_problem *problem, int64_t bytes) {
-    const rb_placed_inputs inputs = rb_place_inputs(problem);
-    return inputs.items[inputs.count - 1].end + 2 * (size_t)result_bytes(problem) <= (size_t)bytes;
+    return rb_place_inputs(problem).end + 2 * (size_t)result_bytes(problem) <= (size_t)bytes;
 }

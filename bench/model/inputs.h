@@ -14,6 +14,7 @@ typedef struct rb_placed_input {
 
 typedef struct rb_placed_inputs {
     int32_t count;
+    size_t end; /* of the last */
     rb_placed_input items[RB_MOST_INPUTS];
 } rb_placed_inputs;
 

@@ -2,9 +2,8 @@
 
 /* The scalars that an element has in each input. */
 static int64_t scalars_each(const rb_problem *problem) {
-    return problem->operation->user
-               ? problem->operation->user->element.fields / rb_element_parts(problem)
-               : 1;
+    const rb_user_op *user = problem->operation->user;
+    return user && rb_element_parts(problem) == 1 ? user->element.fields : 1;
 }
 
 uint64_t rb_problem_scalar(const rb_problem *problem, int64_t i) {
@@ -63,9 +62,12 @@ int rb_input_poison(const rb_problem *problem) {
     return data && data->poison ? data->poison(problem) : rb_usual_poison(problem->recipe.type);
 }
 
+int64_t rb_part_bytes(const rb_problem *problem) {
+    return scalars_each(problem) * (int64_t)rb_type_size(problem->recipe.type);
+}
+
 int64_t rb_element_bytes(const rb_problem *problem) {
-    return scalars_each(problem) * rb_element_parts(problem) *
-           (int64_t)rb_type_size(problem->recipe.type);
+    return rb_element_parts(problem) * rb_part_bytes(problem);
 }
 
 rb_type rb_type_of_output(const rb_problem *problem, int output) {

@@ -103,7 +103,8 @@ void rb_plant(rb_problem *problem, int64_t before, uint64_t bits);
 int rb_usual_poison(rb_type type);
 int rb_input_poison(const rb_problem *problem);
 
-/* With a part from each input. */
+/* Of an element in one input, and with a part from each. */
+int64_t rb_part_bytes(const rb_problem *problem);
 int64_t rb_element_bytes(const rb_problem *problem);
 rb_type rb_type_of_output(const rb_problem *problem, int output);
 rb_layout rb_output_layout(const rb_problem *problem);

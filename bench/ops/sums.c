@@ -24,7 +24,7 @@ static uint64_t wrapped_sum(const rb_operation *operation, const rb_batch *batch
 
 static void take_terms(rb_fold *fold, const rb_batch *batch) {
     const rb_operation *operation = fold->problem->operation;
-    const int other = rb_element_parts(fold->problem) - 1;
+    const int other = rb_element_parts(fold->problem) > 1;
     if (!rb_is_float(batch->type)) {
         fold->bits += wrapped_sum(operation, batch, other);
         return;

@@ -35,7 +35,7 @@ char *rb_input_title(const rb_sweep_input *input) {
                      rest);
 }
 
-char *rb_settings_title(const char *parameters, rb_launch launch) {
+char *rb_launch_title(const rb_strategy *strategy, rb_launch launch) {
     static const char *const names[] = {"block", "grid", "items"};
     const int32_t values[] = {launch.block, launch.grid, launch.items};
     char shape[80] = "";
@@ -45,14 +45,8 @@ char *rb_settings_title(const char *parameters, rb_launch launch) {
             snprintf(shape + used, sizeof shape - used, ", %s %d", names[i], values[i]);
         }
     }
-    return rb_format("%s%s", parameters, shape);
-}
-
-char *rb_launch_title(const rb_strategy *strategy, rb_launch launch) {
-    char *settings = rb_settings_title(strategy->parameters, launch);
-    char *title = rb_format("%s%s%s", strategy->name, *strategy->parameters ? " " : "", settings);
-    free(settings);
-    return title;
+    return rb_format("%s%s%s%s", strategy->name, *strategy->parameters ? " " : "",
+                     strategy->parameters, shape);
 }
 
 char *rb_range_title(const char *launch_title, const char *input_title) {
