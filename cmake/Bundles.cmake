@@ -7,7 +7,7 @@ function(rb_is_in_default_suite out source)
   file(READ "${source}" text)
   string(REGEX MATCH "\\.shapes =[^,]*" shapes "${text}")
   if(source MATCHES "^pitfalls/" OR text MATCHES "RB_ONLY_WHEN_NAMED" OR
-      (shapes MATCHES "ROW|RAGGED|SCAN|AXES" AND NOT shapes MATCHES "WHOLE|REDUCTIONS"))
+      (shapes MATCHES "ROW|RAGGED|SCAN|AXES|KEYED" AND NOT shapes MATCHES "WHOLE|REDUCTIONS"))
     set(${out} FALSE PARENT_SCOPE)
   else()
     set(${out} TRUE PARENT_SCOPE)
