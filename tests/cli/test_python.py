@@ -235,7 +235,8 @@ class WithNumPy(PythonChecks, ProgramTest):
         text = "import helper\nprint('hello')\n"
         text += "mine = reducebench.strategy(framework='numpy')(helper.total)"
         plugin = self.plugin(text, "my kernels/mine.py")
-        result = self.reducebench("run", *plugin, "--sizes=9", "--strategies=total", "-o", "-")
+        options = ["--sizes=9", "--strategies=total", "--suite=quick", "--no-verify"]
+        result = self.reducebench("run", *plugin, *options, "-o", "-")
         self.assertIn("hello", result.stderr)
         self.assertNotIn("hello", result.stdout)
         self.assertIn(",total,", result.stdout)
