@@ -116,6 +116,7 @@ RB_LOOKUP rb_keyed_layout rb_keyed_layout_of(const rb_case *what) {
     rb_keyed_layout layout = {1, 1, 1, 1};
     int64_t stride = 1;
     for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a rank is not negative */
         const int64_t extent = tensor->extents[axis];
         if (tensor->axes == RB_BIT(axis)) {
             layout.positions = extent;
