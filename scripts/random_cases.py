@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints seeded random tensors of 2 to 5 axes, as a file for `reducebench run --cases`."""
+"""Prints seeded random tensors of 2 to 5 axes, or cases by key, as a file for `reducebench run --cases`."""
 
 import argparse
 import math
@@ -63,10 +63,27 @@ def random_case(dice: Dice, least_bytes: float, most_bytes: float) -> str:
     return f"{operator},{element},{'x'.join(map(str, shape))},{axes}"
 
 
+def random_case_by_key(dice: Dice, least_bytes: float, most_bytes: float) -> str:
+    """Half have single values. Their bins reach twice the keys, within the input's limit."""
+    operator = dice.pick(["sum"] * 5 + ["mean", "max", "histogram"])
+    counts = operator == "histogram"
+    element = "i32" if counts else dice.pick(TYPES[:-1])
+    elements = dice.between(least_bytes, most_bytes) / BYTES[element]
+    width = extent_near(dice, dice.between(2, min(2048, elements / 8)))
+    width = 1 if counts else dice.pick([1, width])
+    positions = math.ceil(elements / width)
+    bins = extent_near(dice, dice.between(2, min(2 * positions, most_bytes / 16 / width)))
+    shape = f"{positions}x{width}" if width > 1 else positions
+    keys = dice.pick(["uniform", "uniform", "zipf", "zipf", "hot", "sorted"])
+    attributes = "" if counts else dice.pick(["", "key=i64"])
+    return f"{operator},{element},{shape},0,{keys}-{bins},{attributes}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="default 1")
     parser.add_argument("--count", type=int, default=200, help="default 200")
+    parser.add_argument("--keyed", action="store_true", help="reductions by key")
     parser.add_argument(
         "--mib",
         type=float,
@@ -82,8 +99,9 @@ def main() -> None:
     if options.count < 1:
         parser.error("--count must be 1 or more")
     dice = Dice(options.seed)
-    cases = [random_case(dice, least * 2**20, most * 2**20) for _ in range(options.count)]
-    print("\n".join(["op,type,shape,axes", *cases]))
+    draw = random_case_by_key if options.keyed else random_case
+    cases = [draw(dice, least * 2**20, most * 2**20) for _ in range(options.count)]
+    print("\n".join(["op,type,shape,axes" + (",keys,attrs" if options.keyed else ""), *cases]))
 
 
 if __name__ == "__main__":

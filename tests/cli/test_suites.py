@@ -108,6 +108,13 @@ class Suites(ProgramTest):
         listed = cases(csv.DictReader(text.splitlines()))
         self.assertEqual(cases(rows), {case for case in listed if case[0] in ("sum", "cumsum")})
 
+    def test_the_program_takes_random_cases_by_key(self):
+        text = random_cases("--keyed", "--count=30", "--mib", "0.004", "0.1")
+        (self.folder / "random.csv").write_text(text)
+        rows = self.tensor_suite("--cases=random.csv", "--strategies=cpu-keyed", "--modes=hot")
+        listed = [(row["keys"], row["attrs"], "ok") for row in csv.DictReader(text.splitlines())]
+        self.assertCountEqual([(row["keys"], row["attrs"], row["status"]) for row in rows], listed)
+
 
 if __name__ == "__main__":
     main()

@@ -29,6 +29,9 @@ BATTERIES = [
     + ["--blocks=auto"],
     ["--strategies=onepass,exact", "--data=proof", "--types=f64", "--ops=sum", "--sizes=2200003"]
     + ["--blocks=512", "--grids=auto,528"],
+    # By key. A program below makes onepass take each of its methods.
+    ["--strategies=onepass,atomic,*-atomic", *AXES, "--ops=sum,max", "--shapes=20011,1031x33"]
+    + ["--keys=outside-37,zipf-5003", "--blocks=auto"],
 ]
 CLEAN = r"SUMMARY: 0 (errors|hazards)"
 
@@ -67,12 +70,23 @@ class Sanitizers(ProgramTest):
     def test_synccheck(self):
         self.check("synccheck", 4)
 
+    def build(self, name):
+        program = self.folder / "program"
+        build = ["nvcc", "-std=c++17", "-arch=native", "-I", ROOT / "lib"]
+        build += ["-I", ROOT / "bench/include", ROOT / "tests/gpu" / name]
+        subprocess.run([*build, "-o", program], check=True)
+        return program
+
+    def test_each_method_by_key(self):
+        program = self.build("library_keyed.cu")
+        for tool in "memcheck", "racecheck", "initcheck", "synccheck":
+            with self.subTest(tool):
+                command = ["compute-sanitizer", "--tool", tool, program, "small"]
+                self.assertRegex(subprocess.check_output(command, text=True), CLEAN)
+
     @large
     def test_past_two_to_the_32(self):
-        program = self.folder / "giants"
-        build = ["nvcc", "-std=c++17", "-arch=native", "-I", ROOT / "lib"]
-        build += ["-I", ROOT / "bench/include", ROOT / "tests/gpu/library_giants.cu"]
-        subprocess.run([*build, "-o", program], check=True)
+        program = self.build("library_giants.cu")
         # The other regimes put every element in shared memory, which racecheck is too slow for.
         for tool, regimes in ("memcheck", []), ("racecheck", ["whole", "long-rows", "columns"]):
             with self.subTest(tool):

@@ -51,6 +51,12 @@ class Programs(ShellTest):
         source = ROOT / "tests/gpu/library_scans.cu"
         self.assertEqual(self.build_and_run(source, *PYTORCH), "")
 
+    def test_each_method_by_key(self):
+        self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_keyed.cu", *PYTORCH), "")
+        giant = subprocess.check_output([self.folder / "program", "giant"], text=True)
+        if "needs more memory" in giant:
+            self.skipTest(NO_GPU + "this one has too little memory")
+
     def test_any_byte_of_a_bool_but_0_is_true(self):
         self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_bools.cu"), "")
 
