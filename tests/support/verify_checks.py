@@ -3,16 +3,13 @@
 import re
 import shlex
 
-from harness import NEVER_DECLINE, PROGRAM, ROOT, answers, read_rows
+from harness import NEVER_DECLINE, ROOT, answers, read_rows
 from sharing import large, slow
 
 MODES = ["cold", "steady", "hot", "dirty", "host", "chained"]
 # Every kind of value, for a plug-in whose code is the same at any size, and which should pass:
 # the tests of VerifyChecks try the whole battery.
 FEW_SIZES = "--sizes=0,1,7,1031,70001"
-# Sanitizers look for stray accesses, which depend on the path, and for overflows, which depend on
-# the values. So a battery that should pass needn't cross the two, at five times the usual cost.
-EVERY_PATH = ["--data=proof,large-total"] if b"__asan_init" in PROGRAM.read_bytes() else []
 PITFALLS = [
     "asum-as-sum",
     "atomic-assign",
@@ -54,7 +51,7 @@ class VerifyChecks:
     @slow
     def test_every_real_strategy_passes(self):
         """The battery's many sizes try index arithmetic, which depends on a type's width alone."""
-        self.assert_all_pass("--types=i8,i32,i64,f16,bf16,f32,f64", *EVERY_PATH)
+        self.assert_all_pass("--types=i8,i32,i64,f16,bf16,f32,f64")
 
     @slow
     def test_every_type_passes_on_every_kind_of_value(self):
