@@ -1,6 +1,7 @@
 #include "process/supervisor.h"
 
 #include "support/clock.h"
+#include "support/output_file.h"
 #include "support/program.h"
 
 #include <errno.h>
@@ -96,6 +97,7 @@ void rb_defer_interruption(void) {
 void rb_finish_interruption(void) {
     if (interrupted_by) {
         fflush(NULL);
+        rb_output_unlock();
         const sighandler_t handler = usual[interrupted_by].sa_handler;
         signal(interrupted_by, handler == SIG_IGN ? SIG_DFL : handler);
         raise(interrupted_by);

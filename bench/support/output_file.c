@@ -181,14 +181,15 @@ void rb_output_commit_dropping_kept(rb_output_file *file) {
 static const char *lock_path;
 static pid_t lock_owner;
 
-static void remove_lock(void) {
+void rb_output_unlock(void) {
     if (getpid() == lock_owner) {
+        lock_owner = 0; /* or a second call could remove the next run's */
         unlink(lock_path);
     }
 }
 
 static void remove_lock_and_end(int signal_number) {
-    remove_lock();
+    rb_output_unlock();
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
@@ -217,7 +218,7 @@ static void claim(const rb_output_file *file) {
     }
     lock_path = path;
     lock_owner = getpid();
-    atexit(remove_lock);
+    atexit(rb_output_unlock);
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < RB_COUNT(endings); i++) {
         if (signal(endings[i], remove_lock_and_end) == SIG_IGN) {

@@ -34,6 +34,8 @@ void rb_output_commit_dropping_kept(rb_output_file *file);
 /* Fails now if a commit would, on a full disk too, but leaves the path as it was. Until this
  * process ends, the same call in any other fails, as one would replace the other's work. */
 void rb_output_try(const char *path);
+/* Removes the lock that this took. An exit does so too. */
+void rb_output_unlock(void);
 
 /* False for "-", a pipe or a device, which can be written only once. */
 bool rb_output_is_replaceable(const char *path);

@@ -147,6 +147,14 @@ class Interruption(ProgramTest):
         self.assertEqual({row["partial"] for row in read_rows(output)}, {"no"})
         self.assertEqual(list(self.folder.glob("out.csv*")), [output])
 
+    def test_a_background_job_that_is_interrupted_leaves_no_lock(self):
+        usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as a shell starts one
+        self.addCleanup(signal.signal, signal.SIGINT, usual)
+        run = self.start_and_hang("10,1000,2000")
+        os.killpg(run.pid, signal.SIGINT)
+        self.assert_ended(run, signal.SIGINT)
+        self.assertEqual([path.name for path in self.folder.glob("out.csv*")], ["out.csv"])
+
     def test_ctrl_c_before_any_row_leaves_the_old_file(self):
         (self.folder / "out.csv").write_text("earlier results\n")
         run = self.start_and_hang("2000")

@@ -68,6 +68,7 @@ class Operations(ProgramTest):
 
     def test_stores_that_are_skipped_in_timed_calls_leave_poison(self):
         axes = ["--ops=softmax", "--shapes=4096x64", "--axes=1", "--strategies=skips-stores"]
+        axes += ["--budget=60"]  # so that its fifth call is a timed one, on a busy machine too
         (row,) = self.sweep(
             *PLUGIN, *axes, "--modes=cold", status=1, env={"ENTRANTS": "skips-stores"}
         )
