@@ -90,7 +90,7 @@ class Table {
     }
 
   public:
-    // Thread t adds to column t % columns, or past the last whole row of threads to a spare cell.
+    // Thread t adds to column t % columns, or nothing if it is past the last whole row of threads.
     // See ExactSums for the last two arguments.
     template <class Sample>
     __device__ __forceinline__ Table(unsigned *shared, TableLayout how, unsigned bin_count,
@@ -99,8 +99,7 @@ class Table {
           bins(bin_count), results(bin_count * columns), stride(columns * how.copies),
           offset(threadIdx.x % columns * how.copies + (threadIdx.x / columns & (how.copies - 1))) {
         if ((threadIdx.x / columns + 1) * columns > blockDim.x) {
-            stride = 0;
-            offset = spare_cell();
+            bins = 0;
         }
     }
 
