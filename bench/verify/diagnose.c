@@ -98,6 +98,9 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     const bool is_sum = operation->adds;
     const bool beats_every_element =
         operation->picks && (got - expected) * operation->direction > 0;
+    /* One more element could not make a result less extreme. */
+    const bool falls_short =
+        operation->picks && (operation->direction < 0 ? got > expected : got < expected);
     const double outside = value_of_bytes(problem->recipe.type, rb_input_poison(problem));
     /* bool, and the input of an unsigned min, are surrounded by values that other faults give. */
     const bool outside_is_common = outside == 0 || outside == 1;
@@ -112,7 +115,7 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
                 problem->shape.n > 0)) {
         return own; /* a truth or a count shows nothing more */
     }
-    if (got == outside && !outside_is_common) {
+    if (got == outside && !outside_is_common && !falls_short) {
         return "it reads outside its input, which that value surrounds";
     }
     if (got == outside && (beats_every_element || problem->shape.n == 0)) {

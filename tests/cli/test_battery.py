@@ -18,6 +18,12 @@ class RareValues(ProgramTest):
     def test_without_a_fault_it_passes(self):
         self.assertRegex(self.verify(*BIT_ORDER, FEW_SIZES), "^passed +bit-order ")
 
+    def test_a_result_that_falls_short_is_not_blamed_on_the_guard(self):
+        plugin = ["--plugin", TEST_PLUGINS / "saturates.c", "--sizes=1031"]
+        (failure,) = failures(self.verify(*plugin, status=1))
+        self.assertIn("got 127", failure["what"])
+        self.assertNotIn("outside", failure["cause"])
+
     def test_a_nan_of_any_sign_or_payload_must_win(self):
         for fault in "negative", "negative-tail", "signalling", "low-payload", "all-ones":
             for name, op in zip(FLOATS, ["min", "argmin", "max", "argmax"]):

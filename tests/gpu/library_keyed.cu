@@ -90,6 +90,9 @@ struct Reference {
     typename Op::State state = Op::identity();
     long double sum = 0, magnitudes = 0, count = 0;
 
+    // NOLINTNEXTLINE(modernize-use-equals-default): that one is for the device too
+    Reference() {}
+
     void take(typename Op::Input x) {
         state = Op::combine(state, Op::lift(x, 0));
         sum += number(x);

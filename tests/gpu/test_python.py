@@ -6,7 +6,7 @@ import sys
 import skips
 from harness import ROOT, TEST_PLUGINS, ProgramTest, answers, main_on_gpu
 from python_checks import GRAPH_MODES, PythonChecks
-from sharing import alone, large, slow
+from sharing import alone, slow
 
 PYTHON = ["--python", sys.executable]
 TEMPLATE = ROOT / "strategies/template/triton_sum.py"
@@ -97,7 +97,7 @@ class WithPyTorch(GpuChecks, ProgramTest):
         report = self.verify("--plugin=unmasked.py", *PYTHON, *axes, status=1)
         self.assertIn("--shapes 1x1 ", report)
 
-    @large
+    @alone  # on a shared GPU, so large an input seems too slow to try
     def test_a_32_bit_start_of_a_row_is_caught(self):
         (self.folder / "narrow.py").write_text(TEMPLATE.read_text().replace(".to(tl.int64)", ""))
         axes = ["--types=f32", "--param=BLOCK=4096", "--data=sparse"]

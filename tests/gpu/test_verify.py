@@ -6,6 +6,7 @@ class OnGpu(VerifyChecks, ProgramTest):
     backend = "cuda"
     pitfall_prefix = "pitfall-"
     template = "cuda.cu"
+    template_verdict = "partial"  # it declines subnormals
 
     def test_the_libraries_take_a_state_of_over_16_bytes(self):
         axes = ["--types=bool,i8,i16,i32,f64", "--ops=meanvar,norm", "--sizes=1024,70001"]

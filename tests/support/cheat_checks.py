@@ -46,7 +46,10 @@ class CheatChecks:
         for job, (status, rows) in self.run_seeded(runs):
             with self.subTest(job):
                 self.assertEqual(status, 1, rows)
-                self.assertEqual({(row["status"], row["time_us"]) for row in rows}, {("wrong", "")})
+                self.assertEqual({row["time_us"] for row in rows}, {""})
+                # CUDA itself refuses a stream that joins a graph without having forked from it.
+                allowed = {"wrong", "crashed"} if job[0][0] == "starts-early" else {"wrong"}
+                self.assertLessEqual({row["status"] for row in rows}, allowed)
 
     def test_it_passes_while_it_is_honest(self):
         status, rows = self.run_cheat("none", "--sizes=2^18", "--ops=sum,max", "--modes=all")

@@ -147,7 +147,12 @@ class ClassicCases:
         self.assert_moments([9999.5, 10000.5] * 512, 10000, 0.25, roundings=16)
 
     def test_a_constant_has_no_variance_at_all(self):
-        self.assert_moments([100] * 9, 100, 0)
+        """The timed calls' changed inputs round. Any variance in place of 0 is millions of ULP."""
+        self.assert_moments([100] * 9, 100, 0, roundings=2)
+
+    def test_the_largest_magnitude_is_of_a_negative_byte(self):
+        values = [1] * 500 + [-100] + [1] * 70000
+        self.assert_exactly(self.on_array(values, "i1", "--ops=absmax", "--blocks=auto,180"), 100)
 
     def test_all_is_logical_and_not_bitwise(self):
         self.assert_exactly(self.on_array([1, 2, 4], "u1", "--ops=all,all"), 1)

@@ -9,7 +9,7 @@ def _mark(name):
     return mark
 
 
-# It asserts something of a time, so nothing else may run.
+# It asserts something of a time, or waits for the GPU so often that sharing slows it many times.
 alone = _mark("runs_alone")
 # It takes tens of GB of the GPU's memory, so no other such test may run.
 large = _mark("is_large")

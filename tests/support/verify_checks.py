@@ -4,7 +4,7 @@ import re
 import shlex
 
 from harness import NEVER_DECLINE, ROOT, answers, read_rows
-from sharing import large, slow
+from sharing import alone, large
 
 MODES = ["cold", "steady", "hot", "dirty", "host", "chained"]
 # Every kind of value, for a plug-in whose code is the same at any size, and which should pass:
@@ -42,18 +42,19 @@ class VerifyChecks:
     """A mixin for ProgramTest."""
 
     pitfall_prefix = template = None
+    template_verdict = "passed"
 
     def assert_all_pass(self, *axes):
         report = self.verify("--suite=quick", *axes)
         self.assertRegex(report, rf"passed +{NEVER_DECLINE[self.backend]} +\d{{4,}} cases right")
         self.assertNotIn("pitfall", report)
 
-    @slow
+    @alone
     def test_every_real_strategy_passes(self):
         """The battery's many sizes try index arithmetic, which depends on a type's width alone."""
         self.assert_all_pass("--types=i8,i32,i64,f16,bf16,f32,f64")
 
-    @slow
+    @alone
     def test_every_type_passes_on_every_kind_of_value(self):
         self.assert_all_pass("--sizes=0,1031")
         self.assert_all_pass("--sizes=1031", "--segments=ragged-3")
@@ -89,7 +90,7 @@ class VerifyChecks:
         axes = ["--strategies", NEVER_DECLINE[self.backend], "--modes=all", "--data=ones"]
         result = self.reducebench("run", *plugin, *brief, *axes, "-o", "out.csv")
         name = f"my-{self.backend}-sum"
-        self.assertRegex(result.stderr, rf"passed +{name} ")
+        self.assertRegex(result.stderr, rf"{self.template_verdict} +{name} ")
         rows = answers(read_rows(self.folder / "out.csv"), strategy=name, n=65536, status="ok")
         self.assertEqual([row["mode"] for row in rows], MODES)
         for row in rows:

@@ -135,7 +135,8 @@ __device__ __forceinline__ typename AbsMax<T>::State
 reduce_batch(AbsMax<T> /*op*/, const Elements &x, int64_t /*index*/, int64_t /*step*/) {
     using Op = AbsMax<T>;
     if constexpr (is_vector<Elements> && is_byte<T> && std::is_signed_v<T>) {
-        return max(reduce_batch(Max<T>{}, x, 0, 0), -reduce_batch(Min<T>{}, x, 0, 0));
+        // Not -min: ptxas 13.0 drops a negation when it fuses two max into one instruction.
+        return max(reduce_batch(Max<T>{}, x, 0, 0), abs(reduce_batch(Min<T>{}, x, 0, 0)));
     } else if constexpr (std::is_unsigned_v<T>) {
         return reduce_batch(Max<T>{}, x, 0, 0);
     } else {
