@@ -226,7 +226,7 @@ void check_all(const char *name, const rb::Gpu &real, int cases, int64_t element
     using K = rb::onepass::keyed::Terms<Op>;
     vector<Method> methods;
     if (!std::is_void_v<typename K::Cells>) {
-        methods = {Method::direct, Method::partition};
+        methods = {Method::direct, Method::partition, Method::scatter};
     }
     if (K::has_values) {
         methods.push_back(Method::gather);

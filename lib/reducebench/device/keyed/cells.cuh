@@ -35,16 +35,15 @@ struct IntegerSums : OneRound<sizeof(Integer) / 4> {
     using OneRound<sizeof(Integer) / 4>::OneRound;
     static constexpr bool is_long = sizeof(Integer) == 8;
 
-    __device__ __forceinline__ void add(unsigned cell, Integer term) const {
+    static __device__ __forceinline__ void add(unsigned *word, int to_high_word, Integer term) {
         const auto low = static_cast<unsigned>(term);
         if constexpr (is_long) {
-            const unsigned high =
-                add_with_carry(this->memory + cell, low, static_cast<int32_t>(term >> 32));
+            const unsigned high = add_with_carry(word, low, static_cast<int32_t>(term >> 32));
             if (high != 0) {
-                atomicAdd(this->memory + this->plane + cell, high);
+                atomicAdd(word + to_high_word, high);
             }
         } else {
-            atomicAdd(this->memory + cell, low);
+            atomicAdd(word, low);
         }
     }
 
@@ -53,13 +52,14 @@ struct IntegerSums : OneRound<sizeof(Integer) / 4> {
                                         const Integer (&terms)[N]) const {
 #pragma unroll
         for (int i = 0; i < N; i++) {
-            add(live[i] ? cells[i] : lane_id(), live[i] ? terms[i] : 0);
+            add(this->memory + (live[i] ? cells[i] : lane_id()), this->plane,
+                live[i] ? terms[i] : 0);
         }
     }
 
     // Adds one cell to another, as if its terms had gone there.
     __device__ __forceinline__ void absorb(unsigned to, unsigned from) const {
-        add(to, read(from));
+        add(this->memory + to, this->plane, read(from));
     }
 
     __device__ __forceinline__ Integer read(unsigned cell) const {
@@ -83,6 +83,23 @@ struct Extremes : OneRound<sizeof(typename Op::State) / 4> {
         return is_float && is_negative ? ~Code{0} : std::is_signed_v<State> ? sign : 0;
     }
 
+    static __device__ __forceinline__ Code code_of(State value) {
+        Code code = 0;
+        memcpy(&code, &value, sizeof code);
+        code ^= flips(code >= sign) ^ order;
+        if constexpr (is_float) {
+            code = isnan(value) ? ~Code{0} : code;
+        }
+        return code;
+    }
+
+    static __device__ __forceinline__ State value_of(Code code) {
+        const Code bits = code ^ order ^ flips((code ^ order) < sign);
+        State value = 0;
+        memcpy(&value, &bits, sizeof value);
+        return code == 0 ? Op::identity() : value;
+    }
+
     __device__ __forceinline__ Code *at(unsigned cell) const {
         return reinterpret_cast<Code *>(this->memory) + cell;
     }
@@ -92,12 +109,7 @@ struct Extremes : OneRound<sizeof(typename Op::State) / 4> {
                                         const State (&terms)[N]) const {
 #pragma unroll
         for (int i = 0; i < N; i++) {
-            Code code = 0;
-            memcpy(&code, &terms[i], sizeof code);
-            code ^= flips(code >= sign) ^ order;
-            if constexpr (is_float) {
-                code = isnan(terms[i]) ? ~Code{0} : code;
-            }
+            const Code code = code_of(terms[i]);
             atomicMax(at(live[i] ? cells[i] : lane_id()), live[i] ? code : 0);
         }
     }
@@ -106,13 +118,7 @@ struct Extremes : OneRound<sizeof(typename Op::State) / 4> {
         atomicMax(at(to), *at(from));
     }
 
-    __device__ __forceinline__ State read(unsigned cell) const {
-        const Code code = *at(cell);
-        const Code bits = code ^ order ^ flips((code ^ order) < sign);
-        State value = 0;
-        memcpy(&value, &bits, sizeof value);
-        return code == 0 ? Op::identity() : value;
-    }
+    __device__ __forceinline__ State read(unsigned cell) const { return value_of(*at(cell)); }
 };
 
 template <class Number>

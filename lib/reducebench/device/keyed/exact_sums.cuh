@@ -61,10 +61,6 @@ class ExactSums {
         }
     }
 
-    static __device__ __forceinline__ int exponent_of(Float x) {
-        return static_cast<int>((top_bits(x) & INT32_MAX) >> (precision - 1) % 32);
-    }
-
     // The signed integer that x is a multiple of its last bit by.
     static __device__ __forceinline__ int64_t significand_of(Float x) {
         constexpr int64_t hidden = int64_t{1} << (precision - 1);
@@ -116,6 +112,10 @@ class ExactSums {
     static constexpr int min_words = term_words + 1;
     static constexpr int max_words = 10;
     static constexpr bool has_rounds = true;
+
+    static __device__ __forceinline__ int exponent_of(Float x) {
+        return static_cast<int>((top_bits(x) & INT32_MAX) >> (precision - 1) % 32);
+    }
 
     // No cell gets more than 2^terms_log terms. The first window has a quarter of its exponents
     // above the largest of the terms that sample() gives the lanes, which is the same in each warp.

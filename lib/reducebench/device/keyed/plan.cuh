@@ -4,6 +4,7 @@
 //   direct      each block adds its elements into a table of bins in shared memory
 //   partition   elements are first grouped by their bin's high bits, so that a table holds a group
 //   gather      the keys alone are sorted, and each bin's rows are then read where they lie
+//   scatter     each element is added to its result in global memory
 #pragma once
 
 #include <cmath>
@@ -16,7 +17,7 @@
 
 namespace rb::onepass::keyed {
 
-enum class Method { fastest, direct, partition, gather };
+enum class Method { fastest, direct, partition, gather, scatter };
 
 // What a plan needs to know of the operator, the types and the GPU.
 struct Sizes {
@@ -30,7 +31,11 @@ struct Sizes {
     int direct_batch;   // positions that follow one another
     int direct_batches; // that a thread takes in one step
     int partition_batches;
-    int vector; // columns that a thread can gather with one load
+    int vector;     // columns that a thread can gather with one load
+    int word_count; // of a result in global memory
+    int word_bytes;
+    bool is_scaled;
+    bool word_is_output;
     int processors;
     int shared_bytes;
 };
@@ -95,8 +100,8 @@ struct TableLayout {
     // Room to spare goes to longer sums, and then to copies, if the elements pay for clearing it.
     TableLayout(int count, int max_copies, int64_t elements, int room, const Sizes &sizes)
         : results(count) {
-        const int64_t affordable = std::min<int64_t>(
-            room / 4, std::max<int64_t>(tuning::free_words, elements / tuning::elements_per_word));
+        const int64_t affordable =
+            std::min<int64_t>(room / 4, elements / tuning::elements_per_word);
         const auto plane_for = [](int cells) { return round_up(cells + warp_size, warp_size); };
         words = static_cast<int>(
             std::clamp<int64_t>(affordable / plane_for(results), sizes.min_words, sizes.max_words));
@@ -358,29 +363,83 @@ inline GatherPlan plan_gather(const Keyed &shape, const Sizes &sizes) {
     return plan;
 }
 
+// The most terms of a float sum in fixed point. They leave a word 43 bits for each.
+constexpr int fixed_point_terms_log = 19;
+
+struct ScatterPlan {
+    unsigned results = 0;
+    int64_t bytes = 0; // of their words, and then their scales
+    int zero_blocks = 0;
+    int blocks = 0, block = 0;
+    size_t scratch_bytes = 0;
+    double ns = never;
+};
+
+inline ScatterPlan plan_scatter(const Keyed &shape, const Sizes &sizes) {
+    ScatterPlan plan;
+    const int64_t n = shape.outer * shape.positions * shape.width;
+    const int64_t results = shape.outer * shape.bins * shape.width;
+    plan.bytes = results * (sizes.word_count * sizes.word_bytes + (sizes.is_scaled ? 4 : 0));
+    plan.scratch_bytes = sizes.word_is_output ? 0 : round_up(plan.bytes, sizes.word_bytes);
+    if (sizes.min_words == 0 || n == 0 || std::max(n, results) > INT32_MAX ||
+        plan.scratch_bytes > tuning::max_scatter_bytes ||
+        (sizes.is_scaled && shape.positions > 1 << fixed_point_terms_log)) {
+        return plan;
+    }
+    plan.results = static_cast<unsigned>(results);
+    plan.zero_blocks = std::min(grid_for(plan.bytes / sizes.word_bytes, tuning::combine_threads),
+                                sizes.processors * tuning::zero_blocks);
+    plan.block = 1 << log2_up(std::clamp<int64_t>(n / sizes.processors, tuning::min_scatter_block,
+                                                  tuning::scatter_block));
+    plan.blocks = grid_for(n, plan.block);
+
+    const int passes = sizes.is_scaled ? 2 : 1;
+    const int launches = passes + (sizes.word_is_output ? 1 : 2);
+    const int atomics = sizes.word_count + passes - 1;
+    // The atomics of a row share its sectors. Those of different blocks on one line take turns.
+    const int64_t row_bytes = shape.width * sizes.word_count * sizes.word_bytes;
+    const int64_t sectors = shape.outer * shape.positions * divide_up(row_bytes, sector_bytes);
+    const int64_t line_rows = divide_up(line_bytes, row_bytes);
+    const int64_t warps =
+        std::min<int64_t>(divide_up(2 * results, warp_size), plan.block / warp_size);
+    const int64_t turns = std::min(plan.blocks * std::min(line_rows, warps),
+                                   shape.positions * line_rows / shape.bins);
+    const double sector_ns =
+        plan.bytes <= tuning::cached_bytes ? tuning::sector_ns : tuning::far_sector_ns;
+    const int64_t bytes =
+        sizes.word_is_output ? plan.bytes : 2 * plan.bytes + results * sizes.output_bytes;
+    const double work_ns = times(passes * n, tuning::scatter_ns) +
+                           times(atomics * sectors, sector_ns) + times(bytes, tuning::clear_ns);
+    plan.ns = launches * tuning::launch_ns + times(atomics * turns, tuning::turn_ns) +
+              work_ns / sizes.processors;
+    return plan;
+}
+
 struct Plan {
     DirectPlan direct;
     PartitionPlan partition;
     GatherPlan gather;
-    Method method; // `fastest` if none of those asked for can take the shape
+    ScatterPlan scatter;
+    Method method = Method::fastest; // still that if none of those asked for can take the shape
+    size_t scratch_bytes = 0;
 
     // The shape has results.
     Plan(const Keyed &shape, const Sizes &sizes, Method asked) {
-        const auto may = [&](Method one) { return asked == Method::fastest || asked == one; };
-        direct = may(Method::direct) ? plan_direct(shape, sizes) : direct;
-        partition = may(Method::partition) ? plan_partition(shape, sizes) : partition;
-        gather = may(Method::gather) ? plan_gather(shape, sizes) : gather;
-        const double least = std::min({direct.ns, partition.ns, gather.ns});
-        method = least == never          ? Method::fastest
-                 : least == direct.ns    ? Method::direct
-                 : least == partition.ns ? Method::partition
-                                         : Method::gather;
-    }
-
-    size_t scratch_bytes() const {
-        return method == Method::direct      ? direct.scratch_bytes
-               : method == Method::partition ? partition.scratch_bytes
-                                             : gather.scratch_bytes;
+        double least = never;
+        const auto consider = [&](Method one, auto &plan, auto make) {
+            if (asked == Method::fastest || asked == one) {
+                plan = make(shape, sizes);
+            }
+            if (plan.ns < least) {
+                least = plan.ns;
+                method = one;
+                scratch_bytes = plan.scratch_bytes;
+            }
+        };
+        consider(Method::direct, direct, plan_direct);
+        consider(Method::partition, partition, plan_partition);
+        consider(Method::gather, gather, plan_gather);
+        consider(Method::scatter, scatter, plan_scatter);
     }
 };
 

@@ -4,6 +4,7 @@
 #include <reducebench/device/keyed/direct.cuh>
 #include <reducebench/device/keyed/gather.cuh>
 #include <reducebench/device/keyed/partition.cuh>
+#include <reducebench/device/keyed/scatter.cuh>
 
 namespace rb::onepass {
 namespace keyed {
@@ -23,6 +24,10 @@ Sizes sizes_of(const Gpu &gpu) {
         sizes.direct_batch = direct_batch<K, Key>;
         sizes.direct_batches = direct_batches<K, Key>;
         sizes.partition_batches = partition_batches<K>;
+        sizes.word_count = WordsOf<K>::count;
+        sizes.word_bytes = sizeof(WordOf<K>);
+        sizes.is_scaled = WordsOf<K>::is_scaled;
+        sizes.word_is_output = word_is_output<K>;
     }
     sizes.vector = gather_vector<K>;
     sizes.processors = gpu.processors;
@@ -48,7 +53,7 @@ cudaError_t reduce_on(const Gpu &gpu, Method method, void *scratch, size_t &byte
     if (plan.method == Method::fastest) {
         return cudaErrorInvalidValue;
     }
-    return size_or_launch(scratch, bytes, plan.scratch_bytes(), [&] {
+    return size_or_launch(scratch, bytes, plan.scratch_bytes, [&] {
         auto *memory = static_cast<char *>(scratch);
         if constexpr (K::has_values) {
             if (plan.method == Method::gather) {
@@ -57,6 +62,9 @@ cudaError_t reduce_on(const Gpu &gpu, Method method, void *scratch, size_t &byte
             }
         }
         if constexpr (!std::is_void_v<typename K::Cells>) {
+            if (plan.method == Method::scatter) {
+                return launch_scatter<K>(memory, values, keys, output, shape, plan.scatter, stream);
+            }
             return plan.method == Method::direct
                        ? launch_direct<K>(memory, values, keys, output, shape, plan.direct, stream)
                        : launch_partition<K>(memory, values, keys, output, shape, plan.partition,

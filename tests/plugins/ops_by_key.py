@@ -1,0 +1,17 @@
+"""The calls by key of reducebench.ops, so that the driver checks and times them as it does PyTorch's."""
+
+import reducebench
+from reducebench import ops
+
+
+@reducebench.strategy(
+    name="ops",
+    framework="torch",
+    ops=["sum", "mean", "max", "histogram"],
+    types=["f32", "f64", "f16", "bf16", "i32"],
+    deterministic=True,
+)
+def by_key(x, keys, bins, op):
+    if op == "histogram":
+        return ops.histogram(keys, bins)
+    return getattr(ops, f"{op}_by_key")(x, keys, bins)
