@@ -27,7 +27,7 @@ const char *run(const rb_call *call) {
 RB_STRATEGY = {
     RB_STRATEGY_HEADER,
     .name = "onepass",
-    .summary = "exact bins in shared memory, after a partition if need be; wide rows are gathered",
+    .summary = "integer atomics in shared or global memory; wide rows are sorted and gathered",
     .backend = RB_CUDA,
     .flags = RB_DETERMINISTIC,
     .types = RB_EVERY_TYPE,

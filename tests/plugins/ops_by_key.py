@@ -13,5 +13,5 @@ from reducebench import ops
 )
 def by_key(x, keys, bins, op):
     if op == "histogram":
-        return ops.histogram(keys, bins)
+        return ops.histogram(x, bins)
     return getattr(ops, f"{op}_by_key")(x, keys, bins)

@@ -380,7 +380,7 @@ inline ScatterPlan plan_scatter(const Keyed &shape, const Sizes &sizes) {
     const int64_t n = shape.outer * shape.positions * shape.width;
     const int64_t results = shape.outer * shape.bins * shape.width;
     plan.bytes = results * (sizes.word_count * sizes.word_bytes + (sizes.is_scaled ? 4 : 0));
-    plan.scratch_bytes = sizes.word_is_output ? 0 : round_up(plan.bytes, sizes.word_bytes);
+    plan.scratch_bytes = sizes.word_is_output ? 0 : round_up(plan.bytes, 8);
     if (sizes.min_words == 0 || n == 0 || std::max(n, results) > INT32_MAX ||
         plan.scratch_bytes > tuning::max_scatter_bytes ||
         (sizes.is_scaled && shape.positions > 1 << fixed_point_terms_log)) {
