@@ -93,6 +93,10 @@ class OnTheHost(ShellTest):
         self.call(*NVCC, "-arch=compute_75", SOURCES / "scan_plans.cu", "-o", "program")
         self.assertEqual(self.call("./program"), "")
 
+    def test_some_method_by_key_takes_any_shape(self):
+        self.call(*NVCC, "-arch=compute_75", SOURCES / "keyed_plans.cu", "-o", "program")
+        self.assertEqual(self.call("./program"), "")
+
     def test_boxes_fit_any_gpu_with_little_scratch(self):
         self.call(*NVCC, "-arch=compute_75", SOURCES / "box_plans.cu", "-o", "program")
         self.assertEqual(self.call("./program"), "")
