@@ -2,6 +2,12 @@
 #include <reducebench/cpu/dispatch.h>
 #include <stdlib.h>
 
+static const char *plan(const rb_case *what, rb_plan *plan) {
+    (void)what;
+    (void)plan;
+    return NULL;
+}
+
 static const char *run(const rb_call *call) {
     const int8_t *input = call->input;
     int largest = 0;
@@ -14,5 +20,5 @@ static const char *run(const rb_call *call) {
 
 RB_STRATEGY = {
     RB_STRATEGY_HEADER,       .name = "saturates", .backend = RB_CPU, .types = RB_BIT(RB_I8),
-    .ops = RB_BIT(RB_ABSMAX), .run = run,
+    .ops = RB_BIT(RB_ABSMAX), .plan = plan,        .run = run,
 };
