@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints seeded random tensors of 2 to 5 axes, or cases by key, as a file for `reducebench run --cases`."""
+"""Prints seeded random tensors of 2 to 5 axes, or cases by key, for `reducebench run --cases`."""
 
 import argparse
 import math

@@ -94,8 +94,9 @@ const char *plan(const rb_case *what, rb_plan *chosen) {
 const char *run(const rb_call *call) {
     return rb::run_atomic_bins(call, [&](auto elements, auto *bins) {
         using Op = typename decltype(elements.job)::Op;
-        shared_atomics<<<call->plan->launch.grid, block, elements.job.outputs * sizeof(PrivateBin<Op>),
-                         elements.job.stream>>>(elements, bins);
+        shared_atomics<<<call->plan->launch.grid, block,
+                         elements.job.outputs * sizeof(PrivateBin<Op>), elements.job.stream>>>(
+            elements, bins);
     });
 }
 

@@ -1,5 +1,5 @@
-// thrust::sort_by_key on a copy, unless the keys are known to be in order, then reduce_by_key. It has
-// par_nosync and its scratch ready, but still waits to tell the host how many keys it found.
+// thrust::sort_by_key on a copy, unless the keys are known to be in order, then reduce_by_key. It
+// has par_nosync and its scratch ready, but still waits to tell the host how many keys it found.
 #include <reducebench/vendor/cccl_keyed.cuh>
 #include <reducebench/vendor/thrust_scratch.cuh>
 #include <thrust/reduce.h>
@@ -57,8 +57,8 @@ size_t bytes_for(Step step) {
 const char *size(const rb_call *call, size_t &bytes) {
     return rb::dispatch_keyed<RB_EVERY_TYPE, rb::keyed_ops>(call, [&](auto job) {
         const Steps steps(job, call->what);
-        bytes = steps.runs.bytes + std::max(bytes_for([&] { steps.sort(); }),
-                                            bytes_for([&] { steps.reduce(); }));
+        bytes = steps.runs.bytes +
+                std::max(bytes_for([&] { steps.sort(); }), bytes_for([&] { steps.reduce(); }));
         return cudaSuccess;
     });
 }

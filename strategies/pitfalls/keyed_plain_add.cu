@@ -1,5 +1,5 @@
-// Wrong on purpose: bins[key] += x is a load, an add and a store. It is right while all keys differ,
-// and loses an element wherever two threads have the same one.
+// Wrong on purpose: bins[key] += x is a load, an add and a store. It is right while all keys
+// differ, and loses an element wherever two threads have the same one.
 #include <reducebench/textbook/keyed.cuh>
 #include <reducebench/textbook/pitfall.cuh>
 

@@ -16,7 +16,8 @@ using rb::onepass::keyed::Method;
 enum class Keys { uniform, hot, skewed, sorted, one, outside, count };
 enum class Values { plain, scaled_by_bin, any_exponent, cancelling, special, count };
 
-std::mt19937_64 generator(25); // NOLINT(bugprone-random-generator-seed): it must repeat
+// NOLINTNEXTLINE(bugprone-random-generator-seed,bugprone-throwing-static-initialization)
+std::mt19937_64 generator(25);
 int failures = 0;
 
 int64_t below(int64_t limit) {
@@ -47,7 +48,7 @@ Key make_key(Keys kind, int64_t position, const Keyed &shape) {
 
 double make_number(Values kind, int64_t key, int least_exponent, int most_exponent) {
     const double x = below(8) == 0 ? 0 : 2 * fraction() - 0.8;
-    const double specials[] = {INFINITY, -INFINITY, NAN, -0.0};
+    const double specials[] = {HUGE_VAL, -HUGE_VAL, std::nan(""), -0.0};
     switch (kind) {
     case Values::scaled_by_bin:
         return std::ldexp(x,

@@ -1,4 +1,4 @@
-"""The calls by key of reducebench.ops, so that the driver checks and times them as it does PyTorch's."""
+"""The calls by key of reducebench.ops, for the driver to check and time."""
 
 import reducebench
 from reducebench import ops

@@ -22,7 +22,6 @@ __global__ void __launch_bounds__(tuning::table_block, 1)
                  typename K::Term *partials, Keyed shape, DirectPlan plan) {
     constexpr int N = direct_batch<K, Key>;
     constexpr int Batches = direct_batches<K, Key>;
-    extern __shared__ uint4 keyed_shared[];
 
     // Blocks that read the same elements are neighbours, so that they run together.
     const unsigned first_bin = blockIdx.x % plan.ranges * plan.range;

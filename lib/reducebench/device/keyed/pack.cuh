@@ -5,6 +5,8 @@
 
 namespace rb::onepass::keyed {
 
+extern __shared__ uint4 keyed_shared[];
+
 // N is a power of two. Whole words keep the compiler from moving narrow elements one by one.
 template <class T, int N>
 struct alignas(N * sizeof(T) < vector_bytes ? N * sizeof(T) : vector_bytes) Pack {

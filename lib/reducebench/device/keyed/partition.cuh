@@ -46,7 +46,6 @@ __global__ void __launch_bounds__(tuning::partition_block, 2)
                     unsigned first_bin, unsigned bins, PartitionPlan plan, Partitioned<K> to) {
     using Record = typename K::Record;
     constexpr int Batches = partition_batches<K>;
-    extern __shared__ uint4 keyed_shared[];
     auto *cursors = reinterpret_cast<unsigned *>(keyed_shared);
     auto *slots = reinterpret_cast<uint16_t *>(cursors + tuning::partition_block);
     auto *records = reinterpret_cast<Record *>(slots + 4 * plan.tile_quads);
@@ -257,7 +256,6 @@ template <class K>
 __global__ void __launch_bounds__(tuning::list_block, 1)
     add_partitions(const typename K::Input *values, typename K::Output *output, Keyed shape,
                    unsigned results, PartitionPlan plan, Partitioned<K> from) {
-    extern __shared__ uint4 keyed_shared[];
     auto &list = *reinterpret_cast<SegmentList *>(keyed_shared);
     const unsigned size = 1 << plan.shift;
     grid_dependency_sync();

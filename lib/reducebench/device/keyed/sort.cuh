@@ -154,7 +154,7 @@ constexpr int sort_warps = tuning::sort_block / warp_size;
 template <class Source>
 __global__ void __launch_bounds__(tuning::sort_block, 1)
     scatter_digits(const Source *from, Entry *to, Span *spans, SortPass pass) {
-    extern __shared__ uint4 keyed_shared[]; // holds sums, then tallies, then the sorted tile
+    // Shared memory holds sums, then tallies, then the sorted tile.
     __shared__ unsigned offsets[tuning::sort_block]; // from a place in the tile to one in `to`
     const auto tallies = [&](unsigned warp) {
         return reinterpret_cast<Tally *>(keyed_shared) + (warp << pass.bits);

@@ -73,11 +73,12 @@ int choose_block(const Layout &rows, int processors) {
     const int64_t bytes = rows.row_bytes();
     const bool uses_small_blocks =
         is_compute_bound<Op> && rows.count * bytes >= processors * tuning::compute_bound_from;
-    const tuning::Block *block = uses_small_blocks ? tuning::compute_bound_blocks : tuning::blocks;
-    while (bytes >= block->row_bytes && block->row_bytes != INT64_MAX) {
-        block++;
-    }
-    return block->threads;
+    const auto threads_in = [&](const auto &blocks) {
+        const auto takes = [&](const tuning::Block &block) { return bytes < block.row_bytes; };
+        return std::find_if(std::begin(blocks), std::end(blocks) - 1, takes)->threads;
+    };
+    return uses_small_blocks ? threads_in(tuning::compute_bound_blocks)
+                             : threads_in(tuning::blocks);
 }
 
 // Sets the grid, and whatever else `launch` leaves at zero. Returns why it can't, or null.

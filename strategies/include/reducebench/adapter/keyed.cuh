@@ -67,8 +67,9 @@ const char *dispatch_keyed(const rb_call *call, Visit visit) {
         };
         if constexpr (std::is_same_v<Op, Count<T>> && std::is_integral_v<T>) {
             if (strcmp(what->operation, "histogram") == 0) {
-                return with_keys(Job<Histogram>{nullptr, job.n, job.results, job.scratch, job.stream},
-                                 std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>{});
+                return with_keys(
+                    Job<Histogram>{nullptr, job.n, job.results, job.scratch, job.stream},
+                    std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>{});
             }
         }
         return what->key_type == RB_I64 ? with_keys(job, int64_t{}) : with_keys(job, int32_t{});

@@ -28,7 +28,8 @@ struct KeyedElements {
         // NOLINTNEXTLINE(bugprone-signed-char-misuse): an i8 is a number
         const auto key = static_cast<int64_t>(job.keys[row - outer * shape.positions]);
         const int64_t column = i - row * shape.width;
-        return key < 0 || key >= shape.bins ? -1 : (outer * shape.bins + key) * shape.width + column;
+        return key < 0 || key >= shape.bins ? -1
+                                            : (outer * shape.bins + key) * shape.width + column;
     }
 
     __device__ typename Op::State state_of(int64_t i) const {
@@ -58,7 +59,8 @@ __global__ void fill_bins(State *bins, int64_t count, State value) {
 }
 
 template <class Op>
-__global__ void finish_bins(const typename Op::State *bins, int64_t count, typename Op::Output *to) {
+__global__ void finish_bins(const typename Op::State *bins, int64_t count,
+                            typename Op::Output *to) {
     for (int64_t i = thread_in_grid(); i < count; i += threads_in_grid()) {
         to[i] = Op::finish(bins[i]);
     }
@@ -91,7 +93,8 @@ const char *run_atomic_bins(const rb_call *call, Launch launch) {
         using Op = typename decltype(job)::Op;
         constexpr int block = 256;
         const int grid = grid_for(job.outputs, 4 * block);
-        auto *bins = static_cast<typename Op::State *>(adds_into_output<Op> ? call->output : job.scratch);
+        auto *bins =
+            static_cast<typename Op::State *>(adds_into_output<Op> ? call->output : job.scratch);
         fill_bins<<<grid, block, 0, job.stream>>>(bins, job.outputs, Op::identity());
         launch(KeyedElements(job), bins);
         if constexpr (!adds_into_output<Op>) {
