@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <reducebench/device/arrays.cuh>
 #include <reducebench/device/rows/tuning.cuh>
 #include <reducebench/operators/moments.cuh>
