@@ -60,22 +60,27 @@ static bool has_word(const char *bytes, size_t size, const char *word, size_t le
 }
 
 /* A variable that one of the plug-in's files names may choose what it does. The shell's own `_`
- * differs from one command to the next, and a file past this size is a vendor's library. */
-static void hash_environment(uint64_t *hash, const char *path) {
+ * differs from one command to the next, and a file past this size is a vendor's library. The
+ * hashes are added, as neither files nor variables come in a fixed order. */
+static uint64_t hash_environment(const char *path) {
     enum { LARGEST_FILE = 16 << 20 };
+    uint64_t sum = 0;
     char *bytes = rb_allocate(LARGEST_FILE, 1);
     FILE *file = fopen(path, "rbe");
     const size_t size = file ? fread(bytes, 1, LARGEST_FILE, file) : 0;
     for (char **variable = environ; *variable && size < LARGEST_FILE; variable++) {
         const size_t length = strcspn(*variable, "=");
         if (length > 1 && has_word(bytes, size, *variable, length)) {
-            rb_hash_text(hash, *variable);
+            uint64_t hash = 0;
+            rb_hash_text(&hash, *variable);
+            sum += hash;
         }
     }
     if (file) {
         fclose(file);
     }
     free(bytes);
+    return sum;
 }
 
 /* Everything that decides what the battery tries, and what the strategy does with it. */
@@ -103,7 +108,7 @@ static const char *path_of_pass(const rb_request *request, const rb_entry *entry
         rb_hash_text(&hash, parts[i] ? parts[i] : "");
     }
     for (size_t i = 0; i < entry->library->parts.count; i++) {
-        hash_environment(&hash, entry->library->parts.items[i].path);
+        hash += hash_environment(entry->library->parts.items[i].path);
     }
     return rb_keep(rb_format("%s/passes/%016" PRIx64, rb_cache_folder(), hash));
 }

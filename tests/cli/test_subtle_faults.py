@@ -80,12 +80,19 @@ class Run(ProgramTest):
         self.assertIn("NaN is dropped", report)
 
     def test_a_pass_is_remembered_until_the_function_could_differ(self):
-        self.run_on("right-on-rows", "--shapes=9x64", "--axes=1", status=0)
+        # The plug-in names one of these, and NumPy the others. Their order is no difference, and
+        # nor is that of the files, which goes by Python's seed.
+        named = [("SCALE", "1"), ("NUMPY_MADVISE_HUGEPAGE", "1"), ("version", "1")]
+        self.run_on("right-on-rows", "--shapes=9x64", "--axes=1", status=0, **dict(named))
         self.assertGreater(self.calls(), 2000)
-        (row,), report = self.run_on("right-on-rows", "--shapes=1x99", "--axes=1", status=0)
-        self.assertLess(self.calls(), 2000)
-        self.assertEqual((row["status"], row["battery"]), ("ok", "passed"))
-        self.assertIn("in an earlier run", report)
+        for seed in range(4):
+            env = dict(named[:: -1 if seed % 2 else 1], PYTHONHASHSEED=str(seed))
+            (row,), report = self.run_on(
+                "right-on-rows", "--shapes=1x99", "--axes=1", status=0, **env
+            )
+            self.assertLess(self.calls(), 2000)
+            self.assertEqual((row["status"], row["battery"]), ("ok", "passed"))
+            self.assertIn("in an earlier run", report)
         (row,), _ = self.run_on("right-on-rows", "--shapes=9x64", "--axes=1", status=1, SCALE="2")
         self.assertEqual(row["battery"], "failed")
 
