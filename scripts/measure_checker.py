@@ -25,6 +25,11 @@ GOAL = 0.99
 SUBJECTS = """f32:sum f32:cumsum f32:max f32:argmax f32:mean f32:meanvar f32:norm f32:logsumexp
 f32:dot f32:absmax f32:count f32:all f64:sum f64:argmin bf16:sum bf16:meanvar f16:sumsq f16:min
 i8:asum i8:argmax u8:sum i32:cumsum i32:argmin u32:max i64:sum i64:argmax bool:any""".split()
+NORM_SUBJECTS = """bf16:softmax f32:softmax f16:log-softmax bf16:softmax-backward
+f32:log-softmax-backward bf16:cross-entropy f32:cross-entropy-backward bf16:cross-entropy-fused
+bf16:rmsnorm f32:rmsnorm bf16:rmsnorm-backward bf16:layernorm f32:layernorm f64:layernorm
+bf16:layernorm-backward f32:layernorm-backward bf16:groupnorm f16:groupnorm-backward f32:batchnorm
+bf16:batchnorm-backward""".split()
 DRAWN = ["member", "fault", "path", "order", "witness"]
 GIANT_PATH = "from-2^31"
 # Filling the largest inputs takes most of verify's time, and only that path's members take them.
@@ -33,7 +38,13 @@ MEMORY_FOR_OTHER_PATHS = 3 << 30
 Member = dict[str, str]
 
 
+def sources(op: str) -> Path:
+    return SOURCES / "norms" if re.search("softmax|entropy|.norm", op) else SOURCES
+
+
 def macros(element: str, op: str) -> list[str]:
+    if sources(op) != SOURCES:
+        return [f"TYPE=RB_{element.upper()}", f'OPERATION="{op}"']
     plain = op.removeprefix("cum")
     return [f"TYPE=RB_{element.upper()}", f"OP=RB_{plain.upper()}", f"SCANS={int(op != plain)}"]
 
@@ -44,7 +55,7 @@ def draw(element: str, op: str, seed: int) -> list[Member]:
         flags = [f"-D{macro}" for macro in macros(element, op)]
         flags += ["-O2", f"-I{ROOT}/bench", f"-I{ROOT}/bench/include", "-o", program]
         subprocess.run(
-            [os.environ.get("CC", "cc"), *flags, SOURCES / "members.c", "-lm"], check=True
+            [os.environ.get("CC", "cc"), *flags, sources(op) / "members.c", "-lm"], check=True
         )
         lines = subprocess.check_output([program, str(seed)], text=True).splitlines()
     return [
@@ -62,7 +73,7 @@ def verify(members: list[Member], suite: str) -> None:
     element, op = members[0]["type"], members[0]["op"]
     command = [PROGRAM, "verify", "--backend=cpu", f"--suite={suite}", "--timeout=600"]
     command += [f"--types={element}", f"--ops={op}", f"--include={ROOT}/bench"]
-    command += [f"--plugin={SOURCES}/family.c", *(f"--define={m}" for m in macros(element, op))]
+    command += [f"--plugin={sources(op)}/family.c", *(f"--define={m}" for m in macros(element, op))]
     command += ["--param=MEMBER=" + ",".join(member["member"] for member in members)]
     takes_giants = any(member["path"] == GIANT_PATH for member in members)
     result = subprocess.run(
@@ -105,16 +116,18 @@ def examine(subject: str, seed: int, quick: bool) -> list[Member]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subjects", nargs="*", default=SUBJECTS, metavar="TYPE:OP")
+    parser.add_argument("subjects", nargs="*", metavar="TYPE:OP")
+    parser.add_argument("--norms", action="store_true", help="take the subjects of that family")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--quick", action="store_true", help="try only the quick suite")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("-o", "--output", type=Path, help="a CSV with a row for each kernel")
     given = parser.parse_args()
 
+    subjects = given.subjects or (NORM_SUBJECTS if given.norms else SUBJECTS)
     with ProcessPoolExecutor(given.jobs) as pool:
         family = list(
-            chain(*pool.map(partial(examine, seed=given.seed, quick=given.quick), given.subjects))
+            chain(*pool.map(partial(examine, seed=given.seed, quick=given.quick), subjects))
         )
 
     if given.output:

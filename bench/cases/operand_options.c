@@ -79,6 +79,16 @@ bool rb_parse_keys(const char *word, rb_key_source *source, rb_error *error) {
 /* NULL for a value that it can't have. */
 static const char *checked_value(const rb_attribute *attribute, const char *value,
                                  rb_error *error) {
+    if (!attribute->choices && !attribute->most) {
+        char *end = NULL;
+        const double number = strtod(value, &end);
+        if (*value && !*end && isfinite(number) && number >= attribute->least) {
+            return rb_keep(rb_format("%s", rb_attribute_text(number).text));
+        }
+        rb_error_set(error, "%s is '%.60s', and must be a finite number%s", attribute->name, value,
+                     attribute->least == 0 ? " that is not negative" : "");
+        return NULL;
+    }
     int64_t count = 0;
     const rb_name_text word = rb_plain_name(value);
     if (attribute->choices ? rb_lists_word(attribute->choices, word.text)
@@ -239,13 +249,17 @@ void rb_cross_with_operands(rb_request *request) {
     const rb_strings keys = key_words(request->given.keys);
     const size_t kinds = keys.count ? keys.count : 1;
     const rb_listed_shapes plain = request->shapes;
+    for (size_t i = 0; i < rb_combination_count(&attributes); i++) {
+        RB_APPEND(&request->attributes, rb_combination(&attributes, i));
+    }
+    rb_keep((void *)request->attributes.items);
     if (keys.count == 0 && attributes.count == 0) {
         return;
     }
     request->shapes = (rb_listed_shapes){0};
     for (size_t i = 0; i < rb_combination_count(&attributes) * kinds * plain.count; i++) {
         rb_listed_shape shape = plain.items[i % plain.count];
-        shape.attributes = rb_combination(&attributes, i / plain.count / kinds);
+        shape.attributes = request->attributes.items[i / plain.count / kinds];
         rb_list_shape(&request->shapes,
                       keys.count ? with_keys(request, shape, keys.items[i / plain.count % kinds])
                                  : shape);

@@ -52,15 +52,64 @@ static rb_geometry segment_geometry(const rb_segment *segment, int64_t n, bool s
                               : rb_segment_geometry(n, segment->length, scans);
 }
 
-bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation, rb_type type) {
-    if (shape->operation_name) {
-        return shape->operation_name == operation->name && shape->type == type;
+/* Shapes without --axes have every axis reduced, which few formulas are meant for. */
+static rb_tensor with_usual_axes(const rb_request *request, const rb_operation *operation,
+                                 rb_tensor tensor) {
+    if (operation->formula && request->given.shapes && !request->given.axes) {
+        const uint32_t all = RB_BIT(tensor.rank) - 1;
+        const uint32_t usual[] = {[RB_LAST_AXIS] = RB_BIT(tensor.rank - 1),
+                                  [RB_ALL_BUT_AXIS_0] = all & ~1U,
+                                  [RB_ALL_BUT_AXIS_1] = all & ~2U};
+        tensor.axes = usual[operation->usual_axes];
     }
-    if (shape->keys.range || rb_parts_of(operation) == 0) {
+    return tensor;
+}
+
+static bool spans_only_elements(const rb_operation *operation) {
+    return !rb_input_with(operation, RB_EACH_ROW) && !rb_input_with(operation, RB_EACH_COLUMN) &&
+           !rb_input_with(operation, RB_EACH_CHANNEL) &&
+           operation->outputs[0].span == RB_EACH_ELEMENT && !operation->outputs[1].name;
+}
+
+const char *rb_misfit(const rb_request *request, const rb_operation *operation,
+                      const rb_listed_shape *shape, const rb_segment *segment) {
+    const rb_tensor tensor = with_usual_axes(request, operation, shape->tensor);
+    if (!operation->formula) {
+        return rb_gives_each_element(operation) && !rb_axes_are_neighbours(tensor.axes)
+                   ? "a scan runs along one axis, or along neighbouring ones"
+                   : NULL;
+    }
+    if (spans_only_elements(operation)) {
+        return NULL;
+    }
+    if (segment || shape->segment) {
+        return "it takes the rows of --shapes, and not --segments";
+    }
+    if (rb_input_with(operation, RB_EACH_CHANNEL)) {
+        if (tensor.rank < 2 || tensor.rank == RB_MAX_RANK ||
+            tensor.axes != RB_BIT(tensor.rank) - 2) {
+            return "it takes 2 to 7 axes, and reduces all but the first";
+        }
+        const rb_attributes attributes =
+            rb_attributes_of(operation, false, shape->attributes, NULL);
+        if (tensor.extents[1] % rb_parameter(attributes.text, "groups")) {
+            return "the groups must divide axis 1; choose them with --attr groups=";
+        }
+    }
+    return rb_tensor_geometry(&tensor, false).length ? NULL : "its rows must not be empty";
+}
+
+bool rb_shape_is_for(const rb_request *request, const rb_listed_shape *shape,
+                     const rb_segment *segment, const rb_operation *operation, rb_type type) {
+    if (shape->operation_name &&
+        (shape->operation_name != operation->name || shape->type != type)) {
+        return false;
+    }
+    if (!shape->operation_name && (shape->keys.range || rb_parts_of(operation) == 0)) {
         return shape->keys.range && rb_takes_keys(operation) &&
                (rb_parts_of(operation) > 0 || shape->tensor.rank == 1);
     }
-    return !rb_gives_each_element(operation) || rb_axes_are_neighbours(shape->tensor.axes);
+    return !rb_misfit(request, operation, shape, segment);
 }
 
 uint32_t rb_axes_in_file(const rb_request *request, const rb_operation *operation,
@@ -123,6 +172,9 @@ static rb_attributes implied_by(const rb_key_source *keys, bool with_type) {
 }
 
 rb_attributes rb_unusual_attributes(const rb_problem *problem, const rb_key_source *keys) {
+    if (problem->operation->formula) {
+        return problem->attributes;
+    }
     const rb_attributes bins = implied_by(keys, false);
     const rb_attributes usual = rb_attributes_of(problem->operation, keys->range, NULL, bins.text);
     /* Where the keys imply another type than the default, neither goes without saying. */
@@ -166,13 +218,19 @@ rb_problem rb_make_problem(const rb_request *request, const rb_operation *operat
     rb_tensor asked = request->file ? tensor_in_file(request, operation, type,
                                                      rb_axes_in_file(request, operation, tensor))
                                     : *tensor;
+    asked = with_usual_axes(request, operation, asked);
     asked.scans = rb_gives_each_element(operation);
     if (shape->keys.range) {
         rb_problem_reshape(&problem, keyed_geometry(&problem, &asked, &shape->keys));
         return problem;
     }
+    if (rb_input_with(operation, RB_EACH_CHANNEL)) {
+        const int64_t groups = rb_parameter(problem.attributes.text, "groups");
+        rb_problem_reshape(&problem, rb_grouped_geometry(&asked, groups));
+        return problem;
+    }
     if (!segment) {
-        const bool any_order = !operation->user && !rb_gives_index(&problem);
+        const bool any_order = !operation->user && !operation->formula && !rb_gives_index(&problem);
         rb_problem_reshape(&problem, rb_tensor_geometry(&asked, any_order));
         return problem;
     }

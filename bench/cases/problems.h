@@ -10,15 +10,19 @@ rb_numbers rb_operation_types(const rb_request *request, const rb_operation *ope
 size_t rb_launch_count(const rb_request *request, uint32_t flags);
 rb_launch rb_launch_at(const rb_request *request, uint32_t flags, size_t number);
 
-bool rb_shape_is_for(const rb_listed_shape *shape, const rb_operation *operation, rb_type type);
+/* Why the operation can't have the shape, or NULL. `segment` may be NULL. */
+const char *rb_misfit(const rb_request *request, const rb_operation *operation,
+                      const rb_listed_shape *shape, const rb_segment *segment);
+bool rb_shape_is_for(const rb_request *request, const rb_listed_shape *shape,
+                     const rb_segment *segment, const rb_operation *operation, rb_type type);
 
 /* `segment` may be NULL. A file of elements or of row offsets overrides the tensor's extents, and
  * the program exits if the two disagree. */
 rb_problem rb_make_problem(const rb_request *request, const rb_operation *operation, rb_type type,
                            const rb_listed_shape *shape, const rb_segment *segment);
 
-/* Those of the problem's attributes that its keys and the defaults don't imply, as results show
- * them. */
+/* Those of the problem's attributes that its keys and the defaults don't imply, or all of a
+ * formula's, as results show them. */
 rb_attributes rb_unusual_attributes(const rb_problem *problem, const rb_key_source *keys);
 
 typedef struct rb_row_storage {

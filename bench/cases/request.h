@@ -53,6 +53,7 @@ typedef struct rb_request {
     rb_registry registry;
     rb_numbers types, offsets, blocks, grids, items;
     rb_listed_shapes shapes;
+    rb_strings attributes; /* each combination of --attr, which may be the empty one */
     struct {
         rb_operation *items;
         size_t count;

@@ -12,15 +12,21 @@
 
 #include <strings.h>
 
-/* With an operator plug-in and no --ops, the operations are its reduction and its scan. */
+/* With an operator plug-in and no --ops, the operations are its reduction and its scan. Those
+ * that plug-ins declare take the place of a suite's own too. */
 static void parse_operations(rb_request *request, const char *fallback) {
     struct {
         rb_operation *items;
         size_t count;
     } known = {0};
+    const bool is_for_all = strcmp(fallback, "all") == 0;
     for (const rb_operation *const *built_in = rb_operations; *built_in; built_in++) {
         if (!rb_has_operator(&request->registry, (*built_in)->name)) {
             RB_APPEND(&known, **built_in);
+        }
+        if ((*built_in)->declared && !request->given.ops && !is_for_all) {
+            RB_APPEND(&request->operations, **built_in);
+            fallback = NULL;
         }
     }
     for (size_t i = 0; i < 2 * request->registry.operators.count; i++) {
@@ -177,7 +183,7 @@ rb_request rb_resolve_request(const rb_request_texts *given, const rb_request_de
     } else {
         rb_cross_with_operands(&request);
     }
-    rb_note_unscanned_shapes(&request);
+    rb_note_misfits(&request);
     choose_strategies(&request, defaults->strategies);
     require_use_of_cccl(&request);
     rb_make_variants(&request.registry, &given->parameters);

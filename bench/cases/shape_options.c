@@ -3,6 +3,7 @@
 #include "cases/array_file.h"
 #include "cases/case_file.h"
 #include "cases/operand_options.h"
+#include "cases/problems.h"
 #include "model/names.h"
 #include "model/rows.h"
 #include "model/shape_text.h"
@@ -13,8 +14,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <strings.h>
-
-static const char unscannable[] = "a scan runs along one axis, or along neighbouring ones";
 
 static const rb_array *load_array(const char *path, rb_array_request request) {
     rb_array *array = rb_keep(rb_allocate(1, sizeof *array));
@@ -269,16 +268,17 @@ static void list_case(rb_request *request, const rb_case_line *line) {
                           rb_type_names[operation->user->element.type[0]], line->type);
     } else if (!rb_takes_type(operation, (rb_type)type)) {
         fault = rb_format("%s takes no %s", operation->name, line->type);
-    } else if (rb_gives_each_element(operation) && !rb_axes_are_neighbours(line->tensor.axes)) {
-        fault = rb_format("%s", unscannable);
     } else {
         rb_listed_shape shape = {line->tensor, operation->name, (rb_type)type};
         rb_error error;
-        if (read_operands(given->cases, line, operation, &shape, &error)) {
+        fault = read_operands(given->cases, line, operation, &shape, &error)
+                    ? rb_misfit(request, operation, &shape, NULL)
+                    : error.message;
+        if (!fault) {
             rb_list_shape(&request->shapes, shape);
             return;
         }
-        fault = rb_format("%s", error.message);
+        fault = rb_format("%s", fault);
     }
     rb_fail(RB_EXIT_USAGE, "%s: line %d: %s", given->cases, line->number,
             (char *)rb_keep((void *)fault));
@@ -310,21 +310,30 @@ void rb_list_cases(rb_request *request) {
     rb_keep(request->types.items);
 }
 
-void rb_note_unscanned_shapes(const rb_request *request) {
-    size_t scans = 0;
-    size_t unscanned = 0;
-    for (size_t i = 0; i < request->operations.count; i++) {
-        scans += rb_gives_each_element(&request->operations.items[i]);
+void rb_note_misfits(const rb_request *request) {
+    const size_t operations = request->given.cases ? 0 : request->operations.count;
+    const rb_segment *segment = request->segments.count ? request->segments.items : NULL;
+    rb_strings notes = {0};
+    size_t misfits = 0;
+    for (size_t i = 0; i < request->shapes.count * operations; i++) {
+        const rb_listed_shape *shape = &request->shapes.items[i / operations];
+        const rb_operation *operation = &request->operations.items[i % operations];
+        const char *reason = rb_misfit(request, operation, shape, segment);
+        misfits += reason != NULL;
+        if (reason && !(operation->formula && request->has_every_operation)) {
+            rb_list_once(
+                &notes,
+                rb_keep(rb_format(
+                    "%s of %s%s%s: %s", operation->formula ? operation->name : "the scans",
+                    rb_shape_text(&shape->tensor).text, request->given.axes ? " along " : "",
+                    request->given.axes ? rb_axes_text(&shape->tensor, "+").text : "", reason)));
+        }
     }
-    for (size_t i = 0; scans && request->given.axes && i < request->shapes.count; i++) {
-        const rb_tensor *tensor = &request->shapes.items[i].tensor;
-        if (rb_axes_are_neighbours(tensor->axes)) {
-            continue;
-        }
-        if (++unscanned == request->shapes.count && scans == request->operations.count) {
-            rb_fail(RB_EXIT_USAGE, "--axes %s: %s", rb_axes_text(tensor, "+").text, unscannable);
-        }
-        rb_notice("left out the scans of %s along %s: %s", rb_shape_text(tensor).text,
-                  rb_axes_text(tensor, "+").text, unscannable);
+    rb_keep((void *)notes.items);
+    if (notes.count && misfits == request->shapes.count * operations) {
+        rb_fail(RB_EXIT_USAGE, "can't run %s", notes.items[0]);
+    }
+    for (size_t i = 0; i < notes.count; i++) {
+        rb_notice("left out %s", notes.items[i]);
     }
 }

@@ -11,5 +11,5 @@ void rb_list_shapes(rb_request *request, const char *sizes);
  * types. */
 void rb_list_cases(rb_request *request);
 
-/* Says which shapes can't be scanned, if any operation is a scan. */
-void rb_note_unscanned_shapes(const rb_request *request);
+/* Says which shapes an operation can't have, and exits if that leaves no case. */
+void rb_note_misfits(const rb_request *request);

@@ -1,5 +1,6 @@
 #include "check/edits.h"
 
+#include "check/formula_edits.h"
 #include "check/proof.h"
 #include "reference/reference.h"
 #include "support/float_state.h"
@@ -22,77 +23,6 @@ typedef struct stretches {
     size_t count;
 } stretches;
 
-enum { PARTS = RB_MOST_PLACES / 2, DRAWS_TO_SPREAD = 16 };
-
-static int row_by_row(const void *left, const void *right) {
-    const rb_position *a = left;
-    const rb_position *b = right;
-    return a->row != b->row ? (a->row > b->row) - (a->row < b->row) : (a->j > b->j) - (a->j < b->j);
-}
-
-/* Where rows interleave, an even spread over the input is not one over the outputs. So of several
- * elements, this takes one whose share of the outputs has the fewest places. */
-static int64_t draw_element(const rb_geometry *shape, int64_t first, int64_t count, int *taken,
-                            uint64_t *random) {
-    int64_t best = first;
-    int *fewest = taken;
-    const int draws = rb_shape_is_contiguous(shape) ? 1 : DRAWS_TO_SPREAD;
-    for (int draw = 0; draw < draws; draw++) {
-        const int64_t element = first + (int64_t)(rb_random_next(random) % (uint64_t)count);
-        const int64_t output = rb_shape_output(shape, rb_shape_position(shape, element));
-        int *share = &taken[output < 0 ? 0 : (rb_int128)output * PARTS / rb_shape_outputs(shape)];
-        if (draw == 0 || *share < *fewest) {
-            best = element;
-            fewest = share;
-        }
-    }
-    ++*fewest;
-    return best;
-}
-
-/* Each part of the input gets a pair of places, so that no long stretch of it goes unedited. The
- * two are a power of two apart in their row, as are the elements that a kernel adds first. */
-static void choose_places(rb_edits *edits, rb_position *positions, uint64_t *random) {
-    const rb_geometry *shape = &edits->problem.shape;
-    const int64_t n = shape->n;
-    edits->place_count = n < RB_MOST_PLACES ? n : RB_MOST_PLACES;
-    for (int64_t k = 0; k < edits->place_count; k++) {
-        edits->places[k] = k;
-    }
-    int taken[PARTS] = {0};
-    for (int64_t part = 0; n > RB_MOST_PLACES && part < PARTS; part++) {
-        const int64_t first = (int64_t)((rb_int128)n * part / PARTS);
-        const int64_t length = (int64_t)((rb_int128)n * (part + 1) / PARTS) - first;
-        const int64_t step = llabs(rb_shape_step(shape)) < length ? llabs(rb_shape_step(shape)) : 1;
-        int64_t apart = step << rb_random_next(random) % 11;
-        while (apart >= length) {
-            apart /= 2;
-        }
-        edits->places[2 * part] = draw_element(shape, first, length - apart, taken, random);
-        edits->places[2 * part + 1] = edits->places[2 * part] + apart;
-    }
-    for (int64_t k = 0; k < edits->place_count; k++) {
-        positions[k] = rb_shape_position(shape, edits->places[k]);
-    }
-    if (n > RB_MOST_PLACES) {
-        rb_make_movable(shape, positions, edits->place_count);
-    }
-    qsort(positions, (size_t)edits->place_count, sizeof *positions, row_by_row);
-    const int64_t drawn = edits->place_count;
-    edits->place_count = 0;
-    for (int64_t k = 0; k < drawn; k++) {
-        if (positions[k].row >= 0 && (k == 0 || row_by_row(&positions[k - 1], &positions[k]))) {
-            positions[edits->place_count] = positions[k];
-            edits->places[edits->place_count++] = rb_shape_element(shape, positions[k]);
-        }
-    }
-    edits->moves = rb_choose_moves(shape, positions, edits->place_count);
-}
-
-static rb_span span_of(const rb_edits *edits) {
-    return edits->problem.operation->outputs[0].span;
-}
-
 /* `ends` gets the position just past each checked output's elements. A scan with few outputs has a
  * place in every element, and so all of them are checked. */
 static void choose_checked_outputs(rb_edits *edits, const rb_position *places, rb_position *ends) {
@@ -101,11 +31,10 @@ static void choose_checked_outputs(rb_edits *edits, const rb_position *places, r
     for (int64_t k = 0; k < (takes_every_row ? shape->rows : edits->place_count); k++) {
         const rb_position at = takes_every_row ? (rb_position){k, 0} : places[k];
         const int64_t output = rb_shape_output(shape, at);
-        if (k == 0 || output != edits->checked[edits->checked_count - 1]) {
-            ends[edits->checked_count] = (rb_position){
-                at.row,
-                span_of(edits) == RB_EACH_PREFIX ? at.j + 1 : rb_shape_row_length(shape, at.row)};
-            edits->checked[edits->checked_count++] = output;
+        if (k == 0 || output != edits->checked->outputs[edits->checked->count - 1]) {
+            ends[edits->checked->count] =
+                (rb_position){at.row, shape->scans ? at.j + 1 : rb_shape_row_length(shape, at.row)};
+            edits->checked->outputs[edits->checked->count++] = output;
         }
     }
 }
@@ -116,12 +45,12 @@ static stretches fold_stretches(const rb_edits *edits, const rb_position *places
     stretches all = {0};
     int64_t place = 0;
     rb_position from = {0, 0};
-    for (int64_t checked = 0; checked < edits->checked_count; checked++) {
+    for (int64_t checked = 0; checked < edits->checked->count; checked++) {
         const rb_position end = ends[checked];
         from = from.row == end.row ? from : (rb_position){end.row, 0};
         for (;;) {
             const bool has_place =
-                place < edits->place_count && row_by_row(&places[place], &end) < 0;
+                place < edits->place_count && rb_row_by_row(&places[place], &end) < 0;
             const int64_t next = has_place ? places[place].j : end.j;
             const rb_key_move *move = rb_next_move(&edits->moves, &problem->shape, from, next);
             if (!has_place && !move) {
@@ -144,8 +73,7 @@ static stretches fold_stretches(const rb_edits *edits, const rb_position *places
 }
 
 static char *element_at(const rb_edits *edits, int edit, int64_t place) {
-    return edits->elements +
-           (edit * edits->place_count + place) * rb_element_bytes(&edits->problem);
+    return edits->elements + (edit * edits->place_count + place) * edits->element_bytes;
 }
 
 /* Takes an element that may or may not be one of the places. */
@@ -189,18 +117,11 @@ static void answer_edit(rb_edits *edits, const stretches *all, int edit, rb_fold
             const int64_t row = one->from.row + (move->from - move->to) * problem->shape.width;
             take_element(&fold, edits, edit, (rb_position){row, move->rank});
         }
-        const int64_t at = edit * edits->checked_count + one->checked;
-        char *value = edits->values + at * layout.size;
-        double *scales = edits->scales + at * layout.fields;
-        if (span_of(edits) == RB_EACH_ELEMENT) {
-            const rb_row_summary row = fold.steps->summarise(&fold);
-            const uint64_t element =
-                rb_load_bits(problem->recipe.type, element_at(edits, edit, one->checked), 0);
-            fold.steps->emit(problem, &row, element, value, scales);
-        } else {
-            rb_fold_result(&fold, value, scales);
-        }
-        edits->indices[at] = fold.index;
+        const int64_t at = edit * edits->checked->count + one->checked;
+        char *value = edits->checked->answers.values + at * layout.size;
+        double *scales = edits->checked->answers.scales + at * layout.fields;
+        rb_fold_result(&fold, value, scales);
+        edits->checked->answers.indices[at] = fold.index;
         for (; rows && told < place; told++) {
             rows[told] = fold;
         }
@@ -214,15 +135,16 @@ static stretches start_plan(rb_edits *edits, const rb_problem *problem, uint64_t
     edits->problem.shape = rb_without_broadcast(&problem->shape);
     rb_position places[RB_MOST_PLACES];
     rb_position ends[RB_MOST_PLACES];
-    choose_places(edits, places, random);
+    rb_choose_places(edits, places, random);
     choose_checked_outputs(edits, places, ends);
     const rb_layout layout = rb_output_layout(problem);
-    const size_t row_bytes = (size_t)(edits->place_count * rb_element_bytes(problem));
-    const size_t answers = (RB_EDITS + 1) * (size_t)edits->checked_count;
+    edits->element_bytes = rb_element_bytes(problem);
+    const size_t row_bytes = (size_t)(edits->place_count * edits->element_bytes);
+    const size_t answers = (RB_EDITS + 1) * (size_t)edits->checked->count;
     edits->elements = rb_allocate((RB_EDITS + 1) * row_bytes, 1);
-    edits->values = rb_allocate(answers, (size_t)layout.size);
-    edits->indices = rb_allocate(answers, sizeof(int64_t));
-    edits->scales = rb_allocate(answers * (size_t)layout.fields, sizeof(double));
+    edits->checked->answers.values = rb_allocate(answers, (size_t)layout.size);
+    edits->checked->answers.indices = rb_allocate(answers, sizeof(int64_t));
+    edits->checked->answers.scales = rb_allocate(answers * (size_t)layout.fields, sizeof(double));
     for (int64_t place = 0; place < edits->place_count; place++) {
         rb_read_element(problem, edits->places[place], element_at(edits, 0, place));
     }
@@ -246,21 +168,25 @@ static void *repeat_each(void *items, size_t count, size_t bytes, size_t times) 
  * otherwise one from each of several equal parts of them. */
 static void check_copies(rb_edits *edits, const rb_geometry *shape, uint64_t *random) {
     const int64_t copies = rb_shape_outputs(shape) / rb_shape_outputs(&edits->problem.shape);
-    const int64_t room = RB_MOST_PLACES / edits->checked_count;
+    const int64_t room = RB_MOST_PLACES / edits->checked->count;
     const int64_t times = copies < room ? copies : room;
-    const size_t answers = (RB_EDITS + 1) * (size_t)edits->checked_count;
-    edits->checked_count *= times;
-    for (int64_t k = edits->checked_count - 1; k >= 0; k--) {
+    const size_t answers = (RB_EDITS + 1) * (size_t)edits->checked->count;
+    edits->checked->count *= times;
+    for (int64_t k = edits->checked->count - 1; k >= 0; k--) {
         const int64_t first = (int64_t)((rb_int128)copies * (k % times) / times);
         const int64_t length = (int64_t)((rb_int128)copies * (k % times + 1) / times) - first;
         const int64_t copy = first + (int64_t)(rb_random_next(random) % (uint64_t)length);
-        edits->checked[k] = rb_broadcast_output(shape, edits->checked[k / times], copy);
+        edits->checked->outputs[k] =
+            rb_broadcast_output(shape, edits->checked->outputs[k / times], copy);
     }
     const rb_layout layout = rb_output_layout(&edits->problem);
-    edits->values = repeat_each(edits->values, answers, (size_t)layout.size, (size_t)times);
-    edits->indices = repeat_each(edits->indices, answers, sizeof(int64_t), (size_t)times);
-    edits->scales =
-        repeat_each(edits->scales, answers, (size_t)layout.fields * sizeof(double), (size_t)times);
+    edits->checked->answers.values =
+        repeat_each(edits->checked->answers.values, answers, (size_t)layout.size, (size_t)times);
+    edits->checked->answers.indices =
+        repeat_each(edits->checked->answers.indices, answers, sizeof(int64_t), (size_t)times);
+    edits->checked->answers.scales =
+        repeat_each(edits->checked->answers.scales, answers, (size_t)layout.fields * sizeof(double),
+                    (size_t)times);
     edits->problem.shape = *shape;
 }
 
@@ -315,7 +241,16 @@ static void change_element(rb_change change, char *element) {
     }
 }
 
+bool rb_can_edit(const rb_problem *problem) {
+    return problem->operation->formula ? !rb_shape_is_broadcast(&problem->shape)
+                                       : !rb_shape_repeats_in_row(&problem->shape);
+}
+
 void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed) {
+    if (problem->operation->formula) {
+        rb_plan_formula_edits(edits, problem, seed);
+        return;
+    }
     uint64_t random = seed;
     stretches all = start_plan(edits, problem, &random);
     const int64_t places = edits->place_count;
@@ -338,6 +273,10 @@ void rb_plan_light_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
 void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t seed) {
     uint64_t random = seed;
     const rb_problem background = rb_background_problem(problem);
+    if (problem->operation->formula) {
+        rb_plan_formula_edits(edits, &background, seed);
+        return;
+    }
     stretches all = start_plan(edits, &background, &random);
     for (int edit = 1; edit <= RB_EDITS; edit++) {
         /* A sum of one term can use all of its bits, and a sum of many can't. */
@@ -353,12 +292,4 @@ void rb_plan_proof_edits(rb_edits *edits, const rb_problem *problem, uint64_t se
         }
     }
     finish_plan(edits, &all, &problem->shape, &random);
-}
-
-void rb_edits_free(rb_edits *edits) {
-    free(edits->elements);
-    free(edits->values);
-    free(edits->indices);
-    free(edits->scales);
-    *edits = (rb_edits){0};
 }

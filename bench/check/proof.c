@@ -1,7 +1,9 @@
 #include "check/proof.h"
 
+#include "model/operands.h"
+
 static rb_problem without_values(const rb_problem *problem) {
-    rb_problem proof = *problem;
+    rb_problem proof = rb_with_values_fixed(*problem);
     proof.file = NULL;
     proof.is_proof = true;
     proof.recipe = (rb_recipe){.type = problem->recipe.type, .count = problem->recipe.count};

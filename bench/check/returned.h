@@ -5,7 +5,7 @@
 #include "check/stage.h"
 
 typedef struct rb_returned {
-    rb_view views[2];
+    rb_view views[RB_MOST_OUTPUTS];
     const void *input; /* of the call */
 } rb_returned;
 
@@ -13,9 +13,9 @@ static inline bool rb_has_returned(const rb_returned *returned) {
     return returned->views[0].data || returned->views[1].data;
 }
 
-/* Enqueues a copy of the results at `places`, which are on the device, or with NULL of the first
- * `count`. Values that came without their own array are looked up by their indices. */
-void rb_collect(const rb_stage *stage, const rb_returned *returned, const int64_t *places,
+/* Enqueues a copy of a set's results at `places`, which are on the device, or with NULL of the
+ * first `count`. Values that came without their own array are looked up by their indices. */
+void rb_collect(const rb_stage *stage, const rb_returned *returned, int set, const int64_t *places,
                 int64_t count, rb_outputs to);
 
 /* How many bytes fewer the results took than the stage has for them: they may be of a narrower
@@ -28,5 +28,7 @@ bool rb_share_memory(const rb_returned *calls, int64_t count);
 /* Waits until a call's results have reached the host, from wherever they are. */
 void rb_download_results(const rb_stage *stage, const rb_returned *returned);
 
-/* Applies where floats come in the input's type, and that is narrower than the accumulator. */
-rb_own_precision rb_own_precision_of(const rb_problem *problem, const rb_returned *returned);
+/* Floats that come in the input's type are allowed its rounding, if it is narrower than the
+ * accumulator. */
+rb_giving rb_giving_of(const rb_problem *problem, const rb_strategy *strategy,
+                       const rb_returned *returned);

@@ -111,9 +111,13 @@ rb_problem rb_needle_problem(const rb_problem *problem, rb_array *storage, int64
     rb_problem made = rb_proof_problem(problem, pass % kinds * rb_proof_passes(problem) / kinds);
     uint64_t needle = made.recipe.planted_bits[0];
     if (made.recipe.kind != RB_CONSTANT) {
-        /* Every type holds it, and beside it the exponentials of 2^40 zeros are lost. */
-        needle = rb_bits_of(made.recipe.type, 48);
+        /* Every type holds it, and beside it the exponentials of 2^40 zeros are lost. A formula has
+         * its own, which is made whole so that a column of them has an exact sum. */
+        const rb_type type = made.recipe.type;
         made = rb_background_problem(problem);
+        const uint64_t marker = problem->operation->data->marker(&made, 1, true, 0);
+        needle =
+            rb_bits_of(type, problem->operation->formula ? rint(rb_real_of(type, marker)) : 48);
     }
     made.recipe.planted = 0;
     rb_set_in_each_row(&made, storage, pass / kinds * made.shape.rows, needle);

@@ -1,5 +1,6 @@
 #include "check/stage.h"
 
+#include "reference/formula_answers.h"
 #include "reference/reference.h"
 #include "support/memory.h"
 
@@ -37,8 +38,11 @@ static bool reserve(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
 
 /* Single results lie side by side, so that a batch's calls write to the same part of the cache as
  * one call does. Arrays of them are all aligned alike. */
-static bool reserve_outputs(const rb_stage *stage, rb_buffer *buffer, size_t bytes) {
-    const size_t stride = rb_shape_outputs(&stage->problem.shape) == 1 ? bytes : rb_aligned(bytes);
+static bool reserve_output(rb_stage *stage, int output) {
+    rb_buffer *buffer = &stage->outputs[output];
+    const int64_t count = rb_output_count(&stage->problem, output);
+    const size_t bytes = (size_t)(count * rb_output_bytes(&stage->problem, output));
+    const size_t stride = count == 1 ? bytes : rb_aligned(bytes);
     const size_t batch =
         !stage->bare && rb_has_few_outputs(&stage->problem) ? RB_MOST_CALLS * stride : 0;
     const bool fits = reserve(stage, buffer, batch > bytes + GUARD_BYTES ? batch : bytes);
@@ -53,23 +57,46 @@ static void poison(const rb_stage *stage, const rb_buffer *buffer, int byte) {
     }
 }
 
-static bool reserve_all(rb_stage *stage, size_t input_bytes) {
+static bool reserve_set(rb_stage *stage, int number) {
     const rb_problem *problem = &stage->problem;
-    const rb_layout layout = rb_output_layout(problem);
-    const size_t outputs = (size_t)rb_shape_outputs(&problem->shape);
-    const size_t value_bytes = outputs * (size_t)layout.size;
-    const size_t second_bytes = outputs * (size_t)rb_output_bytes(problem, 1);
-    const size_t index_bytes = rb_gives_index(problem) ? outputs * sizeof(int64_t) : 0;
-    const size_t scales = rb_may_round(problem) ? outputs * (size_t)layout.fields : 0;
+    const rb_output_set set = rb_output_set_at(problem, number);
+    const size_t count = (size_t)set.count;
+    const size_t scales = rb_may_round(problem) ? count * (size_t)set.layout.fields : 0;
+    const bool has_slacks = problem->operation->formula && rb_has_slacks(problem, number);
+    rb_expected *expected = &stage->expected[number];
+    return reserve_output(stage, number) && (set.arrays == 1 || reserve_output(stage, 1)) &&
+           reserve(stage, &expected->values, count * (size_t)set.layout.size) &&
+           reserve(stage, &expected->indices,
+                   rb_gives_index(problem) ? count * sizeof(int64_t) : 0) &&
+           reserve(stage, &expected->scales, scales * sizeof(double)) &&
+           reserve(stage, &expected->slacks, has_slacks ? count * sizeof(float) : 0);
+}
+
+static bool reserve_all(rb_stage *stage) {
+    const rb_problem *problem = &stage->problem;
     const size_t offsets = problem->shape.ragged ? (size_t)problem->shape.rows + 1 : 0;
-    return input_bytes + 2 * value_bytes <= (size_t)stage->info->memory_bytes &&
-           reserve(stage, &stage->input, input_bytes) &&
-           reserve(stage, &stage->row_offsets, offsets * sizeof(int64_t)) &&
-           reserve_outputs(stage, &stage->output, outputs * (size_t)rb_output_bytes(problem, 0)) &&
-           reserve_outputs(stage, &stage->second_output, second_bytes) &&
-           reserve(stage, &stage->expected, value_bytes) &&
-           reserve(stage, &stage->expected_index, index_bytes) &&
-           reserve(stage, &stage->scales, scales * sizeof(double));
+    const size_t input_bytes = (size_t)stage->copies * stage->copy_stride;
+    const int64_t further_copies = (int64_t)(input_bytes - stage->inputs.end);
+    bool fits = rb_may_fit(problem, stage->info->memory_bytes - further_copies) &&
+                reserve(stage, &stage->input, input_bytes) &&
+                reserve(stage, &stage->row_offsets, offsets * sizeof(int64_t));
+    for (int set = 0; fits && set < rb_output_set_count(problem); set++) {
+        fits = reserve_set(stage, set);
+    }
+    return fits;
+}
+
+static void release_all(rb_stage *stage) {
+    release(stage, &stage->input);
+    release(stage, &stage->row_offsets);
+    release(stage, &stage->scratch);
+    for (int k = 0; k < RB_MOST_OUTPUTS; k++) {
+        release(stage, &stage->outputs[k]);
+        release(stage, &stage->expected[k].values);
+        release(stage, &stage->expected[k].indices);
+        release(stage, &stage->expected[k].scales);
+        release(stage, &stage->expected[k].slacks);
+    }
 }
 
 static rb_inspection input_inspection(const rb_stage *stage) {
@@ -129,13 +156,16 @@ bool rb_stage_problem(rb_stage *stage, const rb_problem *problem, int64_t copies
     stage->has_answers = false;
     stage->inputs = rb_place_inputs(problem);
     stage->copy_stride = stage->bare ? stage->inputs.end : rb_aligned(stage->inputs.end);
-    const size_t input_bytes = (size_t)copies * stage->copy_stride;
-    if (!reserve_all(stage, input_bytes)) {
-        rb_stage_free(stage); /* an earlier problem's buffers may be what is in the way */
-        if (!reserve_all(stage, input_bytes)) {
+    if (!reserve_all(stage)) {
+        release_all(stage); /* an earlier problem's buffers may be what is in the way */
+        if (!reserve_all(stage)) {
             return false;
         }
     }
+    if (!rb_make_inputs(&stage->made, &stage->problem)) {
+        return false;
+    }
+    stage->inputs = rb_place_inputs(&stage->problem);
     fill_input(stage);
     return true;
 }
@@ -154,34 +184,30 @@ bool rb_stage_scratch(rb_stage *stage, size_t bytes, int byte) {
     return true;
 }
 
-static bool has_second_output(const rb_stage *stage) {
-    return rb_output_bytes(&stage->problem, 1) > 0;
-}
-
 rb_outputs rb_stage_outputs(const rb_stage *stage, int64_t call) {
-    char *second = stage->second_output.start + (size_t)call * stage->second_output.stride;
-    return (rb_outputs){stage->output.start + (size_t)call * stage->output.stride,
-                        has_second_output(stage) ? second : NULL};
+    rb_outputs outputs = {0};
+    for (int k = 0; k < rb_output_array_count(&stage->problem); k++) {
+        outputs.arrays[k] = stage->outputs[k].start + (size_t)call * stage->outputs[k].stride;
+    }
+    return outputs;
 }
 
 void rb_poison_outputs(const rb_stage *stage, int64_t calls) {
-    stage->device->set(stage->output.start, RB_POISON, (size_t)calls * stage->output.stride);
-    if (has_second_output(stage)) {
-        stage->device->set(stage->second_output.start, RB_POISON,
-                           (size_t)calls * stage->second_output.stride);
+    for (int k = 0; k < rb_output_array_count(&stage->problem); k++) {
+        const rb_buffer *output = &stage->outputs[k];
+        stage->device->set(output->start, RB_POISON, (size_t)calls * output->stride);
     }
 }
 
 void rb_poison_output(const rb_stage *stage) {
-    poison(stage, &stage->output, RB_POISON);
-    if (has_second_output(stage)) {
-        poison(stage, &stage->second_output, RB_POISON);
+    for (int k = 0; k < rb_output_array_count(&stage->problem); k++) {
+        poison(stage, &stage->outputs[k], RB_POISON);
     }
 }
 
 static void upload_part(const rb_stage *stage, const rb_buffer *to, const rb_answers *answers,
                         const void *from) {
-    const size_t each = to->bytes / (size_t)rb_shape_outputs(&stage->problem.shape);
+    const size_t each = to->bytes / (size_t)rb_output_count(&stage->problem, answers->set);
     if (each) {
         stage->device->upload(to->start + (size_t)answers->first * each, from,
                               (size_t)answers->count * each);
@@ -190,9 +216,11 @@ static void upload_part(const rb_stage *stage, const rb_buffer *to, const rb_ans
 
 static void upload_answers(const rb_answers *answers, void *context) {
     rb_stage *stage = context;
-    upload_part(stage, &stage->expected, answers, answers->values);
-    upload_part(stage, &stage->expected_index, answers, answers->indices);
-    upload_part(stage, &stage->scales, answers, answers->scales);
+    const rb_expected *expected = &stage->expected[answers->set];
+    upload_part(stage, &expected->values, answers, answers->values);
+    upload_part(stage, &expected->indices, answers, answers->indices);
+    upload_part(stage, &expected->scales, answers, answers->scales);
+    upload_part(stage, &expected->slacks, answers, answers->slacks);
     stage->is_count = answers->is_count;
 }
 
@@ -210,34 +238,34 @@ static void guard_both_sides(const rb_stage *stage, const rb_buffer *buffer, rb_
     guards[1] = (rb_guard){start + buffer->bytes, bytes, RB_POISON};
 }
 
-rb_findings rb_stage_inspect(const rb_stage *stage, double wrong_error) {
-    rb_inspection inspection = input_inspection(stage);
+rb_findings rb_stage_inspect(const rb_stage *stage, int set, double wrong_error) {
+    const rb_output_set outputs = rb_output_set_at(&stage->problem, set);
+    const rb_expected *expected = &stage->expected[set];
+    rb_inspection inspection = set == 0 ? input_inspection(stage) : (rb_inspection){0};
     inspection.wrong_error = wrong_error;
-    inspection.own_precision = stage->own_precision;
-    inspection.layout = rb_output_layout(&stage->problem);
-    inspection.outputs = rb_shape_outputs(&stage->problem.shape);
-    inspection.values = stage->output.start;
-    inspection.expected = stage->expected.start;
-    inspection.scales = stage->scales.bytes ? (const double *)stage->scales.start : NULL;
-    guard_both_sides(stage, &stage->output, &inspection.guards[0]);
+    inspection.own_precision = stage->giving.own_precision;
+    inspection.layout = outputs.layout;
+    inspection.outputs = stage->giving.left_out & RB_BIT(set) ? 0 : outputs.count;
+    inspection.values = stage->outputs[set].start;
+    inspection.expected = expected->values.start;
+    inspection.scales = expected->scales.bytes ? (const double *)expected->scales.start : NULL;
+    inspection.slacks =
+        stage->giving.narrow & RB_BIT(set) ? (const float *)expected->slacks.start : NULL;
+    guard_both_sides(stage, &stage->outputs[set], &inspection.guards[0]);
     guard_both_sides(stage, &stage->scratch, &inspection.guards[4]);
     if (rb_gives_index(&stage->problem)) {
-        inspection.indices = (const int64_t *)stage->second_output.start;
-        inspection.expected_indices = (const int64_t *)stage->expected_index.start;
+        inspection.indices = (const int64_t *)stage->outputs[1].start;
+        inspection.expected_indices = (const int64_t *)expected->indices.start;
     } else if (rb_splits_fields(&stage->problem)) {
-        inspection.second_values = stage->second_output.start;
+        inspection.second_values = stage->outputs[1].start;
     }
-    if (has_second_output(stage)) {
-        guard_both_sides(stage, &stage->second_output, &inspection.guards[2]);
+    if (outputs.arrays > 1) {
+        guard_both_sides(stage, &stage->outputs[1], &inspection.guards[2]);
     }
     return stage->device->inspect(&inspection);
 }
 
 void rb_stage_free(rb_stage *stage) {
-    rb_buffer *buffers[] = {&stage->input,         &stage->row_offsets,   &stage->output,
-                            &stage->second_output, &stage->scratch,       &stage->expected,
-                            &stage->scales,        &stage->expected_index};
-    for (size_t i = 0; i < RB_COUNT(buffers); i++) {
-        release(stage, buffers[i]);
-    }
+    release_all(stage);
+    rb_free_made_inputs(&stage->made);
 }

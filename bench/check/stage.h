@@ -4,6 +4,7 @@
 
 #include "device/device.h"
 #include "model/inputs.h"
+#include "reference/made_inputs.h"
 
 typedef struct rb_buffer {
     char *allocation;
@@ -12,6 +13,18 @@ typedef struct rb_buffer {
     size_t bytes;
     size_t stride; /* from one call's results to the next's, where each has its own */
 } rb_buffer;
+
+/* The right answers for a set of outputs: see rb_answers. */
+typedef struct rb_expected {
+    rb_buffer values, indices, scales, slacks;
+} rb_expected;
+
+/* How a strategy gives its results. */
+typedef struct rb_giving {
+    rb_own_precision own_precision;
+    uint32_t left_out; /* a bit for each optional output that it doesn't write */
+    uint32_t narrow;   /* and for each of a formula's that is of the input's narrow type */
+} rb_giving;
 
 typedef struct rb_stage {
     const rb_device *device;
@@ -26,10 +39,11 @@ typedef struct rb_stage {
     size_t copy_stride;
     uint64_t input_digest;
     bool has_answers, is_count;
-    rb_own_precision own_precision; /* of the trial that is open */
+    rb_giving giving; /* of the trial that is open */
 
-    rb_buffer input, row_offsets, output, second_output, scratch;
-    rb_buffer expected, expected_index, scales;
+    rb_made_inputs made;
+    rb_buffer input, row_offsets, outputs[RB_MOST_OUTPUTS], scratch;
+    rb_expected expected[RB_MOST_OUTPUTS];
 } rb_stage;
 
 /* Lays out the input `copies` times. False when the problem doesn't fit in memory. Staging one of
@@ -54,8 +68,7 @@ bool rb_stage_scratch(rb_stage *stage, size_t bytes, int poison);
 
 /* Where one call's results go. */
 typedef struct rb_outputs {
-    char *values;
-    char *second; /* the indices or the second field; NULL where there is no such array */
+    char *arrays[RB_MOST_OUTPUTS]; /* NULL past the last */
 } rb_outputs;
 
 /* A problem with few outputs has room for this many calls' own. The first is the one that has guard
@@ -71,9 +84,10 @@ void rb_poison_outputs(const rb_stage *stage, int64_t calls);
 /* Computes the right answers, unless the stage has them. */
 void rb_stage_answers(rb_stage *stage);
 
-/* Guards 0 to 3 are round the two outputs, and 4 and 5 round the scratch. Without
- * answers, only the digests and the guards mean anything. For `wrong_error` see rb_inspection. */
+/* Guards 0 to 3 are round the set's arrays, and 4 and 5 round the scratch. Only the first set's
+ * findings have the input's digest. Without answers, only the digests and the guards mean anything.
+ * For `wrong_error` see rb_inspection. */
 enum { RB_SCRATCH_GUARDS = 3 << 4 };
-rb_findings rb_stage_inspect(const rb_stage *stage, double wrong_error);
+rb_findings rb_stage_inspect(const rb_stage *stage, int set, double wrong_error);
 
 void rb_stage_free(rb_stage *stage);

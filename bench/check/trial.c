@@ -32,10 +32,44 @@ static void bind_buffers(rb_trial *trial, int64_t copy, rb_outputs outputs) {
         trial->inputs[k] = rb_stage_input(trial->stage, copy, k) + first * input->item_bytes;
         trial->call.keys = input->operand->holds_keys ? trial->inputs[k] : NULL;
     }
-    trial->returned.input = trial->call.input = trial->inputs[0];
-    trial->outputs[0] = trial->call.output = outputs.values;
-    trial->outputs[1] = outputs.second;
-    trial->call.index = rb_gives_index(problem) ? (int64_t *)outputs.second : NULL;
+    const rb_operand *elements = rb_input_with(problem->operation, RB_EACH_ELEMENT);
+    const bool starts_at_elements = elements && (trial->strategy->flags & RB_YARDSTICK);
+    trial->returned.input = trial->call.input =
+        trial->inputs[starts_at_elements ? elements - problem->operation->inputs : 0];
+    for (int k = 0; k < RB_MOST_OUTPUTS; k++) {
+        trial->outputs[k] = outputs.arrays[k];
+    }
+    trial->call.output = outputs.arrays[0];
+    trial->call.index = rb_gives_index(problem) ? (int64_t *)outputs.arrays[1] : NULL;
+}
+
+static void describe_operands(rb_trial *trial) {
+    const rb_problem *problem = &trial->stage->problem;
+    const rb_geometry *shape = &problem->shape;
+    rb_case *what = &trial->what;
+    what->input_bytes = rb_bytes_read(problem);
+    what->eps = rb_attribute_number(problem->attributes.text, "eps");
+    for (int k = 0; k < trial->stage->inputs.count; k++) {
+        const rb_operand *input = &problem->operation->inputs[k];
+        what->input_types[k] = rb_type_of_input(problem, k);
+        if (input->role == RB_PARAMETER && !what->groups) {
+            const rb_span_map map = rb_span_map_of(shape, input->span);
+            what->groups = map.groups;
+            what->sharing = map.sharing;
+        }
+    }
+    for (int k = 0; k < RB_MOST_OUTPUTS; k++) {
+        what->output_types[k] = rb_type_of_output(problem, k);
+        what->output_counts[k] = rb_output_count(problem, k);
+    }
+    what->output_types[0] = rb_output_layout(problem).type[0];
+    what->outputs = what->output_counts[0];
+    if (problem->operation->formula && !shape->is_cut) {
+        trial->written = rb_packed_tensor(&shape->tensor);
+        trial->given_written = rb_packed_tensor(&shape->given);
+        what->written = &trial->written;
+        what->given_written = &trial->given_written;
+    }
 }
 
 const char *rb_ruled_out(const rb_strategy *strategy, const rb_geometry *shape) {
@@ -53,7 +87,7 @@ const char *rb_ruled_out(const rb_strategy *strategy, const rb_geometry *shape) 
 
 /* A strategy may say in any of its functions that its results come back narrow. */
 static void note_precision(rb_trial *trial) {
-    trial->stage->own_precision = rb_own_precision_of(&trial->stage->problem, &trial->returned);
+    trial->stage->giving = rb_giving_of(&trial->stage->problem, trial->strategy, &trial->returned);
 }
 
 /* The first call is the one that compiles and autotunes, and a program uses its results too. */
@@ -99,28 +133,27 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
         return ruled_out;
     }
     const rb_shape form = rb_form_among(shape, strategy->shapes);
-    trial->what = (rb_case){
-        .type = problem->recipe.type,
-        .op = rb_operator_given(problem->operation),
-        .shape = form,
-        .holds = stage->holds,
-        .n = strategy->flags & RB_YARDSTICK ? rb_without_broadcast(shape).n : shape->n,
-        .outputs = rb_shape_outputs(shape),
-        .row_length = form == RB_ROWS || form == RB_ROW_SCAN ? shape->length : 0,
-        .offset = problem->offset + first_element(trial),
-        .launch = launch,
-        .processors = stage->info->processors,
-        .compute_capability = stage->info->compute_capability,
-        .size = sizeof(rb_case),
-        .tensor = shape->is_cut ? NULL : &shape->tensor,
-        .rows = shape->rows,
-        .parameters = strategy->parameters,
-        .given = shape->is_cut ? NULL : &shape->given,
-        .operation = problem->operation->name,
-        .output_types = {rb_output_layout(problem).type[0], rb_type_of_output(problem, 1)},
-        .attributes = problem->attributes.text,
-        .bins = shape->bins,
-        .key_type = shape->key_type};
+    trial->what =
+        (rb_case){.type = problem->recipe.type,
+                  .op = rb_operator_given(problem->operation),
+                  .shape = form,
+                  .holds = stage->holds,
+                  .n = strategy->flags & RB_YARDSTICK ? rb_without_broadcast(shape).n : shape->n,
+                  .row_length = form == RB_ROWS || form == RB_ROW_SCAN ? shape->length : 0,
+                  .offset = problem->offset + first_element(trial),
+                  .launch = launch,
+                  .processors = stage->info->processors,
+                  .compute_capability = stage->info->compute_capability,
+                  .size = sizeof(rb_case),
+                  .tensor = shape->is_cut ? NULL : &shape->tensor,
+                  .rows = shape->rows,
+                  .parameters = strategy->parameters,
+                  .given = shape->is_cut ? NULL : &shape->given,
+                  .operation = problem->operation->name,
+                  .attributes = problem->attributes.text,
+                  .bins = shape->bins,
+                  .key_type = shape->key_type};
+    describe_operands(trial);
     if (problem->operation->user && (strategy->flags & RB_YARDSTICK)) {
         /* Yardsticks only move bytes, so they take a struct as that many scalars. */
         trial->what.op = RB_ANY_OPERATOR;
@@ -154,7 +187,7 @@ const char *rb_trial_open_variant(rb_trial *trial, rb_stage *stage, const rb_str
                   .stream = stage->device->stream(),
                   .size = sizeof(rb_call),
                   .input_count = stage->inputs.count,
-                  .output_count = rb_output_bytes(problem, 1) ? 2 : 1,
+                  .output_count = rb_output_array_count(problem),
                   .inputs = trial->inputs,
                   .outputs = trial->outputs,
                   .returned = trial->returned.views};
@@ -185,8 +218,10 @@ void *rb_trial_record(rb_trial *trial, rb_work *work, void *context) {
 }
 
 void rb_trial_collect(const rb_trial *trial, const rb_returned *returned) {
-    rb_collect(trial->stage, returned, NULL, trial->what.outputs,
-               rb_stage_outputs(trial->stage, 0));
+    for (int set = 0; set < rb_output_set_count(&trial->stage->problem); set++) {
+        rb_collect(trial->stage, returned, set, NULL, trial->what.output_counts[set],
+                   rb_stage_outputs(trial->stage, 0));
+    }
 }
 
 double rb_trial_call(rb_trial *trial) {

@@ -10,7 +10,8 @@ typedef struct rb_trial {
     rb_plan plan;
     rb_call call;
     const void *inputs[RB_MOST_INPUTS];
-    void *outputs[2];
+    void *outputs[RB_MOST_OUTPUTS];
+    rb_tensor written, given_written;
     rb_returned returned;     /* by the last call */
     const char *not_captured; /* what a call last said as it failed in a capture, or NULL */
     const char *range;        /* if set, rb_trial_call() shows profilers the call by this name */

@@ -32,17 +32,25 @@ static const rb_bound *bound_of(const rb_problem *problem, int field) {
     return &problem->operation->outputs[field].bound;
 }
 
-/* What no order of work exceeds. */
+/* What no order of work exceeds. A formula's values are never a sixteenth of their scale off. */
 static double most_roundings(const rb_problem *problem, int field) {
-    const double n = (double)rb_shape_longest_row(&problem->shape);
-    const rb_bound *bound = bound_of(problem, field);
-    return bound->each_element * n + bound->each_pair * n * n + RB_TOLERATED_ROUNDINGS;
+    double n = (double)rb_shape_longest_row(&problem->shape);
+    const rb_operand *output = &problem->operation->outputs[field];
+    if (output->is_summed) {
+        n += (double)problem->shape.n / (double)rb_output_count(problem, field);
+    }
+    const double most =
+        output->bound.each_element * n + output->bound.each_pair * n * n + RB_TOLERATED_ROUNDINGS;
+    return problem->operation->formula ? fmin(most, 0x1p-4 / rb_rounding_of(problem)) : most;
 }
 
 static bool may_overflow(const rb_problem *problem, const rb_verdict *verdict, double scale) {
     const rb_bound *bound = bound_of(problem, verdict->field);
     if (bound->may_leave_range) {
         return isinf(scale);
+    }
+    if (problem->operation->formula) {
+        return false;
     }
     const double undivided =
         scale * pow((double)rb_shape_longest_row(&problem->shape), bound->divisions);
@@ -92,11 +100,17 @@ static double roundings_of(const rb_problem *problem, const rb_verdict *verdict,
            rb_rounding_of(problem);
 }
 
-void rb_judge_value(const rb_standard *standard, double scale, rb_verdict *verdict) {
+void rb_judge_value(const rb_standard *standard, double scale, double slack, rb_verdict *verdict) {
+    if (scale < 0) {
+        verdict->expected = verdict->value; /* any will do */
+    }
     measure_errors(verdict);
     verdict->roundings = roundings_of(standard->problem, verdict, scale);
     if (verdict->ulp_error == 0) {
         verdict->fault = verdict->index == verdict->expected_index ? RB_NO_FAULT : RB_WRONG_INDEX;
+    } else if (rb_is_excused(verdict->type, verdict->value, verdict->expected, scale, slack)) {
+        verdict->fault = RB_NO_FAULT;
+        verdict->roundings = 0;
     } else if (!standard->claims_exact &&
                rb_is_near_enough(&standard->own_precision, verdict->type, verdict->value,
                                  verdict->expected, scale)) {
@@ -114,14 +128,13 @@ static uint64_t fetch(const rb_stage *stage, const rb_buffer *buffer, int64_t at
     return rb_load_bits(type, &scalar, 0);
 }
 
-static uint64_t fetch_field(const rb_stage *stage, const rb_layout *layout, int64_t output,
+static uint64_t fetch_field(const rb_stage *stage, int set, const rb_layout *layout, int64_t output,
                             int64_t field) {
     const rb_type type = layout->type[field];
     if (rb_splits_fields(&stage->problem)) {
-        return fetch(stage, field ? &stage->second_output : &stage->output,
-                     output * (int64_t)rb_type_size(type), type);
+        return fetch(stage, &stage->outputs[field], output * (int64_t)rb_type_size(type), type);
     }
-    return fetch(stage, &stage->output, output * layout->size + layout->offset[field], type);
+    return fetch(stage, &stage->outputs[set], output * layout->size + layout->offset[field], type);
 }
 
 static bool is_impossible(const rb_stage *stage, const rb_layout *layout,
@@ -130,36 +143,41 @@ static bool is_impossible(const rb_stage *stage, const rb_layout *layout,
     double fields[RB_MAX_FIELDS];
     for (int64_t field = 0; operation->is_impossible && field < layout->fields; field++) {
         fields[field] =
-            rb_real_of(layout->type[field], fetch_field(stage, layout, verdict->output, field));
+            rb_real_of(layout->type[field], fetch_field(stage, 0, layout, verdict->output, field));
     }
     return operation->is_impossible &&
            operation->is_impossible(&stage->problem, verdict->field, fields,
                                     rb_real_of(verdict->type, verdict->expected));
 }
 
-static void judge_field(const rb_trial *trial, int64_t position, rb_verdict *verdict) {
+static void judge_field(const rb_trial *trial, int set, int64_t position, rb_verdict *verdict) {
     const rb_stage *stage = trial->stage;
-    const rb_layout layout = rb_output_layout(&stage->problem);
+    const rb_expected *expected = &stage->expected[set];
+    const rb_layout layout = rb_output_set_at(&stage->problem, set).layout;
     const int64_t field = position % layout.fields;
     const int64_t word = sizeof(int64_t);
     verdict->output = position / layout.fields;
-    verdict->field = (int)field;
+    verdict->field = set + (int)field;
     verdict->type = layout.type[field];
     const int64_t at = verdict->output * layout.size + layout.offset[field];
-    verdict->value = fetch_field(stage, &layout, verdict->output, field);
-    verdict->expected = fetch(stage, &stage->expected, at, verdict->type);
+    verdict->value = fetch_field(stage, set, &layout, verdict->output, field);
+    verdict->expected = fetch(stage, &expected->values, at, verdict->type);
     if (rb_gives_index(&stage->problem)) {
-        verdict->index = (int64_t)fetch(stage, &stage->second_output, position * word, RB_I64);
+        verdict->index = (int64_t)fetch(stage, &stage->outputs[1], position * word, RB_I64);
         verdict->expected_index =
-            (int64_t)fetch(stage, &stage->expected_index, position * word, RB_I64);
+            (int64_t)fetch(stage, &expected->indices, position * word, RB_I64);
     }
-    const bool has_scale = stage->scales.bytes && verdict->value != verdict->expected;
-    const uint64_t scale = has_scale ? fetch(stage, &stage->scales, position * word, RB_F64) : 0;
+    const bool has_scale = expected->scales.bytes && verdict->value != verdict->expected;
+    const uint64_t scale = has_scale ? fetch(stage, &expected->scales, position * word, RB_F64) : 0;
+    const uint64_t slack =
+        has_scale && (stage->giving.narrow & RB_BIT(set))
+            ? fetch(stage, &expected->slacks, position * (int64_t)sizeof(float), RB_F32)
+            : 0;
     const rb_standard standard = {.problem = &stage->problem,
                                   .claims_exact = trial->strategy->flags & RB_EXACT,
-                                  .own_precision = stage->own_precision,
+                                  .own_precision = stage->giving.own_precision,
                                   .is_count = stage->is_count};
-    rb_judge_value(&standard, rb_real_of(RB_F64, scale), verdict);
+    rb_judge_value(&standard, rb_real_of(RB_F64, scale), rb_real_of(RB_F32, slack), verdict);
     if (verdict->fault == RB_TOO_MUCH_ROUNDING && is_impossible(stage, &layout, verdict)) {
         verdict->fault = RB_WRONG_VALUE;
     }
@@ -184,21 +202,30 @@ static bool shows_first_output(const rb_problem *problem) {
     return problem->shape.given.rank > 1;
 }
 
-static rb_findings inspect(const rb_stage *stage) {
+/* `worst` gets each set's own, and the result has the rest for all of them. */
+static rb_findings inspect(const rb_stage *stage, uint64_t worst[RB_MOST_OUTPUTS]) {
     const rb_problem *problem = &stage->problem;
-    double wrong_error = 1e30;
-    if (shows_first_output(problem) && problem->operation->data) {
-        const rb_layout layout = rb_output_layout(problem);
-        const double roundings = most_roundings(problem, (int)layout.fields - 1);
-        wrong_error = problem->is_proof ? 1 : roundings * rb_rounding_of(problem);
+    rb_findings all = {0};
+    for (int set = 0; set < rb_output_set_count(problem); set++) {
+        double wrong_error = 1e30;
+        if (shows_first_output(problem) && problem->operation->data) {
+            const int last = set + (int)rb_output_set_at(problem, set).layout.fields - 1;
+            wrong_error =
+                problem->is_proof ? 1 : most_roundings(problem, last) * rb_rounding_of(problem);
+        }
+        const rb_findings found = rb_stage_inspect(stage, set, wrong_error);
+        worst[set] = found.worst;
+        all.output_digest = 3 * all.output_digest + found.output_digest;
+        all.input_digest += found.input_digest;
+        all.broken_guards |= found.broken_guards;
     }
-    return rb_stage_inspect(stage, wrong_error);
+    return all;
 }
 
 /* The errors stay those of the worst output. */
-static void show_instead(const rb_trial *trial, int64_t position, rb_verdict *verdict) {
+static void show_instead(const rb_trial *trial, int set, int64_t position, rb_verdict *verdict) {
     const rb_verdict worst = *verdict;
-    judge_field(trial, position, verdict);
+    judge_field(trial, set, position, verdict);
     verdict->fault = worst.fault;
     verdict->rel_error = worst.rel_error;
     verdict->ulp_error = worst.ulp_error;
@@ -215,37 +242,48 @@ bool rb_is_worse(const rb_verdict *verdict, const rb_verdict *than) {
 }
 
 rb_verdict rb_judge_damage(rb_stage *stage) {
-    const rb_findings found = inspect(stage);
+    uint64_t worst[RB_MOST_OUTPUTS];
+    const rb_findings found = inspect(stage, worst);
     rb_verdict verdict = rb_no_fault();
     judge_damage(stage, &found, &verdict);
+    return verdict;
+}
+
+static rb_verdict judge_set(const rb_trial *trial, int number, uint64_t worst, bool brief) {
+    const rb_problem *problem = &trial->stage->problem;
+    const rb_output_set set = rb_output_set_at(problem, number);
+    rb_verdict verdict = rb_no_fault();
+    if (set.count == 0 || (brief && rb_all_equal(worst))) {
+        return verdict;
+    }
+    const int64_t last = (set.count - 1) * set.layout.fields;
+    judge_field(trial, number, rb_all_equal(worst) ? last : rb_worst_position(worst), &verdict);
+    if (verdict.fault == RB_NO_FAULT && shows_first_output(problem)) {
+        show_instead(trial, number, 0, &verdict);
+    } else if (verdict.fault == RB_NO_FAULT && verdict.field > number && problem->operation->data) {
+        show_instead(trial, number, verdict.output * set.layout.fields, &verdict);
+    }
     return verdict;
 }
 
 rb_verdict rb_judge(rb_trial *trial, bool brief) {
     rb_stage *stage = trial->stage;
     rb_stage_answers(stage);
-    const rb_findings found = inspect(stage);
-    rb_verdict verdict = rb_no_fault();
-    verdict.digest = found.output_digest;
-    const int64_t outputs = rb_shape_outputs(&stage->problem.shape);
-    if (outputs > 0 && !(brief && rb_all_equal(found.worst))) {
-        const int64_t last = (outputs - 1) * rb_output_layout(&stage->problem).fields;
-        judge_field(trial, rb_all_equal(found.worst) ? last : rb_worst_position(found.worst),
-                    &verdict);
-        if (verdict.fault == RB_NO_FAULT && shows_first_output(&stage->problem)) {
-            show_instead(trial, 0, &verdict);
-        } else if (verdict.fault == RB_NO_FAULT && verdict.field > 0 &&
-                   stage->problem.operation->data) {
-            show_instead(trial, verdict.output * rb_output_layout(&stage->problem).fields,
-                         &verdict);
-        }
+    uint64_t worst[RB_MOST_OUTPUTS] = {0};
+    const rb_findings found = inspect(stage, worst);
+    rb_verdict verdict = judge_set(trial, 0, worst[0], brief);
+    for (int set = 1; set < rb_output_set_count(&stage->problem); set++) {
+        const rb_verdict other = judge_set(trial, set, worst[set], true);
+        verdict = other.fault > verdict.fault ? other : verdict;
     }
+    verdict.digest = found.output_digest;
     judge_damage(stage, &found, &verdict);
     return verdict;
 }
 
 bool rb_same_as_judged(const rb_trial *trial, const rb_verdict *verdict) {
-    const rb_findings found = inspect(trial->stage);
+    uint64_t worst[RB_MOST_OUTPUTS];
+    const rb_findings found = inspect(trial->stage, worst);
     return found.output_digest == verdict->digest && !found.broken_guards &&
            found.input_digest == trial->stage->input_digest;
 }
@@ -277,9 +315,10 @@ void rb_describe_verdict(const rb_verdict *verdict, const rb_problem *problem, c
     const rb_geometry *shape = &problem->shape;
     char place[48] = "";
     char at[2][40] = {"", ""};
-    if (!rb_shape_is_whole(shape)) {
-        static const char *const spans[] = {"output", "prefix", "element"};
-        const rb_span span = problem->operation->outputs[0].span;
+    const rb_span span =
+        problem->operation->outputs[problem->operation->formula ? verdict->field : 0].span;
+    if (!rb_shape_is_whole(shape) || span != RB_EACH_ROW) {
+        static const char *const spans[] = {"output", "prefix", "element", "column", "channel"};
         snprintf(place, sizeof place, " for %s %" PRId64,
                  shape->is_cut && span == RB_EACH_ROW ? "row" : spans[span], verdict->output);
     }

@@ -23,17 +23,13 @@ typedef struct rb_verdict {
     rb_fault fault;
     uint64_t digest; /* of all the results */
     int64_t output;  /* -1 where there is none */
-    int field;
+    int field;       /* the number of the output array, or of a user's field */
     rb_type type;
     uint64_t value, expected;
     int64_t index, expected_index; /* RB_ABSENT where the operator gives none */
     double rel_error, ulp_error;
     double roundings; /* the error that the tolerance bounds; 0 where it has no such measure */
 } rb_verdict;
-
-/* Errors are relative to the sum of the terms' magnitudes, in units of one rounding. A tree stays
- * far inside the tolerance at any size, and a long chain of additions does not. */
-enum { RB_TOLERATED_ROUNDINGS = 256 };
 
 rb_verdict rb_no_fault(void);
 
@@ -49,7 +45,7 @@ typedef struct rb_standard {
 } rb_standard;
 
 /* Fills in the errors and the fault of a verdict that has its values and indices. */
-void rb_judge_value(const rb_standard *standard, double scale, rb_verdict *verdict);
+void rb_judge_value(const rb_standard *standard, double scale, double slack, rb_verdict *verdict);
 
 /* Looks only at the input and the guard zones, as rb_judge() does too. */
 rb_verdict rb_judge_damage(rb_stage *stage);

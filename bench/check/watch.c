@@ -6,20 +6,35 @@
 
 enum { MOST_LOGGED = RB_MOST_CALLS * RB_MOST_PLACES };
 
-/* Each part is packed, with a row for each call. */
+/* Each array is packed, with a row for each call. */
 struct rb_log {
-    char values[MOST_LOGGED * RB_MAX_VALUE_BYTES];
-    int64_t second[MOST_LOGGED]; /* indices, or room for a second field */
+    char arrays[RB_MOST_OUTPUTS][MOST_LOGGED * RB_MAX_VALUE_BYTES];
 };
 
 /* Large enough for any problem, so it is allocated once. */
 struct rb_watch_memory {
     struct rb_log log;
     char elements[(RB_EDITS + 1) * RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
-    int64_t places[RB_MOST_PLACES * RB_MOST_PARTS], checked[RB_MOST_PLACES];
+    int64_t places[RB_MOST_PLACES * RB_MOST_PARTS], checked[RB_MOST_OUTPUTS][RB_MOST_PLACES];
     int64_t keys[(RB_EDITS + 1) * RB_MOST_MOVES], key_places[RB_MOST_MOVES];
     char poison[RB_MOST_PLACES * RB_MAX_VALUE_BYTES];
 };
+
+static int set_of(const rb_watch *watch, int array) {
+    return watch->edits.problem.operation->formula ? array : 0;
+}
+
+/* Between the checked outputs of one array and a table. */
+static rb_transfer transfer_of(const rb_watch *watch, int array, char *table) {
+    const int set = set_of(watch, array);
+    return (rb_transfer){.first_array = watch->stage->outputs[array].start,
+                         .arrays = 1,
+                         .array_stride = (int64_t)watch->stage->outputs[array].stride,
+                         .places = watch->memory->checked[set],
+                         .place_count = watch->edits.checked[set].count,
+                         .item_bytes = rb_output_bytes(&watch->edits.problem, array),
+                         .table = table};
+}
 
 /* An element of two inputs is edited as two items. */
 static void upload_places(const rb_watch *watch) {
@@ -68,10 +83,12 @@ void rb_watch_plan(rb_watch *watch, const rb_stage *stage, rb_edit_planner *plan
     upload_places(watch);
     upload_keys(watch);
     device->set(watch->memory->poison, RB_POISON, sizeof watch->memory->poison);
-    device->upload(watch->memory->checked, edits->checked, sizeof edits->checked);
-    device->upload(
-        watch->memory->elements, edits->elements,
-        (size_t)((RB_EDITS + 1) * edits->place_count * rb_element_bytes(&edits->problem)));
+    for (int set = 0; set < rb_output_set_count(&stage->problem); set++) {
+        device->upload(watch->memory->checked[set], edits->checked[set].outputs,
+                       sizeof edits->checked[set].outputs);
+    }
+    device->upload(watch->memory->elements, edits->elements,
+                   (size_t)((RB_EDITS + 1) * edits->place_count * edits->element_bytes));
     rb_watch_restart(watch);
 }
 
@@ -117,95 +134,98 @@ void rb_watch_edit(const rb_watch *watch, int64_t first_copy, int64_t copies,
 }
 
 void rb_poison_checked_outputs(const rb_watch *watch) {
-    const rb_outputs outputs = rb_stage_outputs(watch->stage, 0);
-    char *const arrays[] = {outputs.values, outputs.second};
-    for (int k = 0; k < RB_MOST_OUTPUTS && arrays[k]; k++) {
-        watch->stage->device->transfer(
-            &(rb_transfer){.first_array = arrays[k],
-                           .arrays = 1,
-                           .places = watch->memory->checked,
-                           .place_count = watch->edits.checked_count,
-                           .item_bytes = rb_output_bytes(&watch->edits.problem, k),
-                           .table = watch->memory->poison});
+    for (int array = 0; array < rb_output_array_count(&watch->edits.problem); array++) {
+        const rb_transfer transfer = transfer_of(watch, array, watch->memory->poison);
+        watch->stage->device->transfer(&transfer);
     }
 }
 
 void rb_collect_checked_outputs(const rb_watch *watch, const rb_returned *returned, rb_outputs to) {
-    rb_collect(watch->stage, returned, watch->memory->checked, watch->edits.checked_count, to);
+    for (int set = 0; set < rb_output_set_count(&watch->edits.problem); set++) {
+        rb_collect(watch->stage, returned, set, watch->memory->checked[set],
+                   watch->edits.checked[set].count, to);
+    }
 }
 
 void rb_log_calls(const rb_watch *watch, int64_t first_call, int64_t calls) {
-    const rb_device *device = watch->stage->device;
-    const rb_outputs first = rb_stage_outputs(watch->stage, 0);
-    rb_transfer transfer = {.first_array = first.values,
-                            .arrays = calls,
-                            .array_stride = (int64_t)watch->stage->output.stride,
-                            .places = watch->memory->checked,
-                            .place_count = watch->edits.checked_count,
-                            .item_bytes = rb_output_bytes(&watch->edits.problem, 0),
-                            .table = watch->memory->log.values,
-                            .to_table = true};
-    for (int64_t call = 0; call < calls; call++) {
-        transfer.rows[call] = (uint8_t)(first_call + call);
-    }
-    device->transfer(&transfer);
-    if (first.second) {
-        transfer.first_array = first.second;
-        transfer.array_stride = (int64_t)watch->stage->second_output.stride;
-        transfer.item_bytes = rb_output_bytes(&watch->edits.problem, 1);
-        transfer.table = (char *)watch->memory->log.second;
-        device->transfer(&transfer);
+    for (int array = 0; array < rb_output_array_count(&watch->edits.problem); array++) {
+        rb_transfer transfer = transfer_of(watch, array, watch->memory->log.arrays[array]);
+        transfer.arrays = calls;
+        transfer.to_table = true;
+        for (int64_t call = 0; call < calls; call++) {
+            transfer.rows[call] = (uint8_t)(first_call + call);
+        }
+        watch->stage->device->transfer(&transfer);
     }
 }
 
+typedef struct logged_call {
+    rb_standard standard;
+    rb_giving giving;
+    int64_t number;
+    int edit;
+} logged_call;
+
 /* Keeps the first of the worst verdicts, and returns a digest of the call's results. */
-static uint64_t judge_call(const rb_watch *watch, const rb_standard *standard, int64_t call,
-                           int edit, rb_verdict *worst) {
-    const rb_edits *edits = &watch->edits;
-    const rb_layout layout = rb_output_layout(&edits->problem);
-    const char *second_values =
-        rb_splits_fields(&edits->problem) ? (const char *)watch->log->second : NULL;
+static uint64_t judge_set(const rb_watch *watch, const logged_call *call, int set,
+                          rb_verdict *worst) {
+    const rb_problem *problem = &watch->edits.problem;
+    const rb_checked *checked = &watch->edits.checked[set];
+    const rb_answers *answers = &checked->answers;
+    const rb_layout layout = rb_output_set_at(problem, set).layout;
+    const char *second = watch->log->arrays[1];
     uint64_t digest = 0;
-    for (int64_t i = 0; i < edits->checked_count * layout.fields; i++) {
-        const int64_t checked = i / layout.fields;
+    for (int64_t i = 0; i < checked->count * layout.fields; i++) {
+        const int64_t place = i / layout.fields;
         const int64_t field = i % layout.fields;
-        const int64_t got = call * edits->checked_count + checked;
-        const int64_t right = edit * edits->checked_count + checked;
+        const int64_t got = call->number * checked->count + place;
+        const int64_t right = call->edit * checked->count + place;
         rb_verdict verdict = rb_no_fault();
-        verdict.output = edits->checked[checked];
-        verdict.field = (int)field;
+        verdict.output = checked->outputs[place];
+        verdict.field = set + (int)field;
         verdict.type = layout.type[field];
-        verdict.value = rb_load_field(&layout, watch->log->values, second_values, got, field);
-        verdict.expected = rb_load_field(&layout, edits->values, NULL, right, field);
-        if (rb_gives_index(&edits->problem)) {
-            verdict.index = watch->log->second[got];
-            verdict.expected_index = edits->indices[right];
+        verdict.value = rb_load_field(&layout, watch->log->arrays[set],
+                                      rb_splits_fields(problem) ? second : NULL, got, field);
+        verdict.expected = rb_load_field(&layout, answers->values, NULL, right, field);
+        if (rb_gives_index(problem)) {
+            verdict.index = (int64_t)rb_load_bits(RB_I64, second, got);
+            verdict.expected_index = answers->indices[right];
         }
-        rb_judge_value(standard, edits->scales[right * layout.fields + field], &verdict);
+        rb_judge_value(&call->standard, answers->scales[right * layout.fields + field],
+                       call->giving.narrow & RB_BIT(set) ? answers->slacks[right] : 0, &verdict);
         *worst = rb_is_worse(&verdict, worst) ? verdict : *worst;
         digest = rb_random_at(digest, verdict.value);
+    }
+    return digest;
+}
+
+static uint64_t judge_call(const rb_watch *watch, const logged_call *call, rb_verdict *worst) {
+    uint64_t digest = 0;
+    for (int set = 0; set < rb_output_set_count(&watch->edits.problem); set++) {
+        if (!(call->giving.left_out & RB_BIT(set))) {
+            digest = 3 * digest + judge_set(watch, call, set, worst);
+        }
     }
     return digest | 1;
 }
 
 rb_verdict rb_judge_log(rb_watch *watch, const rb_trial *trial, int64_t calls,
                         const uint8_t *edits) {
-    const rb_device *device = watch->stage->device;
     const rb_problem *problem = &watch->edits.problem;
-    const size_t logged = (size_t)(calls * watch->edits.checked_count);
-    device->download(watch->log->values, watch->memory->log.values,
-                     logged * (size_t)rb_output_bytes(problem, 0));
-    if (rb_output_bytes(problem, 1)) {
-        device->download(watch->log->second, watch->memory->log.second,
-                         logged * (size_t)rb_output_bytes(problem, 1));
+    for (int array = 0; array < rb_output_array_count(problem); array++) {
+        const rb_transfer logged = transfer_of(watch, array, watch->memory->log.arrays[array]);
+        watch->stage->device->download(watch->log->arrays[array], logged.table,
+                                       (size_t)(calls * logged.place_count * logged.item_bytes));
     }
+    const rb_giving giving = rb_giving_of(problem, trial->strategy, &trial->returned);
     const rb_standard standard = {.problem = problem,
                                   .claims_exact = trial->strategy->flags & RB_EXACT,
-                                  .own_precision = rb_own_precision_of(problem, &trial->returned)};
+                                  .own_precision = giving.own_precision};
     rb_verdict worst = rb_no_fault();
     for (int64_t call = 0; call < calls; call++) {
         uint64_t *first_seen = &watch->digests[edits[call]];
-        const uint64_t digest = judge_call(watch, &standard, call, edits[call], &worst);
+        const uint64_t digest =
+            judge_call(watch, &(logged_call){standard, giving, call, edits[call]}, &worst);
         watch->repeats &= *first_seen == 0 || *first_seen == digest;
         *first_seen = digest;
     }

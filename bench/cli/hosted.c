@@ -6,6 +6,7 @@
 #include "process/supervisor.h"
 #include "registry/loading.h"
 #include "support/paths.h"
+#include "support/text.h"
 
 int main(int argc, char **argv);
 
@@ -15,26 +16,36 @@ RB_EXPORT int rb_hosted_main(int argc, char **argv, rb_python_loader *load) {
     return main(argc, argv);
 }
 
-/* Each of these three gives NULL after the last. */
-RB_EXPORT const char *rb_hosted_operation_name(int number) {
-    return rb_operations[number] ? rb_operations[number]->name : NULL;
+static void print_operands(FILE *stream, const rb_operand *operands, int most) {
+    for (int k = 0; k < most && operands[k].name; k++) {
+        fprintf(stream, " %s:%d:%d", operands[k].name, operands[k].span, operands[k].is_optional);
+    }
+    fputc(';', stream);
 }
 
-RB_EXPORT const char *rb_hosted_input_name(int number, int input) {
-    return input < RB_MOST_INPUTS ? rb_operations[number]->inputs[input].name : NULL;
+/* "NAME; USUAL_AXES; INPUT:SPAN:OPTIONAL...; OUTPUT:SPAN:OPTIONAL...; ATTRIBUTE...", where a fold's
+ * usual axes are -1. NULL after the last. */
+RB_EXPORT const char *rb_hosted_operation(int number) {
+    const rb_operation *operation = rb_operations[number];
+    if (!operation) {
+        return NULL;
+    }
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = rb_open_in_memory(&text, &size);
+    fprintf(stream, "%s;%d;", operation->name,
+            operation->formula ? (int)operation->usual_axes : -1);
+    print_operands(stream, operation->inputs, RB_MOST_INPUTS);
+    print_operands(stream, operation->outputs, RB_MOST_OUTPUTS);
+    for (const rb_attribute *one = operation->attributes; one && one->name; one++) {
+        fprintf(stream, " %s", one->name);
+    }
+    fclose(stream);
+    return rb_keep(text);
 }
 
-RB_EXPORT const char *rb_hosted_attribute_name(int number, int attribute) {
-    const rb_attribute *all = rb_operations[number]->attributes;
-    return all ? all[attribute].name : NULL;
-}
-
-RB_EXPORT rb_span rb_hosted_input_span(int number, int input) {
-    return rb_operations[number]->inputs[input].span;
-}
-
-RB_EXPORT rb_span rb_hosted_output_span(int number) {
-    return rb_operations[number]->outputs[0].span;
+RB_EXPORT void rb_hosted_declare(const rb_declaration *declaration, rb_declared_formula *formula) {
+    rb_take_declaration(declaration, formula);
 }
 
 /* Lasts until the next call. */

@@ -25,7 +25,7 @@ typedef struct rb_request_options {
 #define RB_REQUEST_OPTIONS(into) \
     {"strategies", "LIST", "names or globs, as `list` shows them", .text = &(into).texts.strategies}, \
     {"types", "LIST", RB_TYPE_TABLE(RB_LISTED_TYPE, ) "or all", .text = &(into).texts.types}, \
-    {"ops", "LIST", RB_OP_TABLE(RB_LISTED_OP, ) RB_FURTHER_OPERATIONS(RB_LISTED_NAME) "or all, which alone is every one", .text = &(into).texts.ops}, \
+    {"ops", "LIST", RB_OP_TABLE(RB_LISTED_OP, ) RB_FURTHER_OPERATIONS(RB_LISTED_NAME) "softmax, log-softmax, rmsnorm, layernorm, groupnorm, batchnorm and cross-entropy, each also with -backward, cross-entropy-fused, or all, which alone is every one", .text = &(into).texts.ops}, \
     {"sizes", "LIST", "elements: 1000, 1e6, 2^20, 64Mi, 2^10..2^28:4, 0..90:+10", .text = &(into).texts.sizes}, \
     {"shapes", "LIST", "tensors: 8192x8192, 256x64x56x56, 2^24x3", .text = &(into).texts.shapes}, \
     {"order", "LIST", "their layout: C (default), F, channels-last and more, or strides: 20x4", .text = &(into).texts.order}, \

@@ -155,7 +155,7 @@ rb_exit rb_run_command(int argc, char **argv) {
     const rb_option options[] = {
         {"output", "FILE", "the CSV to write; - for standard output", .text = &self.output,
          .letter = 'o'},
-        {"suite", "NAME", "quick, default, ci, full, tensor or keyed", .text = &text.suite},
+        {"suite", "NAME", "quick, default, ci, full, tensor, keyed or norms", .text = &text.suite},
         RB_REQUEST_OPTIONS(given),
         {"data", "LIST", "uniform, signed, normal, ones, ramp, wide, cancel", .text = &given.data},
         {"modes", "LIST", "cold, chained, steady, hot, dirty, host", .text = &text.modes},

@@ -33,6 +33,12 @@ static const rb_suite suites[] = {
      3,
      0.025,
      "share/reducebench/suites/keyed.csv"},
+    {"norms",
+     {"*", "f32", "softmax", NULL, "0", "auto"},
+     "chained,steady",
+     3,
+     0.025,
+     "share/reducebench/suites/norms.csv"},
 };
 
 static const rb_suite *find_suite(const char *name) {
@@ -41,8 +47,8 @@ static const rb_suite *find_suite(const char *name) {
             return &suites[i];
         }
     }
-    rb_fail(RB_EXIT_USAGE, "--suite: '%s' is not one of quick, default, ci, full, tensor, keyed",
-            name);
+    rb_fail(RB_EXIT_USAGE,
+            "--suite: '%s' is not one of quick, default, ci, full, tensor, keyed, norms", name);
 }
 
 const rb_suite *rb_choose_suite(const char *name, rb_request_texts *given) {

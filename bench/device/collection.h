@@ -10,6 +10,9 @@ typedef struct rb_collection {
     rb_type types[2];
     const int64_t *places; /* the outputs to bring; NULL for the first `count` */
     int64_t count;
+    /* Where outputs are not in C order: their axes in the order of memory, with the strides that C
+     * order would give them. Otherwise its rank is 0. */
+    rb_tensor order;
 
     /* Set where only indices were returned, to look their values up in. */
     const void *input;
@@ -57,6 +60,10 @@ RB_SHARED void rb_collect_item(const rb_collection *what, int64_t k) {
         const rb_view *view = &what->from[array];
         if (view->data) {
             int64_t i = output;
+            const rb_tensor *order = &what->order;
+            const int64_t place =
+                rb_strided_place(order->rank, ~0U, order->extents, order->strides, &i);
+            i += place;
             const int64_t at = rb_strided_place(view->rank, ~0U, view->extents, view->strides, &i);
             const uint64_t bits = rb_load_bits(view->type, view->data, at);
             rb_store_bits(what->types[array], what->to[array], output,

@@ -20,6 +20,7 @@ typedef struct rb_inspection {
     const char *second_values; /* NULL unless each of two fields has an array of its own */
     const int64_t *indices, *expected_indices; /* NULL unless the operator gives an index */
     const double *scales; /* what each field's error is relative to; NULL where none is allowed */
+    const float *slacks;  /* see rb_is_excused(); NULL for none */
     double wrong_error;   /* errors above this tie, so that the first of them is the worst */
     rb_own_precision own_precision;
     const uint64_t *input;
@@ -72,7 +73,9 @@ RB_SHARED void rb_inspect_output(const rb_inspection *what, int64_t output, rb_f
         double error = 0;
         if (bits != expected) {
             const double scale = what->scales ? what->scales[position] : 0;
-            error = rb_is_near_enough(&what->own_precision, type, bits, expected, scale)
+            const double slack = what->slacks ? what->slacks[position] : 0;
+            error = rb_is_near_enough(&what->own_precision, type, bits, expected, scale) ||
+                            rb_is_excused(type, bits, expected, scale, slack)
                         ? RB_LEAST_ERROR
                         : rb_scaled_error(type, bits, expected, scale);
         }

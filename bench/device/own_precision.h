@@ -4,9 +4,6 @@
 
 #include "model/scalar.h"
 
-/* For the last few steps, such as a logarithm and an addition, and not for a long chain. */
-enum { RB_OWN_ROUNDINGS = 4 };
-
 typedef struct rb_own_precision {
     bool applies;
     rb_type type;
@@ -28,4 +25,18 @@ RB_SHARED bool rb_is_near_enough(const rb_own_precision *own, rb_type type, uint
     const bool overflows = fabs(want) + leeway > rb_real_of(own->type, rb_highest_bits(own->type));
     return isfinite(want) &&
            (isinf(got) ? overflows && got * want > 0 : fabs(got - want) <= leeway);
+}
+
+/* By a formula's own bounds: a negative scale allows anything, and a slack what rounding to a
+ * narrow type explains. Near the end of the type's range, that may take either value to infinity.
+ */
+RB_SHARED bool rb_is_excused(rb_type type, uint64_t bits, uint64_t expected, double scale,
+                             double slack) {
+    if (scale < 0 || slack == 0) {
+        return scale < 0;
+    }
+    const double most = rb_real_of(type, rb_highest_bits(type));
+    const double got = rb_real_of(type, bits);
+    const double want = fmin(fmax(rb_real_of(type, expected), -most), most);
+    return !isnan(got) && fabs(fmin(fmax(got, -most), most) - want) <= slack;
 }

@@ -52,7 +52,7 @@ static uint8_t other_edit(const rb_timer *self, uint8_t than) {
 
 static void rewrite_input(const rb_timer *self) {
     const rb_stage *stage = self->trial->stage;
-    self->device->rewrite(stage->input.start, stage->copy_stride);
+    self->device->rewrite(stage->input.start, rb_aligned(stage->inputs.required_end));
 }
 
 static void reclaim_cache(const rb_timer *self) {

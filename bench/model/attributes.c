@@ -1,6 +1,7 @@
 #include "model/attributes.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char *next_word(const char *at) {
     at += strcspn(at, " ");
@@ -17,6 +18,21 @@ rb_name_text rb_attribute_value(const char *words, const char *name) {
         }
     }
     return value;
+}
+
+double rb_attribute_number(const char *words, const char *name) {
+    return strtod(rb_attribute_value(words, name).text, NULL);
+}
+
+rb_name_text rb_attribute_text(double number) {
+    rb_name_text shortest;
+    for (int digits = 6; digits <= 17; digits++) { /* with fewer, 100 would have an exponent */
+        snprintf(shortest.text, sizeof shortest.text, "%.*g", digits, number);
+        if (strtod(shortest.text, NULL) == number) {
+            break;
+        }
+    }
+    return shortest;
 }
 
 const rb_attribute *rb_find_attribute(const rb_operation *operation, const char *name) {

@@ -11,6 +11,12 @@ typedef struct rb_attributes {
 /* Its value among the words, or "". They may be NULL. */
 rb_name_text rb_attribute_value(const char *words, const char *name);
 
+/* Of a real number; 0 if there is none. */
+double rb_attribute_number(const char *words, const char *name);
+
+/* The fewest digits that read back as the number: "1e-05". */
+rb_name_text rb_attribute_text(double number);
+
 /* NULL if the operation has none of that name. */
 const rb_attribute *rb_find_attribute(const rb_operation *operation, const char *name);
 

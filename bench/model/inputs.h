@@ -2,7 +2,7 @@
  * allocation. */
 #pragma once
 
-#include "model/problem.h"
+#include "model/operands.h"
 
 typedef struct rb_placed_input {
     const rb_operand *operand;
@@ -14,7 +14,7 @@ typedef struct rb_placed_input {
 
 typedef struct rb_placed_inputs {
     int32_t count;
-    size_t end; /* of the last */
+    size_t end, required_end; /* of all, and of those that are not optional */
     rb_placed_input items[RB_MOST_INPUTS];
 } rb_placed_inputs;
 
@@ -31,6 +31,6 @@ int64_t rb_bytes_read(const rb_problem *problem);
 /* What one call must read and write. A single result is too small to count. */
 int64_t rb_traffic_bytes(const rb_problem *problem);
 
-/* Whether its inputs, its results and the right ones take no more. It needs no rows to be
- * generated. */
+/* Whether its inputs, its results, the right ones and their bounds take no more. It needs no rows
+ * to be generated. */
 bool rb_may_fit(const rb_problem *problem, int64_t bytes);

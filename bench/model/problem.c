@@ -70,12 +70,40 @@ int64_t rb_element_bytes(const rb_problem *problem) {
     return rb_element_parts(problem) * rb_part_bytes(problem);
 }
 
+static rb_type type_of(const rb_problem *problem, const rb_operand *operand, rb_typing usual) {
+    switch (operand->typing == RB_USUAL_TYPE ? usual : operand->typing) {
+    case RB_ACCUMULATOR_TYPE: return rb_accumulator_type(problem);
+    case RB_OWN_TYPE: return operand->type;
+    default: return problem->recipe.type;
+    }
+}
+
+rb_type rb_type_of_input(const rb_problem *problem, int input) {
+    const rb_operand *operand = &problem->operation->inputs[input];
+    return operand->holds_keys ? problem->shape.key_type : type_of(problem, operand, RB_CASE_TYPE);
+}
+
 rb_type rb_type_of_output(const rb_problem *problem, int output) {
     const rb_operand *operand = &problem->operation->outputs[output];
-    if (operand->is_index) {
-        return RB_I64;
+    return operand->is_index ? RB_I64 : type_of(problem, operand, RB_ACCUMULATOR_TYPE);
+}
+
+int64_t rb_count_of_span(const rb_geometry *shape, rb_span span) {
+    switch (span) {
+    case RB_EACH_ROW: return shape->rows;
+    case RB_EACH_COLUMN: return shape->length;
+    case RB_EACH_CHANNEL: return shape->given.extents[1];
+    default: return shape->n;
     }
-    return operand->has_input_type ? problem->recipe.type : rb_accumulator_type(problem);
+}
+
+int64_t rb_output_count(const rb_problem *problem, int output) {
+    if (rb_output_bytes(problem, output) == 0) {
+        return 0;
+    }
+    return problem->operation->formula
+               ? rb_count_of_span(&problem->shape, problem->operation->outputs[output].span)
+               : rb_shape_outputs(&problem->shape);
 }
 
 rb_layout rb_output_layout(const rb_problem *problem) {
@@ -89,7 +117,11 @@ rb_layout rb_output_layout(const rb_problem *problem) {
 }
 
 bool rb_has_few_outputs(const rb_problem *problem) {
-    return rb_shape_outputs(&problem->shape) <= RB_FEW_OUTPUTS;
+    bool are_few = true;
+    for (int k = 0; k < RB_MOST_OUTPUTS; k++) {
+        are_few &= rb_output_count(problem, k) <= RB_FEW_OUTPUTS;
+    }
+    return are_few;
 }
 
 bool rb_gives_index(const rb_problem *problem) {
@@ -97,8 +129,8 @@ bool rb_gives_index(const rb_problem *problem) {
 }
 
 bool rb_splits_fields(const rb_problem *problem) {
-    return !problem->operation->user && problem->operation->outputs[1].name &&
-           !rb_gives_index(problem);
+    return !problem->operation->user && !problem->operation->formula &&
+           problem->operation->outputs[1].name && !rb_gives_index(problem);
 }
 
 int64_t rb_output_bytes(const rb_problem *problem, int array) {
@@ -107,6 +139,14 @@ int64_t rb_output_bytes(const rb_problem *problem, int array) {
     }
     const bool exists = problem->operation->outputs[array].name;
     return exists ? (int64_t)rb_type_size(rb_type_of_output(problem, array)) : 0;
+}
+
+int rb_output_array_count(const rb_problem *problem) {
+    int count = 1;
+    while (count < RB_MOST_OUTPUTS && rb_output_bytes(problem, count)) {
+        count++;
+    }
+    return count;
 }
 
 bool rb_may_round(const rb_problem *problem) {
@@ -192,9 +232,15 @@ static bool holds_only_tiny(const rb_problem *problem) {
     return is_tiny;
 }
 
+/* A formula's gradient and parameters are of both signs. */
+static uint32_t other_inputs_hold(const rb_problem *problem) {
+    const bool has_others = problem->operation->formula && problem->operation->inputs[1].name;
+    return (has_others ? RB_HOLDS_NEGATIVE : 0) | problem->values_hold;
+}
+
 uint32_t rb_problem_holds(const rb_problem *problem) {
     return (problem->file ? problem->file->holds : recipe_holds(&problem->recipe)) |
-           (problem->shape.keys ? problem->shape.keys->holds : 0) |
+           other_inputs_hold(problem) | (problem->shape.keys ? problem->shape.keys->holds : 0) |
            (holds_only_tiny(problem) ? RB_HOLDS_ONLY_TINY : 0) |
            (rb_shape_has_empty_row(&problem->shape) ? RB_HOLDS_EMPTY_ROW : 0);
 }

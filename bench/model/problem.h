@@ -32,14 +32,27 @@ typedef struct rb_array {
     char *name;       /* in a file of several tensors; otherwise NULL */
 } rb_array;
 
+/* Where one input's scalars come from. */
+typedef struct rb_source {
+    const void *data; /* NULL where the recipe makes them */
+    rb_recipe recipe;
+} rb_source;
+
 typedef struct rb_problem {
-    rb_recipe recipe;     /* of the first input; its `count` is in scalars, not elements */
+    rb_recipe recipe;     /* of the elements; its `count` is in scalars, not elements */
     const rb_array *file; /* when set, it gives the scalars instead, one input after the other */
     const rb_operation *operation;
     rb_attributes attributes; /* all of the operation's */
     rb_geometry shape;
     int64_t offset;
     bool is_proof; /* rounding can't hide a lost element, so any error past it is one of logic */
+
+    /* For a formula: see model/operands.h. */
+    bool is_of_gradient;  /* the recipe or the file is for a backward pass's gradient, */
+    rb_source values;     /* and this for its values */
+    uint32_t values_hold; /* RB_HOLDS_ bits */
+    bool ignores_targets; /* some of them */
+    void *const *made;    /* for each input, its scalars if the host has made them */
 } rb_problem;
 
 /* The inputs that have a value for each element. */
@@ -57,18 +70,14 @@ static inline double rb_rounding_of(const rb_problem *problem) {
     return rb_accumulator_type(problem) == RB_F32 ? 0x1p-24 : 0x1p-53;
 }
 
-/* Where one input's scalars come from. Two inputs differ only in their random choices. */
-typedef struct rb_source {
-    const void *data; /* NULL where the recipe makes them */
-    rb_recipe recipe;
-} rb_source;
-
-static inline rb_source rb_source_of(const rb_problem *problem, int input) {
+/* What the recipe or the file gives for one of an element's parts. Two parts differ only in their
+ * random choices. */
+static inline rb_source rb_source_of(const rb_problem *problem, int part) {
     rb_source source = {NULL, problem->recipe};
-    source.recipe.seed = input ? ~source.recipe.seed : source.recipe.seed;
+    source.recipe.seed = part ? ~source.recipe.seed : source.recipe.seed;
     if (problem->file) {
         source.data = (const char *)problem->file->data +
-                      (size_t)(input * problem->recipe.count) * rb_type_size(source.recipe.type);
+                      (size_t)(part * problem->recipe.count) * rb_type_size(source.recipe.type);
     }
     return source;
 }
@@ -106,7 +115,13 @@ int rb_input_poison(const rb_problem *problem);
 /* Of an element in one input, and with a part from each. */
 int64_t rb_part_bytes(const rb_problem *problem);
 int64_t rb_element_bytes(const rb_problem *problem);
+rb_type rb_type_of_input(const rb_problem *problem, int input);
 rb_type rb_type_of_output(const rb_problem *problem, int output);
+/* How many values a formula's operand has. */
+int64_t rb_count_of_span(const rb_geometry *shape, rb_span span);
+/* 0 where there is no such output. */
+int64_t rb_output_count(const rb_problem *problem, int output);
+/* Of a fold's results. */
 rb_layout rb_output_layout(const rb_problem *problem);
 /* So few that every call of a batch can have its own, and all can be checked. */
 enum { RB_FEW_OUTPUTS = 256 };
@@ -114,8 +129,9 @@ bool rb_has_few_outputs(const rb_problem *problem);
 bool rb_gives_index(const rb_problem *problem);
 /* True when the layout's two fields go to an array each, rather than as a struct. */
 bool rb_splits_fields(const rb_problem *problem);
-/* Of one result in the first or the second array of them; 0 where there is no second. */
+/* Of one result in an array of them; 0 where there is no such array. */
 int64_t rb_output_bytes(const rb_problem *problem, int array);
+int rb_output_array_count(const rb_problem *problem);
 /* True when results may differ from the exact ones by rounding. */
 bool rb_may_round(const rb_problem *problem);
 

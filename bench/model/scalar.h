@@ -42,6 +42,9 @@ RB_SHARED int rb_width(rb_type type) {
     return rb_type_info_of(type).width;
 }
 
+/* Of a narrow result's own type: for the last few steps, such as a logarithm and an addition. */
+enum { RB_OWN_ROUNDINGS = 4 };
+
 /* Whole numbers below 2^precision are exact. */
 RB_SHARED int rb_precision(rb_type type) {
     return rb_type_info_of(type).precision;
@@ -219,11 +222,16 @@ RB_SHARED uint64_t rb_converted(rb_type to, rb_type from, uint64_t bits) {
     return rb_bits_of(to, value);
 }
 
-/* Of a float type, rounded to the nearest. The value must be within its range, or NaN. */
+/* Of a float type, rounded to the nearest. A finite value past its range may saturate. */
 static inline uint64_t rb_nearest_bits(rb_type type, double value) {
-    if (rb_width(type) >= 32 || value == 0 || isnan(value)) {
+    if (rb_width(type) >= 32 || !isfinite(value)) {
         return rb_bits_of(type, value);
     }
-    const double step = fmax(ldexp(1, ilogb(value) + 1 - rb_precision(type)), rb_real_of(type, 1));
-    return rb_converted(type, RB_F64, rb_bits_of(RB_F64, nearbyint(value / step) * step));
+    if (fabs(value) < rb_least_normal(type)) {
+        return (signbit(value) ? rb_sign_bit(type) : 0) |
+               (uint64_t)nearbyint(fabs(value) / rb_real_of(type, 1));
+    }
+    const uint64_t half = (uint64_t)1 << (rb_precision(RB_F64) - 1 - rb_precision(type));
+    const uint64_t rounded = (rb_bits_of(RB_F64, value) + half) & ~(2 * half - 1);
+    return rb_bits_of(type, rb_real_of(RB_F64, rounded));
 }

@@ -221,6 +221,22 @@ rb_geometry rb_keyed_geometry(const rb_tensor *tensor, int64_t bins, rb_type key
     return shape;
 }
 
+rb_geometry rb_grouped_geometry(const rb_tensor *tensor, int64_t groups) {
+    rb_tensor split = *tensor;
+    for (int axis = split.rank++; axis > 1; axis--) {
+        split.extents[axis] = split.extents[axis - 1];
+        split.strides[axis] = split.strides[axis - 1];
+    }
+    split.extents[1] = groups;
+    split.extents[2] /= groups;
+    split.strides[1] *= split.extents[2];
+    split.axes <<= 1;
+    rb_geometry shape = rb_tensor_geometry(&split, false);
+    shape.given = *tensor;
+    shape.groups = groups;
+    return shape;
+}
+
 bool rb_shape_is_whole(const rb_geometry *shape) {
     return !shape->is_cut && !shape->scans && !shape->bins && shape->rows == 1;
 }
@@ -350,6 +366,16 @@ static int64_t packed_stride(const rb_tensor *tensor, int axis) {
         stride *= longer < 0 || (longer == 0 && other > axis) ? tensor->extents[other] : 1;
     }
     return stride;
+}
+
+rb_tensor rb_packed_tensor(const rb_tensor *tensor) {
+    rb_tensor packed = *tensor;
+    bool is_broadcast = rb_tensor_elements(tensor) == 0;
+    for (int axis = 0; axis < tensor->rank; axis++) {
+        packed.strides[axis] = packed_stride(tensor, axis);
+        is_broadcast |= tensor->strides[axis] == 0 && tensor->extents[axis] > 1;
+    }
+    return is_broadcast ? rb_laid_out(packed, RB_C_ORDER) : packed;
 }
 
 static rb_position position_without_keys(const rb_geometry *shape, int64_t before) {

@@ -17,7 +17,7 @@ typedef struct rb_ragged_rows {
     int64_t *offsets; /* count + 1 of them */
 } rb_ragged_rows;
 
-/* A tensor, or a flat array cut into segments. Made by the four functions below. */
+/* A tensor, or a flat array cut into segments. Made by the five functions below. */
 typedef struct rb_geometry {
     rb_shape form; /* decides which strategies take it, and nothing else */
     bool scans;
@@ -32,6 +32,7 @@ typedef struct rb_geometry {
     int64_t bins;  /* 0 without keys */
     int64_t width; /* the product of the extents after the keys' axis */
     rb_type key_type;
+    int64_t groups;      /* of channels, each of which is a row; or 0 */
     const rb_keys *keys; /* until they are made, no bin's length is known */
 } rb_geometry;
 
@@ -56,6 +57,12 @@ rb_geometry rb_segment_geometry(int64_t n, int64_t length, bool scans);
 rb_geometry rb_ragged_geometry(int64_t n, const rb_ragged_rows *rows, bool scans);
 /* The tensor has one reduced axis, and is not broadcast. */
 rb_geometry rb_keyed_geometry(const rb_tensor *tensor, int64_t bins, rb_type key_type);
+
+/* Every axis but the first is reduced, and the groups divide axis 1. */
+rb_geometry rb_grouped_geometry(const rb_tensor *tensor, int64_t groups);
+
+/* Dense and forwards, with its axes in the same order in memory; in C order if it is broadcast. */
+rb_tensor rb_packed_tensor(const rb_tensor *tensor);
 
 /* As a strategy that claims these forms sees it: a batch of one row is rows too. */
 rb_shape rb_form_among(const rb_geometry *shape, uint32_t forms);

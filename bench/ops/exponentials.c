@@ -1,4 +1,4 @@
-/* logsumexp and softmax, which fold a row to its largest element and the sum of exp(x - that). */
+/* logsumexp, which folds a row to its largest element and the sum of exp(x - that). */
 #include "ops/extremes.h"
 #include "ops/proofs.h"
 #include "ops/table.h"
@@ -63,33 +63,7 @@ static void give_log_sum(const rb_fold *fold, void *value, double *scales) {
     rb_give_real(fold, result, 0, value, scales);
 }
 
-static rb_row_summary summarise(const rb_fold *fold) {
-    return (rb_row_summary){fold->top, 1 + fold->rest};
-}
-
-/* A row whose largest element is not finite is all NaN, as in PyTorch. The scale lets the exponent
- * be rounded a few times, also with the logarithm of the sum in it. */
-static void emit_share(const rb_problem *problem, const rb_row_summary *row, uint64_t element,
-                       void *value, double *scale) {
-    const rb_type type = problem->recipe.type;
-    const long double below = row->shift - (long double)rb_real_of(type, element);
-    rb_real_result share = {NAN};
-    if (isfinite(row->shift)) {
-        share.value = (rb_width(type) == 64 ? expl(-below) : exp(-(double)below)) / row->total;
-        const long double exponent =
-            fabs(row->shift) + log((double)row->total) + (isfinite(below) ? below : 0);
-        /* A fast exponential flushes what is not normal. */
-        share.scale = share.value * (1 + exponent / 16);
-        share.least_change = share.value / row->total;
-    }
-    rb_store_bits(type, value, 0, rb_nearest_bits(type, (double)share.value));
-    const double flushed = rb_least_normal(rb_accumulator_type(problem));
-    *scale = rb_scale_of(problem, share) +
-             (problem->is_proof ? flushed : flushed / rb_rounding_of(problem));
-}
-
-static const rb_reference_steps reference = {take_exponentials, merge_exponentials, give_log_sum,
-                                             .summarise = summarise, .emit = emit_share};
+static const rb_reference_steps reference = {take_exponentials, merge_exponentials, give_log_sum};
 
 /* Equal steps each add exactly 1, and what lies between them adds nothing. Half of one must be 24
  * roundings. */
@@ -135,23 +109,16 @@ static const char *likely_cause(const rb_problem *problem, uint32_t holds, int f
     if (isnan(expected) || (holds & RB_HOLDS_INFINITY) || problem->shape.n == 0) {
         return isnan(expected) ? NULL : rb_cause_in_limits(problem, holds, got);
     }
-    /* A quotient of two such sums is NaN, but so is what lies outside the input. */
-    const bool is_beyond_range =
-        problem->recipe.kind == RB_CLUSTER || problem->recipe.kind == RB_WIDE ||
-        problem->recipe.kind == RB_CANCEL || problem->recipe.kind == RB_RAMP;
-    return isinf(got) || (isnan(got) && is_beyond_range)
-               ? "exponentials overflow or underflow: take the largest element from each first"
-               : NULL;
+    return isinf(got) ? rb_exponentials_overflow : NULL;
 }
 
-#define EXPONENTIAL                                                                                \
-    RB_ONE_INPUT, .reference = &reference, .rounding = RB_ALWAYS_ROUNDS, .data = &data,            \
-        .hard_cases = "masked offset far-offset huge tiny", .likely_cause = likely_cause
-
 const rb_operation rb_operation_logsumexp = {
-    "logsumexp", RB_LOGSUMEXP, EXPONENTIAL,
-    .outputs = {{"logsumexp", .bound = {4, .has_logarithm = true}}}};
-const rb_operation rb_operation_softmax = {
-    "softmax",   RB_LOGSUMEXP,
-    RB_FLOATS,   .is_claimed_by_name = true,
-    EXPONENTIAL, .outputs = {{"y", RB_EACH_ELEMENT, .has_input_type = true, .bound = {4}}}};
+    "logsumexp",
+    RB_LOGSUMEXP,
+    RB_ONE_INPUT,
+    .outputs = {{"logsumexp", .bound = {4, .has_logarithm = true}}},
+    .reference = &reference,
+    .rounding = RB_ALWAYS_ROUNDS,
+    .data = &data,
+    .hard_cases = "masked offset far-offset huge tiny",
+    .likely_cause = likely_cause};

@@ -4,8 +4,8 @@
 
 #define ADDRESS(name) &rb_operation_##name,
 #define REDUCTION(_, constant, number, name, ...) ADDRESS(name)
-const rb_operation *const rb_operations[] = {RB_OP_TABLE(REDUCTION, ) RB_FURTHER_OPERATIONS(ADDRESS)
-                                                 NULL};
+const rb_operation *rb_operations[RB_MOST_OPERATIONS + 1] = {
+    RB_OP_TABLE(REDUCTION, ) RB_FURTHER_OPERATIONS(ADDRESS) RB_FORMULAS(ADDRESS)};
 
 const rb_operation *rb_find_operation(const char *name) {
     const rb_operation *const *operation = rb_operations;

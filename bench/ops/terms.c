@@ -155,6 +155,9 @@ void rb_give_real(const rb_fold *fold, rb_real_result result, int field, void *v
     scales[field] = rb_scale_of(fold->problem, result);
 }
 
+const char rb_exponentials_overflow[] =
+    "exponentials overflow or underflow: take the largest element from each first";
+
 const char *rb_cause_in_limits(const rb_problem *problem, uint32_t holds, double got) {
     if (problem->shape.n == 0) {
         return "no elements give NaN for a mean or a variance, 0 for a norm and -inf for logsumexp";

@@ -50,5 +50,7 @@ double rb_scale_of(const rb_problem *problem, rb_real_result result);
 void rb_give_real(const rb_fold *fold, rb_real_result result, int field, void *value,
                   double *scales);
 
+extern const char rb_exponentials_overflow[];
+
 /* What every such operation may get wrong with no elements or an infinity, or NULL. */
 const char *rb_cause_in_limits(const rb_problem *problem, uint32_t holds, double got);

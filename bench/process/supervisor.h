@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-enum { RB_MAX_MESSAGE = 2048 };
+enum { RB_MAX_MESSAGE = 3072 };
 
 typedef struct rb_supervision {
     void (*work)(void *context);                         /* in the worker */

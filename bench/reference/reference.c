@@ -1,5 +1,6 @@
 #include "reference/reference.h"
 
+#include "reference/formula_answers.h"
 #include "reference/own_reference.h"
 #include "support/float_state.h"
 #include "support/memory.h"
@@ -336,12 +337,6 @@ static rb_answers make_room(const rb_problem *problem) {
                         .scales = rb_allocate(room * (size_t)layout.fields, sizeof(double))};
 }
 
-static void free_room(const rb_answers *answers) {
-    free(answers->values);
-    free(answers->indices);
-    free(answers->scales);
-}
-
 static void answer_columns(const reference *self, int64_t columns) {
     const rb_answers by_column = make_room(self->problem);
     const int64_t lines = self->problem->shape.n / columns;
@@ -364,7 +359,7 @@ static void answer_columns(const reference *self, int64_t columns) {
         }
     }
     free(folds);
-    free_room(&by_column);
+    rb_free_answers(&by_column);
 }
 
 static void answer_in_order(reference *self) {
@@ -382,48 +377,17 @@ static void answer_in_order(reference *self) {
     }
 }
 
-/* Every row is folded first, as each output needs the whole of its own. */
-static void answer_elements(reference *self) {
-    const rb_problem *problem = self->problem;
-    const rb_geometry *shape = &problem->shape;
-    const rb_reference_steps *steps = problem->operation->reference;
-    const bool many = shape->rows >= PIECES;
-    rb_row_summary *rows = rb_allocate((size_t)(shape->n ? shape->rows : 0), sizeof *rows);
-#pragma omp parallel for schedule(dynamic, shape->rows / 1024 +                                    \
-                                                   1) if (many && shape->n > LONGEST_UNCUT)
-    for (int64_t row = 0; row < (shape->n ? shape->rows : 0); row++) {
-        rb_fold fold;
-        rb_fold_start(&fold, problem);
-        rb_fold_stretch(&fold, (rb_position){row, 0}, rb_shape_row_length(shape, row), !many);
-        rows[row] = steps->summarise(&fold);
-    }
-    const rb_source source = rb_source_of(problem, 0);
-    for (rb_answers *batch = &self->batch; batch->first < shape->n; batch->first += BATCH) {
-        batch->count = rb_least(shape->n - batch->first, BATCH);
-#pragma omp parallel for if (batch->count > LONGEST_UNCUT)
-        for (int64_t at = 0; at < batch->count; at++) {
-            const rb_position end = rb_shape_output_end(shape, batch->first + at);
-            const int64_t element = rb_shape_element(shape, (rb_position){end.row, end.j - 1});
-            steps->emit(problem, &rows[end.row], rb_source_scalar(&source, element),
-                        batch->values + at * self->layout.size,
-                        batch->scales + at * self->layout.fields);
-        }
-        hand_over(self, batch);
-    }
-    free(rows);
-}
-
 void rb_reference(const rb_problem *problem,
                   void (*deliver)(const rb_answers *answers, void *context), void *context) {
+    if (problem->operation->formula) {
+        rb_formula_answers(problem, deliver, context);
+        return;
+    }
     reference self = {problem, rb_output_layout(problem), make_room(problem), deliver, context};
-    if (problem->operation->outputs[0].span == RB_EACH_ELEMENT) {
-#pragma omp parallel if (problem->shape.n > LONGEST_UNCUT)
-        rb_reset_thread_floats();
-        answer_elements(&self);
-    } else if (problem->shape.scans && rb_shape_scan_columns(&problem->shape) > 1) {
+    if (problem->shape.scans && rb_shape_scan_columns(&problem->shape) > 1) {
         answer_columns(&self, rb_shape_scan_columns(&problem->shape));
     } else {
         answer_in_order(&self);
     }
-    free_room(&self.batch);
+    rb_free_answers(&self.batch);
 }

@@ -30,13 +30,6 @@ static void require_fit(const rb_strategy *strategy, const char *origin) {
     if (!strategy->types || !(strategy->ops || *strategy->operations)) {
         rb_fail(RB_EXIT_USAGE, "%s: '%s' must set both `types` and `ops`", origin, strategy->name);
     }
-    for (const char *at = strategy->operations; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
-        const char *name = rb_keep(rb_format("%.*s", (int)strcspn(at, " "), at));
-        if (!rb_find_operation(name)) {
-            rb_fail(RB_EXIT_USAGE, "%s: '%s' claims '%s', which is no operation", origin,
-                    strategy->name, name);
-        }
-    }
 }
 
 rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin) {
@@ -58,4 +51,14 @@ rb_strategy rb_checked_strategy(const rb_strategy *strategy, const char *origin)
     copy.parameters = copy.parameters ? copy.parameters : "";
     copy.shapes = copy.shapes ? copy.shapes : RB_BIT(RB_WHOLE);
     return copy;
+}
+
+void rb_require_known_operations(const rb_strategy *strategy, const char *origin) {
+    for (const char *at = strategy->operations; *(at += strspn(at, " ")); at += strcspn(at, " ")) {
+        const char *name = rb_keep(rb_format("%.*s", (int)strcspn(at, " "), at));
+        if (!rb_find_operation(name)) {
+            rb_fail(RB_EXIT_USAGE, "%s: '%s' claims '%s', which is no operation", origin,
+                    strategy->name, name);
+        }
+    }
 }

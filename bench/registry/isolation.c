@@ -24,6 +24,7 @@ void rb_load_for_worker(const rb_registry *registry, size_t worker) {
             rb_load_instances(entry);
         }
     }
+    rb_load_formulas();
 }
 
 bool rb_blames_strategy(const rb_worker_end *end, size_t worker, rb_error *cause) {

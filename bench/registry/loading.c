@@ -1,6 +1,9 @@
 #include "registry/loading.h"
 
 #include "compile/hash.h"
+#include "ops/declared.h"
+#include "ops/declared_formula.h"
+#include "ops/table.h"
 #include "process/supervisor.h"
 #include "registry/descriptor.h"
 #include "registry/python.h"
@@ -113,7 +116,43 @@ const rb_operator *rb_load_operator(const rb_library *library) {
     return open_library(library, false).user_op;
 }
 
-typedef enum kind { STRATEGY, OPERATOR, PART, TEXT } kind;
+typedef enum kind { STRATEGY, OPERATOR, FORMULA, PART, TEXT } kind;
+
+typedef struct formula_news {
+    kind kind;
+    rb_declaration declaration;
+} formula_news;
+
+void rb_take_declaration(const rb_declaration *declaration, rb_declared_formula *formula) {
+    const rb_library *library = opened.items[opened.count - 1];
+    rb_check_name(declaration->name, library->origin);
+    const rb_operation *operation = rb_declare(declaration, library, library->origin);
+    /* Several plug-ins may bring the same one, and the first has the reference. */
+    if (operation->declared->library != library) {
+        return;
+    }
+    operation->declared->formula = formula;
+    if (!is_describing) {
+        return;
+    }
+    if (!rb_takes_rows_apart(operation)) {
+        rb_fail(RB_EXIT_USAGE,
+                "%s: '%s' gives other results on several rows than on each alone. A row must not "
+                "depend on others, and an output for each column must be a sum over the rows",
+                library->origin, operation->name);
+    }
+    const formula_news news = {FORMULA, *declaration};
+    rb_worker_send(&news, sizeof news);
+}
+
+void rb_load_formulas(void) {
+    for (const rb_operation *const *operation = rb_operations; *operation; operation++) {
+        const rb_declared *declared = (*operation)->declared;
+        if (declared && !declared->formula) {
+            open_library(declared->library, false);
+        }
+    }
+}
 
 typedef struct addition {
     kind kind;
@@ -125,7 +164,7 @@ typedef struct description {
     kind kind;
     rb_strategy strategy;
     rb_operator user_op;
-    char name[64], summary[512], parameters[512], operations[256];
+    char name[64], summary[512], parameters[512], operations[1024];
     char element_fields[128], value_fields[128], result_fields[128];
 } description;
 
@@ -212,7 +251,7 @@ static void describe(void *context) {
         }
     } else if (found.user_op) {
         send_operator(found.user_op, library->origin);
-    } else {
+    } else if (!rb_is_python(library->path)) {
         rb_fail(RB_EXIT_USAGE, "%s defines neither RB_STRATEGY nor RB_OPERATOR", library->origin);
     }
 }
@@ -244,6 +283,11 @@ static void receive_description(void *context, const void *message) {
         uint64_t hash = 0;
         rb_hash_text(&hash, added->text);
         rb_add_identity(((reader *)context)->library, hash);
+        return;
+    }
+    if (added->kind == FORMULA) {
+        const rb_library *library = ((reader *)context)->library;
+        rb_declare(&((const formula_news *)message)->declaration, library, library->origin);
         return;
     }
     rb_declarations *declared = &((reader *)context)->declared;

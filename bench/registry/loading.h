@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/library.h"
+#include "model/declaration.h"
 
 #include <reducebench/operator.h>
 
@@ -20,6 +21,12 @@ rb_declarations rb_read_declarations(rb_library *library, double timeout_s);
 
 /* In that process: adds a file, or else text such as a version, to the build. */
 void rb_add_to_build(const char *text, bool is_file);
+
+/* While a library is being loaded: makes one of its operations known, or gives it its formula. */
+void rb_take_declaration(const rb_declaration *declaration, rb_declared_formula *formula);
+
+/* In a worker: loads the libraries of the declared operations that have no formula yet. */
+void rb_load_formulas(void);
 
 /* In a worker: fails if a part of a library that it has opened has changed. */
 void rb_require_unchanged(void);

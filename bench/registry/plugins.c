@@ -2,6 +2,7 @@
 
 #include "compile/variants.h"
 #include "registry/baselines.h"
+#include "registry/descriptor.h"
 #include "registry/operators.h"
 #include "support/paths.h"
 #include "support/random.h"
@@ -50,7 +51,7 @@ static void register_variants(rb_registry *registry, rb_compilations variants, d
 
 static void register_library(rb_registry *registry, rb_library *library, double timeout_s) {
     const rb_declarations declared = rb_read_declarations(library, timeout_s);
-    if (declared.strategies.count) {
+    if (!declared.user_op.name) {
         for (size_t i = 0; i < declared.strategies.count; i++) {
             rb_register(registry, &declared.strategies.items[i], library);
         }
@@ -100,6 +101,12 @@ void rb_load_plugins(rb_registry *registry, const rb_strings *paths,
             register_variants(registry, variants, timeout_s);
         } else {
             register_library(registry, variants.items->library, timeout_s);
+        }
+    }
+    for (const rb_entry *entry = registry->items; entry < registry->items + registry->count;
+         entry++) {
+        if (entry->library) {
+            rb_require_known_operations(&entry->strategy, entry->library->origin);
         }
     }
     rb_keep((void *)swept.items);

@@ -112,7 +112,7 @@ static void note_plan(rb_outcome *outcome, const rb_trial *trial) {
     const char *library = strategy->library ? strategy->library() : NULL;
     rb_use_driver_floats();
     snprintf(outcome->library, sizeof outcome->library, "%s", library ? library : "");
-    outcome->has_own_precision = trial->stage->own_precision.applies;
+    outcome->has_own_precision = trial->stage->giving.own_precision.applies;
     outcome->used = trial->plan.launch;
     outcome->scratch_bytes = (int64_t)trial->plan.scratch_bytes;
     outcome->bytes = strategy->flags & RB_YARDSTICK ? trial->plan.bytes_moved

@@ -1,6 +1,7 @@
 #include "run/plan.h"
 
 #include "cases/problems.h"
+#include "check/edits.h"
 #include "model/names.h"
 #include "registry/instances.h"
 #include "run/ceiling.h"
@@ -90,13 +91,13 @@ static void add_input(rb_sweep *sweep, rb_sweep_input input) {
     }
 }
 
-/* The answers to the changes between timed calls assume that a change moves one term of a row. */
-static void require_distinct_terms(const rb_sweep_input *input) {
-    if (rb_shape_repeats_in_row(&input->problem.shape)) {
+static void require_edits(const rb_sweep_input *input) {
+    if (!rb_can_edit(&input->problem)) {
         rb_fail(RB_EXIT_USAGE,
-                "can't time %s: a reduced axis has the stride 0, and timed calls can't be checked "
-                "on rows that repeat an element. Choose other axes, or use `verify`",
-                (char *)rb_keep(rb_input_title(input)));
+                "can't time %s: %s axis has the stride 0, and timed calls can't be checked on rows "
+                "that repeat an element. Choose other axes, or use `verify`",
+                (char *)rb_keep(rb_input_title(input)),
+                input->operation->formula ? "an" : "a reduced");
     }
 }
 
@@ -125,7 +126,7 @@ static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type t
     for (size_t i = 0; i < sweep->data.count * request->offsets.count * sizes; i++) {
         const rb_data data = (rb_data)sweep->data.items[i / sizes / request->offsets.count];
         const rb_listed_shape *shape = &request->shapes.items[i % sizes];
-        if (!rb_shape_is_for(shape, operation, type) ||
+        if (!rb_shape_is_for(request, shape, segment, operation, type) ||
             repeats_earlier(request, shape, operation)) {
             continue;
         }
@@ -137,7 +138,7 @@ static void add_inputs(rb_sweep *sweep, const rb_operation *operation, rb_type t
                                 .data = request->file ? request->file_name : rb_data_names[data]};
         rb_choose_data(&input.problem, data);
         input.problem.offset = request->offsets.items[i / sizes % request->offsets.count];
-        require_distinct_terms(&input);
+        require_edits(&input);
         add_input(sweep, input);
     }
 }

@@ -11,8 +11,9 @@
 
 /* A case's proof stops early once it has taken this many budgets. */
 enum { PROOF_BUDGETS = 10 };
-/* The rounding of a narrow result would hide a lost element in the usual passes. So such a case has
- * further ones ahead of them, which are numbered below 0: balanced rows, and this many needles. */
+/* The rounding of a narrow result would hide a lost element in the usual passes. So such a case,
+ * and any formula, has further ones ahead of them, which are numbered below 0: balanced rows, and
+ * this many needles. */
 enum { NEEDLE_PASSES = 2 };
 
 static rb_problem pass_of(const rb_problem *problem, rb_array *storage, int64_t pass) {
@@ -73,7 +74,8 @@ void rb_prove_input(rb_worker *self, const rb_sweep_input *input, const rb_probl
         bool staged = false;
         for (size_t number = input->first_case; number < input->end_case; number++) {
             if (!awaits_proof(self, number) ||
-                (pass < 0 && !rb_outcome_of(self, number)->has_own_precision)) {
+                (pass < 0 && !rb_outcome_of(self, number)->has_own_precision &&
+                 !problem->operation->formula)) {
                 continue;
             }
             if (passes == 0) {

@@ -151,6 +151,7 @@ size_t rb_write_results(FILE *stream, const rb_sweep *sweep, const rb_row *prove
         row.keys = rb_file_name(rb_key_source_text(&input->keys, &keys));
         const rb_attributes attributes = rb_unusual_attributes(&input->problem, &input->keys);
         row.attrs = attributes.text;
+        row.ceiling = rb_ceiling_entry(sweep->request, input->operation)->strategy.name;
         row.offset = input->problem.offset;
         rb_ceiling ceilings[RB_MODE_COUNT];
         rb_find_ceilings(sweep, input, ceilings);

@@ -90,7 +90,7 @@ static double untimed_roundings(rb_worker *self, size_t number, const rb_trial *
 
 bool rb_is_worse_when_timed(rb_worker *self, size_t number, const rb_trial *trial,
                             const rb_verdict *timed, double usual) {
-    const rb_own_precision own = self->stage.own_precision;
+    const rb_own_precision own = self->stage.giving.own_precision;
     if (own.applies) {
         usual = fmax(usual, ldexp(1, rb_precision(rb_accumulator_type(&self->stage.problem)) -
                                          rb_precision(own.type)));

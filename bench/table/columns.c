@@ -24,7 +24,8 @@ const rb_column rb_columns[] = {
     AXIS(keys, TEXT,
          "Kind of keys and their bins, such as `zipf-4096`, or their file; empty for none."),
     AXIS(attrs, TEXT,
-         "Attributes that differ from their defaults, sorted by name: `bins=10 key=i64`."),
+         "Attributes, sorted by name: `eps=1e-05 groups=32`. Those of keys only where they differ "
+         "from their defaults: `bins=10 key=i64`."),
     AXIS(offset, INTEGER, "Elements that the input starts past a 256-byte boundary."),
     AXIS(block, TEXT, "Threads a block as asked for, or `auto`; empty if there is no choice."),
     AXIS(grid, TEXT, "Blocks, likewise."),
@@ -38,6 +39,7 @@ const rb_column rb_columns[] = {
     FACT(round_us, TIMES, "Each round's median, separated by spaces. A round is one process."),
     FACT(gb_per_s, REAL, "`bytes` over `time_us`, in 10^9 bytes a second."),
     FACT(ceiling_us, REAL, "The ceiling's time for this input and mode, if it was undisturbed."),
+    FACT(ceiling, TEXT, "Which yardstick that is: `read-ceiling` or `copy-ceiling`."),
     FACT(value, DECIMAL,
          "The worst result; of a tensor, the first or the first wrong. It reads back to the same "
          "bits."),

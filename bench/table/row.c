@@ -62,8 +62,9 @@ const char *rb_baseline_name(const rb_row *row) {
 
 const char *rb_ceiling_name(const rb_row *row) {
     const char *suffix = strrchr(row->op, '-');
-    static const char *const elementwise[] = {"cumsum", "cummax", "cummin", "softmax"};
-    bool scan = suffix && strcmp(suffix, "-scan") == 0;
+    static const char *const elementwise[] = {"cumsum", "cummax", "cummin"};
+    bool scan = (row->ceiling && strcmp(row->ceiling, "copy-ceiling") == 0) ||
+                (suffix && strcmp(suffix, "-scan") == 0);
     for (size_t i = 0; i < sizeof elementwise / sizeof *elementwise; i++) {
         scan |= strcmp(row->op, elementwise[i]) == 0;
     }

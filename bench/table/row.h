@@ -52,6 +52,7 @@ typedef struct rb_row {
     double time_us;
     rb_times round_us;
     double gb_per_s, ceiling_us;
+    const char *ceiling;
     const char *value;
     int64_t index;
     const char *expected;

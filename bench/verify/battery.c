@@ -20,6 +20,7 @@ enum { ESSENTIAL_SIZE = 1031 };
 typedef struct builder {
     const rb_verification *verification;
     const rb_request *request;
+    bool for_formulas;
     rb_battery battery;
 } builder;
 
@@ -74,12 +75,12 @@ static bool gets_pattern(const builder *self, const rb_path *path, int pattern, 
     }
 }
 
-static void add_path(builder *self, const rb_path *path, size_t turn) {
+static void add_fold_path(builder *self, const rb_path *path, size_t turn) {
     rb_verify_input input = {
         .shape = {path->tensor, .keys = path->keys, .attributes = path->attributes},
         .segment = path->segment};
     const int64_t n = rb_input_size(&input);
-    const int patterns = path->keys.range ? RB_PATTERN_COUNT : RB_PATTERNS_WITHOUT_KEYS;
+    const int patterns = path->keys.range ? RB_PATTERNS_FOR_FOLDS : RB_PATTERNS_WITHOUT_KEYS;
     for (input.pattern = 0; input.pattern < patterns; input.pattern++) {
         input.offset = path->is_misaligned ? offsets[self->battery.count % RB_COUNT(offsets)] : 0;
         const bool is_flat = path->tensor.rank == 1 && path->tensor.strides[0] == 1;
@@ -91,6 +92,63 @@ static void add_path(builder *self, const rb_path *path, size_t turn) {
             add(self, input, 0);
         }
     }
+}
+
+/* A formula's reference costs several times as much for each element, so its inputs are smaller. */
+enum { QUICK_FORMULA_PATH = 1300000, QUICK_FORMULA_INDICES = 70001 };
+
+static bool gets_formula_pattern(const builder *self, const rb_path *path, int pattern,
+                                 size_t turn) {
+    const int64_t n = rb_tensor_elements(&path->tensor);
+    const bool quick = self->verification->quick;
+    const bool is_for_indices = path->use == RB_FOR_INDICES;
+    if (path->use == RB_FOR_OFFSETS || pattern == RB_PATTERN_SPARSE) {
+        return path->use == RB_FOR_OFFSETS && pattern == RB_PATTERN_SPARSE;
+    }
+    if (quick && n > (is_for_indices ? QUICK_FORMULA_INDICES : QUICK_FORMULA_PATH)) {
+        return false;
+    }
+    if (is_for_indices) {
+        return pattern == RB_SIGNED || rb_pattern_has_needles(pattern);
+    }
+    return n <= (quick ? QUICK_EVERY_PATTERN : EVERY_PATTERN) ||
+           self->verification->patterns.count || pattern == RB_SIGNED ||
+           pattern == RB_PATTERN_NEEDLE ||
+           (turn + (size_t)pattern) % (2 * PATTERNS_TO_ONE_TAKEN) == 0;
+}
+
+/* Unless others are given, `eps` takes turns, and the groups are some that divide axis 1. */
+static const char *formula_attributes(const rb_path *path, const char *given, size_t turn) {
+    static const char *const epsilons[] = {"1e-05", "1e-06", "1e-05", "0.001", "1e-05"};
+    const int64_t channels = path->tensor.rank > 1 ? path->tensor.extents[1] : 1;
+    return rb_keep(rb_format("eps=%s groups=%d %s %s", epsilons[turn % RB_COUNT(epsilons)],
+                             (int)rb_common_factor(turn % 2 ? 12 : 32, channels),
+                             path->attributes ? path->attributes : "", given));
+}
+
+static void add_formula_path(builder *self, const rb_path *path, size_t turn) {
+    const rb_strings *given = &self->request->attributes;
+    rb_verify_input input = {.shape = {path->tensor}, .segment = path->segment};
+    const int64_t n = rb_input_size(&input);
+    input.is_brief =
+        path->use == RB_FOR_INDICES || (self->verification->quick && n > QUICK_EVERY_PATTERN);
+    for (size_t i = 0; i < given->count || i == 0; i++) {
+        input.shape.attributes =
+            formula_attributes(path, given->count ? given->items[i] : "", turn);
+        for (input.pattern = 0; input.pattern < RB_PATTERN_COUNT; input.pattern++) {
+            input.offset =
+                path->is_misaligned ? offsets[self->battery.count % RB_COUNT(offsets)] : 0;
+            input.is_essential = !path->is_misaligned && path->use == RB_FOR_VALUES &&
+                                 n < 1 << 12 && (input.pattern == RB_SIGNED || path->attributes);
+            if (gets_formula_pattern(self, path, input.pattern, turn)) {
+                add(self, input, 0);
+            }
+        }
+    }
+}
+
+static void add_path(builder *self, const rb_path *path, size_t turn) {
+    (self->for_formulas ? add_formula_path : add_fold_path)(self, path, turn);
 }
 
 /* Segments that were given cut each flat size, and the next that gives only full rows. */
@@ -153,8 +211,10 @@ static void add_paths(builder *self, rb_paths paths) {
 }
 
 static void add_own_paths(builder *self) {
-    add_paths(self, rb_battery_paths(self->request->target.info.processors));
-    if (!self->request->given.segments) {
+    const int processors = self->request->target.info.processors;
+    add_paths(self, self->for_formulas ? rb_battery_paths_for_formulas(processors)
+                                       : rb_battery_paths(processors));
+    if (!self->request->given.segments && !self->for_formulas) {
         add_blocks(self);
         add_first_calls(self);
         add_paths(self, rb_battery_paths_by_key());
@@ -164,10 +224,11 @@ static void add_own_paths(builder *self) {
 static void add_given_shapes(builder *self) {
     const rb_request *request = self->request;
     const size_t cuts = request->segments.count ? request->segments.count : 1;
-    for (size_t i = 0; i < request->shapes.count * cuts * RB_PATTERN_COUNT; i++) {
-        const size_t shape = i / RB_PATTERN_COUNT;
+    const size_t patterns = self->for_formulas ? RB_PATTERN_COUNT : RB_PATTERNS_FOR_FOLDS;
+    for (size_t i = 0; i < request->shapes.count * cuts * patterns; i++) {
+        const size_t shape = i / patterns;
         rb_verify_input input = {.shape = request->shapes.items[shape / cuts],
-                                 .pattern = (int)(i % RB_PATTERN_COUNT),
+                                 .pattern = (int)(i % patterns),
                                  .is_essential = true};
         input.segment =
             request->segments.count ? request->segments.items[shape % cuts] : input.segment;
@@ -188,8 +249,8 @@ static int smallest_first(const void *left, const void *right) {
     return (a->number > b->number) - (a->number < b->number);
 }
 
-rb_battery rb_make_battery(const rb_verification *verification) {
-    builder self = {.verification = verification, .request = verification->request};
+rb_battery rb_make_battery(const rb_verification *verification, bool for_formulas) {
+    builder self = {verification, verification->request, for_formulas};
     if (rb_shapes_are_given(&self.request->given)) {
         add_given_shapes(&self);
     } else {

@@ -10,6 +10,7 @@ typedef struct rb_verify_input {
     rb_segment segment; /* without a name for none */
     rb_launch launch;   /* tried besides the strategy's own */
     bool is_essential;  /* never thinned out */
+    bool is_brief;      /* gets only the first two passes of its pattern */
     size_t number;      /* in the order that it was made */
 } rb_verify_input;
 
@@ -28,4 +29,4 @@ typedef struct rb_battery {
 
 /* Smallest first. An option that was given replaces the battery's own choices. The caller frees
  * `items`. */
-rb_battery rb_make_battery(const rb_verification *verification);
+rb_battery rb_make_battery(const rb_verification *verification, bool for_formulas);

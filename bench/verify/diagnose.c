@@ -10,6 +10,8 @@ static const char assumes_alignment[] = "it assumes that the input is aligned";
 static const char narrow_index[] = "a count or an index has only 32 bits";
 static const char outside_key[] =
     "a key outside the bins must be ignored: test all of its bits, and its sign";
+static const char never_written[] =
+    "that is the poison: the output or the scratch is never zeroed, or never written";
 static const char flushes[] = "subnormals are flushed to zero, as float atomics and fast-math do";
 
 static bool is_sum_of_magnitudes(rb_problem problem, const rb_verdict *verdict) {
@@ -105,7 +107,7 @@ static const char *cause_in_values(const rb_stage *stage, const rb_verdict *verd
     /* bool, and the input of an unsigned min, are surrounded by values that other faults give. */
     const bool outside_is_common = outside == 0 || outside == 1;
     if (got == poison || (is_sum && got == poison + expected)) {
-        return "that is the poison: the output or the scratch is never zeroed, or never written";
+        return never_written;
     }
     const char *own =
         operation->likely_cause && !loses_elements
@@ -208,6 +210,24 @@ static const char *cause_in_keys(const rb_problem *problem, const rb_verdict *ve
                : NULL;
 }
 
+static const char *cause_in_formula(const rb_stage *stage, const rb_verdict *verdict,
+                                    const rb_evidence *found) {
+    const rb_operation *operation = stage->problem.operation;
+    const double got = rb_real_of(verdict->type, verdict->value);
+    if (got == value_of_bytes(verdict->type, RB_POISON)) {
+        return never_written;
+    }
+    if (found->needs_needle) {
+        return "it is wrong where one element decides a sum or a maximum, so terms may be lost: "
+               "look "
+               "at the ends, and where the work is split";
+    }
+    return found->needs_values && operation->likely_cause
+               ? operation->likely_cause(&stage->problem, stage->holds, verdict->field, got,
+                                         rb_real_of(verdict->type, verdict->expected))
+               : NULL;
+}
+
 static bool has_wrapped(const rb_verdict *verdict) {
     return !rb_is_float(verdict->type) && rb_width(verdict->type) == 64 &&
            verdict->value != verdict->expected &&
@@ -264,7 +284,10 @@ const char *rb_likely_cause(rb_examiner *examiner, const rb_verify_case *one,
     rb_stage_case(examiner, one);
     const char *cause = cause_in_calls(result, &found);
     /* An audit's input is no longer there. */
-    cause = cause || result->in_audit ? cause : cause_in_results(stage, verdict, &found);
+    if (!cause && !result->in_audit) {
+        cause = one->operation->formula ? cause_in_formula(stage, verdict, &found)
+                                        : cause_in_results(stage, verdict, &found);
+    }
     const int32_t block = one->input.launch.block;
     if (!cause && found.needs_launch && (block & (block - 1))) {
         return "it assumes that a block is a power of two, or made of whole warps";

@@ -9,7 +9,7 @@
 
 enum { USUAL_CALLS = 2, RANDOM_DATA_CALLS = 4, CHANGING_CALLS = 6 };
 enum { AUDITED_CALLS = 16 };
-/* A larger input gets half of those calls. */
+/* A larger input gets half of those calls, and so does a formula. */
 enum { LARGE = 1 << 18 };
 
 void rb_examiner_open(rb_examiner *examiner, const rb_verification *verification) {
@@ -65,22 +65,23 @@ bool rb_stage_case(rb_examiner *examiner, const rb_verify_case *one) {
     return examiner->is_staged;
 }
 
-static int calls_for(const rb_verify_input *input) {
-    const int divisor = rb_input_size(input) > LARGE ? 2 : 1;
+static int calls_for(const rb_verify_case *one) {
+    const rb_verify_input *input = &one->input;
+    const int divisor = rb_input_size(input) > LARGE || one->operation->formula ? 2 : 1;
     if (input->pattern == RB_PATTERN_CHANGING) {
         return CHANGING_CALLS / divisor;
     }
-    if (rb_is_past_int32(input) || input->pattern == RB_PATTERN_NEEDLE) {
+    /* A formula's calls are costly, and every shape gets signed data. */
+    if (rb_is_past_int32(input) || rb_pattern_has_needles(input->pattern) ||
+        (one->operation->formula && input->pattern != RB_SIGNED)) {
         return 1;
     }
     /* Only data that rounds can show that the order of addition changes. */
     return (input->pattern < RB_DATA_COUNT ? RANDOM_DATA_CALLS : USUAL_CALLS) / divisor;
 }
 
-/* An edit must change one term of a row. */
 static bool can_audit(const rb_stage *stage) {
-    return !stage->bare && stage->problem.operation->data &&
-           !rb_shape_repeats_in_row(&stage->problem.shape);
+    return !stage->bare && stage->problem.operation->data && rb_can_edit(&stage->problem);
 }
 
 static void audit(rb_examiner *examiner, const rb_verify_case *one, rb_trial *trial,
@@ -113,7 +114,7 @@ rb_result rb_examine(rb_examiner *examiner, const rb_verify_case *one) {
         return (rb_result){trial.refusal ? RB_REFUSED : RB_DECLINED, .reason = declined};
     }
     rb_result result = {.kind = RB_PASSED, .call_s = INFINITY};
-    for (; result.call < calls_for(input); result.call++) {
+    for (; result.call < calls_for(one); result.call++) {
         const bool changes = input->pattern == RB_PATTERN_CHANGING && result.call > 0;
         if (changes) {
             rb_verify_case next = *one;

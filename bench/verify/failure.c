@@ -17,9 +17,9 @@ rb_failure rb_describe_failure(const rb_stage *stage, const rb_verify_case *one,
     const rb_problem *problem = &stage->problem;
     rb_failure failure = {.failing = *one, .status = RB_WRONG};
     rb_describe_verdict(&result->verdict, problem, failure.what, sizeof failure.what);
-    /* An audit's input is no longer there. */
+    /* An audit's input is no longer there, and one of a formula's several would tell little. */
     const bool shows_input =
-        !result->in_audit &&
+        !result->in_audit && !(problem->operation->formula && problem->operation->inputs[1].name) &&
         problem->recipe.count << (rb_element_parts(problem) > 1) <= MOST_ELEMENTS_SHOWN;
     for (int input = 0; shows_input && input < rb_element_parts(problem); input++) {
         const rb_source source = rb_source_of(problem, input);

@@ -244,6 +244,29 @@ static const struct listed by_key[] = {
 static const struct listed views_by_key[] = {{"263x5", "0", RB_FOR_INDICES, KEYS(ZIPF, 7)},
                                              {"3x37x4", "1", RB_FOR_INDICES, KEYS(UNIFORM, 5)}};
 
+#define GROUPS(count) .attributes = "groups=" #count
+
+/* Images, in C order and channels-last: groups of one channel, of several and of all, and channels
+ * that are shorter and longer than a block reads at once. */
+static const struct listed images[] = {{"3x6x5x7", "1+2+3", GROUPS(3)},
+                                       {"3x6x5x7", "0+2+3", GROUPS(3)},
+                                       {"2x64x8x16", "1+2+3", GROUPS(32)},
+                                       {"2x64x8x16", "0+2+3"},
+                                       {"5x12x263", "1+2", GROUPS(12), .flags = MISALIGNED_TOO},
+                                       {"67x10x3", "1+2", GROUPS(1)},
+                                       {"2x320x12x16", "1+2+3", GROUPS(32)},
+                                       {"1x4x131x257", "1+2+3", GROUPS(2)},
+                                       {"3x2x131x257", "0+2+3"},
+                                       {"2x16x512x256", "1+2+3", GROUPS(2), .flags = NOT_QUICK},
+                                       {"67x48x28x32", "0+2+3", .flags = NOT_QUICK}};
+
+/* Just past 2^31 elements, as each has an answer and its bounds in memory too. */
+static const struct listed large_for_formulas[] = {
+    {"21501x100003", "1", RB_FOR_OFFSETS, ON_REQUEST},
+    {"524417x4099", "1", RB_FOR_OFFSETS, ON_REQUEST},
+    {"16519109x131", "1", RB_FOR_OFFSETS, ON_REQUEST},
+    {"1031x2099201", "0", RB_FOR_OFFSETS, ON_REQUEST}};
+
 static void add(rb_paths *paths, rb_path path, unsigned flags) {
     path.is_for_default = (flags & NOT_QUICK) || path.use == RB_FOR_OFFSETS;
     path.is_on_request = flags & ON_REQUEST;
@@ -348,6 +371,25 @@ rb_paths rb_battery_paths(int processors) {
         add_listed(&paths, &views[i % RB_COUNT(views)], (rb_order)(i / RB_COUNT(views)));
     }
     return paths;
+}
+
+rb_paths rb_battery_paths_for_formulas(int processors) {
+    rb_paths paths = rb_battery_paths(processors);
+    rb_paths own = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        if (paths.items[i].use == RB_FOR_VALUES || paths.items[i].use == RB_FOR_INDICES) {
+            RB_APPEND(&own, paths.items[i]);
+        }
+    }
+    free(paths.items);
+    for (size_t i = 0; i < RB_COUNT(images); i++) {
+        add_listed(&own, &images[i], RB_C_ORDER);
+        add_listed(&own, &images[i], RB_CHANNELS_LAST);
+    }
+    for (size_t i = 0; i < RB_COUNT(large_for_formulas); i++) {
+        add_listed(&own, &large_for_formulas[i], RB_C_ORDER);
+    }
+    return own;
 }
 
 /* Either side of each power of two of bins, and of each width of a row. */

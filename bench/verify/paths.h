@@ -30,3 +30,4 @@ typedef struct rb_paths {
 /* The caller frees `items`. */
 rb_paths rb_battery_paths(int processors);
 rb_paths rb_battery_paths_by_key(void);
+rb_paths rb_battery_paths_for_formulas(int processors);

@@ -3,6 +3,7 @@
 #include "check/proof.h"
 #include "check/row_data.h"
 #include "model/names.h"
+#include "model/operands.h"
 #include "verify/fills.h"
 
 const char *rb_pattern_name(int pattern) {
@@ -11,17 +12,25 @@ const char *rb_pattern_name(int pattern) {
     if (pattern < RB_DATA_COUNT) {
         return rb_data_names[pattern];
     }
+    if (pattern >= RB_PATTERNS_FOR_FOLDS) {
+        return rb_formula_pattern_names[pattern - RB_PATTERNS_FOR_FOLDS];
+    }
     return pattern < RB_FIRST_SPECIAL_PATTERN ? names[pattern - RB_DATA_COUNT]
                                               : rb_special_name(pattern - RB_FIRST_SPECIAL_PATTERN);
 }
 
 bool rb_pattern_leads_its_kind(int pattern) {
-    if (pattern < RB_DATA_COUNT) {
-        return pattern == RB_SIGNED;
+    if (pattern < RB_DATA_COUNT || pattern >= RB_PATTERNS_FOR_FOLDS) {
+        return pattern == RB_SIGNED || pattern >= RB_PATTERNS_FOR_FOLDS;
     }
     return pattern < RB_FIRST_SPECIAL_PATTERN
                ? pattern != RB_PATTERN_SPARSE
                : rb_special_leads_its_kind(pattern - RB_FIRST_SPECIAL_PATTERN);
+}
+
+bool rb_pattern_has_needles(int pattern) {
+    return pattern == RB_PATTERN_NEEDLE || pattern == RB_PATTERNS_FOR_FOLDS + RB_NEEDLE_IN_X ||
+           pattern == RB_PATTERNS_FOR_FOLDS + RB_COLUMN_NEEDLE;
 }
 
 /* The two values tie in any narrower type, and large integers tie as floats. Odd passes negate
@@ -108,12 +117,21 @@ static rb_problem generated(int pattern, const rb_problem *problem, rb_array *st
             made, pass ? rb_lowest_bits(made.recipe.type) : rb_highest_bits(made.recipe.type),
             false);
     case RB_PATTERN_SPARSE:
+        if (made.operation->formula) { /* whose reference costs the same on any data */
+            made.recipe.kind = RB_NORMAL;
+            return made;
+        }
         return made.operation->picks ? sparse(problem) : sparse_markers(problem);
     case RB_PATTERN_CHANGING:
+        made = rb_with_values_fixed(made);
         made.recipe.seed = rb_random_at(made.recipe.seed, (uint64_t)pass);
         return rb_proof_with_signs(made, false,
                                    made.operation->data ? pass % rb_proof_passes(&made) : 0);
     default:
+        if (pattern >= RB_PATTERNS_FOR_FOLDS) {
+            return rb_formula_pattern_problem((rb_formula_pattern)(pattern - RB_PATTERNS_FOR_FOLDS),
+                                              problem, storage, pass);
+        }
         if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
             return rb_special_problem(pattern - RB_FIRST_SPECIAL_PATTERN, problem, storage, pass);
         }
@@ -136,10 +154,11 @@ rb_problem rb_apply_pattern(int pattern, const rb_problem *problem, rb_array *st
         return *problem;
     }
     rb_problem made = generated(pattern, problem, storage, pass);
+    made.ignores_targets = !made.operation->declared;
     /* A broadcast repeats what was set once. Powers of a factor round, and so do sums of terms that
      * use every bit. */
     const bool uses_every_bit = pattern == RB_PATTERN_LAST_BIT || pattern == RB_PATTERN_SPARSE;
-    if (made.operation->outputs[0].bound.may_leave_range ||
+    if (made.operation->outputs[0].bound.may_leave_range || made.operation->formula ||
         (uses_every_bit && !made.operation->picks)) {
         made.is_proof &= !rb_shape_is_broadcast(&made.shape);
     }
@@ -152,12 +171,26 @@ bool rb_is_only_for_narrow_results(int pattern, const rb_problem *problem, int64
     return pattern == RB_PATTERN_NEEDLE && pass >= NEEDLES_FOR_A_SUM && problem->operation->adds;
 }
 
-/* A pass costs its elements, and a call's overhead. */
+/* A pass costs its elements, and a call's overhead. A formula's cost several times as much. */
+static int64_t most_needle_passes(const rb_problem *problem, int64_t needles, bool quick) {
+    const int64_t elements = (quick ? 1 << 21 : 1 << 24) >> (problem->operation->formula ? 3 : 0);
+    return elements / (problem->shape.n + (1 << 13)) + (quick ? 11 : 32) / needles + 1;
+}
+
 static int64_t needle_passes(const rb_problem *problem, bool quick) {
-    const int64_t affordable = (quick ? 1 << 21 : 1 << 24) / (problem->shape.n + (1 << 13));
-    const int64_t fewest = (quick ? 11 : 32) / problem->shape.rows + 1;
-    const int64_t most = affordable + fewest;
-    return rb_needle_passes(problem) < most ? rb_needle_passes(problem) : most;
+    return rb_least(rb_needle_passes(problem),
+                    most_needle_passes(problem, problem->shape.rows, quick));
+}
+
+static int64_t formula_passes(rb_formula_pattern pattern, const rb_problem *problem, bool quick) {
+    const int64_t passes = rb_formula_pattern_passes(pattern, problem);
+    if (passes == 0 || !rb_pattern_has_needles(RB_PATTERNS_FOR_FOLDS + (int)pattern)) {
+        return passes;
+    }
+    const int64_t needles = pattern == RB_COLUMN_NEEDLE
+                                ? rb_output_count(problem, rb_output_set_count(problem) - 1)
+                                : problem->shape.rows;
+    return rb_least(passes, most_needle_passes(problem, needles, quick));
 }
 
 static int64_t last_bit_passes(const rb_problem *problem) {
@@ -190,6 +223,15 @@ int64_t rb_pattern_passes(int pattern, const rb_problem *problem, bool quick) {
         return pattern == RB_PATTERN_PROOF || pattern == RB_PATTERN_CHANGING ||
                (problem->shape.n > 1 << 24 &&
                 (pattern == RB_PATTERN_LARGE_TOTAL || pattern == RB_PATTERN_SPARSE));
+    }
+    if (problem->operation->formula
+            ? !rb_lists_word(problem->operation->hard_cases, rb_pattern_name(pattern))
+            : pattern >= RB_PATTERNS_FOR_FOLDS) {
+        return 0;
+    }
+    if (pattern >= RB_PATTERNS_FOR_FOLDS) {
+        return formula_passes((rb_formula_pattern)(pattern - RB_PATTERNS_FOR_FOLDS), problem,
+                              quick);
     }
     if (pattern >= RB_FIRST_SPECIAL_PATTERN) {
         return rb_special_passes(pattern - RB_FIRST_SPECIAL_PATTERN, problem);

@@ -1,6 +1,7 @@
 /* The values of the battery. Each pattern has a name for `verify --data`. */
 #pragma once
 
+#include "verify/formula_patterns.h"
 #include "verify/specials.h"
 
 /* The first patterns are the kinds of generated data, in their own order. */
@@ -14,14 +15,18 @@ enum {
     RB_PATTERN_SPARSE,      /* its reference costs nothing at any size */
     RB_PATTERN_CHANGING,    /* new data for each call, which shows up stale state */
     RB_FIRST_SPECIAL_PATTERN,
-    RB_PATTERN_COUNT = RB_FIRST_SPECIAL_PATTERN + RB_SPECIAL_COUNT,
-    RB_PATTERNS_WITHOUT_KEYS = RB_PATTERN_COUNT - RB_SPECIALS_FOR_KEYS
+    RB_PATTERNS_FOR_FOLDS = RB_FIRST_SPECIAL_PATTERN + RB_SPECIAL_COUNT,
+    RB_PATTERNS_WITHOUT_KEYS = RB_PATTERNS_FOR_FOLDS - RB_SPECIALS_FOR_KEYS,
+    RB_PATTERN_COUNT = RB_PATTERNS_FOR_FOLDS + RB_FORMULA_PATTERN_COUNT
 };
 
 const char *rb_pattern_name(int pattern);
 
 /* It stands for its kind of value where an input is too large for all of them. */
 bool rb_pattern_leads_its_kind(int pattern);
+
+/* Its passes each put one value in every row or column, at new places. */
+bool rb_pattern_has_needles(int pattern);
 
 /* How many inputs the pattern makes of the problem: 0 if it has no meaning for it. A pass is the
  * same input whether or not the battery is `quick`. */

@@ -30,7 +30,7 @@ static rb_request battery_request(rb_request request) {
     rb_request_texts *given = &request.given;
     given->sizes = given->shapes = given->axes = given->cases = given->input = NULL;
     given->tensor = given->order = given->keys = NULL;
-    given->attributes = (rb_strings){0};
+    request.attributes = given->attributes = (rb_strings){0};
     given->segments = given->offsets = given->types = given->ops = NULL;
     request.file = NULL;
     for (size_t i = 0; i < request.types.count; i++) {
@@ -106,6 +106,10 @@ static const char *path_of_pass(const rb_request *request, const rb_entry *entry
     uint64_t hash = program;
     for (size_t i = 0; i < RB_COUNT(parts); i++) {
         rb_hash_text(&hash, parts[i] ? parts[i] : "");
+    }
+    for (size_t i = 0; i < request->operations.count; i++) {
+        const rb_declared *declared = request->operations.items[i].declared;
+        rb_hash_text(&hash, declared ? declared->library->build : "");
     }
     for (size_t i = 0; i < entry->library->parts.count; i++) {
         hash += hash_environment(entry->library->parts.items[i].path);

@@ -67,6 +67,14 @@ static void try_values(rb_examiner *examiner, rb_verify_case one, rb_evidence *f
     found->takes_other_elements = found->fails_needles || (fails_proof && passes(examiner, dense));
 }
 
+static void try_other_values(rb_examiner *examiner, rb_verify_case one, rb_evidence *found) {
+    const rb_verify_case large = with_pattern(one, RB_PATTERNS_FOR_FOLDS + RB_LARGE_VALUES, 0);
+    found->needs_values = !rb_is_past_int32(&one.input) && !examiner->request->file &&
+                          passes(examiner, with_pattern(one, RB_NORMAL, 0));
+    found->needs_needle = found->needs_values && rb_pattern_has_needles(one.input.pattern) &&
+                          (!rb_case_passes(examiner, &large, true) || passes(examiner, large));
+}
+
 static void try_keys(rb_examiner *examiner, rb_verify_case one, rb_evidence *found) {
     rb_key_source *keys = &one.input.shape.keys;
     const int64_t count = rb_case_problem(examiner, &one).shape.length;
@@ -108,8 +116,10 @@ rb_evidence rb_probe(rb_examiner *examiner, const rb_verify_case *failing) {
     } else if (failing->input.shape.keys.range) {
         try_keys(examiner, *failing, &found);
     }
-    if (!rb_is_past_int32(&failing->input) && !failing->operation->user &&
-        rb_parts_of(failing->operation)) {
+    if (failing->operation->formula) {
+        try_other_values(examiner, *failing, &found);
+    } else if (!rb_is_past_int32(&failing->input) && !failing->operation->user &&
+               rb_parts_of(failing->operation)) {
         /* Patterns take the place of a user's own array too. */
         const rb_request *request = examiner->request;
         rb_request generating = *request;

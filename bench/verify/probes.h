@@ -9,6 +9,8 @@ typedef struct rb_evidence {
     bool needs_offset, needs_launch, needs_size;
     /* By key: it is right when every key names a bin, or when no two are equal. */
     bool needs_outside_key, needs_equal_keys;
+    bool needs_values; /* a formula is right on normally distributed ones */
+    bool needs_needle; /* and on large ones, but not where one element decides a sum */
     /* The rest are about its shape, with other values. A needle is a row's only element that is not
      * the background, and is lost if the row gives the background's answer. */
     bool fails_needles, loses_elements;

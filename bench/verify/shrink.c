@@ -10,7 +10,14 @@ static const double longest_search_s = 1.5;
 static bool keep_if_failing(rb_examiner *examiner, rb_verify_case *one, rb_verify_input candidate) {
     rb_verify_case next = *one;
     next.input = candidate;
+    if (rb_misfit(examiner->request, one->operation, &candidate.shape,
+                  candidate.segment.name ? &candidate.segment : NULL)) {
+        return false;
+    }
     const rb_problem problem = rb_case_problem(examiner, &next);
+    next.input.shape.tensor.axes = one->operation->formula && !candidate.segment.name
+                                       ? problem.shape.given.axes
+                                       : candidate.shape.tensor.axes;
     const int64_t passes = rb_pattern_passes(candidate.pattern, &problem, false);
     if (passes == 0 ||
         !rb_entry_supports(&examiner->request->registry.items[one->entry], &problem)) {

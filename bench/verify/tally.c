@@ -1,7 +1,6 @@
 #include "verify/tally.h"
 
 #include "model/names.h"
-#include "ops/table.h"
 #include "support/memory.h"
 
 #include <inttypes.h>
@@ -42,6 +41,15 @@ static const char *const class_names[] = {"negative values",
                                           "keys outside the bins",
                                           "unsorted keys"};
 
+/* A formula is no scan, though its outputs may have the shape of one. */
+static rb_shape form_of(const rb_problem *problem) {
+    const rb_shape form = problem->shape.form;
+    if (!problem->operation->formula || !problem->shape.scans) {
+        return form;
+    }
+    return form == RB_AXIS_SCAN ? RB_AXES : form - RB_SCAN + RB_WHOLE;
+}
+
 static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
     const rb_geometry *shape = &problem->shape;
     const int64_t length = rb_shape_longest_row(shape);
@@ -70,23 +78,25 @@ static uint32_t classes_of(const rb_problem *problem, uint32_t holds) {
                    "a name each");
     /* A batch of one row has a class of its own, as it may be taken for either of two forms. */
     uint32_t classes = holds & (RB_BIT(VALUE_CLASSES) - 1);
-    classes |= is_one_row ? 0 : RB_BIT(VALUE_CLASSES + shape->form);
+    classes |= is_one_row ? 0 : RB_BIT(VALUE_CLASSES + form_of(problem));
     for (size_t i = 0; i < RB_COUNT(is_in); i++) {
         classes |= (uint32_t)is_in[i] << (VALUE_CLASSES + FORM_CLASSES + i);
     }
     return classes;
 }
 
+/* Users' operators share the place past the last operation. */
 static int place_of(const rb_operation *operation) {
-    return 2 * (int)rb_operator_given(operation) + !(rb_forms_of(operation) & RB_BIT(RB_WHOLE));
+    int place = 0;
+    while (rb_operations[place] &&
+           (operation->user || rb_operations[place]->name != operation->name)) {
+        place++;
+    }
+    return place;
 }
 
 static const char *name_at(int place) {
-    const rb_operation *const *operation = rb_operations;
-    while (*operation && place_of(*operation) != place) {
-        operation++;
-    }
-    return *operation ? (*operation)->name : "your operators";
+    return rb_operations[place] ? rb_operations[place]->name : "your operators";
 }
 
 static void cover(rb_coverage *coverage, rb_coverage more) {

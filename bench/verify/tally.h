@@ -1,11 +1,11 @@
 /* What became of one strategy's cases, and which classes of input it was never tried on. */
 #pragma once
 
-#include "model/problem.h"
+#include "ops/table.h"
 
 #include <stdio.h>
 
-enum { RB_MOST_REASONS = 4, RB_TALLIED_OPERATIONS = 2 * RB_OP_END };
+enum { RB_MOST_REASONS = 4, RB_TALLIED_OPERATIONS = RB_MOST_OPERATIONS + 1 };
 
 /* Sets of classes, or of types. */
 typedef struct rb_coverage {

@@ -54,7 +54,7 @@ bool rb_takes_group(const rb_verifier *verifier, size_t entry, const rb_verify_g
     }
     return !request->registry.items[entry].source || request->given.types || request->given.ops ||
            rb_shapes_are_given(&request->given) || group->operation->user ||
-           (RB_BIT(op) & RB_ALL_OPS) || group->type == RB_F32 ||
+           (RB_BIT(op) & RB_ALL_OPS) || group->operation->formula || group->type == RB_F32 ||
            (group->type + op) % TYPES_TO_ONE_TAKEN == 0;
 }
 
@@ -65,11 +65,14 @@ static bool is_lowest(uint32_t set, unsigned member) {
 /* Index arithmetic is the same for every type and operator, and inputs past 2^31 are costly. So
  * among many they are for the narrowest type (and f32 on a GPU), with the first operator and
  * argmax. Such a scan has as many answers to work out, so only a whole array gets one. So do
- * meanvar and count, for their counters. */
+ * meanvar and count, for their counters. Each formula has kernels of its own. */
 static bool takes_past_int32(const battery_state *self, const rb_verify_case *one, bool is_whole) {
     const rb_request *request = self->request;
     const rb_strategy *strategy = &request->registry.items[one->entry].strategy;
     const rb_op op = one->operation->op;
+    if (one->operation->formula) {
+        return request->given.types || is_lowest(strategy->types, one->type);
+    }
     if (rb_gives_each_element(one->operation) &&
         (!is_whole || one->input.pattern != RB_PATTERN_SPARSE)) {
         return false;
@@ -104,8 +107,8 @@ static bool takes_share(const battery_state *self, const rb_verify_case *one) {
  * turns. Each takes the first few, which are the ends and the middle of a row. */
 static bool takes_pass(const battery_state *self, const rb_verify_case *one) {
     enum { FIRST_NEEDLES = 5, NEEDLES_TO_ONE_TAKEN = 31 };
-    return one->input.pattern != RB_PATTERN_NEEDLE || one->pass < FIRST_NEEDLES || is_main(one) ||
-           !self->request->registry.items[one->entry].source ||
+    return !rb_pattern_has_needles(one->input.pattern) || one->pass < FIRST_NEEDLES ||
+           is_main(one) || !self->request->registry.items[one->entry].source ||
            self->entries[one->entry].pairs < NEEDLES_TO_ONE_TAKEN ||
            (one->pass + (int64_t)one->group) % NEEDLES_TO_ONE_TAKEN == 0;
 }
@@ -151,7 +154,7 @@ static void examine_launch(battery_state *self, rb_verify_case one, const rb_pro
     tally->passed += result.kind == RB_PASSED;
     tally->declined += result.kind == RB_DECLINED;
     tally->no_room += result.kind == RB_NO_ROOM;
-    self->entries[one.entry].returns_narrow |= was_tried && stage->own_precision.applies;
+    self->entries[one.entry].returns_narrow |= was_tried && stage->giving.own_precision.applies;
     tally->has_launched |= was_tried && plain->shape.n > 0;
     rb_tally_input(tally, &stage->problem, stage->holds, was_tried);
     if (result.kind == RB_DECLINED) {
@@ -216,17 +219,18 @@ static bool can_afford(const battery_state *self, const rb_verify_case *one,
 
 static void walk_input(battery_state *self, rb_verify_case one) {
     const bool quick = self->verifier->verification->quick;
-    const rb_segment *segment = &one.input.segment;
-    if (!rb_shape_is_for(&one.input.shape, one.operation, one.type)) {
+    const rb_segment *segment = one.input.segment.name ? &one.input.segment : NULL;
+    if (!rb_shape_is_for(self->request, &one.input.shape, segment, one.operation, one.type)) {
         return;
     }
-    const rb_problem plain = rb_make_problem(self->request, one.operation, one.type,
-                                             &one.input.shape, segment->name ? segment : NULL);
+    const rb_problem plain =
+        rb_make_problem(self->request, one.operation, one.type, &one.input.shape, segment);
     one.input.shape.tensor = plain.shape.given;
     /* Uncut, it needs no rows to be generated. */
     const rb_problem uncut =
         rb_make_problem(self->request, one.operation, one.type, &one.input.shape, NULL);
-    if (rb_pattern_passes(one.input.pattern, segment->is_ragged ? &uncut : &plain, quick) == 0) {
+    if (rb_pattern_passes(one.input.pattern, one.input.segment.is_ragged ? &uncut : &plain,
+                          quick) == 0) {
         return;
     }
     rb_numbers takers = {0};
@@ -235,7 +239,8 @@ static void walk_input(battery_state *self, rb_verify_case one) {
             RB_APPEND(&takers, (int64_t)one.entry);
         }
     }
-    const int64_t passes = takers.count ? rb_case_passes(&self->examiner, &one, quick) : 0;
+    int64_t passes = takers.count ? rb_case_passes(&self->examiner, &one, quick) : 0;
+    passes = one.input.is_brief ? rb_least(passes, 2) : passes;
     for (one.pass = 0; one.pass < passes; one.pass++) {
         for (size_t i = 0; i < takers.count; i++) {
             one.entry = (size_t)takers.items[i];
@@ -268,12 +273,13 @@ void rb_work_battery(rb_verifier *verifier) {
             self.entries[entry] = (progress){self.entries[entry].pairs, self.entries[entry].first};
             is_taken |= rb_is_under_way(verifier, entry) && rb_takes_group(verifier, entry, group);
         }
-        for (; is_taken && verifier->step < verifier->battery.count; verifier->step++) {
+        const rb_battery *battery = rb_battery_for(verifier, group);
+        for (; is_taken && verifier->step < battery->count; verifier->step++) {
             walk_input(&self, (rb_verify_case){.group = verifier->group,
                                                .step = verifier->step,
                                                .operation = group->operation,
                                                .type = group->type,
-                                               .input = verifier->battery.items[verifier->step]});
+                                               .input = battery->items[verifier->step]});
         }
         for (size_t entry = 0; entry < entries; entry++) {
             send_tally(&self, entry, NULL);

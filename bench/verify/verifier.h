@@ -13,7 +13,7 @@ typedef struct rb_verify_group {
 
 typedef struct rb_verifier {
     const rb_verification *verification;
-    rb_battery battery;
+    rb_battery batteries[2]; /* for folds, and for formulas */
     struct {
         rb_verify_group *items;
         size_t count;
@@ -30,6 +30,11 @@ typedef struct rb_verify_news {
         rb_failure failure; /* follows the tally that counts it */
     };
 } rb_verify_news;
+
+static inline const rb_battery *rb_battery_for(const rb_verifier *verifier,
+                                               const rb_verify_group *group) {
+    return &verifier->batteries[group->operation->formula != NULL];
+}
 
 /* Whether the verification covers the entry at all. */
 bool rb_is_examined(const rb_verifier *verifier, size_t entry);

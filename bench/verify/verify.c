@@ -24,11 +24,14 @@ typedef struct supervisor {
 
 static void plan(rb_verifier *verifier) {
     const rb_request *request = verifier->verification->request;
-    verifier->battery = rb_make_battery(verifier->verification);
-    rb_keep(verifier->battery.items);
     for (size_t i = 0; i < request->operations.count; i++) {
         const rb_operation *operation = &request->operations.items[i];
         const rb_numbers types = rb_operation_types(request, operation);
+        rb_battery *battery = &verifier->batteries[operation->formula != NULL];
+        if (!battery->items) {
+            *battery = rb_make_battery(verifier->verification, operation->formula);
+            rb_keep(battery->items);
+        }
         for (size_t type = 0; type < types.count; type++) {
             RB_APPEND(&verifier->groups, (rb_verify_group){operation, (rb_type)types.items[type]});
         }
@@ -38,16 +41,16 @@ static void plan(rb_verifier *verifier) {
 
 static void need_instances(const rb_verifier *verifier, const rb_verify_group *group) {
     const rb_request *request = verifier->verification->request;
-    const rb_battery *battery = &verifier->battery;
+    const rb_battery *battery = rb_battery_for(verifier, group);
     uint32_t shapes_seen = 0;
     for (const rb_verify_input *input = battery->items; input < battery->items + battery->count;
          input++) {
-        if (!rb_shape_is_for(&input->shape, group->operation, group->type)) {
+        const rb_segment *segment = input->segment.name ? &input->segment : NULL;
+        if (!rb_shape_is_for(request, &input->shape, segment, group->operation, group->type)) {
             continue;
         }
         const rb_problem problem =
-            rb_make_problem(request, group->operation, group->type, &input->shape,
-                            input->segment.name ? &input->segment : NULL);
+            rb_make_problem(request, group->operation, group->type, &input->shape, segment);
         if (shapes_seen & RB_BIT(problem.shape.form)) {
             continue;
         }

@@ -12,7 +12,9 @@ from typing import Any, Literal
 
 from . import _handover, _options, _program, _rows
 from ._dtypes import TYPES
+from ._names import listed
 from .entrant import Strategy, strategy
+from .formula import Operation
 
 _Framework = Literal["torch", "cupy", "numpy"]
 
@@ -72,6 +74,8 @@ def verify(
     def as_python(command: re.Match[str]) -> str:
         case = {**({"framework": framework} if framework else {}), **_keywords(command[1], folder)}
         arrays = {name: options[name] for name in _arrays_among(options) if name in case}
+        if any(isinstance(one, Operation) for one in listed(options.get("ops") or ())):
+            arrays["ops"] = options["ops"]  # its name alone would mean nothing
         cases.append(case | arrays)
         keywords = [f"{name}={'...' if name in arrays else repr(case[name])}" for name in case]
         return f"reproduce: reducebench.verify({', '.join([*map(_name, functions), *keywords])})"
@@ -118,9 +122,10 @@ def _arguments(
         if name == "input" and array.dtype.kind == "V" and not array.dtype.names:
             options["types"] = _type_of_bytes(str(array.dtype), options.get("types"))
     arguments = _options.spell(options)
-    if functions:
-        strategies = [_as_strategy(function, framework, options) for function in functions]
-        arguments.append(f"--plugin={_handover.write_plugin(strategies, folder)}")
+    strategies = [_as_strategy(function, framework, options) for function in functions]
+    declared = [one for one in listed(options.get("ops") or ()) if isinstance(one, Operation)]
+    if strategies or declared:
+        arguments.append(f"--plugin={_handover.write_plugin([*declared, *strategies], folder)}")
     return arguments
 
 

@@ -27,6 +27,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from .entrant import Strategy
+from .formula import Operation
 
 _INSTALLED = tuple(
     os.path.join(folder, "")
@@ -38,7 +39,7 @@ _INSTALLED = tuple(
 )
 
 
-def write_plugin(strategies: Sequence[Strategy], folder: Path) -> Path:
+def write_plugin(strategies: Sequence[Strategy | Operation], folder: Path) -> Path:
     import cloudpickle
 
     sources: dict[str, list[str]] = {}
@@ -94,8 +95,9 @@ def read_plugin(plugin: str) -> Any:
     return pickle.loads(pickled)
 
 
-def _own_modules(strategies: Sequence[Strategy]) -> list[ModuleType]:
-    modules = (inspect.getmodule(strategy.function) for strategy in strategies)
+def _own_modules(strategies: Sequence[Strategy | Operation]) -> list[ModuleType]:
+    declared = [operation for one in strategies for operation in getattr(one, "declared", ())]
+    modules = (inspect.getmodule(one.function) for one in (*strategies, *declared))
     files = {module: getattr(module, "__file__", None) for module in modules if module}
     return [module for module, file in files.items() if file and not file.startswith(_INSTALLED)]
 

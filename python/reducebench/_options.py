@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _program
-from .entrant import spelled
+from ._names import spelled
 
 # What joins the numbers of a tuple that is one item: (8192, 8192), the axes (0, 2, 3), or strides.
 _JOINTS = {"shapes": "x", "axes": "+", "order": "x"}

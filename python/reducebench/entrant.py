@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import operator
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Callable, Literal
+
+from ._names import listed, name_of, names
+from .formula import Operation
 
 Function = Callable[..., Any]
 FRAMEWORKS = ("torch", "cupy", "numpy")
@@ -58,45 +60,26 @@ class Strategy:
     deterministic: bool
     exact: bool
     planner: bool
+    declared: tuple[Operation, ...] = ()
+    """Those of `ops` that were given as what `operation` makes."""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self.function(*args, **kwargs)
 
 
-def spelled(name: object) -> str:
-    """A name, or a framework's dtype, as text that the program understands."""
-    return name.__name__ if isinstance(name, type) else str(name)
-
-
-def _listed(given: object) -> list[Any]:
-    if isinstance(given, str):
-        return given.split(",")
-    return list(given) if isinstance(given, Iterable) else [given]
-
-
-def _names(given: object) -> tuple[str, ...]:
-    return tuple(spelled(name).strip() for name in _listed(given))
-
-
 def _values(parameter: str, given: object) -> tuple[int, ...]:
-    listed = _listed(given)
-    are_whole = listed and all(hasattr(n, "__index__") and n >= 0 for n in listed)
+    values = listed(given)
+    are_whole = values and all(hasattr(n, "__index__") and n >= 0 for n in values)
     if not (parameter.isidentifier() and are_whole):
         raise ValueError(f"the parameter {parameter!r} must be a name with a list of whole numbers")
-    return tuple(int(operator.index(n)) for n in listed)
-
-
-def _name_of(function: Function) -> str:
-    """Its own, or that of the function in a functools.partial, as a strategy may be named."""
-    own = getattr(getattr(function, "func", function), "__name__", "")
-    return "-".join(re.findall("[a-z0-9]+", own.lower())).lstrip("0123456789-")[:40] or "mine"
+    return tuple(int(operator.index(n)) for n in values)
 
 
 def strategy(
     *,
     framework: Literal["torch", "cupy", "numpy"],
     name: str | None = None,
-    ops: str | Iterable[str] = "sum",
+    ops: str | Operation | Iterable[str | Operation] = "sum",
     types: object = (),
     shapes: str | Iterable[str] = (),
     params: Mapping[str, int | Iterable[int]] | None = None,
@@ -116,18 +99,21 @@ def strategy(
         raise ValueError(f"the framework {framework!r} is not one of {', '.join(FRAMEWORKS)}")
     values = {key: _values(key, given) for key, given in (params or {}).items()}
 
+    claimed = listed(ops)
+
     def decorate(function: Function) -> Strategy:
         return Strategy(
             function=function,
-            name=_name_of(function) if name is None else name,
+            name=name_of(function) if name is None else name,
             framework=framework,
-            ops=_names(ops),
-            types=_names(types),
-            shapes=_names(shapes),
+            ops=names(claimed),
+            types=names(types),
+            shapes=names(shapes),
             params=values,
             deterministic=deterministic,
             exact=exact,
             planner=planner,
+            declared=tuple(one for one in claimed if isinstance(one, Operation)),
         )
 
     return decorate

@@ -40,14 +40,59 @@ __global__ void copy(const uint8_t *input, int head, int64_t vectors, int peeled
     }
 }
 
+struct Operands {
+    const uint4 *input;
+    int64_t input_vectors, threads;
+    uint4 *outputs[RB_MOST_OUTPUTS];
+    int64_t output_vectors[RB_MOST_OUTPUTS];
+};
+
+// For several operands: a thread reads one vector of each input, and writes one of each output.
+__global__ void move_operands(const __grid_constant__ Operands all, bool descending,
+                              bool streaming) {
+    constexpr int loads_at_once = 3;
+    rb::grid_dependency_sync();
+    const int64_t i =
+        int64_t{descending ? gridDim.x - 1 - blockIdx.x : blockIdx.x} * block + threadIdx.x;
+    if (i >= all.threads) {
+        return;
+    }
+    uint4 joined = {};
+    for (int64_t first = i; first < all.input_vectors; first += loads_at_once * all.threads) {
+        uint4 loaded[loads_at_once];
+        for (int k = 0; k < loads_at_once; k++) {
+            const int64_t at = first + k * all.threads;
+            loaded[k] = at < all.input_vectors ? all.input[at] : uint4{};
+        }
+        for (const uint4 &v : loaded) {
+            joined = {joined.x ^ v.x, joined.y ^ v.y, joined.z ^ v.z, joined.w ^ v.w};
+        }
+    }
+    for (int k = 0; k < RB_MOST_OUTPUTS; k++) {
+        for (int64_t at = i; at < all.output_vectors[k]; at += all.threads) {
+            if (streaming) {
+                rb::store_streaming(all.outputs[k] + at, joined);
+            } else {
+                all.outputs[k][at] = joined;
+            }
+        }
+    }
+}
+
+int64_t bytes_of_elements(const rb_case *what) {
+    return what->n * static_cast<int64_t>(rb_type_size(what->type));
+}
+
 const char *plan(const rb_case *what, rb_plan *plan) {
     if (rb_parameter(what->parameters, "LOADS") > 0 ||
         rb_parameter(what->parameters, "WAVES") > 0) {
         return "that way is only for reading";
     }
     const rb_traffic bytes = rb_traffic_of(what);
-    const int64_t blocks = rb::divide_up(bytes.input, int64_t{block} * rb::vector_bytes);
-    plan->bytes_moved = bytes.input + bytes.values;
+    const bool has_others = rb_has_other_operands(what);
+    const int64_t blocks = rb::divide_up(has_others ? bytes_of_elements(what) : bytes.input,
+                                         int64_t{block} * rb::vector_bytes);
+    plan->bytes_moved = has_others ? rb_bytes_of_operands(what) : bytes.input + bytes.values;
     plan->launch = {.block = block,
                     .grid = static_cast<int>(std::max<int64_t>(1, blocks)),
                     .items = static_cast<int>(rb::vector_bytes / rb_type_size(what->type))};
@@ -65,7 +110,28 @@ const char *launch(const rb_call *call, int64_t bytes) {
         rb_parameter(call->what->parameters, "STREAMING") > 0));
 }
 
+// The bytes short of a vector at either end are left out.
+const char *launch_for_operands(const rb_call *call) {
+    const rb_case *what = call->what;
+    const auto head =
+        static_cast<int64_t>(-reinterpret_cast<uintptr_t>(call->input) % rb::vector_bytes);
+    Operands all = {reinterpret_cast<const uint4 *>(static_cast<const char *>(call->input) + head),
+                    (what->input_bytes - head) / rb::vector_bytes,
+                    bytes_of_elements(what) / rb::vector_bytes};
+    for (int k = 0; k < call->output_count; k++) {
+        all.outputs[k] = static_cast<uint4 *>(call->outputs[k]);
+        all.output_vectors[k] = rb_element_output_bytes(what, k) / rb::vector_bytes;
+    }
+    return rb::reason(rb::launch_overlapped<move_operands>(
+        call->plan->launch.grid, block, 0, static_cast<cudaStream_t>(call->stream), all,
+        rb_parameter(what->parameters, "FALLING") > 0,
+        rb_parameter(what->parameters, "STREAMING") > 0));
+}
+
 const char *run(const rb_call *call) {
+    if (rb_has_other_operands(call->what)) {
+        return launch_for_operands(call);
+    }
     const rb_traffic bytes = rb_traffic_of(call->what);
     switch (bytes.values / std::max<int64_t>(bytes.input, 1)) {
     case 2: return launch<2>(call, bytes.input);

@@ -8,7 +8,18 @@ from typing import Any
 from reducebench.entrant import EVERY_OP, Case, Decline, Function
 
 Axes = tuple[int, ...]
-OPS = (*EVERY_OP, "prod", "cummax", "cummin", "softmax", "histogram")
+_LAYERS = (
+    "softmax",
+    "log-softmax",
+    "cross-entropy",
+    "rmsnorm",
+    "layernorm",
+    "groupnorm",
+    "batchnorm",
+)
+NORMS = (*_LAYERS, *(f"{name}-backward" for name in _LAYERS), "cross-entropy-fused")
+OPS = (*EVERY_OP, "prod", "cummax", "cummin", "histogram", *NORMS)
+IGNORED_TARGET = -100
 BY_KEY = ("sum", "mean", "min", "max", "count", "histogram")
 
 
@@ -19,7 +30,9 @@ def is_float(case: Case) -> bool:
 def decline_where_contracts_differ(case: Case) -> None:
     if "outside-key" in case.holds:
         raise Decline("it doesn't ignore a key outside the bins")
-    if case.op in ("norm", "meanvar") and "huge-or-tiny" in case.holds:
+    if case.op in NORMS and case.is_ragged:
+        raise Decline(f"it has no {case.op} of ragged rows")
+    if ("norm" in case.op or case.op == "meanvar") and "huge-or-tiny" in case.holds:
         raise Decline("its squares may overflow or underflow")
     if case.op == "meanvar" and "infinity" in case.holds:
         raise Decline("its mean may be NaN where ours is an infinity")

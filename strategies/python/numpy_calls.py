@@ -75,13 +75,6 @@ def _logsumexp(x: Any, axes: Axes) -> Any:
     return np.log(np.exp(terms, out=terms).sum(axes)) + top.squeeze(axes)
 
 
-def _softmax(x: Any, axes: Axes) -> Any:
-    wide = np.promote_types(x.dtype, np.float32)
-    terms = np.subtract(x, x.max(axes, keepdims=True, initial=-np.inf), dtype=wide)
-    terms /= np.exp(terms, out=terms).sum(axes, keepdims=True)
-    return terms.astype(x.dtype, copy=False)
-
-
 def call_for(case: Case) -> Function:
     decline_where_contracts_differ(case)
     if case.is_ragged:
@@ -132,6 +125,5 @@ def call_for(case: Case) -> Function:
         "prod": lambda x: long(x).prod(axes, dtype),
         "cummax": lambda x: np.maximum.accumulate(*merged(x, axes)),
         "cummin": lambda x: np.minimum.accumulate(*merged(x, axes)),
-        "softmax": lambda x: _softmax(x, axes),
     }
     return calls[case.op]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contracts import OPS
+from contracts import NORMS, OPS
 from reducebench.entrant import Case, Function, strategy
 
 SHAPES = "whole,rows,ragged,axes,scan,row-scan,axis-scan,keyed"
@@ -12,5 +12,8 @@ SHAPES = "whole,rows,ragged,axes,scan,row-scan,axis-scan,keyed"
 def plan(case: Case) -> Function:
     from torch_by_key import eager_call_by_key
     from torch_calls import eager_call_for
+    from torch_norms import eager_call_for_norm
 
+    if case.op in NORMS:
+        return eager_call_for_norm(case)
     return eager_call_by_key(case) if case.is_keyed else eager_call_for(case)

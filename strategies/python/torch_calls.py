@@ -128,7 +128,6 @@ def _call(op: str, axes: Axes, dtype: Any, fuses: bool) -> Function:
         ),
         "cummax": lambda x: torch.cummax(*merged(x, axes)).values,
         "cummin": lambda x: torch.cummin(*merged(x, axes)).values,
-        "softmax": lambda x: torch.softmax(*merged(x, axes)),
     }
     return calls[op]
 

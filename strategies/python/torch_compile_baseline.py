@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from contracts import OPS
+from contracts import NORMS, OPS
 from reducebench.entrant import Case, Function, strategy
 
 SHAPES = "whole,rows,axes,scan,row-scan,axis-scan,keyed"
@@ -14,5 +14,8 @@ SHAPES = "whole,rows,axes,scan,row-scan,axis-scan,keyed"
 def plan(case: Case) -> Function:
     from torch_by_key import compiled_call_by_key
     from torch_calls import compiled_call_for
+    from torch_norms import compiled_call_for_norm
 
+    if case.op in NORMS:
+        return compiled_call_for_norm(case)
     return (compiled_call_by_key if case.is_keyed else compiled_call_for)(case)

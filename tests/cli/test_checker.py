@@ -5,13 +5,13 @@ import sys
 
 from harness import ROOT, ProgramTest, main, read_rows
 
-PUBLISHED = ROOT / "results/checker/cpu/family.csv"
-SAMPLE = "i64:argmax"
 
+class Reductions(ProgramTest):
+    published = ROOT / "results/checker/cpu/family.csv"
+    sample, page = "i64:argmax", "docs/checking.md"
 
-class Checker(ProgramTest):
     def test_the_quick_suite_catches_what_it_did_and_accuses_no_right_kernel(self):
-        script = [sys.executable, ROOT / "scripts/measure_checker.py", "--quick", SAMPLE]
+        script = [sys.executable, ROOT / "scripts/measure_checker.py", "--quick", self.sample]
         output = self.folder / "family.csv"
         result = subprocess.run(
             [*script, "-o", output],
@@ -22,17 +22,24 @@ class Checker(ProgramTest):
         )
         self.assertIn("accused 0 of", result.stdout, result.stderr)
         rows = read_rows(output)
-        before = [row for row in read_rows(PUBLISHED) if f"{row['type']}:{row['op']}" == SAMPLE]
+        before = [
+            row for row in read_rows(self.published) if f"{row['type']}:{row['op']}" == self.sample
+        ]
         self.assertEqual([row["member"] for row in rows], [row["member"] for row in before])
         due = [row for row, old in zip(rows, before) if old["failed_in"] == "quick"]
         self.assertGreater(len(due), 20)
         self.assertEqual([row for row in due if not row["failed_in"]], [])
 
     def test_the_manual_has_the_published_share(self):
-        wrong = [row for row in read_rows(PUBLISHED) if row["fault"] != "none"]
+        wrong = [row for row in read_rows(self.published) if row["fault"] != "none"]
         caught = sum(bool(row["failed_in"]) for row in wrong)
         self.assertGreaterEqual(len(wrong), 300)
-        self.assertIn(f"{caught} of {len(wrong)}", (ROOT / "docs/checking.md").read_text())
+        self.assertIn(f"{caught} of {len(wrong)}", (ROOT / self.page).read_text())
+
+
+class Norms(Reductions):
+    published = ROOT / "results/checker/cpu/norms.csv"
+    sample, page = "f16:groupnorm-backward", "docs/norms.md"
 
 
 if __name__ == "__main__":

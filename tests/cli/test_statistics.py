@@ -56,7 +56,7 @@ class AgainstNumpy(ProgramTest):
 
     def test_a_file_is_one_input_unless_dot_is_named(self):
         axes = ["--input", save(self, [1, 2, 3], "f4"), "--strategies=launch-floor"]
-        self.assertEqual(len({row["op"] for row in self.sweep("--ops=all", *axes)} - {"dot"}), 21)
+        self.assertEqual(len({row["op"] for row in self.sweep("--ops=all", *axes)} - {"dot"}), 33)
         refusal = self.reducebench("run", "--backend=cpu", "--ops=dot", *axes, status=2).stderr
         self.assertIn("an element of dot is 2 of f32", refusal)
 
@@ -111,7 +111,7 @@ class Formulas(ProgramTest):
 
     def test_all_alone_is_every_operator(self):
         axes = ["--sizes=5", "--strategies=launch-floor"]
-        self.assertEqual(len({row["op"] for row in self.sweep("--ops=all", *axes)}), 22)
+        self.assertEqual(len({row["op"] for row in self.sweep("--ops=all", *axes)}), 34)
         self.assertEqual({row["op"] for row in self.sweep("--ops=any,all", *axes)}, {"any", "all"})
 
 

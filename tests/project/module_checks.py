@@ -185,6 +185,20 @@ def test_keys_may_be_an_array_and_a_failure_keeps_it():
         reducebench.verify(forgets_bin_2, **first.value.cases[0])
 
 
+def test_an_operation_travels_with_its_entrants():
+    @reducebench.operation(framework="numpy", inputs={"x": "element"}, outputs={"y": "element"})
+    def twice(x):
+        return 2 * x
+
+    case = {"framework": "numpy", "ops": twice, "shapes": (9, 9)}
+    rows = reducebench.run(lambda x: x + x, **case, **BRIEF)
+    assert {(row["op"], row["status"]) for row in rows} == {("twice", "ok"), ("twice", "limit")}
+    with pytest.raises(reducebench.VerificationError) as first:
+        reducebench.verify(lambda x: x * x, **case)
+    with pytest.raises(reducebench.VerificationError):
+        reducebench.verify(lambda x: x * x, **first.value.cases[0])
+
+
 def test_bad_input_names_its_cause():
     lock = threading.Lock()
     for function, keywords, kind, cause in (

@@ -41,7 +41,7 @@ static bool shows_wrapped_index(const rb_verify_input *input) {
 
 static rb_battery battery_for(const char *strategies, bool quick) {
     const rb_request request = {.given.strategies = strategies, .target.info.processors = 1};
-    return rb_make_battery(&(rb_verification){.request = &request, .quick = quick});
+    return rb_make_battery(&(rb_verification){.request = &request, .quick = quick}, false);
 }
 
 static rb_geometry shape_of(const rb_verify_input *input) {
@@ -100,7 +100,7 @@ static uint64_t paths_of(const rb_verify_input *input) {
 
 TEST(every_kind_of_value_meets_every_path_even_in_the_quick_battery) {
     const rb_battery battery = battery_for(NULL, true);
-    uint64_t met[RB_PATTERN_COUNT] = {0};
+    uint64_t met[RB_PATTERNS_FOR_FOLDS] = {0};
     for (size_t i = 0; i < battery.count; i++) {
         met[battery.items[i].pattern] |=
             battery.items[i].shape.keys.range ? 0 : paths_of(&battery.items[i]);

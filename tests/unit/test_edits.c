@@ -23,23 +23,25 @@ static void compare_checked_outputs(const rb_answers *answers, void *context) {
     const comparison *self = context;
     const rb_edits *edits = self->edits;
     const int64_t size = rb_output_layout(&edits->problem).size;
-    for (int64_t k = 0; k < edits->checked_count; k++) {
-        const int64_t at = self->edit * edits->checked_count + k;
-        const char *right = answers->values + edits->checked[k] * size;
+    for (int64_t k = 0; k < edits->checked->count; k++) {
+        const int64_t at = self->edit * edits->checked->count + k;
+        const char *right = answers->values + edits->checked->outputs[k] * size;
         if (edits->problem.operation->op == RB_LOGSUMEXP) { /* its reference depends on the order */
             const rb_type type = rb_output_layout(&edits->problem).type[0];
-            const uint64_t bits = rb_load_bits(type, edits->values, at);
+            const uint64_t bits = rb_load_bits(type, edits->checked->answers.values, at);
             assert_true(bits - rb_load_bits(type, right, 0) + 1 <= 2);
         } else if (edits->problem.operation->op == RB_PROD &&
                    rb_may_round(&edits->problem)) { /* and so may this */
             const rb_type type = rb_output_layout(&edits->problem).type[0];
-            assert_true(rb_load_bits(type, edits->values, at) - rb_load_bits(type, right, 0) + 1 <=
+            assert_true(rb_load_bits(type, edits->checked->answers.values, at) -
+                            rb_load_bits(type, right, 0) + 1 <=
                         2);
         } else {
-            assert_memory_equal(edits->values + at * size, right, (size_t)size);
+            assert_memory_equal(edits->checked->answers.values + at * size, right, (size_t)size);
         }
         if (rb_gives_index(&edits->problem)) {
-            assert_int_equal(edits->indices[at], answers->indices[edits->checked[k]]);
+            assert_int_equal(edits->checked->answers.indices[at],
+                             answers->indices[edits->checked->outputs[k]]);
         }
     }
 }
@@ -109,10 +111,13 @@ TEST(the_answers_of_an_edit_are_those_of_the_edited_input) {
 static bool differ(const rb_edits *edits, int edit, int other, double share) {
     const rb_layout layout = rb_output_layout(&edits->problem);
     for (int64_t field = 0; field < layout.fields; field++) {
-        const double scale = rb_may_round(&edits->problem) ? edits->scales[field] : 0;
+        const double scale =
+            rb_may_round(&edits->problem) ? edits->checked->answers.scales[field] : 0;
         if (rb_scaled_error(
-                layout.type[field], rb_load_field(&layout, edits->values, NULL, edit, field),
-                rb_load_field(&layout, edits->values, NULL, other, field), scale) > share) {
+                layout.type[field],
+                rb_load_field(&layout, edits->checked->answers.values, NULL, edit, field),
+                rb_load_field(&layout, edits->checked->answers.values, NULL, other, field),
+                scale) > share) {
             return true;
         }
     }
@@ -197,7 +202,7 @@ TEST(every_part_of_a_reversed_or_broadcast_view_is_edited_and_checked) {
         uint32_t of_outputs = 0;
         for (int k = 0; k < RB_MOST_PLACES; k++) {
             of_input |= RB_BIT(edits.places[k] * SHARES / problem.shape.span);
-            of_outputs |= RB_BIT(edits.checked[k % edits.checked_count] * SHARES / SIDE);
+            of_outputs |= RB_BIT(edits.checked->outputs[k % edits.checked->count] * SHARES / SIDE);
         }
         assert_int_equal(of_input & of_outputs, UINT32_MAX);
     }

@@ -97,9 +97,10 @@ static void assert_is_answered(const rb_edits *edits, int edit) {
                 values[i];
         }
     }
-    for (int64_t k = 0; k < edits->checked_count; k++) {
-        assert_int_equal(rb_load_bits(RB_I64, edits->values, edit * edits->checked_count + k),
-                         sums[edits->checked[k]]);
+    for (int64_t k = 0; k < edits->checked->count; k++) {
+        assert_int_equal(
+            rb_load_bits(RB_I64, edits->checked->answers.values, edit * edits->checked->count + k),
+            sums[edits->checked->outputs[k]]);
     }
     free(values);
     free(sums);

@@ -8,12 +8,17 @@
 #include "support/paths.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 const char *rb_plain_value(const char *text) {
     const char *end = text;
     const int64_t count = rb_read_count(&end);
-    return count >= 0 && !*end ? rb_text("%" PRId64, count)
-                               : rb_text("%s", rb_plain_name(text).text);
+    if (count >= 0 && !*end) {
+        return rb_text("%" PRId64, count);
+    }
+    char *rest = NULL;
+    const double real = strtod(text, &rest);
+    return rb_text("%s", (*text && !*rest ? rb_attribute_text(real) : rb_plain_name(text)).text);
 }
 
 const char *rb_plain_keys(const char *text) {

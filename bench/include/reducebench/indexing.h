@@ -33,9 +33,9 @@ RB_LOOKUP void rb_append_axis(rb_axis_list *list, int64_t extent, int64_t stride
     list->strides[list->rank++] = stride;
 }
 
-RB_LOOKUP rb_indexing rb_indexing_of(const rb_call *call) {
+/* For `what->tensor`, or for `what->written`. */
+RB_LOOKUP rb_indexing rb_indexing_in(const rb_call *call, const rb_tensor *tensor) {
     const rb_case *what = call->what;
-    const rb_tensor *tensor = what->tensor;
     rb_indexing where = {what->n, what->rows, 1, call->row_offsets, {0}, {0}, 1};
     if (!tensor) {
         where.length = what->row_length;
@@ -54,6 +54,10 @@ RB_LOOKUP rb_indexing rb_indexing_of(const rb_call *call) {
         }
     }
     return where;
+}
+
+RB_LOOKUP rb_indexing rb_indexing_of(const rb_call *call) {
+    return rb_indexing_in(call, call->what->tensor);
 }
 
 /* In elements, of position `i` when these axes are counted through in C order. */

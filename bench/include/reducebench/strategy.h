@@ -66,8 +66,11 @@ enum {
     RB_INTERPRETED = 1 << 11,     /* `run` is slow on the host, so a GPU's batches need a graph */
     RB_CALLS_IN_ACCEPT = 1 << 12, /* `accept` makes a whole call, whose results are checked */
     RB_EQUAL_ROWS = 1 << 13,      /* takes no RB_ROWS or RB_ROW_SCAN whose last row is shorter */
-    RB_NO_NEGATIVE_STRIDES = 1 << 14 /* takes no reversed view */
+    RB_NO_NEGATIVE_STRIDES = 1 << 14, /* takes no reversed view */
+    RB_OPTIONAL_OUTPUTS = 1 << 15     /* writes those too, such as a norm's `mean` and `rstd` */
 };
+
+enum { RB_MOST_INPUTS = 8, RB_MOST_OUTPUTS = 4 };
 
 /* In a case, 0 leaves the choice to the strategy. The library defines the same struct. */
 #ifndef RB_LAUNCH_DEFINED
@@ -98,10 +101,19 @@ typedef struct rb_case {
     void *context;              /* as `open` set it */
     const rb_tensor *given;     /* `tensor` as it was asked for */
     const char *operation;      /* its name, such as "sum" or "softmax" */
-    rb_type output_types[2];
+    rb_type input_types[RB_MOST_INPUTS], output_types[RB_MOST_OUTPUTS];
+    int64_t output_counts[RB_MOST_OUTPUTS]; /* the first is `outputs` */
+    int64_t input_bytes;                    /* that a call must read */
     const char *attributes; /* all of the operation's, sorted by name: "bins=10 key=i32" */
     int64_t bins;           /* RB_KEYED only, as is the next */
     rb_type key_type;
+    /* `tensor` and `given` with the strides of a softmax's or a norm's outputs for each element.
+     * Those are dense, and their axes lie in memory in the input's order. */
+    const rb_tensor *written, *given_written;
+    double eps;
+    /* Element j of a row takes the weight at row % groups * (length / sharing) + j / sharing. Both
+     * are 0 without weights. */
+    int64_t groups, sharing;
 } rb_case;
 
 /* Arrives with `size` set, `launch` copied from the case and the rest zero. */
@@ -135,7 +147,7 @@ typedef struct rb_call {
     uint32_t size;
     int32_t input_count, output_count;
     const void *const *inputs; /* in the order that the operation lists them */
-    void *const *outputs;      /* each has what->outputs values of what->output_types[k] */
+    void *const *outputs;      /* each has what->output_counts[k] of what->output_types[k] */
     /* For a library that allocates its results: `run` may set one for each output, in place of
      * writing it. They keep what was last set, and their memory must last until the next call with
      * this `output`. Indices may come without their values. */
@@ -185,8 +197,8 @@ typedef struct rb_strategy {
      * a call whether it takes the case. A reason declines it. */
     const char *(*accept)(const rb_call *call);
     /* Optional: operations that it takes besides those of `ops`, as in "cummax softmax". Their `op`
-     * is that of the fold along a row. Those two have the shapes of scans, and `histogram` is
-     * RB_KEYED, with RB_COUNT. */
+     * is that of the fold along a row. One with an output for each element has the shapes of
+     * scans, and `histogram` is RB_KEYED, with RB_COUNT. */
     const char *operations;
 } rb_strategy;
 

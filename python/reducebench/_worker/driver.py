@@ -14,33 +14,51 @@ USAGE, MACHINE = 2, 3
 _Loader = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_bool)
 
 
-class Operation(NamedTuple):
-    inputs: dict[str, str]
-    """The name and the span of each, in the order of a call's. `keys` is there only by key."""
-    attributes: tuple[str, ...]
+class Operand(NamedTuple):
     span: str
-    """It has a result for each of these."""
+    is_optional: bool
+
+
+class Operation(NamedTuple):
+    inputs: dict[str, Operand]
+    """In the order of a call's, as the outputs are. `keys` is there only by key."""
+    outputs: dict[str, Operand]
+    attributes: tuple[str, ...]
+    usual_axes: str | None
+    """Only a formula has them."""
+
+    @property
+    def span(self) -> str:
+        """The widest that it has results for."""
+        spans = {output.span for output in self.outputs.values()}
+        return next(span for span in ("prefix", "element", "row") if span in spans | {"row"})
+
+
+def _operands(words: str) -> dict[str, Operand]:
+    parts = (word.split(":") for word in words.split())
+    return {name: Operand(abi.SPANS[int(span)], optional == "1") for name, span, optional in parts}
 
 
 class Driver:
     def __init__(self, path: str) -> None:
         self._library = ctypes.CDLL(path)
-        names = self._names("rb_hosted_operation_name")
-        self.operations = {name: self._operation(number) for number, name in enumerate(names)}
 
-    def _names(self, function: str, *arguments: int) -> tuple[str, ...]:
-        name_of = self._library[function]
-        name_of.restype = ctypes.c_char_p
-        names = (name_of(*arguments, number) for number in itertools.count())
-        return tuple(name.decode() for name in itertools.takewhile(bool, names))
+    def operations(self) -> dict[str, Operation]:
+        """With those that have been declared so far."""
+        self._library.rb_hosted_operation.restype = ctypes.c_char_p
+        found = {}
+        for text in itertools.takewhile(
+            bool, map(self._library.rb_hosted_operation, itertools.count())
+        ):
+            name, axes, inputs, outputs, attributes = text.decode().split(";")
+            usual_axes = abi.USUAL_AXES[int(axes)] if int(axes) >= 0 else None
+            found[name] = Operation(
+                _operands(inputs), _operands(outputs), tuple(attributes.split()), usual_axes
+            )
+        return found
 
-    def _operation(self, number: int) -> Operation:
-        inputs = enumerate(self._names("rb_hosted_input_name", number))
-        return Operation(
-            {name: abi.SPANS[self._library.rb_hosted_input_span(number, k)] for k, name in inputs},
-            self._names("rb_hosted_attribute_name", number),
-            abi.SPANS[self._library.rb_hosted_output_span(number)],
-        )
+    def declare(self, declaration: abi.Declaration, formula: object) -> None:
+        self._library.rb_hosted_declare(ctypes.byref(declaration), formula)
 
     def main(self, arguments: Sequence[str], load: Callable[[str, bool], int]) -> int:
         """Runs a command. `load` gives the address of a file's descriptors, up to a NULL."""

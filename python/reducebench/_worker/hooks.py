@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import gc
+import importlib
 import sys
 
 from ..entrant import Decline
@@ -101,5 +102,8 @@ class Hooks:
             names.append("triton")
         if "cuda.compute" in sys.modules:
             names.insert(0, "cuda.cccl")
-        versions = (getattr(sys.modules.get(name), "__version__", "") for name in names)
+        versions = [getattr(sys.modules.get(name), "__version__", "") for name in names]
+        if "liger_kernel" in sys.modules:  # which has no attribute for it
+            names.insert(0, "liger-kernel")
+            versions.insert(0, importlib.import_module("importlib.metadata").version(names[0]))
         return self._sentence(", ".join(map(" ".join, zip(names, versions))))

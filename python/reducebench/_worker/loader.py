@@ -10,18 +10,22 @@ import sys
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
+from .. import formula
 from .._dtypes import DTYPES
 from ..entrant import EVERY_OP, Strategy
 from . import abi
 from .driver import USAGE, Driver, Operation
 from .errors import fail_for_lack_of, fail_if_package_is_missing, last_line, print_traceback
+from .formulas import declare
 from .hooks import Hooks
 from .patience import patience
 from .signature import Signature, Unfit
 from .sources import Sources, import_own_modules_from_source
 from .trial import Entry
 
+T = TypeVar("T")
 _SCANS = {"whole": "scan", "rows": "row-scan", "ragged": "ragged-scan", "axes": "axis-scan"}
 _kept: list[object] = []  # the driver points into these
 
@@ -38,11 +42,11 @@ def _import(path: Path) -> ModuleType:
     return module
 
 
-def _strategies_in(module: ModuleType) -> list[Strategy]:
+def _instances_in(module: ModuleType, kind: type[T]) -> list[T]:
     found = {}
     for value in vars(module).values():
         for one in value if isinstance(value, (list, tuple)) else [value]:
-            if isinstance(one, Strategy):
+            if isinstance(one, kind):
                 found[id(one)] = one
     return list(found.values())
 
@@ -57,16 +61,17 @@ def _mask(names: Iterable[str], known: Sequence[str], what: str) -> int:
 
 
 def _operations(driver: Driver, named: Iterable[str]) -> dict[str, Operation]:
+    known = driver.operations()
     for op in named:
-        if op not in driver.operations:
-            raise Unfit(
-                f"names the operator '{op}', which is none of {', '.join(driver.operations)}"
-            )
-    return {op: driver.operations[op] for op in named}
+        if op not in known:
+            raise Unfit(f"names the operator '{op}', which is none of {', '.join(known)}")
+    return {op: known[op] for op in named}
 
 
 def _lacks(signature: Signature | None, operation: Operation, is_keyed: bool) -> list[str]:
-    """The inputs that the function doesn't take."""
+    """The inputs of a fold that the function doesn't take. A formula's it may choose among."""
+    if operation.usual_axes:
+        return []
     needed = [name for name in list(operation.inputs)[1:] if is_keyed or name != "keys"]
     return [name for name in needed if signature and not signature.takes(name)]
 
@@ -91,6 +96,13 @@ def _counts_keys(operations: Collection[Operation]) -> bool:
     return all(list(one.inputs) == ["keys"] for one in operations)
 
 
+def _without_axes(operations: Collection[Operation]) -> list[str]:
+    """The shapes of a function that isn't told the axes: a formula's usual ones, or else all."""
+    forms = {None: ["whole"], "last-axis": ["rows"]}
+    every = ["whole", "rows", "axes"]
+    return list({form: 0 for one in operations for form in forms.get(one.usual_axes, every)})
+
+
 def _shapes(
     strategy: Strategy, signature: Signature | None, operations: Collection[Operation]
 ) -> list[str]:
@@ -101,7 +113,7 @@ def _shapes(
     if not shapes:
         shapes += ["whole", "rows", "axes"] if signature is None or signature.takes("axes") else []
         shapes += ["ragged"] if signature and signature.takes("offsets") else []
-        shapes = shapes or ["whole"]
+        shapes = shapes or _without_axes(operations)
     needs_scans = "element" in spans or ("prefix" in spans and not strategy.shapes)
     scans = [_SCANS.get(shape, shape) for shape in shapes if needs_scans]
     return scans + (shapes if "row" in spans or not scans else [])
@@ -150,10 +162,16 @@ def _descriptors(driver: Driver, path: str, lists_parts: bool) -> list[abi.Strat
     import_own_modules_from_source(driver)
     with patience(driver):
         sources = Sources() if lists_parts else None
-        strategies = _strategies_in(_import(file))
+        module = _import(file)
+        strategies = _instances_in(module, Strategy)
+        declared = _instances_in(module, formula.Operation)
+        declared += [operation for one in strategies for operation in one.declared]
         if sources:
-            sources.add_to_build(driver, str(file), {one.framework for one in strategies})
-    if not strategies:
+            frameworks = {one.framework for one in strategies} | {one.framework for one in declared}
+            sources.add_to_build(driver, str(file), frameworks)
+        for operation in {id(one): one for one in declared}.values():
+            declare(driver, operation, path)
+    if not strategies and not declared:
         driver.fail(USAGE, f"{path} has no function under @reducebench.strategy(...)")
     descriptors = []
     for strategy in strategies:

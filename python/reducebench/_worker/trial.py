@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Callable, NamedTuple
 
 from .._dtypes import DTYPES
@@ -50,11 +50,23 @@ def _as_rows_by_key(layout: Layout, axis: int) -> Layout:
     return _dense(shape[axis], *([math.prod(shape[axis + 1 :])] if shape[axis + 1 :] else []))
 
 
-def _input_layout(what: abi.Case, entry: Entry) -> tuple[Layout, tuple[int, ...]]:
+def _with_usual_axes(what: abi.Case, usual: str) -> tuple[Layout, tuple[int, ...]]:
+    layout, axes = _given_layout(what)
+    kept = int(usual[-1])
+    if [axis for axis in range(len(layout.shape)) if axis not in axes] != [kept]:
+        raise Decline(f"without a parameter axes, it reduces all axes but axis {kept}")
+    return layout, axes
+
+
+def _input_layout(
+    what: abi.Case, entry: Entry, operation: Operation
+) -> tuple[Layout, tuple[int, ...]]:
     form = abi.SHAPES[what.shape]
+    takes_axes = entry.signature is None or entry.signature.takes("axes")
+    if operation.usual_axes and operation.usual_axes != "last-axis":
+        return _given_layout(what) if takes_axes else _with_usual_axes(what, operation.usual_axes)
     if form == "keyed":
         layout, axes = _given_layout(what)
-        takes_axes = entry.signature is None or entry.signature.takes("axes")
         return (layout, axes) if takes_axes else (_as_rows_by_key(layout, *axes), (0,))
     if what.tensor and ("axes" in entry.shapes or "axis-scan" in entry.shapes or "ax" in form):
         return _given_layout(what)
@@ -84,13 +96,19 @@ class Trial:
         what, strategy = call.what[0], entry.strategy
         form = abi.SHAPES[what.shape]
         op = what.operation.decode()
-        self._span = entry.operations[op].span
+        operation = entry.operations[op]
         self._framework = framework
         self.call = call
-        self._rows, self._result_count = what.rows, what.outputs
-        layout, axes = _input_layout(what, entry)
-        self._inputs = list(entry.operations[op].inputs.items())[: call.input_count]
-        self._key_type = _TYPES[what.key_type]
+        self._rows, self._result_counts = what.rows, list(what.output_counts)
+        layout, axes = _input_layout(what, entry, operation)
+        self._inputs = list(operation.inputs.items())[: call.input_count]
+        self._outputs = operation.outputs
+        self._required = sum(not output.is_optional for output in operation.outputs.values())
+        self._input_types = [_TYPES[number] for number in what.input_types]
+        self._written = _dense(*layout.shape)
+        if what.given_written and (layout, axes) == _given_layout(what):
+            strides = what.given_written[0].strides[: len(layout.shape)]
+            self._written = Layout(layout.shape, tuple(strides))
         self._result_types = [_TYPES[number] for number in what.output_types]
         result_type = self._result_types[0]
         self.case = Case(
@@ -124,26 +142,29 @@ class Trial:
         case = self.case
         if span == "column":
             return _dense(*(case.shape[axis] for axis in case.axes))
+        if span == "channel":
+            return _dense(case.shape[1])
         if span != "row":
-            return _dense(*case.shape)
+            return self._written
+        if any(operand.span == "channel" for _, operand in self._inputs):
+            return _dense(case.shape[0], case.attributes["groups"])
         if case.is_ragged:
             return _dense(self._rows)
         reduced = [case.attributes["bins"]] if case.is_keyed else []
         parts = (reduced if axis in case.axes else [n] for axis, n in enumerate(case.shape))
         return _dense(*itertools.chain(*parts))
 
-    def _input(self, address: int, name: str, span: str) -> Any:
+    def _input(self, address: int, type_name: str, span: str) -> Any:
         case, wrap = self.case, self._framework.wrap
         if span == "element":
             return wrap(address, case.type, case.shape, case.strides, case.offset)
-        type_name = self._key_type if name == "keys" else case.type
         return wrap(address, type_name, *self._layout(span), case.offset)
 
     def _out(self) -> Any:
-        layout = self._layout(self._span)
+        spans = [output.span for output in self._outputs.values()][: self._required]
         outs = tuple(
-            self._framework.wrap(self.call.outputs[k], self._result_types[k], *layout)
-            for k in range(self.call.output_count)
+            self._framework.wrap(self.call.outputs[k], self._result_types[k], *self._layout(span))
+            for k, span in enumerate(spans)
         )
         return outs if len(outs) > 1 else outs[0]
 
@@ -151,8 +172,8 @@ class Trial:
         call, case, wrap = self.call, self.case, self._framework.wrap
         offered = {**case.attributes, **case.params}
         offered |= {"axes": case.axes, "op": case.op, "holds": case.holds}
-        for k, (name, span) in enumerate(self._inputs):
-            offered[name] = self._input(call.inputs[k], name, span)
+        for k, (name, operand) in enumerate(self._inputs):
+            offered[name] = self._input(call.inputs[k], self._input_types[k], operand.span)
         if case.is_ragged:
             offered["offsets"] = wrap(call.row_offsets, "i64", *_dense(self._rows + 1))
         if self._signature.takes("out"):
@@ -170,15 +191,26 @@ class Trial:
         if result is None and self._signature.takes("out"):
             for view in self._views:
                 view.data = 0
+        elif len(self._views) > 1 and isinstance(result, (tuple, list)):
+            self._live[output] = self._report_several(result)
         elif len(self._views) == 1:
             self._live[output] = self._report(0, result)
-        elif isinstance(result, (tuple, list)) and len(result) == 2:
-            self._live[output] = self._report(0, result[0]), self._report(1, result[1])
         elif self._gives_index:
             self._views[0].data = 0
             self._live[output] = self._report(1, result)
         else:
-            raise TypeError(f"{self.case.op} must return two results")
+            self._live[output] = self._report_several([result])
+
+    def _report_several(self, results: Sequence[Any]) -> list[Any]:
+        if len(results) not in (self._required, len(self._views)):
+            names = list(self._outputs)
+            shortest = f", or only {', '.join(names[: self._required])}" * (
+                self._required < len(names)
+            )
+            raise TypeError(f"{self.case.op} must return {', '.join(names)}{shortest}")
+        for view in self._views[len(results) :]:
+            view.data = 0
+        return [self._report(k, result) for k, result in enumerate(results)]
 
     def _report(self, k: int, result: Any) -> Any:
         """Tells the driver where a result lies, and returns the array that must stay alive."""
@@ -193,10 +225,10 @@ class Trial:
         due = self._result_types[k]
         if _is_float(type_name) and not _is_float(due):
             raise TypeError(f"the result is {type_name}, and must be an integer such as {due}")
-        if math.prod(array.shape) != self._result_count:
+        if math.prod(array.shape) != self._result_counts[k]:
             raise TypeError(
                 f"the result has the shape {tuple(array.shape)}, "
-                f"and must have {self._result_count} elements"
+                f"and must have {self._result_counts[k]} elements"
             )
         axes = [(extent, stride) for extent, stride in zip(array.shape, strides) if extent != 1]
         if len(axes) > abi.MAX_RANK:

@@ -13,12 +13,29 @@ typedef struct rb_traffic {
 static inline rb_traffic rb_traffic_of(const rb_case *what) {
     const rb_op_info op = rb_op_info_of(what->op);
     const int64_t outputs = rb_scans(what) || (what->tensor && what->rows > 1) ? what->outputs : 0;
-    const int64_t keys =
-        what->tensor && what->shape == RB_KEYED ? rb_keyed_layout_of(what).positions : 0;
-    const int64_t values = rb_counts_keys(what) ? 0 : op.inputs * what->n;
     const rb_traffic bytes = {
-        values * (int64_t)rb_type_size(what->type) + keys * (int64_t)rb_type_size(what->key_type),
-        outputs * (int64_t)rb_type_size(what->output_types[0]),
+        what->input_bytes, outputs * (int64_t)rb_type_size(what->output_types[0]),
         (op.outputs - 1) * outputs * (int64_t)rb_type_size(what->output_types[1])};
+    return bytes;
+}
+
+/* Of an output that has a value for each element. Any other is too small to count beside those. */
+static inline int64_t rb_element_output_bytes(const rb_case *what, int output) {
+    return what->output_counts[output] == what->n
+               ? what->n * (int64_t)rb_type_size(what->output_types[output])
+               : 0;
+}
+
+/* Whether it is no scan, and has more than one input or output, as a norm has. */
+static inline int rb_has_other_operands(const rb_case *what) {
+    return what->written && (what->input_bytes != what->n * (int64_t)rb_type_size(what->type) ||
+                             what->output_counts[1] > 0);
+}
+
+static inline int64_t rb_bytes_of_operands(const rb_case *what) {
+    int64_t bytes = what->input_bytes;
+    for (int k = 0; k < RB_MOST_OUTPUTS; k++) {
+        bytes += rb_element_output_bytes(what, k);
+    }
     return bytes;
 }
