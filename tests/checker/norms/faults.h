@@ -106,7 +106,8 @@ typedef struct member {
 } member;
 
 static inline member member_numbered(uint64_t number) {
-    return (member){(fault)(number / 1000), (path)(number / 10 % 100), (method)(number % 10)};
+    return (member){(fault)(number / 1000 % FAULT_COUNT), (path)(number / 10 % 100 % PATH_COUNT),
+                    (method)(number % 10 % METHOD_COUNT)};
 }
 
 static inline bool is_named(const char *word) {
