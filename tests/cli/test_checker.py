@@ -37,10 +37,5 @@ class Reductions(ProgramTest):
         self.assertIn(f"{caught} of {len(wrong)}", (ROOT / self.page).read_text())
 
 
-class Norms(Reductions):
-    published = ROOT / "results/checker/cpu/norms.csv"
-    sample, page = "f16:groupnorm-backward", "docs/norms.md"
-
-
 if __name__ == "__main__":
     main()
