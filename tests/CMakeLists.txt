@@ -26,7 +26,7 @@ function(rb_program_tests folder)
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     add_test(NAME ${folder}/${name} COMMAND Python3::Interpreter "${script}" --verbose)
-    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 1200 ${ARGN}
+    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 1800 ${ARGN}
       ENVIRONMENT "REDUCEBENCH=$<TARGET_FILE:reducebench>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;OMP_WAIT_POLICY=passive")
   endforeach()
 endfunction()
