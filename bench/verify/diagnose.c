@@ -219,8 +219,7 @@ static const char *cause_in_formula(const rb_stage *stage, const rb_verdict *ver
     }
     if (found->needs_needle) {
         return "it is wrong where one element decides a sum or a maximum, so terms may be lost: "
-               "look "
-               "at the ends, and where the work is split";
+               "look at the ends, and where the work is split";
     }
     return found->needs_values && operation->likely_cause
                ? operation->likely_cause(&stage->problem, stage->holds, verdict->field, got,

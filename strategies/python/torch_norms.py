@@ -61,11 +61,12 @@ def _softmax(case: Case) -> Function:
     return lambda x: along(torch.log_softmax if is_logarithm else torch.softmax, x)
 
 
+def _loss(logarithms: Any, target: Any) -> Any:
+    return functional.nll_loss(logarithms, target.reshape(-1), reduction="none")
+
+
 def _eager_cross_entropy(case: Case) -> Function:
     rows = Rows(case)
-
-    def loss(logarithms: Any, target: Any) -> Any:
-        return functional.nll_loss(logarithms, target.reshape(-1), reduction="none")
 
     def gradient(dy: Any, logarithms: Any, target: Any) -> Any:
         dy = dy.reshape(-1).to(logarithms.dtype)
@@ -80,11 +81,11 @@ def _eager_cross_entropy(case: Case) -> Function:
 
     def fused(x: Any, target: Any) -> tuple[Any, Any]:
         logarithms = log_softmax(x)
-        return loss(logarithms, target), gradient(x.new_ones(rows.count), logarithms, target)
+        return _loss(logarithms, target), gradient(x.new_ones(rows.count), logarithms, target)
 
     saved = kept_from_forward(log_softmax)
     calls: dict[str, Function] = {
-        "cross-entropy": lambda x, target: loss(log_softmax(x), target),
+        "cross-entropy": lambda x, target: _loss(log_softmax(x), target),
         "cross-entropy-backward": lambda dy, x, target: gradient(dy, saved(x), target),
         "cross-entropy-fused": fused,
     }
@@ -98,9 +99,6 @@ def _fusing_cross_entropy(case: Case) -> Function:
     def widened(x: Any) -> Any:
         return rows.of(x).to(torch.promote_types(x.dtype, torch.float32))
 
-    def loss(logarithms: Any, target: Any) -> Any:
-        return functional.nll_loss(logarithms, target.reshape(-1), reduction="none")
-
     def gradient(logarithms: Any, target: Any, dy: Any, dtype: Any) -> Any:
         target = target.reshape(-1, 1)
         hits = torch.arange(rows.length, device=target.device) == target
@@ -109,10 +107,10 @@ def _fusing_cross_entropy(case: Case) -> Function:
 
     def fused(x: Any, target: Any) -> tuple[Any, Any]:
         logarithms = torch.log_softmax(widened(x), 1)
-        return loss(logarithms, target), gradient(logarithms, target, 1, x.dtype)
+        return _loss(logarithms, target), gradient(logarithms, target, 1, x.dtype)
 
     calls: dict[str, Function] = {
-        "cross-entropy": lambda x, target: loss(torch.log_softmax(widened(x), 1), target),
+        "cross-entropy": lambda x, target: _loss(torch.log_softmax(widened(x), 1), target),
         "cross-entropy-backward": lambda dy, x, target, lse: gradient(
             widened(x) - lse.reshape(-1, 1), target, dy.reshape(-1, 1), x.dtype
         ),
