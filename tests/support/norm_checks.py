@@ -18,6 +18,11 @@ class NormChecks:
         report = self.verify(f"--strategies={self.strategy}", f"--ops={OPS}", *axes)
         self.assertIn("1 passed and 0 failed", report)
 
+    def test_the_ceiling_of_ragged_rows_keeps_to_its_output(self):
+        axes = ["--ops=softmax-backward", "--sizes=100000", "--segments=7", "--types=f32"]
+        rows = self.sweep("--strategies=copy-ceiling", *axes)
+        self.assertEqual({(row["status"], row["bytes"]) for row in rows}, {("limit", "1200000")})
+
     def test_each_is_timed_in_every_mode_and_has_a_ceiling(self):
         axes = ["--shapes=2x32x3,5x32x9", "--order=C,channels-last", "--types=bf16", "--modes=all"]
         chosen = f"--strategies={self.strategy},*-ceiling"

@@ -26,10 +26,14 @@ static inline int64_t rb_element_output_bytes(const rb_case *what, int output) {
                : 0;
 }
 
-/* Whether it is no scan, and has more than one input or output, as a norm has. */
+/* Whether it is no scan, and has more than one input or output, as a norm has. Ragged rows have no
+ * tensor, so there a second input shows in that it would not fit in the output. */
 static inline int rb_has_other_operands(const rb_case *what) {
-    return what->written && (what->input_bytes != what->n * (int64_t)rb_type_size(what->type) ||
-                             what->output_counts[1] > 0);
+    const int64_t each = what->n * (int64_t)rb_type_size(what->type);
+    if (what->written) {
+        return what->input_bytes != each || what->output_counts[1] > 0;
+    }
+    return what->input_bytes > each && what->input_bytes > rb_traffic_of(what).values;
 }
 
 static inline int64_t rb_bytes_of_operands(const rb_case *what) {
