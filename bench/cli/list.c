@@ -55,7 +55,7 @@ static bool shares_name(const rb_strategy *a, const rb_strategy *b) {
     return a->backend == b->backend && strcmp(a->name, b->name) == 0;
 }
 
-/* The files that share a name, each for other shapes, go under it, where the first of them is. */
+/* The files that share a name, each for other cases, go under it, where the first of them is. */
 static void print_strategy(const rb_registry *registry, size_t first) {
     const rb_strategy *strategy = &registry->items[first].strategy;
     for (size_t i = 0; i < registry->count; i++) {

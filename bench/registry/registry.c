@@ -2,6 +2,7 @@
 
 #include "compile/builtins.h"
 #include "model/names.h"
+#include "ops/table.h"
 #include "options/lists.h"
 #include "registry/descriptor.h"
 #include "table/row.h"
@@ -13,14 +14,22 @@ static bool are_builds_of_one_file(const rb_entry *a, const rb_entry *b) {
            strcmp(a->library->macros, b->library->macros) != 0;
 }
 
-/* Built-in files share a name when each covers other shapes. */
+static bool share_cases(const rb_strategy *a, const rb_strategy *b) {
+    bool share_operation = false;
+    for (const rb_operation *const *operation = rb_operations; *operation; operation++) {
+        share_operation |= rb_claims(a, *operation) && rb_claims(b, *operation);
+    }
+    return share_operation && (a->shapes & b->shapes);
+}
+
+/* Built-in files share a name when each covers other shapes or operations. */
 static void add(rb_registry *registry, rb_entry entry, const char *origin) {
     const rb_strategy *added = &entry.strategy;
     for (size_t i = 0; i < registry->count; i++) {
         const rb_strategy *known = &registry->items[i].strategy;
         if (known->backend == added->backend && strcmp(known->name, added->name) == 0 &&
             !are_builds_of_one_file(&registry->items[i], &entry) &&
-            (!entry.source || (known->shapes & added->shapes))) {
+            (!entry.source || share_cases(known, added))) {
             rb_fail(RB_EXIT_USAGE, "%s: there is already a strategy named '%s'", origin,
                     added->name);
         }

@@ -202,6 +202,12 @@ typedef struct rb_strategy {
     const char *operations;
 } rb_strategy;
 
+/* For `operations`. */
+#define RB_NORM_OPERATIONS                                                                         \
+    "softmax softmax-backward log-softmax log-softmax-backward cross-entropy "                     \
+    "cross-entropy-backward cross-entropy-fused rmsnorm rmsnorm-backward layernorm "               \
+    "layernorm-backward groupnorm groupnorm-backward batchnorm batchnorm-backward"
+
 #ifdef __cplusplus
 #define RB_EXPORT extern "C" __attribute__((visibility("default")))
 #else

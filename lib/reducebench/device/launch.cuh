@@ -25,6 +25,11 @@ struct alignas(8) Gpu {
     unsigned max_shared_bytes; // bytes that a block can have beyond the kernel's static arrays
 
     bool overlaps_launches() const { return architecture >= 90; }
+
+    // Blocks. Only the data centre's GPUs have clusters of over 8, and room for them when whole.
+    int max_cluster() const {
+        return architecture < 90 ? 1 : architecture < 110 && processors >= 100 ? 16 : 8;
+    }
 };
 
 // Cached for each device, because the queries take as long as a launch. Static, or all the shared
@@ -63,8 +68,15 @@ static cudaError_t find_gpu(Gpu &gpu) {
     return cudaSuccess;
 }
 
+// So many blocks, in clusters of `cluster`.
+struct Grid {
+    int blocks, cluster;
+
+    Grid(int all, int in_cluster = 1) : blocks(all), cluster(in_cluster) {}
+};
+
 template <auto Kernel, class... Arguments>
-cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStream_t stream,
+cudaError_t launch_overlapped(Grid grid, int block, size_t shared_bytes, cudaStream_t stream,
                               Arguments... arguments) {
     Gpu gpu{};
     if (const cudaError_t error = find_gpu<Kernel>(gpu)) {
@@ -79,16 +91,24 @@ cudaError_t launch_overlapped(int grid, int block, size_t shared_bytes, cudaStre
             return error;
         }
     }
-    cudaLaunchAttribute overlap{};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
+    if (grid.cluster > 8) {
+        if (const cudaError_t error =
+                cudaFuncSetAttribute(Kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1)) {
+            return error;
+        }
+    }
+    cudaLaunchAttribute attributes[2] = {};
+    attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[0].val.programmaticStreamSerializationAllowed = 1;
+    attributes[1].id = cudaLaunchAttributeClusterDimension;
+    attributes[1].val.clusterDim = {static_cast<unsigned>(grid.cluster), 1, 1};
     cudaLaunchConfig_t config{};
-    config.gridDim = dim3(grid);
+    config.gridDim = dim3(grid.blocks);
     config.blockDim = dim3(block);
     config.dynamicSmemBytes = shared_bytes;
     config.stream = stream;
-    config.attrs = &overlap;
-    config.numAttrs = gpu.overlaps_launches() ? 1 : 0;
+    config.attrs = attributes;
+    config.numAttrs = !gpu.overlaps_launches() ? 0 : grid.cluster > 1 ? 2 : 1;
     return cudaLaunchKernelEx(&config, Kernel, arguments...);
 }
 

@@ -13,14 +13,19 @@ inline bool is_tensor(const rb_case *what) {
            (what->row_length > 0 && what->rows * what->row_length == what->n);
 }
 
-inline Tensor tensor_of(const rb_case *what) {
-    if (what->tensor == nullptr) {
+// `view` is one of the case's tensors.
+inline Tensor tensor_of(const rb_case *what, const rb_tensor *view) {
+    if (view == nullptr) {
         return Tensor{2, 1U << 1, {what->rows, what->row_length}, {}}.dense();
     }
-    Tensor tensor = {what->tensor->rank, what->tensor->axes, {}, {}};
-    std::copy_n(what->tensor->extents, tensor.rank, tensor.extents);
-    std::copy_n(what->tensor->strides, tensor.rank, tensor.strides);
+    Tensor tensor = {view->rank, view->axes, {}, {}};
+    std::copy_n(view->extents, tensor.rank, tensor.extents);
+    std::copy_n(view->strides, tensor.rank, tensor.strides);
     return tensor;
+}
+
+inline Tensor tensor_of(const rb_case *what) {
+    return tensor_of(what, what->tensor);
 }
 
 } // namespace rb

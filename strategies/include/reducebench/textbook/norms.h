@@ -7,11 +7,6 @@
 #include <reducebench/indexing.h>
 #include <string.h>
 
-#define RB_NORM_OPERATIONS                                                                         \
-    "softmax softmax-backward log-softmax log-softmax-backward cross-entropy "                     \
-    "cross-entropy-backward cross-entropy-fused rmsnorm rmsnorm-backward layernorm "               \
-    "layernorm-backward groupnorm groupnorm-backward batchnorm batchnorm-backward"
-
 typedef struct rb_norm_job {
     rb_indexing read, written;
     rb_type type, real, weight_type; /* of elements, of statistics, and of weights and biases */

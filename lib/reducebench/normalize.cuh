@@ -1,0 +1,4 @@
+// Softmax, the norms and cross-entropy, forward and backward. See docs/library.md.
+#pragma once
+
+#include <reducebench/device/normalize/normalize.cuh>
