@@ -5,20 +5,13 @@
 
 namespace {
 
+using rb::cudnn::data_type;
 using rb::cudnn::DataType, rb::cudnn::Object, rb::cudnn::Reduction, rb::cudnn::Status;
 
 struct Context {
     const rb::cudnn::Library &cudnn = rb::cudnn::library();
     Object handle = nullptr, input = nullptr, output = nullptr, reduction = nullptr;
 };
-
-DataType data_type(rb_type type) {
-    switch (type) {
-    case RB_F16: return DataType::f16;
-    case RB_F64: return DataType::f64;
-    default: return DataType::f32;
-    }
-}
 
 Reduction reduction_for(rb_op op) {
     switch (op) {
@@ -144,16 +137,6 @@ const char *open_context(const rb_environment * /*environment*/, void **context)
     return cudnn.reason(status);
 }
 
-const char *version() {
-    static char text[48] = "cuDNN";
-    if (rb::cudnn::library().failure() == nullptr) {
-        const size_t number = rb::cudnn::library().GetVersion();
-        snprintf(text, sizeof text, "cuDNN %zu.%zu.%zu", number / 10000, number / 100 % 100,
-                 number % 100);
-    }
-    return text;
-}
-
 } // namespace
 
 RB_STRATEGY = {
@@ -168,7 +151,7 @@ RB_STRATEGY = {
     .shapes = RB_BIT(RB_WHOLE) | RB_BIT(RB_ROWS) | RB_BIT(RB_AXES),
     .plan = plan,
     .run = run,
-    .library = version,
+    .library = rb::cudnn::version,
     .open = open_context,
     .close = close_context,
 };
