@@ -106,4 +106,7 @@ class Hooks:
         if "liger_kernel" in sys.modules:  # which has no attribute for it
             names.insert(0, "liger-kernel")
             versions.insert(0, importlib.import_module("importlib.metadata").version(names[0]))
+        if cudnn := sys.modules.get("cudnn"):
+            names[:0] = "cuDNN", "nvidia-cudnn-frontend"
+            versions[:0] = cudnn.backend_version_string(), cudnn.__version__
         return self._sentence(", ".join(map(" ".join, zip(names, versions))))
