@@ -17,9 +17,19 @@ static const char usage[] =
 #define LISTED(name, _) #name ", "
 static const char *const type_names[] = {RB_LIB_TYPES(NAME)};
 static const char *const op_names[] = {RB_LIB_OPERATIONS(NAME)};
+static const char *const norm_names[] = {RB_LIB_NORMS(NAME)};
+static const char *const norm_types[] = {"f16", "bf16", "f32", "f64"};
 
-static bool takes_type(const char *operation, const char *type) {
-    return strcmp(operation, "histogram") != 0 || strchr("iu", type[0]);
+/* Why the operation doesn't take the type, or NULL if it does. */
+static const char *refusal(const char *operation, const char *type) {
+    if (strcmp(operation, "histogram") == 0 && !strchr("iu", type[0])) {
+        return "only integers: name its keys' type with --types";
+    }
+    if (rb_find_name(norm_names, RB_COUNT(norm_names), operation) >= 0 &&
+        rb_find_name(norm_types, RB_COUNT(norm_types), type) < 0) {
+        return "only f16, bf16, f32 and f64";
+    }
+    return NULL;
 }
 
 /* Asks libcuda, as the program has no CUDA runtime. */
@@ -78,12 +88,12 @@ rb_exit rb_compile_command(int argc, char **argv) {
         const size_t op = i / types.count;
         const char *operation = op_names[is_every_op ? op : (size_t)ops.items[op]];
         const char *type = type_names[types.items[i % types.count]];
-        if (takes_type(operation, type)) {
+        const char *why = refusal(operation, type);
+        if (!why) {
             all[count++] = (rb_compilation){.source = source, .type = type, .operation = operation};
+        } else if (!count && i + 1 == pairs) {
+            rb_fail(RB_EXIT_USAGE, "%s takes %s", operation, why);
         }
-    }
-    if (!count) {
-        rb_fail(RB_EXIT_USAGE, "histogram takes only integers: name its keys' type with --types");
     }
     rb_compile(all, count, &target);
     for (size_t i = 0; i < count; i++) {

@@ -2,6 +2,7 @@
 #include "capi.h"
 #include "dlpack.cuh"
 #include "keyed.cuh"
+#include "norms.cuh"
 #include "operations.cuh"
 #include "runtime.cuh"
 
@@ -61,8 +62,13 @@ const char *rb_lib_operand_type(int operand) {
 Failure rb_lib_call(const rb_lib_problem *problem, void *const *operands, void *scratch,
                     size_t scratch_bytes, size_t *needed_bytes, void *stream) {
     static_assert(RB_LIB_MAX_RANK == rb::max_rank);
-    rb::capi::Problem shape = {
-        {problem->rank, problem->axes, {}, {}}, problem->bins, problem->key_bytes};
+    rb::capi::Problem shape = {{problem->rank, problem->axes, {}, {}},
+                               problem->bins,
+                               problem->key_bytes,
+                               problem->output_strides,
+                               problem->groups,
+                               problem->ignore_index,
+                               problem->eps};
     std::copy_n(problem->extents, rb::max_rank, shape.extents);
     std::copy_n(problem->strides, rb::max_rank, shape.strides);
     if (!shape.is_valid()) {

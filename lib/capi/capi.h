@@ -20,6 +20,25 @@
     X(f32, float) X(f64, double) X(u8, uint8_t) X(u16, uint16_t) X(i16, int16_t) X(u32, uint32_t) \
     X(u64, uint64_t) X(bool, bool) X(f8e4m3, __nv_fp8_e4m3) X(f8e5m2, __nv_fp8_e5m2)
 
+/* These take only f16, bf16, f32 and f64. norms.cuh lists their operands. A null weight is 1, a null
+ * bias is 0, and a null output for each row or weight is left out. */
+#define RB_LIB_NORMS(X) \
+    X(softmax,                Shares<Softmax<T>>) \
+    X(log_softmax,            Shares<LogSoftmax<T>>) \
+    X(rmsnorm,                Scaled<RmsNorm<T>>) \
+    X(layernorm,              Centred<LayerNorm<T>>) \
+    X(groupnorm,              Centred<GroupNorm<T>>) \
+    X(batchnorm,              Centred<BatchNorm<T>>) \
+    X(cross_entropy,          Loss<CrossEntropy<T>>) \
+    X(cross_entropy_fused,    LossFused<CrossEntropyFused<T>>) \
+    X(softmax_backward,       SharesBackward<SoftmaxBackward<T>>) \
+    X(log_softmax_backward,   SharesBackward<LogSoftmaxBackward<T>>) \
+    X(rmsnorm_backward,       ScaledBackward<RmsNormBackward<T>>) \
+    X(layernorm_backward,     CentredBackward<LayerNormBackward<T>>) \
+    X(groupnorm_backward,     CentredBackward<GroupNormBackward<T>>) \
+    X(batchnorm_backward,     CentredBackward<BatchNormBackward<T>>) \
+    X(cross_entropy_backward, LossBackward<CrossEntropyBackward<T>>)
+
 /* X(name, its struct in operations.cuh for elements of type T) */
 #define RB_LIB_OPERATIONS(X) \
     X(sum,       Reduce<Wide<Sum<T>>>)   \
@@ -48,7 +67,8 @@
     X(min_by_key,   ReduceByKey<Min<T>>)       \
     X(max_by_key,   ReduceByKey<Max<T>>)       \
     X(count_by_key, ReduceByKey<Count<T>>)     \
-    X(histogram,    CountKeys<T>) /* only for the types whose names start with i or u */
+    X(histogram,    CountKeys<T>) /* only for the types whose names start with i or u */ \
+    RB_LIB_NORMS(X)
 
 /* clang-format on */
 
@@ -65,6 +85,12 @@ typedef struct rb_lib_problem {
      * bins in its place. */
     int64_t bins;
     int32_t key_bytes; /* 4 or 8, for an operand of the type "key" */
+    /* In RB_LIB_NORMS, `strides` are those of the inputs with a value for each element, and these
+     * are those of such an output. Other operands are dense, and in C order. */
+    int64_t output_strides[RB_LIB_MAX_RANK];
+    int64_t groups; /* of groupnorm, which keeps axis 0 and has its channels along axis 1 */
+    int64_t ignore_index;
+    double eps;
 } rb_lib_problem;
 
 /* The operands are the inputs, and then the outputs. */

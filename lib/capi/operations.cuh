@@ -13,6 +13,9 @@ namespace rb::capi {
 struct Problem : Tensor {
     int64_t bins;
     int key_bytes;
+    const int64_t *output_strides;
+    int64_t groups, ignore_index;
+    double eps;
 };
 
 // PyTorch and NumPy add all integers in 64 bits. The library's 32-bit ones keep their type.

@@ -16,7 +16,7 @@ sys.path.insert(0, str(BUILD / "share/reducebench/python"))
 from reducebench import ops  # noqa: E402
 from reducebench._dtypes import DTYPES  # noqa: E402
 from reducebench._worker.dlpack import DeviceBytes  # noqa: E402
-from reducebench.ops import _call, _dlpack, _frameworks, _kernels, _layout  # noqa: E402
+from reducebench.ops import _call, _dlpack, _frameworks, _kernels, _layout, _operands  # noqa: E402
 
 
 def random_view(rng):
@@ -145,7 +145,7 @@ class Errors(unittest.TestCase):
 
     def test_keys_must_suit_their_tensor(self):
         def one(dtype, *shape, stride=1):
-            return _call._Input(dtype, 4, shape, (stride,) * len(shape), 0)
+            return _operands.Input(dtype, 4, shape, (stride,) * len(shape), 0)
 
         x, keys = one("float32", 5, 1), one("int32", 5)
         for kind, cause, op, inputs, axis in (
@@ -156,7 +156,82 @@ class Errors(unittest.TestCase):
             (TypeError, "integer keys, and not float32", "histogram", (x,), None),
         ):
             with self.subTest(cause), self.assertRaisesRegex(kind, cause):
-                _call._layout_of(op, inputs, axis, False, 3)
+                _operands.layout_of(op, inputs, axis, _operands.Attributes(bins=3))
+
+
+def tensor(*shape, dtype="float32", strides=None, device=0):
+    return _operands.Input(dtype, 4, shape, strides or _layout.dense_strides(shape), device)
+
+
+def norm(op, *inputs, axis=None, **attributes):
+    return _operands.layout_of(op, inputs, axis, _operands.Attributes(**attributes))
+
+
+class Norms(unittest.TestCase):
+    def test_an_output_is_dense_and_in_its_inputs_order(self):
+        rng = random.Random(5)
+        for x in (random_view(rng) for _ in range(2000)):
+            due = x.copy("C" if 0 in np.squeeze(x).strides else "K")
+            written = _layout.written_strides(x.shape, strides_of(x))
+            for extent, ours, numpys in zip(x.shape, written, strides_of(due)):
+                self.assertTrue(extent == 1 or ours == numpys, (x.shape, x.strides))
+
+    def test_results_have_the_shapes_of_their_spans(self):
+        x, rows, ints = tensor(2, 6, 5), tensor(2, 3), tensor(2, 5, dtype="int64")
+        for layout, due in (
+            (norm("layernorm", x, None, None, axis=-1), [x.shape, None, None]),
+            (norm("rmsnorm", x, tensor(2, 5), axis=(0, 2), statistics=True), [x.shape, (6,)]),
+            (norm("batchnorm", x, None, None, statistics=True), [x.shape, (6,), (6,)]),
+            (norm("groupnorm_backward", x, x, None, rows, rows, groups=3), [x.shape, (6,), (6,)]),
+            (norm("cross_entropy_fused", x, ints), [(2, 5), x.shape]),
+            (norm("cross_entropy", tensor(7), tensor(dtype="int64")), [(), None]),
+        ):
+            self.assertEqual([form and form.shape for form in layout.results], due)
+
+    def test_only_what_lies_wrongly_is_copied(self):
+        x, turned, gaps = tensor(4, 6), tensor(4, 6, strides=(1, 4)), tensor(4, 6, strides=(9, 1))
+        for op, inputs, due in (
+            ("softmax_backward", (turned, x), (1, (1, 4))),
+            ("softmax_backward", (gaps, x), (0, (6, 1))),
+            ("layernorm", (gaps, None, tensor(6, strides=(2,))), (2, None)),
+        ):
+            with self.assertRaises(_layout.NeedsDenseCopy) as caught:
+                norm(op, *inputs, axis=1)
+            self.assertEqual((caught.exception.input, caught.exception.strides), due)
+        norm("softmax_backward", gaps, gaps, axis=1)
+
+    def test_a_group_norm_of_many_axes_keeps_its_channels_apart(self):
+        layout = norm("groupnorm", tensor(1, 6, *[2] * 8), None, None, groups=3)
+        self.assertEqual(layout.axes, [(1, 1536, False), (6, 256, True), (256, 1, True)])
+
+    def test_each_error_names_its_cause(self):
+        x, narrow, raw = tensor(4, 6), tensor(4, 6, dtype="float16"), DeviceBytes(256, 10, 0)
+        half, elsewhere = tensor(6, dtype="float16"), tensor(4, 6, device=1)
+        for kind, cause, call in (
+            (TypeError, "float64, and not uint8", lambda: ops.softmax(raw, dim=0)),
+            (TypeError, "not both", lambda: ops.softmax(raw, -1, dim=0)),
+            (ValueError, "needs an axis", lambda: ops.softmax(raw, ())),
+            (TypeError, "eps must be a number, not None", lambda: ops.rmsnorm(raw, eps=None)),
+            (TypeError, "groups must be an integer", lambda: ops.groupnorm(raw, 2.0)),
+            (ValueError, "eps must be 0 or more", lambda: norm("rmsnorm", x, None, eps=-1.0)),
+            (ValueError, "fit in int64", lambda: norm("cross_entropy", x, ignore_index=2**63)),
+            (TypeError, "target in int64", lambda: norm("cross_entropy", x, x)),
+            (TypeError, "input's type, float32", lambda: norm("rmsnorm", x, half)),
+            (TypeError, "accumulator's type, float32", lambda: norm("batchnorm", narrow, half)),
+            (
+                ValueError,
+                r"dy of the shape \(4, 6\)",
+                lambda: norm("softmax_backward", x, tensor()),
+            ),
+            (ValueError, "dy is on device 1", lambda: norm("softmax_backward", x, elsewhere)),
+            (TypeError, "tensor for rstd", lambda: norm("rmsnorm_backward", x, x, None, None)),
+            (ValueError, "6 channels, and is 0", lambda: norm("groupnorm", x, groups=0)),
+            (IndexError, "along axis 1", lambda: norm("batchnorm", tensor(6))),
+            (ValueError, "more than one value", lambda: norm("batchnorm", tensor(1, 6))),
+            (ValueError, "no rstd of no", lambda: norm("rmsnorm", tensor(0), statistics=True)),
+        ):
+            with self.subTest(cause), self.assertRaisesRegex(kind, cause):
+                call()
 
 
 class Kernels(ProgramTest):
@@ -165,7 +240,8 @@ class Kernels(ProgramTest):
         names = listed.partition("one of ")[2].strip().split(", ")
         table = (ROOT / "bench/include/reducebench/types.h").read_text().split("RB_OP_TABLE")[1]
         reductions = re.findall(r"X\(_, RB_\w+, +\d+, (\w+),", table)
-        self.assertEqual(set(names), {*reductions, *_layout.SCANS, *_layout.BY_KEY, "histogram"})
+        others = *_layout.SCANS, *_layout.BY_KEY, "histogram", *_operands.NORMS
+        self.assertEqual(set(names), {*reductions, *others})
         self.assertEqual([getattr(ops, name).__name__ for name in names], names)
 
     def test_the_module_has_every_type_of_the_program(self):
@@ -198,6 +274,20 @@ class Kernels(ProgramTest):
         with mock.patch.dict("os.environ", self.environment):
             for op, type_name in ("sum_by_key", "i32"), ("histogram", "u8"):
                 self.assertEqual(_kernels.output_types(_kernels.load(op, type_name, 90)), ["i64"])
+
+    @needs_nvcc
+    def test_a_norms_kernel_has_the_operands_of_the_table(self):
+        for op in "layernorm_backward", "cross_entropy_backward":
+            with mock.patch.dict("os.environ", self.environment):
+                library, operands = _kernels.load(op, "bf16", 90), _operands.NORMS[op]
+            names = f"{operands.inputs} {operands.outputs}".split()
+            types = [DTYPES[library.rb_lib_operand_type(k).decode()] for k in range(len(names))]
+            self.assertEqual(types, [operands.type(name, "bfloat16") for name in names])
+            self.assertEqual(library.rb_lib_input_count(), len(operands.inputs.split()))
+
+    def test_a_norm_of_integers_is_refused(self):
+        options = ["--ops=softmax", "--types=i32,f8e4m3", "--capability=90"]
+        self.assert_refused("compile", *options, naming="softmax takes only f16, bf16, f32 and f64")
 
     def test_a_histogram_of_floats_is_refused(self):
         options = ["--ops=histogram", "--capability=90"]

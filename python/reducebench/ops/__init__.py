@@ -6,14 +6,28 @@ A call raises where PyTorch would want a gradient of it, or is tracing.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Optional, Protocol, SupportsIndex, TypeVar, Union
+from typing import Any, Protocol, SupportsIndex, TypeVar
 
 from ._call import call
+from ._layout import Axes as _Axes
 from ._layout import AxisError as AxisError
+from ._norms import batchnorm as batchnorm
+from ._norms import batchnorm_backward as batchnorm_backward
+from ._norms import cross_entropy as cross_entropy
+from ._norms import cross_entropy_backward as cross_entropy_backward
+from ._norms import cross_entropy_fused as cross_entropy_fused
+from ._norms import groupnorm as groupnorm
+from ._norms import groupnorm_backward as groupnorm_backward
+from ._norms import layernorm as layernorm
+from ._norms import layernorm_backward as layernorm_backward
+from ._norms import log_softmax as log_softmax
+from ._norms import log_softmax_backward as log_softmax_backward
+from ._norms import rmsnorm as rmsnorm
+from ._norms import rmsnorm_backward as rmsnorm_backward
+from ._norms import softmax as softmax
+from ._norms import softmax_backward as softmax_backward
 
 _Tensor = TypeVar("_Tensor")
-_Axes = Optional[Union[SupportsIndex, Sequence[SupportsIndex]]]
 
 
 class _OneResult(Protocol):
@@ -67,7 +81,7 @@ def _reduction(op: str, gives: str) -> Any:
         dim: _Axes = None,
         keepdim: bool = False,
     ) -> Any:
-        return call(op, (x,), axis, dim, keepdims or keepdim)
+        return call(op, (x,), axis, dim, keepdims=keepdims or keepdim)
 
     reduce.__name__ = reduce.__qualname__ = op
     reduce.__doc__ = f"{gives}, along `axis`: one, several, or with None all."
@@ -103,15 +117,13 @@ def dot(
     keepdim: bool = False,
 ) -> _Tensor:
     """The sum of `x * y` along `axis`, for two tensors of one type and shape."""
-    if y is None:
-        raise TypeError("dot needs two tensors")
-    result: _Tensor = call("dot", (x, y), axis, dim, keepdims or keepdim)
+    result: _Tensor = call("dot", (x, y), axis, dim, keepdims=keepdims or keepdim)
     return result
 
 
 def _scan(op: str, gives: str) -> _Scan:
     def scan(x: Any, axis: SupportsIndex | None = None, *, dim: SupportsIndex | None = None) -> Any:
-        return call(op, (x,), axis, dim, False)
+        return call(op, (x,), axis, dim)
 
     scan.__name__ = scan.__qualname__ = op
     scan.__doc__ = f"{gives} along `axis`, or with None those of the flattened tensor."
@@ -132,7 +144,7 @@ def _by_key(op: str, gives: str) -> _ByKey:
         *,
         dim: SupportsIndex | None = None,
     ) -> Any:
-        return call(op, (x, keys), axis, dim, False, bins)
+        return call(op, (x, keys), axis, dim, bins=bins)
 
     reduce.__name__ = reduce.__qualname__ = op
     reduce.__doc__ = (
@@ -151,5 +163,5 @@ count_by_key = _by_key("count_by_key", "How many elements are not zero")
 
 def histogram(keys: _Tensor, bins: SupportsIndex) -> _Tensor:
     """How often each integer from 0 to `bins` - 1 is among `keys`, which may have any shape."""
-    result: _Tensor = call("histogram", (keys,), None, None, False, bins)
+    result: _Tensor = call("histogram", (keys,), None, None, bins=bins)
     return result

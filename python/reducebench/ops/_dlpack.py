@@ -9,7 +9,7 @@ from typing import Any
 
 from .._worker.dlpack import CAPSULE_NAME, CUDA, ManagedTensor
 from . import _kernels
-from ._layout import Extents
+from ._layout import Extents, Form, dense_strides
 
 _MANAGED = 13  # memory that CUDA moves by itself, in DLDeviceType
 LEGACY_STREAM = 1
@@ -32,10 +32,6 @@ _open_capsule = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_ch
 _CapsuleMaker = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p)
 
 
-def _dense_strides(shape: Extents) -> Extents:
-    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
-
-
 class Borrowed:
     """A tensor, whose data is ready for the legacy default stream."""
 
@@ -48,7 +44,7 @@ class Borrowed:
         self.address: int = (tensor.data or 0) + tensor.byte_offset
         self.device: int = tensor.device_id
         self.shape: Extents = tuple(tensor.shape[: tensor.ndim]) if tensor.ndim else ()
-        self.strides = _dense_strides(self.shape)
+        self.strides = dense_strides(self.shape)
         if tensor.strides:
             self.strides = tuple(tensor.strides[: tensor.ndim])
         known = _DTYPES.get((tensor.code, tensor.bits)) if tensor.lanes == 1 else None
@@ -58,7 +54,8 @@ class Borrowed:
 class Array:
     """A dense result in the GPU's memory, which any framework's `from_dlpack` takes."""
 
-    def __init__(self, library: ctypes.CDLL, device: int, shape: Extents, dtype: str) -> None:
+    def __init__(self, library: ctypes.CDLL, device: int, form: Form, dtype: str) -> None:
+        shape = form.shape
         self.shape, self.dtype = shape, dtype
         code, bits = _CODES[dtype]
         size = max(math.prod(shape) * bits // 8, 1)
@@ -68,7 +65,7 @@ class Array:
         weakref.finalize(self, library.rb_lib_release, share)
         self._tensor = tensor = ManagedTensor.from_address(share.value or 0)
         tensor.device_type, tensor.code, tensor.bits, tensor.lanes = CUDA, code, bits, 1
-        for axis, stride in enumerate(_dense_strides(shape)):
+        for axis, stride in enumerate(form.strides or dense_strides(shape)):
             tensor.shape[axis], tensor.strides[axis] = shape[axis], stride
         self.address: int = tensor.data
 

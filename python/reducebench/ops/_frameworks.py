@@ -14,7 +14,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from . import _dlpack, _graphs, _guards, _kernels
-from ._layout import Extents
+from ._layout import Extents, Form, NeedsDenseCopy
 
 # The dtype, shape, strides and device, as the framework gives them.
 View = tuple[Hashable, Extents, Extents, int]
@@ -36,15 +36,15 @@ class Framework(ABC):
         return self.dtype(name)
 
     @abstractmethod
-    def empty(self, x: Any, shape: Extents, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
+    def empty(self, x: Any, form: Form, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
         """A new tensor on the device of `x`, and its address."""
 
     @abstractmethod
     def stream(self, device: int) -> int: ...
 
-    def dense(self, x: Any) -> Any:
-        """`x` in C order, or None if the framework has no way to copy it."""
-        return None
+    def dense(self, x: Any, need: NeedsDenseCopy) -> Any:
+        """The copy of `x` that is needed, if the framework has a way to make it."""
+        raise need
 
     def finish(
         self, op: str, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL
@@ -77,8 +77,12 @@ class PyTorch(Framework):
         adds = op in ("sum", "asum", "sumsq", "prod", "dot", "cumsum", "sum_by_key")
         return self.dtype("int64" if adds and name == "uint64" else name)
 
-    def empty(self, x: Any, shape: Extents, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
-        made = x.new_empty(shape, dtype=dtype)
+    def empty(self, x: Any, form: Form, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
+        shape, strides = form
+        if strides:
+            made = x.new_empty_strided(shape, strides, dtype=dtype)
+        else:
+            made = x.new_empty(shape, dtype=dtype)
         return made, made.data_ptr()
 
     def stream(self, device: int) -> int:
@@ -86,7 +90,9 @@ class PyTorch(Framework):
         stream: int = self._torch._C._cuda_getCurrentRawStream(device)
         return stream
 
-    def dense(self, x: Any) -> Any:
+    def dense(self, x: Any, need: NeedsDenseCopy) -> Any:
+        if need.strides:
+            return x.new_empty_strided(x.shape, need.strides).copy_(x)
         return x.contiguous()
 
     def finish(
@@ -110,18 +116,29 @@ class CuPy(Framework):
     def dtype(self, name: str) -> Any:
         return self._cupy.dtype(name)
 
-    def empty(self, x: Any, shape: Extents, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
+    def empty(self, x: Any, form: Form, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
         with x.device:
-            made = self._cupy.ndarray(shape, dtype)
+            made = self._array(form, dtype)
         return made, made.data.ptr
+
+    def _array(self, form: Form, dtype: Any) -> Any:
+        made = self._cupy.ndarray(form.shape, dtype)
+        if not form.strides:
+            return made
+        strides = tuple(stride * made.itemsize for stride in form.strides)
+        return self._cupy.ndarray(form.shape, dtype, memptr=made.data, strides=strides)
 
     def stream(self, device: int) -> int:
         stream: int = self._cupy.cuda.get_current_stream(device).ptr
         return stream
 
-    def dense(self, x: Any) -> Any:
+    def dense(self, x: Any, need: NeedsDenseCopy) -> Any:
         with x.device:
-            return self._cupy.ascontiguousarray(x)
+            if not need.strides:
+                return self._cupy.ascontiguousarray(x)
+            made = self._array(Form(x.shape, need.strides), x.dtype)
+            self._cupy.copyto(made, x)
+            return made
 
     def finish(
         self, op: str, x: Any, results: list[Any], in_use: Any, library: ctypes.CDLL
@@ -145,8 +162,8 @@ class AnyDLPack(Framework):
     def dtype(self, name: str) -> Any:
         return name
 
-    def empty(self, x: Any, shape: Extents, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
-        made = _dlpack.Array(library, x.device, shape, dtype)
+    def empty(self, x: Any, form: Form, dtype: Any, library: ctypes.CDLL) -> tuple[Any, int]:
+        made = _dlpack.Array(library, x.device, form, dtype)
         return made, made.address
 
     def stream(self, device: int) -> int:

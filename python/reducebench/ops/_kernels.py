@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import itertools
-from ctypes import c_char_p, c_int, c_int32, c_int64, c_size_t, c_uint32, c_void_p
+from ctypes import c_char_p, c_double, c_int, c_int32, c_int64, c_size_t, c_uint32, c_void_p
 
 from .. import _program
 from ._layout import MAX_RANK
@@ -24,6 +24,10 @@ class Problem(ctypes.Structure):
         ("strides", c_int64 * MAX_RANK),
         ("bins", c_int64),
         ("key_bytes", c_int32),
+        ("output_strides", c_int64 * MAX_RANK),
+        ("groups", c_int64),
+        ("ignore_index", c_int64),
+        ("eps", c_double),
     ]
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional, SupportsIndex, Union
 
 MAX_RANK = 8
 SCANS = ("cumsum", "cummax", "cummin")
 BY_KEY = ("sum_by_key", "mean_by_key", "min_by_key", "max_by_key", "count_by_key")
 
 Extents = tuple[int, ...]
+Axes = Optional[Union[SupportsIndex, Sequence[SupportsIndex]]]
 
 
 class AxisError(ValueError, IndexError):
@@ -19,11 +20,21 @@ class AxisError(ValueError, IndexError):
 
 
 class NeedsDenseCopy(ValueError):
-    """The library can't walk this view, but could its copy in C order."""
+    """The library can't walk this view, but could its dense copy."""
 
-    def __init__(self, message: str, input: int | None = None) -> None:
+    def __init__(
+        self, message: str, input: int | None = None, strides: Extents | None = None
+    ) -> None:
         super().__init__(message)
         self.input = input  # the one to copy, or None for all
+        self.strides = strides  # of the copy, or None for C order
+
+
+class _Default(int):
+    """An axis that the caller didn't give, so `dim` may."""
+
+
+LAST: int = _Default(-1)
 
 
 class Axis(NamedTuple):
@@ -32,9 +43,22 @@ class Axis(NamedTuple):
     is_chosen: bool
 
 
+class Form(NamedTuple):
+    """Of a dense result."""
+
+    shape: Extents
+    strides: Extents | None = None  # for C order
+
+
 class Layout(NamedTuple):
     axes: list[Axis]
     result_shape: Extents
+    output_strides: Sequence[int] = ()  # for each of `axes`
+    results: Sequence[Form | None] = ()  # where they differ; None is one that is left out
+
+
+def dense_strides(shape: Extents) -> Extents:
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
 def plain_axis(axis: Any) -> int | tuple[int, ...]:
@@ -46,13 +70,7 @@ def plain_axis(axis: Any) -> int | tuple[int, ...]:
     return tuple(map(operator.index, axis)) if is_several else operator.index(axis)
 
 
-def plain_bins(bins: Any) -> int:
-    if isinstance(bins, bool) or not hasattr(bins, "__index__"):
-        raise TypeError(f"bins must be an integer, not {bins!r}")
-    return operator.index(bins)
-
-
-def _chosen_axes(axis: Any, rank: int) -> set[int]:
+def chosen_axes(axis: Any, rank: int) -> set[int]:
     if axis is None:
         return set(range(rank))
     given = axis if isinstance(axis, tuple) else (axis,)
@@ -86,7 +104,7 @@ def _merged(shape: Extents, strides: Sequence[int], chosen: set[int]) -> list[Ax
 def of_reduction(
     op: str, shape: Extents, strides: Sequence[int], axis: Any, keepdims: bool
 ) -> Layout:
-    chosen = _chosen_axes(axis, len(shape))
+    chosen = chosen_axes(axis, len(shape))
     picks_an_element = op in ("min", "max", "minmax", "argmin", "argmax")
     if picks_an_element and any(n == 0 for k, n in enumerate(shape) if k in chosen):
         raise ValueError(f"{op} of no elements: a reduced axis of the shape {shape} is empty")
@@ -97,7 +115,7 @@ def of_reduction(
 def of_scan(op: str, shape: Extents, strides: Sequence[int], axis: Any) -> Layout:
     if isinstance(axis, tuple):
         raise TypeError(f"{op} runs along one axis, not {axis}")
-    axes = _merged(shape, strides, _chosen_axes(axis, len(shape)))
+    axes = _merged(shape, strides, chosen_axes(axis, len(shape)))
     if axis is not None:
         return Layout(axes, shape)
     if len(axes) > 1 and 0 not in shape:
@@ -122,7 +140,7 @@ def by_key(
         raise TypeError(f"{op} has keys along one axis, not {axis}")
     if not shape:
         raise AxisError(f"{op} has keys along an axis, and a scalar has none")
-    (k,) = _chosen_axes(axis or 0, len(shape))
+    (k,) = chosen_axes(axis or 0, len(shape))
     if keys != (shape[k],):
         raise ValueError(
             f"axis {k} of the shape {shape} needs keys of the shape ({shape[k]},), and not {keys}"
@@ -149,3 +167,25 @@ def of_histogram(shape: Extents, strides: Sequence[int], bins: int) -> Layout:
     require_dense_keys(shape, strides, 0)
     n = math.prod(shape)
     return Layout([Axis(1, n, False), Axis(n, 1, True), Axis(1, 1, False)], (bins,))
+
+
+def written_strides(shape: Extents, strides: Extents) -> Extents:
+    """Dense, with the axes in the input's order in memory."""
+    is_broadcast = any(extent > 1 and not stride for extent, stride in zip(shape, strides))
+    if is_broadcast or 0 in shape or len(shape) > MAX_RANK:
+        return dense_strides(shape)
+    order = sorted(range(len(shape)), key=lambda k: -abs(strides[k]))
+    steps = dense_strides(tuple(shape[k] for k in order))
+    return tuple(steps[order.index(k)] for k in range(len(shape)))
+
+
+def of_norm(
+    shape: Extents, strides: Extents, written: Extents, chosen: set[int], apart: int
+) -> Layout:
+    """Past MAX_RANK the input lies as it is written, and the axes after `apart` may join."""
+    if 0 < len(shape) <= MAX_RANK:
+        axes = [Axis(n, strides[k], k in chosen) for k, n in enumerate(shape)]
+        return Layout(axes, shape, written)
+    axes = [Axis(shape[k], written[k], k in chosen) for k in range(apart)]
+    axes += _merged(shape[apart:], written[apart:], {k - apart for k in chosen})
+    return Layout(axes, shape, [axis.stride for axis in axes])
