@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints seeded random tensors of 2 to 5 axes, or cases by key, for `reducebench run --cases`."""
+"""Prints seeded random reductions, cases by key or norms, for `reducebench run --cases`."""
 
 import argparse
 import math
@@ -15,6 +15,8 @@ TYPES = ["f32"] * 4 + ["bf16"] * 2 + ["f16", "f64", "i32", "u8"]
 ON_ANY_TYPE = ["sum"] * 4 + ["max", "argmax"]
 ON_FLOATS = ["mean", "meanvar", "norm", "logsumexp", "absmax"]
 SCANNED = {"f32", "f64", "i32"}
+LAYERS = "softmax log-softmax cross-entropy rmsnorm layernorm groupnorm batchnorm".split()
+NORMS = [*LAYERS, *(f"{name}-backward" for name in LAYERS), "cross-entropy-fused"]
 
 
 class Dice:
@@ -79,11 +81,33 @@ def random_case_by_key(dice: Dice, least_bytes: float, most_bytes: float) -> str
     return f"{operator},{element},{shape},0,{keys}-{bins},{attributes}"
 
 
+def random_norm(dice: Dice, least_bytes: float, most_bytes: float) -> str:
+    """Half of the images are channels-last, and a quarter of the softmaxes along a middle axis."""
+    operation = dice.pick(NORMS)
+    element = dice.pick(["bf16"] * 4 + ["f32"] * 4 + ["f16", "f64"])
+    is_image = operation.startswith(("group", "batch"))
+    while True:
+        inner = [extent_near(dice, dice.between(16, 2**18))]
+        if is_image:
+            inner = [32 * round(dice.between(1, 64)), *[extent_near(dice, dice.between(7, 512))] * 2]
+        elif "softmax" in operation and dice.fraction() < 0.25:
+            inner = [extent_near(dice, dice.between(8, 2**14)) for _ in range(2)]
+        each = math.prod(inner) * BYTES[element]
+        count = round(dice.between(least_bytes, most_bytes) / each)
+        if least_bytes <= count * each <= most_bytes:
+            break
+    axes = "1 2 3" if operation.startswith("group") else "0 2 3" if is_image else "1"
+    order = dice.pick(["", "channels-last"]) if is_image else ""
+    return f"{operation},{element},{'x'.join(map(str, [count, *inner]))},{axes},{order}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="default 1")
     parser.add_argument("--count", type=int, default=200, help="default 200")
-    parser.add_argument("--keyed", action="store_true", help="reductions by key")
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument("--keyed", action="store_true", help="reductions by key")
+    kinds.add_argument("--norms", action="store_true", help="softmax, norms and cross-entropy")
     parser.add_argument(
         "--mib",
         type=float,
@@ -99,9 +123,10 @@ def main() -> None:
     if options.count < 1:
         parser.error("--count must be 1 or more")
     dice = Dice(options.seed)
-    draw = random_case_by_key if options.keyed else random_case
+    draw = random_case_by_key if options.keyed else random_norm if options.norms else random_case
+    columns = ",keys,attrs" if options.keyed else ",strides" if options.norms else ""
     cases = [draw(dice, least * 2**20, most * 2**20) for _ in range(options.count)]
-    print("\n".join(["op,type,shape,axes" + (",keys,attrs" if options.keyed else ""), *cases]))
+    print("\n".join([f"op,type,shape,axes{columns}", *cases]))
 
 
 if __name__ == "__main__":

@@ -15,10 +15,15 @@ static inline void draw_kind(rb_type type, rb_data kind, const rb_recipe *given,
                   : kind == RB_SIGNED ? rb_signed_bits(type, random)
                                       : rb_small_bits(&recipe, random);
     }
+    int64_t lowest = INT64_MAX, highest = -1;
+    for (int k = 0; k < count && given->planted; k++) {
+        lowest = at[k] < lowest ? at[k] : lowest;
+        highest = at[k] > highest ? at[k] : highest;
+    }
     /* Backwards, as the first that is planted at a place wins. */
     for (int64_t planted = given->planted - 1; planted >= 0; planted--) {
         const int64_t place = given->planted_at[planted];
-        for (int k = 0; k < count; k++) {
+        for (int k = 0; k < count && place >= lowest && place <= highest; k++) {
             if (at[k] == place) {
                 bits[k] = given->planted_bits[planted];
             }

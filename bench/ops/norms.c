@@ -42,19 +42,22 @@ static void normalize(const rb_block *row, bool is_centred) {
     const double *x = row->inputs[0], *weight = row->inputs[1], *bias = row->inputs[2];
     const statistics of = statistics_of(row, x, is_centred);
     const double drift = is_centred ? rb_drift_in_proof(row) : 0; /* deviations are not exact */
+    /* A running mean of an infinity is NaN, and a sum of one is not. */
+    const bool has_infinite_square = of.rstd == 0;
     for (int64_t j = 0; j < row->length; j++) {
         const rb_bounded hat = normalized(&of, x[j]);
         const double shift = is_centred ? bias[j] : 0, size = fabs(weight[j]);
+        const double scale = (hat.scale + drift * fabs(hat.value)) * size + fabs(shift);
         row->outputs[0][j] = (rb_bounded){
             hat.value * weight[j] + shift,
-            (hat.scale + drift * fabs(hat.value)) * size + fabs(shift), hat.narrow * size};
+            has_infinite_square && isfinite(x[j]) ? RB_ANY_VALUE : scale, hat.narrow * size};
     }
-    /* A running mean of an infinity is NaN, and a sum of one is not. */
     if (is_centred) {
         *row->outputs[1] = (rb_bounded){
             of.mean, isinf(of.mean) ? RB_ANY_VALUE : (of.spread + of.offset) / of.rstd};
     }
-    *row->outputs[1 + is_centred] = (rb_bounded){of.rstd, of.rstd * (1 + of.offset + drift)};
+    *row->outputs[1 + is_centred] = (rb_bounded){
+        of.rstd, has_infinite_square ? RB_ANY_VALUE : of.rstd * (1 + of.offset + drift)};
 }
 
 /* The mean over a row of some terms. */

@@ -9,17 +9,24 @@ typedef struct exponentials {
     double top, log_sum;
 } exponentials;
 
+/* Most of a proof's terms underflow or are 1, and exp() is slowest at the former. */
+static inline double exponential(double x) {
+    return x < -746 ? 0 : x == 0 ? 1 : exp(x);
+}
+
 static exponentials sum_exponentials(const double *x, int64_t length) {
     int64_t best = 0;
+    double top = x[0];
     for (int64_t j = 1; j < length; j++) {
-        best = x[j] > x[best] ? j : best;
+        if (x[j] > top) {
+            top = x[best = j];
+        }
     }
     rb_long_sum others = {0};
     for (int64_t j = 0; j < length; j++) {
-        rb_add_to(&others, j == best ? 0 : exp(x[j] - x[best]));
+        rb_add_to(&others, j == best ? 0 : exponential(x[j] - top));
     }
-    return isfinite(x[best]) ? (exponentials){x[best], log1p(rb_sum_of(others))}
-                             : (exponentials){NAN, NAN};
+    return isfinite(top) ? (exponentials){top, log1p(rb_sum_of(others))} : (exponentials){NAN, NAN};
 }
 
 /* The sum's relative error is the logarithm's absolute one. The other terms are rounded only a few
@@ -33,7 +40,7 @@ static rb_bounded log_share(exponentials row, double x) {
 /* An exponential's relative error is its argument's absolute one. */
 static rb_bounded share(exponentials row, double x) {
     const rb_bounded logarithm = log_share(row, x);
-    const double value = exp(logarithm.value);
+    const double value = exponential(logarithm.value);
     return (rb_bounded){value, value * logarithm.scale};
 }
 
@@ -86,7 +93,7 @@ static void log_softmax_backward(const rb_block *row) {
     }
     const double total = rb_sum_of(sum);
     for (int64_t j = 0; j < row->length; j++) {
-        const double p = exp(y[j]);
+        const double p = exponential(y[j]);
         const double spread = p > 0 ? p * (1 - y[j] / 16) : 0;
         row->outputs[0][j] = (rb_bounded){dy[j] - p * total, fabs(dy[j]) + spread * magnitudes,
                                           moved_by_logarithm(p, y[j]) * fabs(total)};

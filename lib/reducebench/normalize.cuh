@@ -1,4 +1,4 @@
-// Softmax, the norms and cross-entropy, forward and backward. See docs/library.md.
+// Softmax, the norms and cross-entropy, forward and backward. See docs/norms.md.
 #pragma once
 
 #include <reducebench/device/normalize/normalize.cuh>

@@ -30,14 +30,16 @@ cudaError_t with_operation(const rb_call *call, Launch launch) {
     std::transform(call->outputs, call->outputs + call->output_count, out,
                    [](const void *address) { return Operand{address}; });
     const auto forward = [&](auto norm) {
-        return launch(decltype(norm){in[0], in[1], in[2], out[0], out[1], out[2], eps, what->groups});
+        return launch(
+            decltype(norm){in[0], in[1], in[2], out[0], out[1], out[2], eps, what->groups});
     };
     const auto backward = [&](auto norm) {
-        return launch(decltype(norm){in[0], in[1], in[2], in[5], in[6], out[0], out[1], out[2], what->groups});
+        return launch(decltype(norm){in[0], in[1], in[2], in[5], in[6], out[0], out[1], out[2],
+                                     what->groups});
     };
     if constexpr (std::is_same_v<Fold, rb::LogSumExp<T>>) {
-        return name == "softmax"       ? launch(rb::Softmax<T>{in[0], out[0]})
-               : name == "log-softmax" ? launch(rb::LogSoftmax<T>{in[0], out[0]})
+        return name == "softmax"         ? launch(rb::Softmax<T>{in[0], out[0]})
+               : name == "log-softmax"   ? launch(rb::LogSoftmax<T>{in[0], out[0]})
                : name == "cross-entropy" ? launch(rb::CrossEntropy<T>{in[0], in[1], out[0], out[1]})
                : name == "cross-entropy-fused"
                    ? launch(rb::CrossEntropyFused<T>{in[0], in[1], out[0], nullptr, out[1]})
@@ -53,7 +55,8 @@ cudaError_t with_operation(const rb_call *call, Launch launch) {
                : name == "log-softmax-backward"
                    ? launch(rb::LogSoftmaxBackward<T>{in[0], in[2], out[0]})
                : name == "rmsnorm-backward"
-                   ? launch(rb::RmsNormBackward<T>{in[0], in[1], in[2], nullptr, in[4], out[0], out[1]})
+                   ? launch(rb::RmsNormBackward<T>{in[0], in[1], in[2], nullptr, in[4], out[0],
+                                                   out[1]})
                : name == "layernorm-backward" ? backward(rb::LayerNormBackward<T>{})
                : name == "groupnorm-backward" ? backward(rb::GroupNormBackward<T>{})
                                               : backward(rb::BatchNormBackward<T>{});
@@ -67,9 +70,9 @@ const char *normalize(const rb_call *call, size_t &bytes) {
     const rb_case *what = call->what;
     return rb::dispatch<RB_FLOATS, folds>(what, [&](auto fold) {
         return with_operation<decltype(fold)>(call, [&](const auto &op) {
-            return rb::onepass::normalize(call->scratch, bytes, op, rb::tensor_of(what, what->given),
-                                          rb::tensor_of(what, what->given_written),
-                                          static_cast<cudaStream_t>(call->stream));
+            return rb::onepass::normalize(
+                call->scratch, bytes, op, rb::tensor_of(what, what->given),
+                rb::tensor_of(what, what->given_written), static_cast<cudaStream_t>(call->stream));
         });
     });
 }

@@ -43,8 +43,10 @@ struct Case {
         const int64_t multiple = below(2) == 0 ? 8 : 1;
         const int start = int(below(in.rank));
         for (int k = 0; k < in.rank; k++) {
-            const int64_t room = most / n, extent = k == in.rank - 1 && below(2) == 0 ? room : up_to(room);
-            n *= in.extents[(start + k) % in.rank] = extent < multiple ? extent : extent / multiple * multiple;
+            const int64_t room = most / n,
+                          extent = k == in.rank - 1 && below(2) == 0 ? room : up_to(room);
+            n *= in.extents[(start + k) % in.rank] =
+                extent < multiple ? extent : extent / multiple * multiple;
         }
         const unsigned all = (1U << in.rank) - 1;
         in.axes = by == Weights::channel ? all - 1 : below(3) == 0 ? all / 2 + 1 : 1 + below(all);
@@ -133,11 +135,13 @@ struct Operand {
     T *data() const { return memory.data + shift; }
 
     // Each value's scale is its own size, and `floor`.
-    void expect(const Case &c, const char *name, const char *which, const Values &right, double floor) const {
+    void expect(const Case &c, const char *name, const char *which, const Values &right,
+                double floor) const {
         const vector<T> got = memory.read();
         for (size_t i = 0; i < right.size(); i++) {
             const double value = rb::Element<T>::widen(got[shift + i]);
-            const double allowed = (sizeof(T) == 2 ? 0x1p-8 : 0) * fabs(right[i]) + 1e-5 * (fabs(right[i]) + floor);
+            const double allowed =
+                (sizeof(T) == 2 ? 0x1p-8 : 0) * fabs(right[i]) + 1e-5 * (fabs(right[i]) + floor);
             if (!(fabs(value - right[i]) <= allowed)) {
                 c.print(name);
                 printf(": %s[%zu] is %g, not %g\n", which, i, value, right[i]);
@@ -158,8 +162,9 @@ Values normal(int64_t count, double mean) {
 template <class Op>
 void note_regime(const Case &c, normalizing::Aligned aligned) {
     const auto sizes = normalizing::sizes_of<Op>(c.gpu);
-    const normalizing::Layout layout(c.in, sizes.emits ? c.out : c.in, sizes.weights, sizes.has_positions, c.groups);
-    const normalizing::Plan plan(layout, sizes, aligned);
+    const normalizing::Layout layout(c.in, sizes.emits ? c.out : c.in, sizes.weights,
+                                     sizes.has_positions, c.groups);
+    const normalizing::Plan plan = normalizing::plan_for(layout, sizes, aligned);
     const auto &p = plan.first.params;
     const int pieces = static_cast<int>(p.pieces.value);
     for (const normalizing::Launch &launch : {plan.first, plan.second}) {
@@ -168,9 +173,15 @@ void note_regime(const Case &c, normalizing::Aligned aligned) {
     }
     EXPECT(plan.is_split || !sizes.folds || pieces <= c.gpu.max_cluster());
     const std::string kernel = plan.by_columns ? "columns, " : "rows, ";
-    regimes[kernel + (plan.is_split ? "split" : pieces > 1 ? "cluster" : p.per_block > 1 ? "teams" : "block")]++;
+    regimes[kernel + (plan.is_split     ? "split"
+                      : pieces > 1      ? "cluster"
+                      : p.per_block > 1 ? "teams"
+                                        : "block")]++;
     regimes[kernel + "segments"] += p.segments.count > 1;
     regimes["groups of columns"] += p.group.value > 1;
+    regimes["rows in turns"] += p.phase == normalizing::Phase::in_turns;
+    regimes["rows combined apart"] += !plan.by_columns && plan.combines_apart;
+    regimes["rows in registers"] += plan.is_short;
     regimes["passes"] += p.passes > 1;
     regimes["many rows a team"] += p.teams < plan.units;
 }
@@ -178,9 +189,11 @@ void note_regime(const Case &c, normalizing::Aligned aligned) {
 template <class Op>
 void run(const Case &c, const Op &op) {
     note_regime<Op>(c, normalizing::alignment_of(op));
-    on_garbage([&](void *scratch, size_t &bytes) {
-        return normalizing::normalize_on(c.gpu, scratch, bytes, op, c.in, c.out, nullptr);
-    }, false);
+    on_garbage(
+        [&](void *scratch, size_t &bytes) {
+            return normalizing::normalize_on(c.gpu, scratch, bytes, op, c.in, c.out, nullptr);
+        },
+        false);
 }
 
 template <class T>
@@ -194,9 +207,11 @@ void check_logits(int64_t most) {
     }
     const auto elements = c.elements(Weights::none);
     const Operand<T> x(c, normal(c.span, 0)), dy(c, normal(c.span, 0)), out(c, Values(c.n, NAN));
-    const Operand<float> row_dy(c, normal(c.rows, 0)), loss(c, Values(c.rows, NAN)), lse(c, Values(c.rows, NAN));
+    const Operand<float> row_dy(c, normal(c.rows, 0)), loss(c, Values(c.rows, NAN)),
+        lse(c, Values(c.rows, NAN));
     vector<int64_t> targets(c.rows);
-    std::generate(targets.begin(), targets.end(), [&] { return below(8) == 0 ? -100 : below(c.length); });
+    std::generate(targets.begin(), targets.end(),
+                  [&] { return below(8) == 0 ? -100 : below(c.length); });
     const Array<int64_t> target(targets);
     Values sums(c.rows), dots(c.rows), totals(c.rows), losses(c.rows);
     for (const auto &e : elements) {
@@ -229,16 +244,19 @@ void check_logits(int64_t most) {
           [&](double y, double g, const auto &e) { return y * (g - dots[e.row]); });
     check("log-softmax-backward", rb::LogSoftmaxBackward<T>{gradients, logits, out.data()}, spread,
           [&](double y, double g, const auto &e) { return g - exp(y) * totals[e.row]; });
-    check("cross-entropy-fused", rb::CrossEntropyFused<T>{logits, target.data, loss.data(), nullptr, out.data()},
-          0.1, gradient);
+    check("cross-entropy-fused",
+          rb::CrossEntropyFused<T>{logits, target.data, loss.data(), nullptr, out.data()}, 0.1,
+          gradient);
     loss.expect(c, "cross-entropy-fused", "loss", losses, 1);
     CHECK(cudaMemset(loss.data(), 0xff, c.rows * sizeof(float)));
     run(c, rb::CrossEntropy<T>{logits, target.data, loss.data(), lse.data()});
     loss.expect(c, "cross-entropy", "loss", losses, 1);
     lse.expect(c, "cross-entropy", "lse", sums, 1);
     check("cross-entropy-backward",
-          rb::CrossEntropyBackward<T>{row_dy.data(), logits, target.data, lse.data(), out.data()}, 0.2,
-          [&](double value, double, const auto &e) { return gradient(value, 0, e) * row_dy.values[e.row]; });
+          rb::CrossEntropyBackward<T>{row_dy.data(), logits, target.data, lse.data(), out.data()},
+          0.2, [&](double value, double, const auto &e) {
+              return gradient(value, 0, e) * row_dy.values[e.row];
+          });
 }
 
 template <class T, Weights By, bool Centred>
@@ -256,7 +274,8 @@ void check_norm(const char *name, int64_t most) {
     const auto elements = c.elements(By);
     const Operand<T> x(c, normal(c.span, 1)), dy(c, normal(c.span, 0)), out(c, Values(c.n, NAN));
     const Operand<W> weight(c, c.lacks_weights ? Values(c.weights, 1) : normal(c.weights, 0));
-    const Operand<W> bias(c, c.lacks_weights || !Centred ? Values(c.weights) : normal(c.weights, 0));
+    const Operand<W> bias(c,
+                          c.lacks_weights || !Centred ? Values(c.weights) : normal(c.weights, 0));
     const Operand<W> dweight(c, Values(c.weights, NAN)), dbias(c, Values(c.weights, NAN));
     const Operand<float> mean(c, Values(c.rows, NAN)), rstd(c, Values(c.rows, NAN));
     const double share = 1 / static_cast<double>(c.length);
@@ -268,7 +287,8 @@ void check_norm(const char *name, int64_t most) {
     for (const auto &e : elements) {
         rstds[e.row] += pow(x.values[e.in] - means[e.row], 2) * share;
     }
-    std::transform(rstds.begin(), rstds.end(), rstds.begin(), [](double v) { return 1 / sqrt(v + eps); });
+    std::transform(rstds.begin(), rstds.end(), rstds.begin(),
+                   [](double v) { return 1 / sqrt(v + eps); });
     const auto hat = [&](const auto &e) { return (x.values[e.in] - means[e.row]) * rstds[e.row]; };
     for (const auto &e : elements) {
         const double g = dy.values[e.in], w = weight.values[e.weight];
@@ -283,8 +303,8 @@ void check_norm(const char *name, int64_t most) {
         dx[e.out] = (g - plain[e.row] - hat(e) * along[e.row]) * rstds[e.row];
     }
     const W *weights = c.lacks_weights ? nullptr : weight.data();
-    run(c, Forward{x.data() + c.origin, weights, c.lacks_weights ? nullptr : bias.data(), out.data(),
-                   mean.data(), rstd.data(), eps, c.groups});
+    run(c, Forward{x.data() + c.origin, weights, c.lacks_weights ? nullptr : bias.data(),
+                   out.data(), mean.data(), rstd.data(), eps, c.groups});
     out.expect(c, name, "y", y, 1);
     rstd.expect(c, name, "rstd", rstds, 0);
     run(c, Backward{dy.data() + c.origin, x.data() + c.origin, weights, mean.data(), rstd.data(),
@@ -317,8 +337,8 @@ int main(int argc, char **argv) {
     const std::string size = argc > 1 ? argv[1] : "";
     only_plans = size == "plans";
     generator.seed(argc > 2 ? strtoull(argv[2], nullptr, 10) : 26);
-    const int cases = only_plans ? 20000 : size == "small" ? 16 : 100;
-    const int64_t most = only_plans ? int64_t{1} << 33 : size == "small" ? 100000 : 250000;
+    const int cases = only_plans ? 20000 : size == "small" ? 40 : 100;
+    const int64_t most = only_plans ? int64_t{1} << 33 : 250000;
     check_all<float>(cases, most);
     check_all<__nv_bfloat16>(cases, most);
     for (const auto &[regime, count] : regimes) {
@@ -327,6 +347,6 @@ int main(int argc, char **argv) {
             failures++;
         }
     }
-    EXPECT(regimes.size() == 13);
+    EXPECT(regimes.size() == 16);
     return failures == 0 ? 0 : 1;
 }

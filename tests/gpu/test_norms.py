@@ -21,6 +21,15 @@ class OnGpu(NormChecks, ProgramTest):
 
 
 @slow
+class OnePass(ProgramTest):
+    backend = "cuda"
+
+    def test_it_is_right_on_every_kind_of_value(self):
+        report = self.verify("--strategies=onepass", f"--ops={OPS}", "--types=bf16", *SHAPES)
+        self.assertIn("1 passed and 0 failed", report)
+
+
+@slow
 class WithPyTorch(ProgramTest):
     backend = "cuda"
 

@@ -77,12 +77,18 @@ class Sanitizers(ProgramTest):
         subprocess.run([*build, "-o", program], check=True)
         return program
 
-    def test_each_method_by_key(self):
-        program = self.build("library_keyed.cu")
+    def check_program(self, name):
+        program = self.build(name)
         for tool in "memcheck", "racecheck", "initcheck", "synccheck":
             with self.subTest(tool):
                 command = ["compute-sanitizer", "--tool", tool, program, "small"]
                 self.assertRegex(subprocess.check_output(command, text=True), CLEAN)
+
+    def test_each_method_by_key(self):
+        self.check_program("library_keyed.cu")
+
+    def test_each_regime_of_the_norms(self):
+        self.check_program("library_norms.cu")
 
     @large
     def test_past_two_to_the_32(self):

@@ -24,10 +24,12 @@ PYTORCH = [
 class Programs(ShellTest):
     """scripts/test-gpu runs these too."""
 
-    def build_and_run(self, source, *flags):
+    def build_and_run(self, source, *flags, on_host=None):
         has_gpu = self.reducebench("list", "--backend", "cuda", status=None).returncode == 0
         architecture = "-arch=native" if has_gpu else "-arch=compute_75"
         self.call(*NVCC, architecture, *flags, source, "-o", "program")
+        if on_host:
+            self.assertEqual(self.call("./program", on_host), "")
         if not has_gpu:
             self.skipTest(NO_GPU + "it builds, but was not run")
         return subprocess.check_output(self.folder / "program", text=True)
@@ -56,6 +58,10 @@ class Programs(ShellTest):
         giant = subprocess.check_output([self.folder / "program", "giant"], text=True)
         if "needs more memory" in giant:
             self.skipTest(NO_GPU + "this one has too little memory")
+
+    def test_each_regime_of_the_norms(self):
+        source = ROOT / "tests/gpu/library_norms.cu"
+        self.assertEqual(self.build_and_run(source, *PYTORCH, on_host="plans"), "")
 
     def test_any_byte_of_a_bool_but_0_is_true(self):
         self.assertEqual(self.build_and_run(ROOT / "tests/gpu/library_bools.cu"), "")

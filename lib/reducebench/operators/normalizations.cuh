@@ -41,11 +41,14 @@ __device__ __forceinline__ double exponential(double x) {
     return exp(x);
 }
 
-__device__ __forceinline__ float quotient(float a, float b) {
-    return __fdividef(a, b);
+// Likewise. Counts and sums of exponentials are never subnormal.
+__device__ __forceinline__ float reciprocal(float x) {
+    float result = 0;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+    return result;
 }
-__device__ __forceinline__ double quotient(double a, double b) {
-    return a / b;
+__device__ __forceinline__ double reciprocal(double x) {
+    return 1 / x;
 }
 
 // Of f(0) to f(N - 1), in a tree.
@@ -99,7 +102,7 @@ struct Exponentials {
     }
 };
 
-// Chan's update, so that a large mean doesn't cancel the variance.
+// Welford's and Chan's updates, so that a large mean doesn't cancel the variance.
 template <class R>
 struct Deviations {
     struct State {
@@ -108,19 +111,21 @@ struct Deviations {
     static __device__ State identity() { return {}; }
     static __device__ State combine(State a, State b) {
         const R count = a.count + b.count;
-        const R share = a.count == 0 ? 1 : quotient(b.count, count);
+        const R share = a.count == 0 ? 1 : b.count * reciprocal(count);
         const R step = b.mean - a.mean;
         return {count, a.mean + step * share,
                 a.squares + b.squares + step * (a.count * share) * step};
     }
     template <int N>
     static __device__ __forceinline__ State take(State state, const Term<R> (&terms)[N]) {
-        const R mean = sum_of<N>([&](int k) { return terms[k].x; }) / N;
-        R squares = 0;
+        const R pivot = state.count == 0 ? terms[0].x : state.mean, count = state.count + N;
+        const R sum = sum_of<N>([&](int k) { return terms[k].x - pivot; });
+        const R step = sum * reciprocal(count);
+        R squares = -step * sum;
         for (const Term<R> &term : terms) {
-            squares += (term.x - mean) * (term.x - mean);
+            squares += (term.x - pivot) * (term.x - pivot);
         }
-        return combine(state, {N, mean, squares});
+        return {count, pivot + step, state.squares + squares};
     }
 };
 
@@ -159,7 +164,7 @@ struct Softmax {
         return Fold::take(state, terms);
     }
     __device__ void finish(Row &row, typename Fold::State state, R /*per_element*/) const {
-        row = {state.max, Logarithm ? log(state.sum) : quotient(R(1), state.sum)};
+        row = {state.max, Logarithm ? log(state.sum) : reciprocal(state.sum)};
     }
     __device__ R emit(const Row &row, const Term<R> &term) const {
         return Logarithm ? term.x - row.max - row.scale : exponential(term.x - row.max) * row.scale;
@@ -241,7 +246,7 @@ struct CrossEntropy {
     }
     __device__ void finish(Row &row, typename Fold::State state, R /*per_element*/) const {
         row.max = state.all.max;
-        row.scale = row.weight * quotient(R(1), state.all.sum);
+        row.scale = row.weight * reciprocal(state.all.sum);
     }
     __device__ void store(int64_t number, const Row &row, typename Fold::State state) const {
         const R logarithm = log(state.all.sum);
@@ -412,7 +417,8 @@ struct NormBackward {
     }
     __device__ R emit(const Row &row, const Term<R> &term) const {
         const R direct = term.dy * term.weight * row.weight;
-        return (Centred ? direct - row.offset : direct) - deviation(row, term) * row.rstd * row.slope;
+        return (Centred ? direct - row.offset : direct) -
+               deviation(row, term) * row.rstd * row.slope;
     }
 };
 

@@ -1,6 +1,6 @@
 // For rows that run down the columns of a matrix, as in channels-last: a team copies a tile of
-// columns to shared memory, and each thread reduces a vector's width of them. A row is one column, or
-// a group of neighbours. params.cuh describes teams and chunks.
+// columns to shared memory, and each thread reduces a vector's width of them. A row is one column,
+// or a group of neighbours. params.cuh describes teams and chunks.
 #pragma once
 
 #include <reducebench/device/normalize/gradients.cuh>
@@ -8,8 +8,8 @@
 
 namespace rb::onepass::normalizing {
 
-// A tile of columns. Whatever is kept for each is in slots, in the order [element of a vector][lane],
-// so that a warp's accesses don't conflict.
+// A tile of columns. Whatever is kept for each is in slots, in the order [element of a
+// vector][lane], so that a warp's accesses don't conflict.
 class Tile {
   public:
     Place start;
@@ -20,17 +20,21 @@ class Tile {
         const auto outer = static_cast<int64_t>(p.tiles.quotient(number));
         const int64_t row = (number - outer * static_cast<int64_t>(p.tiles.value)) * p.rows;
         start = p.kept[outer] + p.across.stride * row;
-        columns = exists ? static_cast<int>(min(int64_t{p.rows}, p.across.extent - row) * p.group.value) : 0;
+        columns =
+            exists ? static_cast<int>(min(int64_t{p.rows}, p.across.extent - row) * p.group.value)
+                   : 0;
     }
 
     __device__ __forceinline__ Place operator[](int column) const {
         const int row = static_cast<int>(p.group.quotient(column));
-        return start + p.across.stride * row + p.inner.stride * static_cast<int>(column - row * p.group.value);
+        return start + p.across.stride * row +
+               p.inner.stride * static_cast<int>(column - row * p.group.value);
     }
 
     template <int Width>
     __device__ __forceinline__ int slot_of(unsigned column) const {
-        return static_cast<int>(p.is_aligned ? column % Width * p.lanes.value + column / Width : column);
+        return static_cast<int>(p.is_aligned ? column % Width * p.lanes.value + column / Width
+                                             : column);
     }
 
   private:
@@ -62,16 +66,19 @@ class ColumnKernel {
           in_block(static_cast<int>(p.threads.quotient(threadIdx.x))),
           member(static_cast<int>(threadIdx.x - in_block * p.threads.value)),
           level(static_cast<int>(p.lanes.quotient(member))), lanes(static_cast<int>(p.lanes.value)),
-          lane(member - level * lanes), spacing(p.is_aligned ? 1 : lanes),
-          first_column(p.is_aligned ? lane * width : lane), pitch(p.per_block * lanes * width),
-          unit(block.group * p.per_block + in_block),
+          lane(member - level * lanes), depth(static_cast<int>(p.depth.value)),
+          spacing(p.is_aligned ? 1 : lanes), first_column(p.is_aligned ? lane * width : lane),
+          pitch(p.per_block * lanes * width), unit(block.group * p.per_block + in_block),
           tile(p, unit, unit < p.units && in_block < p.per_block),
           team_offset(tile.columns > 0 ? in_block * lanes * width : 0) {
         const int left = max(0, tile.columns - first_column);
-        valid = min(width, p.is_aligned ? left : static_cast<int>(p.lanes.quotient(left + lanes - 1)));
+        valid =
+            min(width, p.is_aligned ? left : static_cast<int>(p.lanes.quotient(left + lanes - 1)));
         Row *rows = reinterpret_cast<Row *>(tile_memory() + p.table_offset);
-        table = Doing == Phase::emit ? static_cast<Row *>(p.finished) + block.group * pitch : rows + team_offset;
-        slots = reinterpret_cast<State *>(Doing == Phase::fold ? static_cast<void *>(tile_memory()) : rows + pitch);
+        table = Doing == Phase::emit ? static_cast<Row *>(p.finished) + block.group * pitch
+                                     : rows + team_offset;
+        slots = reinterpret_cast<State *>(Doing == Phase::fold ? static_cast<void *>(tile_memory())
+                                                               : rows + pitch);
     }
 
     __device__ __forceinline__ void run() {
@@ -80,16 +87,18 @@ class ColumnKernel {
         for (State &state : states) {
             state = Fold::identity();
         }
-        if (Doing != Phase::emit || !p.copies_early) {
+        // Where an earlier launch has folded them, the inputs are ready.
+        if (Doing != Phase::emit) {
             grid_dependency_sync();
         }
         Chunk chunk;
         const int passes = Doing == Phase::fold ? p.passes : 1;
 #pragma unroll 1
         for (int pass = passes - 1;; pass--) {
-            chunk = chunk_of(Doing == Phase::fold ? int64_t{pass} * p.pieces.value + block.piece : block.piece);
+            chunk = chunk_of(Doing == Phase::fold ? int64_t{pass} * p.pieces.value + block.piece
+                                                  : block.piece);
             copies.template fetch<false>(op, chunk.first.in,
-                                         {p.run.stride.in * p.depth, column_stride().in * spacing,
+                                         {p.run.stride.in * depth, column_stride().in * spacing,
                                           valid > 0 ? chunk.count : 0, valid});
             if constexpr (Doing == Phase::emit) {
                 grid_dependency_sync();
@@ -120,7 +129,9 @@ class ColumnKernel {
                 read_rows(rows);
             }
             if constexpr (Traits::emits) {
-                emit(chunk, rows);
+                // Lanes that sum across a tile must stay in one loop.
+                p.is_aligned &&valid > 0 && !sums_positions<Op> ? emit<true>(chunk, rows)
+                                                                : emit<false>(chunk, rows);
             }
             if (folds && p.pieces.value > 1) {
                 wait_for_peers();
@@ -136,7 +147,7 @@ class ColumnKernel {
     const int in_block; // which of the block's teams
     const int member;
     const int level; // among the threads that share its columns
-    const int lanes, lane;
+    const int lanes, lane, depth;
     // Where they can't be a vector, a thread's columns are spaced so that a warp's are neighbours.
     const int spacing, first_column;
     const int pitch; // slots of all the block's teams
@@ -157,7 +168,8 @@ class ColumnKernel {
     template <class Visit>
     __device__ __forceinline__ void for_columns(Visit visit) const {
 #pragma unroll 1
-        for (int column = member; column < tile.columns; column += static_cast<int>(p.threads.value)) {
+        for (int column = member; column < tile.columns;
+             column += static_cast<int>(p.threads.value)) {
             visit(column, slot_of(column));
         }
     }
@@ -165,7 +177,7 @@ class ColumnKernel {
     __device__ __forceinline__ void read_rows(Row (&rows)[width]) const {
 #pragma unroll
         for (int k = 0; k < width; k++) {
-            rows[k] = table[k * lanes + lane];
+            rows[k] = Doing != Phase::emit || k < valid ? table[k * lanes + lane] : Row{};
         }
     }
 
@@ -178,15 +190,18 @@ class ColumnKernel {
             part -= segment * static_cast<int64_t>(p.parts.value);
             at = at + p.segments[segment];
         }
-        const int span = p.depth * p.items;
+        const int span = depth * p.items;
         const int64_t first = part * span + level;
-        const auto left = static_cast<int>(max(int64_t{0}, min(p.run.extent - first, int64_t{span - level})));
+        const auto left =
+            static_cast<int>(max(int64_t{0}, min(p.run.extent - first, int64_t{span - level})));
         return {at + p.run.stride * first,
-                chunk < p.chunks && tile.columns > 0 ? (left + p.depth - 1) / p.depth : 0};
+                chunk < p.chunks && tile.columns > 0
+                    ? static_cast<int>(p.depth.quotient(left + depth - 1))
+                    : 0};
     }
 
     __device__ __forceinline__ int64_t position_of(const Chunk &chunk, int item) const {
-        return chunk.first.position + p.run.stride.position * p.depth * item;
+        return chunk.first.position + p.run.stride.position * depth * item;
     }
 
     template <bool ToEmit>
@@ -210,7 +225,8 @@ class ColumnKernel {
     }
 
     template <int N>
-    __device__ __forceinline__ void fold_items(const Chunk &chunk, int first, const Row (&rows)[width],
+    __device__ __forceinline__ void fold_items(const Chunk &chunk, int first,
+                                               const Row (&rows)[width],
                                                State (&states)[width]) const {
         Term<R> terms[N][width];
 #pragma unroll
@@ -254,23 +270,28 @@ class ColumnKernel {
             own[level * pitch + k * lanes + lane] = states[k];
         }
         __syncthreads();
-        if (p.depth > 1) {
+        if (depth > 1) {
             combine_lists<Fold>(
-                pitch, p.depth, [&](int k) { return [=, from = slots + k, step = pitch](int i) { return from[i * step]; }; },
+                pitch, depth,
+                [&](int k) {
+                    return [=, from = slots + k, step = pitch](int i) { return from[i * step]; };
+                },
                 [&](int k, State state) { slots[k] = state; });
             __syncthreads();
         }
         if constexpr (sums_channels<Op>) {
             for_columns([&](int column, int slot) {
-                store_sums<Op>(p, channel_index(p, block.piece, tile[column].row, p.group.remainder(column)),
-                               own[slot]);
+                store_sums<Op>(
+                    p, channel_index(p, block.piece, tile[column].row, p.group.remainder(column)),
+                    own[slot]);
                 own[slot] = op.weighted(table[slot], own[slot]);
             });
             __syncthreads();
         }
         if (group > 1) {
             const auto columns_of = [&](int k) {
-                const int team = p.per_block > 1 ? k / p.rows : 0, first = (k - team * p.rows) * group;
+                const int team = p.per_block > 1 ? k / p.rows : 0,
+                          first = (k - team * p.rows) * group;
                 return [this, from = slots + team * lanes * width, first](int i) -> State & {
                     return from[slot_of(first + i)];
                 };
@@ -282,7 +303,8 @@ class ColumnKernel {
     }
 
     __device__ __forceinline__ void publish() const {
-        State *to = static_cast<State *>(p.states) + block.group * p.rows * p.pieces.value + block.piece;
+        State *to =
+            static_cast<State *>(p.states) + block.group * p.rows * p.pieces.value + block.piece;
         for (unsigned row = threadIdx.x; row < p.rows; row += blockDim.x) {
             to[int64_t{row} * p.pieces.value] = slots[slot_of(row * p.group.value)];
         }
@@ -296,7 +318,11 @@ class ColumnKernel {
             share_with_cluster();
             combine_lists<Fold>(
                 p.rows, static_cast<int>(p.pieces.value),
-                [&](int k) { return [own = slots + slot_of(k * group)](int peer) { return read_peer(own, peer); }; },
+                [&](int k) {
+                    return [own = slots + slot_of(k * group)](int peer) {
+                        return read_peer(own, peer);
+                    };
+                },
                 [&](int k, State state) { totals[slot_of(k * group)] = state; });
             finish_reading_peers();
             __syncthreads();
@@ -316,9 +342,10 @@ class ColumnKernel {
         __syncthreads();
     }
 
+    template <bool InVectors>
     __device__ __forceinline__ void emit(const Chunk &chunk, const Row (&rows)[width]) const {
         T *to = op.output() + chunk.first.out;
-        const int64_t stride = column_stride().out * spacing, step = p.run.stride.out * p.depth;
+        const int64_t stride = column_stride().out * spacing, step = p.run.stride.out * depth;
 #pragma unroll 1
         for (int item = 0; item < chunk.count; item++, to += step) {
             Term<R> terms[width];
@@ -328,8 +355,8 @@ class ColumnKernel {
             for (int k = 0; k < width; k++) {
                 values[k] = op.emit(rows[k], terms[k]);
             }
-            if (p.is_aligned && valid > 0) {
-                store_vector(to, values, p.streaming);
+            if (InVectors || (sums_positions<Op> && p.is_aligned && valid > 0)) {
+                store_vector(to, values);
             } else {
                 T *element = to;
 #pragma unroll
@@ -340,7 +367,8 @@ class ColumnKernel {
                 }
             }
             if constexpr (sums_positions<Op>) {
-                sum_across((p.first_unit + unit) * p.weights + position_of(chunk, item), rows, terms);
+                sum_across((p.first_unit + unit) * p.weights + position_of(chunk, item), rows,
+                           terms);
             }
         }
     }
@@ -383,19 +411,22 @@ template <class Op>
 __global__ void __launch_bounds__(tuning::max_threads)
     finish_columns(const __grid_constant__ Op op, const __grid_constant__ Params p) {
     using Fold = typename Op::Fold;
-    const unsigned unit = blockIdx.x / p.rows, first = blockIdx.x % p.rows * p.group.value;
+    const int unit = static_cast<int>(blockIdx.x / p.rows);
+    const int first = static_cast<int>(blockIdx.x % p.rows * p.group.value);
     const Tile tile(p, unit, true);
-    auto *table = static_cast<typename Op::Row *>(p.finished) + int64_t{unit} * p.lanes.value * width_of<Op>;
-    const auto begin = [&](unsigned column) {
+    auto *table =
+        static_cast<typename Op::Row *>(p.finished) + int64_t{unit} * p.lanes.value * width_of<Op>;
+    const auto begin = [&](int column) {
         const Place at = tile[column];
         return op.begin({at.row, at.position, p.length});
     };
-    const unsigned end = min(first + p.group.value, tile.columns), own = first + threadIdx.x;
+    const int end = min(first + static_cast<int>(p.group.value), tile.columns);
+    const int own = first + static_cast<int>(threadIdx.x);
     grid_dependency_sync();
     // Its loads are in flight with those of the states.
     typename Op::Row row = begin(own < end ? own : 0);
     const auto state = combine_row<Fold>(p);
-    for (unsigned column = own; column < end; column += blockDim.x) {
+    for (int column = own; column < end; column += static_cast<int>(blockDim.x)) {
         row = column == own ? row : begin(column);
         op.finish(row, state, p.reciprocal_length<typename Op::R>());
         table[tile.slot_of<width_of<Op>>(column)] = row;

@@ -1,5 +1,5 @@
-// The gradients of weights and biases. The first kernel leaves partial sums in scratch, and a second
-// adds them in a fixed order.
+// The gradients of weights and biases. The first kernel leaves partial sums in scratch, and a
+// second adds them in a fixed order.
 #pragma once
 
 #include <reducebench/device/launch.cuh>
@@ -82,7 +82,8 @@ cudaError_t launch_weight_gradients(const Op &op, const Params &p, int processor
         lanes_log--;
     }
     const int64_t warps = divide_up(divide_up(p.partials, 8) << lanes_log, warp_size);
-    const int block = static_cast<int>(std::clamp<int64_t>(warps * warp_size, warp_size, sum_threads));
+    const int block =
+        static_cast<int>(std::clamp<int64_t>(warps * warp_size, warp_size, sum_threads));
     const int blocks = grid_for(p.weights, int64_t{1} << lanes_log);
     return launch_overlapped<add_partial_sums<T>>(
         blocks * arrays, block, 0, stream, static_cast<const Real<T> *>(p.sums), p.partials,

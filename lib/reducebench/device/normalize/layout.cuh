@@ -52,6 +52,15 @@ struct Axes {
                            [&](const Place &step) { return step.out % elements == 0; });
     }
 
+    bool has_evenly_spaced_outputs() const {
+        bool is_even = true;
+        for (int k = 0; k < outermost; k++) {
+            is_even &=
+                strides[k + 1].out == strides[k].out * static_cast<int64_t>(extents[k].value);
+        }
+        return is_even;
+    }
+
     __device__ __forceinline__ Place operator[](int64_t index) const {
         if (outermost == 0) {
             return strides[0] * index;

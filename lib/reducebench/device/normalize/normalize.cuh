@@ -1,9 +1,11 @@
 // The call for softmax, the norms and cross-entropy.
 #pragma once
 
+#include <reducebench/device/normalize/column_plan.cuh>
 #include <reducebench/device/normalize/columns.cuh>
-#include <reducebench/device/normalize/plan.cuh>
+#include <reducebench/device/normalize/row_plan.cuh>
 #include <reducebench/device/normalize/rows.cuh>
+#include <reducebench/device/normalize/short_rows.cuh>
 #include <reducebench/device/scratch.cuh>
 
 namespace rb::onepass {
@@ -32,6 +34,17 @@ Sizes sizes_of(const Gpu &gpu) {
     return sizes;
 }
 
+inline Plan plan_for(const Layout &layout, const Sizes &sizes, Aligned aligned) {
+    if (layout.rows == 0 || layout.length == 0) {
+        Plan empty;
+        empty.first.params.weights = layout.weights;
+        return empty;
+    }
+    const int inner = ColumnPlanner::count_inner_axes(layout, sizes);
+    return inner >= 0 ? ColumnPlanner(layout, sizes, aligned, inner).plan()
+                      : RowPlanner(layout, sizes, aligned).plan();
+}
+
 // With no output, it is the input that a row's vectors are aligned to.
 template <class Op>
 const InputOf<Op> *anchor_of(const Op &op) {
@@ -47,7 +60,9 @@ Aligned alignment_of(const Op &op) {
             weights = weights && op.bias != nullptr && is_vector(op.bias);
         }
     }
-    return !is_vector(anchor_of(op)) ? Aligned::none : weights ? Aligned::output_and_weights : Aligned::output;
+    return !is_vector(anchor_of(op)) ? Aligned::none
+           : weights                 ? Aligned::output_and_weights
+                                     : Aligned::output;
 }
 
 // See RowChunk.
@@ -67,20 +82,24 @@ template <auto Kernel, class Op>
 cudaError_t launch_teams(const Op &op, const Launch &launch, cudaStream_t stream) {
     const Params &p = launch.params;
     const bool in_clusters = Op::Traits::folds && p.phase == Phase::whole;
-    const Grid grid(static_cast<int>(launch.blocks()), in_clusters ? static_cast<int>(p.pieces.value) : 1);
+    const Grid grid(static_cast<int>(launch.blocks()),
+                    in_clusters ? static_cast<int>(p.pieces.value) : 1);
     return launch_overlapped<Kernel>(grid, launch.block, launch.shared_bytes, stream, op, p);
 }
 
 // A block for each row of the split units.
 template <auto Kernel, class... Arguments>
 cudaError_t launch_between(const Params &p, cudaStream_t stream, const Arguments &...arguments) {
-    const auto warps = std::min<int64_t>(divide_up(p.states_of_row, 4 * warp_size), tuning::max_threads / warp_size);
-    return launch_overlapped<Kernel>(static_cast<int>(p.units * p.rows), static_cast<int>(warps) * warp_size,
-                                     0, stream, arguments..., p);
+    const auto warps = std::min<int64_t>(divide_up(p.states_of_row, 4 * warp_size),
+                                         tuning::max_threads / warp_size);
+    return launch_overlapped<Kernel>(static_cast<int>(p.units * p.rows),
+                                     static_cast<int>(warps) * warp_size, 0, stream, arguments...,
+                                     p);
 }
 
 template <class Op>
-cudaError_t launch_columns(const Op &op, const Launch &first, [[maybe_unused]] const Launch &second, cudaStream_t stream) {
+cudaError_t launch_columns(const Op &op, const Launch &first, [[maybe_unused]] const Launch &second,
+                           cudaStream_t stream) {
     if constexpr (Op::Traits::folds) {
         if (first.params.phase == Phase::fold) {
             cudaError_t error = launch_teams<normalize_columns<Op, Phase::fold>>(op, first, stream);
@@ -99,20 +118,29 @@ cudaError_t launch_columns(const Op &op, const Launch &first, [[maybe_unused]] c
 }
 
 template <class Op>
-cudaError_t launch_rows(const Op &op, const Plan &plan, Launch first, Launch second, cudaStream_t stream) {
+cudaError_t launch_rows(const Op &op, const Plan &plan, Launch first, Launch second,
+                        cudaStream_t stream) {
     constexpr auto kernel = normalize_rows<Op, false>;
     // The rows of images are seldom plain.
-    if constexpr (Op::Traits::weights == Weights::none || Op::Traits::weights == Weights::position) {
+    if constexpr (Op::Traits::weights == Weights::none ||
+                  Op::Traits::weights == Weights::position) {
         if (has_plain_rows(op, first.params)) {
+            if constexpr (!sums_positions<Op>) {
+                if (plan.is_short) {
+                    first.shared_bytes = 0;
+                    return launch_teams<normalize_short_rows<Op>>(op, first, stream);
+                }
+            }
             return launch_teams<normalize_rows<Op, true>>(op, first, stream);
         }
     }
     if (first.params.phase == Phase::in_turns) {
-        size_t bytes = plan.sums_offset - plan.totals_offset;
-        return rb::detail::Unzeroed{first.params.finished, bytes}.with_zeros(bytes, stream, [&](void *zeros) {
-            first.params.counters = static_cast<unsigned *>(zeros);
-            return launch_teams<kernel>(op, first, stream);
-        });
+        size_t bytes = plan.sums_offset - plan.finished_offset;
+        return rb::detail::Unzeroed{first.params.finished, bytes}.with_zeros(
+            bytes, stream, [&](void *zeros) {
+                first.params.counters = static_cast<unsigned *>(zeros);
+                return launch_teams<kernel>(op, first, stream);
+            });
     }
     cudaError_t error = launch_teams<kernel>(op, first, stream);
     if (error == cudaSuccess && plan.combines_apart) {
@@ -123,19 +151,20 @@ cudaError_t launch_rows(const Op &op, const Plan &plan, Launch first, Launch sec
 }
 
 template <class Op>
-cudaError_t launch_all(const Op &op, const Plan &plan, char *scratch, [[maybe_unused]] int processors, cudaStream_t stream) {
+cudaError_t launch_all(const Op &op, const Plan &plan, char *scratch,
+                       [[maybe_unused]] int processors, cudaStream_t stream) {
     Launch first = plan.first, second = plan.second;
-    first.params.sums = scratch + plan.sums_offset;
     for (int64_t start = 0; start < plan.units; start += plan.batch) {
         for (Params *p : {&first.params, &second.params}) {
             p->first_unit = start;
             p->units = std::min(plan.units - start, plan.batch);
             p->states = scratch;
-            p->finished = scratch + plan.totals_offset;
+            p->finished = scratch + plan.finished_offset;
             p->sums = scratch + plan.sums_offset;
         }
-        if (const cudaError_t error = plan.by_columns ? launch_columns(op, first, second, stream)
-                                                      : launch_rows(op, plan, first, second, stream)) {
+        if (const cudaError_t error = plan.by_columns
+                                          ? launch_columns(op, first, second, stream)
+                                          : launch_rows(op, plan, first, second, stream)) {
             return error;
         }
     }
@@ -164,15 +193,17 @@ cudaError_t normalize_on(const Gpu &gpu, void *scratch, size_t &bytes, const Op 
         }
     }
     const Sizes sizes = sizes_of<Op>(gpu);
-    const Layout layout(input, Traits::emits ? output : input, Traits::weights, sizes.has_positions, groups);
+    const Layout layout(input, Traits::emits ? output : input, Traits::weights, sizes.has_positions,
+                        groups);
     if (Traits::has_row_outputs && layout.length == 0 && layout.rows > 0) {
         return cudaErrorInvalidValue;
     }
-    const Plan plan(layout, sizes, alignment_of(op));
+    const Plan plan = plan_for(layout, sizes, alignment_of(op));
     size_t needed = plan.scratch_bytes;
     // The size must do wherever the operands lie, as it may be asked before they exist.
     for (const Aligned aligned : {Aligned::none, Aligned::output, Aligned::output_and_weights}) {
-        needed = std::max(needed, scratch == nullptr ? Plan(layout, sizes, aligned).scratch_bytes : 0);
+        needed = std::max(needed,
+                          scratch == nullptr ? plan_for(layout, sizes, aligned).scratch_bytes : 0);
     }
     return size_or_launch(scratch, bytes, needed, [&] {
         return launch_all(op, plan, static_cast<char *>(scratch), gpu.processors, stream);

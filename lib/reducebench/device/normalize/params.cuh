@@ -1,5 +1,5 @@
-// What the kernels are told. A team of threads takes a unit, which is a row or a tile of columns. It
-// is part of a block, or has several blocks, each with a piece of the unit. The unit is cut into
+// What the kernels are told. A team of threads takes a unit, which is a row or a tile of columns.
+// It is part of a block, or has several blocks, each with a piece of the unit. The unit is cut into
 // chunks, and a thread copies up to `items` vectors of one chunk to shared memory.
 #pragma once
 
@@ -17,7 +17,7 @@ constexpr int counter_words = 8; // so that each counter has a sector
 // What every kernel reads comes first, as each line of the parameters is a miss of its own.
 struct Params {
     int64_t first_unit = 0, units = 0; // of this launch
-    int64_t teams = 1;                 // rows: a team takes every so manyth unit
+    int64_t teams = INT64_MAX;         // rows: a team takes every so manyth unit
     int64_t length = 0;
     float per_element = 0;
     int per_block = 1;         // teams
@@ -28,9 +28,7 @@ struct Params {
     int peel = 1;      // rows: a run's vectors start at a multiple of so many elements
     Phase phase = Phase::whole;
     bool stages_weights = false; // rows: they are copied to shared memory too
-    bool copies_early = false;   // the previous kernel is of this call, so the inputs are ready
     bool is_aligned = false;     // columns: a thread's are a vector of the output
-    bool streaming = false;
 
     // Partial sums of the weights' gradients, and then of the biases': [partials][weights].
     void *sums = nullptr;
@@ -50,12 +48,12 @@ struct Params {
     void *finished = nullptr;     // of split units: each tile's Rows, or each row's State
     unsigned *counters = nullptr; // in turns: of tickets, and then of each unit
     int lag = 0;                  // in turns: units between a fold and its emit
-    int rows = 1; // of a unit, at most
+    int rows = 1;                 // of a unit, at most
 
     // Columns only.
     int passes = 1;          // chunks that a block folds
     int table_offset = 0;    // bytes into shared memory
-    int depth = 1;           // threads that share a column in a block
+    Divisor<uint32_t> depth; // threads that share a column in a block
     Divisor<uint32_t> lanes; // vectors across a tile
     Divisor<uint32_t> group; // the extent of `inner`
     Divisor<uint64_t> tiles;

@@ -35,7 +35,8 @@ class PositionSums {
             write(which, chunk, is_shared ? shared + team * p.weights : to);
             __syncthreads();
             const int weights = is_shared ? static_cast<int>(p.weights) : 0;
-            const int teams = static_cast<int>(min(int64_t{p.per_block}, p.units - partial * p.per_block));
+            const int teams =
+                static_cast<int>(min(int64_t{p.per_block}, p.units - partial * p.per_block));
             for (unsigned weight = threadIdx.x; weight < weights; weight += blockDim.x) {
                 R sum = 0;
 #pragma unroll 4

@@ -21,8 +21,9 @@ class RowChunk {
     using R = Real<T>;
     using Traits = typename Op::Traits;
     static constexpr int width = width_of<Op>;
-    static constexpr int weight_arrays =
-        Traits::weights != Weights::position ? 0 : Traits::has_bias ? 2 : 1;
+    static constexpr int weight_arrays = Traits::weights != Weights::position ? 0
+                                         : Traits::has_bias                   ? 2
+                                                                              : 1;
 
   public:
     using Index = std::conditional_t<Plain, int, int64_t>; // within a run
@@ -45,8 +46,8 @@ class RowChunk {
                 segment = p.segments[number];
             }
         }
-        const T *start = Traits::emits ? op.output() + row.out + segment.out
-                                       : op.input(0) + row.in + segment.in;
+        const T *start =
+            Traits::emits ? op.output() + row.out + segment.out : op.input(0) + row.in + segment.in;
         const int before = static_cast<int>(reinterpret_cast<uintptr_t>(start) / sizeof(T));
         head = static_cast<int>(min(Index{-before & (p.peel - 1)}, extent()));
         const auto rest = static_cast<std::make_unsigned_t<Index>>(extent() - head);
@@ -87,8 +88,9 @@ class RowChunk {
             uint4 *slots = own_slots(p.items * Traits::inputs * (sums_positions<Op> ? 2 : 1));
 #pragma unroll
             for (int k = 0; k < weight_arrays; k++) {
-                weights[k] = is_staged ? slots + k * p.items * blockDim.x
-                                       : reinterpret_cast<const uint4 *>(weight_array(k) + position(first));
+                weights[k] =
+                    is_staged ? slots + k * p.items * blockDim.x
+                              : reinterpret_cast<const uint4 *>(weight_array(k) + position(first));
             }
 #pragma unroll 1
             for (int k = 0; k < weight_arrays && is_staged; k++, slots += p.items * blockDim.x) {
@@ -128,7 +130,8 @@ class RowChunk {
                     terms[k].bias = widened<T>(bias, k);
                 }
             }
-            if (Traits::has_targets && static_cast<std::make_unsigned_t<Index>>(target - element) < width) {
+            if (Traits::has_targets &&
+                static_cast<std::make_unsigned_t<Index>>(target - element) < width) {
 #pragma unroll
                 for (int k = 0; k < width; k++) {
                     terms[k].is_target = static_cast<int>(target - element) == k;
@@ -154,8 +157,9 @@ class RowChunk {
 #pragma unroll 1
         for (int number = lane; number < edges;) {
             const Index element = edge_element(number);
-            Term<R> terms[] = {{Element<T>::widen(edge.elements[0]), Element<T>::widen(edge.elements[1]),
-                                1, 0, Traits::has_targets && element == target}};
+            Term<R> terms[] = {{Element<T>::widen(edge.elements[0]),
+                                Element<T>::widen(edge.elements[1]), 1, 0,
+                                Traits::has_targets && element == target}};
             number += 1 << p.lanes_log;
             if (!sums_positions<Op> && number < edges) {
                 edge = load_edge(place, number);
@@ -168,7 +172,8 @@ class RowChunk {
     }
 
     // `sums` are those of the chunk, in its first lane.
-    __device__ __forceinline__ void store_channel(const Place &row, typename Op::Fold::State sums) const {
+    __device__ __forceinline__ void store_channel(const Place &row,
+                                                  typename Op::Fold::State sums) const {
         if (lane == 0 && part >= 0) {
             const int64_t partial = segment.sharer * static_cast<int64_t>(p.parts.value) + part;
             store_sums<Op>(p, channel_index(p, partial, row.row, segment.position), sums);
@@ -214,7 +219,8 @@ class RowChunk {
     // As an element of the run, or -1.
     __device__ __forceinline__ Index target_of([[maybe_unused]] const typename Op::Row &row) const {
         if constexpr (Traits::has_targets) {
-            const int64_t ahead = row.target - segment.position, each = max(position_stride(), int64_t{1});
+            const int64_t ahead = row.target - segment.position,
+                          each = max(position_stride(), int64_t{1});
             const int64_t element = each == 1 ? ahead : ahead % each == 0 ? ahead / each : -1;
             return element >= 0 && element < extent() ? static_cast<Index>(element) : -1;
         } else {

@@ -7,10 +7,6 @@
 
 namespace rb::onepass::normalizing {
 
-// Threads that an SM has the registers for.
-template <class Op>
-constexpr int resident_row_threads = sums_positions<Op> || sizeof(InputOf<Op>) == 8 ? 512 : 1024;
-
 template <class Op, bool Plain>
 class RowKernel {
     using T = InputOf<Op>;
@@ -42,19 +38,23 @@ class RowKernel {
     const Params &p;
     const BlockPlace block;
     const Phase phase;
-    const unsigned in_block;             // which of the block's teams
+    const unsigned in_block;            // which of the block's teams
     const typename Chunk::Index member; // of the team
     const int64_t own_team;
     std::conditional_t<sums_positions<Op>, PositionSums<Op>, NoSums> position_sums;
 
-    __device__ __forceinline__ bool in_turns() const { return !Plain && p.phase == Phase::in_turns; }
+    __device__ __forceinline__ bool in_turns() const {
+        return !Plain && p.phase == Phase::in_turns;
+    }
 
     __device__ __forceinline__ Place place_of(int64_t unit) const {
         return Plain ? p.kept.strides[0] * (p.first_unit + unit) : p.kept[p.first_unit + unit];
     }
 
     __device__ __forceinline__ void take_one_row() {
-        const bool exists = own_team >= 0 && own_team < p.units, is_early = !Plain && p.copies_early;
+        const bool exists = own_team >= 0 && own_team < p.units;
+        // Where an earlier launch has folded them, the inputs are ready.
+        const bool is_early = phase == Phase::emit;
         if (in_turns() && !exists) {
             return;
         }
@@ -131,9 +131,9 @@ class RowKernel {
             }
             __pipeline_wait_prior(pending);
             if (phase != Phase::emit && exists) {
-                chunk.template for_each<false>(copies, edge, row, place, [&](const auto &terms, auto, int) {
-                    state = op.take(state, row, terms);
-                });
+                chunk.template for_each<false>(
+                    copies, edge, row, place,
+                    [&](const auto &terms, auto, int) { state = op.take(state, row, terms); });
             }
             if constexpr (sums_channels<Op>) {
                 if (phase != Phase::emit) {
@@ -180,7 +180,8 @@ class RowKernel {
         }
         share_with_cluster();
         const int pieces = static_cast<int>(p.pieces.value);
-        state = all_reduce<Fold>(lane_id() < pieces ? read_peer(&own, lane_id()) : Fold::identity(), pieces);
+        state = all_reduce<Fold>(lane_id() < pieces ? read_peer(&own, lane_id()) : Fold::identity(),
+                                 pieces);
         finish_reading_peers();
         return shuffle_words(state, [](unsigned word) { return __shfl_sync(full_warp, word, 0); });
     }
@@ -188,28 +189,30 @@ class RowKernel {
     __device__ __forceinline__ void emit(const Chunk &chunk, const Copies<Op> &copies,
                                          const Edge<Op> &edge, const Row &row, const Place &place) {
         T *out = op.output() + place.out + chunk.segment.out;
-        chunk.template for_each<true>(copies, edge, row, place, [&](const auto &terms, auto element,
-                                                                    [[maybe_unused]] int item) {
-            constexpr int n = sizeof terms / sizeof terms[0];
-            R values[n];
+        chunk.template for_each<true>(
+            copies, edge, row, place,
+            [&](const auto &terms, auto element, [[maybe_unused]] int item) {
+                constexpr int n = sizeof terms / sizeof terms[0];
+                R values[n];
 #pragma unroll
-            for (int k = 0; k < n; k++) {
-                values[k] = op.emit(row, terms[k]);
-            }
-            if constexpr (n == 1) {
-                out[element] = Element<T>::narrow(values[0]);
-            } else {
-                store_vector(out + element, values, p.streaming);
-            }
-            if constexpr (sums_positions<Op>) {
-                position_sums.add(op, row, terms, item);
-            }
-        });
+                for (int k = 0; k < n; k++) {
+                    values[k] = op.emit(row, terms[k]);
+                }
+                if constexpr (n == 1) {
+                    out[element] = Element<T>::narrow(values[0]);
+                } else {
+                    store_vector(out + element, values);
+                }
+                if constexpr (sums_positions<Op>) {
+                    position_sums.add(op, row, terms, item);
+                }
+            });
     }
 };
 
 template <class Op, bool Plain>
-__global__ void __launch_bounds__(tuning::max_threads, resident_row_threads<Op> / tuning::max_threads)
+__global__ void __launch_bounds__(tuning::max_threads,
+                                  resident_row_threads<Op> / tuning::max_threads)
     normalize_rows(const __grid_constant__ Op op, const __grid_constant__ Params params) {
     RowKernel<Op, Plain>(op, params).run();
 }

@@ -17,7 +17,8 @@ __device__ __forceinline__ typename Fold::State all_reduce(typename Fold::State 
 
 // Of get(first), get(first + step) and so on, with several loads in flight.
 template <class Fold, class Get>
-__device__ __forceinline__ typename Fold::State combine_every(int first, int end, int step, Get get) {
+__device__ __forceinline__ typename Fold::State combine_every(int first, int end, int step,
+                                                              Get get) {
     constexpr int loads = 4;
     auto state = Fold::identity();
 #pragma unroll 1
@@ -26,8 +27,8 @@ __device__ __forceinline__ typename Fold::State combine_every(int first, int end
         for (int j = 0; j < loads; j++) {
             next[j] = i + j * step < end ? get(i + j * step) : Fold::identity();
         }
-        state = Fold::combine(state, Fold::combine(Fold::combine(next[0], next[1]),
-                                                   Fold::combine(next[2], next[3])));
+        state = Fold::combine(
+            state, Fold::combine(Fold::combine(next[0], next[1]), Fold::combine(next[2], next[3])));
     }
     return state;
 }
@@ -36,14 +37,14 @@ __device__ __forceinline__ typename Fold::State combine_every(int first, int end
 template <class Fold, class List, class Put>
 __device__ __forceinline__ void combine_lists(int lists, int length, List list, Put put) {
     const int threads = static_cast<int>(blockDim.x), thread = static_cast<int>(threadIdx.x);
-    const int log = max(0, min(min(5, 30 - __clz(length - 1)), __clz(lists - 1) - __clz(threads) - 1));
+    const int log =
+        max(0, min(min(5, 30 - __clz(length - 1)), __clz(lists - 1) - __clz(threads) - 1));
     const int lanes = 1 << log, lane = thread & (lanes - 1);
     const int warp_first = (thread - lane_id()) >> log;
 #pragma unroll 1
     for (int first = 0; first + warp_first < lists; first += threads >> log) {
         const int k = first + (thread >> log);
-        auto state = combine_every<Fold>(lane, k < lists ? length : 0, lanes,
-                                         list(k));
+        auto state = combine_every<Fold>(lane, k < lists ? length : 0, lanes, list(k));
         state = team_reduce<Fold>(state, lanes);
         __syncwarp(); // put() may overwrite what another lane got
         if (k < lists && lane == 0) {
@@ -130,7 +131,10 @@ __device__ __forceinline__ void count_piece(const Params &p, int64_t unit) {
 __device__ __forceinline__ void wait_for_pieces(const Params &p, int64_t unit) {
     unsigned count = threadIdx.x == 0 ? 0 : p.pieces.value;
     while (count < p.pieces.value) {
-        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(count) : "l"(folded_pieces(p, unit)) : "memory");
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];"
+                     : "=r"(count)
+                     : "l"(folded_pieces(p, unit))
+                     : "memory");
     }
     __syncthreads();
 }
@@ -157,14 +161,15 @@ __device__ __forceinline__ typename Fold::State team_all_reduce(typename Fold::S
     }
     __syncthreads();
     const int lanes = 1 << (32 - __clz(warps - 1)), warp = lane_id() & (lanes - 1);
-    return all_reduce<Fold>(warp < warps ? warp_states[parity][team * warps + warp] : Fold::identity(),
-                            lanes);
+    return all_reduce<Fold>(
+        warp < warps ? warp_states[parity][team * warps + warp] : Fold::identity(), lanes);
 }
 
 // The whole block calls this, for the states of the split row that has its number.
 template <class Fold>
 __device__ __forceinline__ typename Fold::State combine_row(const Params &p) {
-    const auto *states = static_cast<const typename Fold::State *>(p.states) + int64_t{blockIdx.x} * p.states_of_row;
+    const auto *states =
+        static_cast<const typename Fold::State *>(p.states) + int64_t{blockIdx.x} * p.states_of_row;
     const int threads = static_cast<int>(blockDim.x);
     const auto own = combine_every<Fold>(static_cast<int>(threadIdx.x), p.states_of_row, threads,
                                          [=](int i) { return states[i]; });
@@ -173,7 +178,8 @@ __device__ __forceinline__ typename Fold::State combine_row(const Params &p) {
 
 // For split rows with too many states for every block that emits to combine them itself.
 template <class Fold>
-__global__ void __launch_bounds__(tuning::max_threads) combine_states(const __grid_constant__ Params p) {
+__global__ void __launch_bounds__(tuning::max_threads)
+    combine_states(const __grid_constant__ Params p) {
     grid_dependency_sync();
     const auto state = combine_row<Fold>(p);
     if (threadIdx.x == 0) {

@@ -21,6 +21,10 @@ template <class Op>
 constexpr bool sums_channels =
     Op::Traits::weight_sums > 0 && Op::Traits::weights == Weights::channel;
 
+// Threads of a kernel for rows that an SM has the registers for.
+template <class Op>
+constexpr int resident_row_threads = sums_positions<Op> || sizeof(InputOf<Op>) == 8 ? 512 : 1024;
+
 RB_INLINE bool is_vector(const void *address) {
     return reinterpret_cast<uintptr_t>(address) % vector_bytes == 0;
 }
@@ -50,31 +54,26 @@ __device__ __forceinline__ uint4 gather(const T *from, int64_t stride, int valid
     return vector;
 }
 
+// Its lines are the first to be evicted, so that inputs that are still to be read stay in L2.
 template <class T>
-__device__ __forceinline__ void store_vector(T *to, const Real<T> (&values)[Vector<T>::width],
-                                             bool streaming) {
+__device__ __forceinline__ void store_vector(T *to, const Real<T> (&values)[Vector<T>::width]) {
     unsigned words[4];
     if constexpr (is_half<T>) {
 #pragma unroll
         for (int k = 0; k < 4; k++) {
             if constexpr (std::is_same_v<T, __half>) {
                 const __half2 pair = __floats2half2_rn(values[2 * k], values[2 * k + 1]);
-                memcpy(&words[k], &pair, sizeof pair);
+                memcpy(&words[k], static_cast<const void *>(&pair), sizeof pair);
             } else {
                 const __nv_bfloat162 pair = __floats2bfloat162_rn(values[2 * k], values[2 * k + 1]);
-                memcpy(&words[k], &pair, sizeof pair);
+                memcpy(&words[k], static_cast<const void *>(&pair), sizeof pair);
             }
         }
     } else {
         memcpy(words, values, vector_bytes);
     }
-    if (streaming) {
-        asm volatile("st.global.cs.v4.u32 [%0], {%1,%2,%3,%4};" ::"l"(__cvta_generic_to_global(to)),
-                     "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]));
-    } else {
-        asm volatile("st.global.v4.u32 [%0], {%1,%2,%3,%4};" ::"l"(__cvta_generic_to_global(to)),
-                     "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]));
-    }
+    asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
+                 "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]));
 }
 
 // How a thread's vectors lie in an array, in elements.
