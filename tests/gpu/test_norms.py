@@ -43,9 +43,11 @@ class WithPyTorch(ProgramTest):
         self.assertIn("and 0 failed", report)
 
     def test_it_is_not_accused_on_the_timed_data_in_bf16(self):
-        axes = [f"--ops={OPS}", "--types=bf16", "--shapes=8x64x33", "--order=C,channels-last"]
+        # Its batch norm rounds the partial sums of `dbias` to bf16: see docs/norms.md.
+        ops = OPS.replace(",batchnorm-backward", "")
+        axes = [f"--ops={ops}", "--types=bf16", "--shapes=8x64x33", "--order=C,channels-last"]
         rows = self.sweep("--strategies=torch", *PYTHON, *axes, "--modes=chained")
-        self.assertEqual([row["status"] for row in rows], ["ok"] * 30)
+        self.assertEqual([row["status"] for row in rows], ["ok"] * 28)
 
     def test_the_triton_template_is_right(self):
         plugin = ROOT / "strategies/template/triton_rmsnorm.py"
