@@ -89,7 +89,10 @@ def random_norm(dice: Dice, least_bytes: float, most_bytes: float) -> str:
     while True:
         inner = [extent_near(dice, dice.between(16, 2**18))]
         if is_image:
-            inner = [32 * round(dice.between(1, 64)), *[extent_near(dice, dice.between(7, 512))] * 2]
+            inner = [
+                32 * round(dice.between(1, 64)),
+                *[extent_near(dice, dice.between(7, 512))] * 2,
+            ]
         elif "softmax" in operation and dice.fraction() < 0.25:
             inner = [extent_near(dice, dice.between(8, 2**14)) for _ in range(2)]
         each = math.prod(inner) * BYTES[element]

@@ -172,6 +172,7 @@ void note_regime(const Case &c, normalizing::Aligned aligned) {
         EXPECT(launch.shared_bytes + 1024 <= c.gpu.max_shared_bytes);
     }
     EXPECT(plan.is_split || !sizes.folds || pieces <= c.gpu.max_cluster());
+    EXPECT(rb::divide_up(plan.units, p.teams) <= 512); // or constant gradients round too often
     const std::string kernel = plan.by_columns ? "columns, " : "rows, ";
     regimes[kernel + (plan.is_split     ? "split"
                       : pieces > 1      ? "cluster"
@@ -234,7 +235,7 @@ void check_logits(int64_t most) {
         return targets[e.row] < 0 ? 0 : exp(value - sums[e.row]) - is_target;
     };
     const T *logits = x.data() + c.origin, *gradients = dy.data() + c.origin;
-    const double spread = 10 * sqrt(c.length);
+    const double spread = 10 * sqrt(static_cast<double>(c.length));
     check("softmax", rb::Softmax<T>{logits, out.data()}, 0,
           [&](double value, double, const auto &e) { return exp(value - sums[e.row]); });
     check("log-softmax", rb::LogSoftmax<T>{logits, out.data()}, 1,

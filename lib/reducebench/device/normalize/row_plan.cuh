@@ -140,7 +140,8 @@ class RowPlanner : public Planner {
             static_cast<int>(std::min(made.units, sizes.for_all(tuning::lag_bytes) / unit_bytes));
     }
 
-    // As many as run at once. A thread keeps its weights only if its rows are aligned alike.
+    // As many as run at once, or whole waves of them. A thread keeps its weights only if its rows
+    // are aligned alike.
     int64_t count_summing_teams(int block, int64_t shared_bytes) const {
         const int per_sm = at_most(sizes.shared_bytes / (shared_bytes + reserved_bytes),
                                    sizes.row_threads / block);
@@ -150,9 +151,9 @@ class RowPlanner : public Planner {
         const int64_t all = round_up(made.units, params.per_block);
         const bool is_aligned = params.kept.has_outputs_at_multiples_of(vector);
         const int64_t period = std::lcm(params.per_block, is_aligned ? 1 : vector);
-        return is_aligned || params.kept.has_evenly_spaced_outputs()
-                   ? std::min(all, std::max(period, resident / period * period))
-                   : all;
+        const int64_t wave = std::max(period, resident / period * period);
+        const int64_t teams = round_up(divide_up(made.units, tuning::max_summed_rows), wave);
+        return is_aligned || params.kept.has_evenly_spaced_outputs() ? std::min(all, teams) : all;
     }
 };
 

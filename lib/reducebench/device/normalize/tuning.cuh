@@ -26,6 +26,7 @@ constexpr int register_items = 4;     // that it can hold without shared memory
 constexpr int summed_items = 4;       // whose weights' gradients it can keep in registers
 constexpr int few_lanes = 4;          // threads of a row, at least
 constexpr int summed_block = 256;     // threads, whose weights' gradients make one partial sum
+constexpr int max_summed_rows = 512;  // of one team, which bounds the chain of roundings
 constexpr int piece_bytes = 32 << 10; // of input, for a block
 constexpr int large_piece_bytes = 64 << 10; // where a team writes nothing, or stays for many rows
 constexpr int split_piece_bytes = 48 << 10;
