@@ -149,9 +149,7 @@ rb_giving rb_giving_of(const rb_problem *problem, const rb_strategy *strategy,
     for (int k = 0; k < rb_output_array_count(problem); k++) {
         const bool is_given = !problem->operation->outputs[k].is_optional ||
                               returned->views[k].data || (strategy->flags & RB_OPTIONAL_OUTPUTS);
-        /* A wide sum may have been narrow on its way, as in PyTorch's batch norm. */
         const bool is_narrow = rb_type_of_output(problem, k) == problem->recipe.type ||
-                               problem->operation->outputs[k].is_summed ||
                                came_back_narrow(problem, &returned->views[k]);
         giving.left_out |= is_given ? 0 : RB_BIT(k);
         giving.narrow |= is_narrow && rb_has_slacks(problem, k) ? RB_BIT(k) : 0;

@@ -43,7 +43,7 @@ class WithPyTorch(ProgramTest):
         self.assertIn("and 0 failed", report)
 
     def test_it_is_not_accused_on_the_timed_data_in_bf16(self):
-        # Its batch norm rounds the partial sums of `dbias` to bf16: see docs/norms.md.
+        # Its batch norm rounds its gradients' partial sums to bf16: see docs/norms.md.
         ops = OPS.replace(",batchnorm-backward", "")
         axes = [f"--ops={ops}", "--types=bf16", "--shapes=8x64x33", "--order=C,channels-last"]
         rows = self.sweep("--strategies=torch", *PYTHON, *axes, "--modes=chained")
