@@ -25,7 +25,7 @@ class OnePass(ProgramTest):
     backend = "cuda"
 
     def test_it_is_right_on_every_kind_of_value(self):
-        report = self.verify("--strategies=onepass", f"--ops={OPS}", "--types=bf16", *SHAPES)
+        report = self.verify("--strategies=onepass", f"--ops={OPS}", *SHAPES)
         self.assertIn("1 passed and 0 failed", report)
 
 
