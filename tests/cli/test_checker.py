@@ -9,9 +9,16 @@ from harness import ROOT, ProgramTest, main, read_rows
 class Reductions(ProgramTest):
     published = ROOT / "results/checker/cpu/family.csv"
     sample, page = "i64:argmax", "docs/checking.md"
+    seed = 1
 
     def test_the_quick_suite_catches_what_it_did_and_accuses_no_right_kernel(self):
-        script = [sys.executable, ROOT / "scripts/measure_checker.py", "--quick", self.sample]
+        script = [
+            sys.executable,
+            ROOT / "scripts/measure_checker.py",
+            "--quick",
+            f"--seed={self.seed}",
+            self.sample,
+        ]
         output = self.folder / "family.csv"
         result = subprocess.run(
             [*script, "-o", output],
