@@ -42,7 +42,7 @@ static void normalize(const rb_block *row, bool is_centred) {
     const double *x = row->inputs[0], *weight = row->inputs[1], *bias = row->inputs[2];
     const statistics of = statistics_of(row, x, is_centred);
     const double drift = is_centred ? rb_drift_in_proof(row) : 0; /* deviations are not exact */
-    /* A running mean of an infinity is NaN, and a sum of one is not. */
+    /* A running mean of an infinity, or of its square, is NaN, and a sum of one is not. */
     const bool has_infinite_square = of.rstd == 0;
     for (int64_t j = 0; j < row->length; j++) {
         const rb_bounded hat = normalized(&of, x[j]);

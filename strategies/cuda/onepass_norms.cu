@@ -92,7 +92,7 @@ const char *run(const rb_call *call) {
 RB_STRATEGY = {
     RB_STRATEGY_HEADER,
     .name = "onepass",
-    .summary = "a row stays in the shared memory of a block, a cluster or the whole GPU",
+    .summary = "a row stays in a block or a cluster; a larger one is read twice",
     .backend = RB_CUDA,
     .flags = RB_DETERMINISTIC | RB_EQUAL_ROWS | RB_OPTIONAL_OUTPUTS,
     .types = RB_FLOATS,

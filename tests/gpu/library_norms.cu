@@ -181,7 +181,7 @@ void note_regime(const Case &c, normalizing::Aligned aligned) {
     regimes[kernel + "segments"] += p.segments.count > 1;
     regimes["groups of columns"] += p.group.value > 1;
     regimes["rows in turns"] += p.phase == normalizing::Phase::in_turns;
-    regimes["rows combined apart"] += !plan.by_columns && plan.combines_apart;
+    regimes["rows combined apart"] += plan.combines_apart;
     regimes["rows in registers"] += plan.is_short;
     regimes["passes"] += p.passes > 1;
     regimes["many rows a team"] += p.teams < plan.units;

@@ -2,8 +2,6 @@
 
 import ctypes
 import gc
-import importlib
-import importlib.util
 import os
 import subprocess
 import sys
@@ -12,9 +10,9 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from frameworks import as_unknown, framework
 from harness import PREFIX, PROGRAM, main_on_gpu
 from sharing import slow
-from skips import NO_TOOLCHAIN
 
 sys.path.insert(0, str(PREFIX / "share/reducebench/python"))
 from reducebench import ops  # noqa: E402
@@ -22,12 +20,6 @@ from reducebench.entrant import EVERY_OP  # noqa: E402
 from reducebench.ops import _kernels  # noqa: E402
 
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
-
-
-def framework(name):
-    if not importlib.util.find_spec(name):
-        raise unittest.SkipTest(f"{NO_TOOLCHAIN}needs {name}")
-    return importlib.import_module(name)
 
 
 def setUpModule():
@@ -40,15 +32,6 @@ def setUpModule():
     ):
         command = [PROGRAM, "compile", f"--ops={names}", f"--types={types}"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-
-
-def as_unknown(x):
-    """A tensor of a framework that has only DLPack."""
-
-    class Unknown:
-        __dlpack__, __dlpack_device__ = x.__dlpack__, x.__dlpack_device__
-
-    return Unknown()
 
 
 @slow

@@ -1,16 +1,14 @@
 """Softmax, the norms and cross-entropy of reducebench.ops give what PyTorch does in f64."""
 
-import importlib
-import importlib.util
 import itertools
 import subprocess
 import sys
 import unittest
 
 import numpy as np
+from frameworks import as_unknown, framework
 from harness import PREFIX, PROGRAM, main_on_gpu
 from sharing import slow
-from skips import NO_TOOLCHAIN
 
 sys.path.insert(0, str(PREFIX / "share/reducebench/python"))
 from reducebench import ops  # noqa: E402
@@ -19,25 +17,10 @@ from reducebench.ops._operands import NORMS  # noqa: E402
 EPS = 0.01  # large enough to show if it is lost
 
 
-def framework(name):
-    if not importlib.util.find_spec(name):
-        raise unittest.SkipTest(f"{NO_TOOLCHAIN}needs {name}")
-    return importlib.import_module(name)
-
-
 def setUpModule():
     """Side by side, which is quicker than one at each first use."""
     command = [PROGRAM, "compile", f"--ops={','.join(NORMS)}", "--types=f32,bf16"]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-
-
-def as_unknown(x):
-    """A tensor of a framework that has only DLPack."""
-
-    class Unknown:
-        __dlpack__, __dlpack_device__ = x.__dlpack__, x.__dlpack_device__
-
-    return Unknown()
 
 
 @slow

@@ -158,7 +158,7 @@ class ColumnPlanner : public Planner {
         choose_width(is_cached ? tuning::min_width : tuning::max_width);
         cut_to_stream(tuning::block, tuning::emit_vectors);
         const int64_t most_blocks = std::max(pieces, params.rows);
-        made.combines_apart = made.is_split = sizes.folds;
+        made.is_split = sizes.folds;
         if (made.is_split) {
             params.phase = Phase::fold;
             cut_to_stream(tuning::max_lanes, tuning::column_vectors);

@@ -201,9 +201,11 @@ cudaError_t normalize_on(const Gpu &gpu, void *scratch, size_t &bytes, const Op 
     const Plan plan = plan_for(layout, sizes, alignment_of(op));
     size_t needed = plan.scratch_bytes;
     // The size must do wherever the operands lie, as it may be asked before they exist.
-    for (const Aligned aligned : {Aligned::none, Aligned::output, Aligned::output_and_weights}) {
-        needed = std::max(needed,
-                          scratch == nullptr ? plan_for(layout, sizes, aligned).scratch_bytes : 0);
+    if (scratch == nullptr) {
+        for (const Aligned aligned :
+             {Aligned::none, Aligned::output, Aligned::output_and_weights}) {
+            needed = std::max(needed, plan_for(layout, sizes, aligned).scratch_bytes);
+        }
     }
     return size_or_launch(scratch, bytes, needed, [&] {
         return launch_all(op, plan, static_cast<char *>(scratch), gpu.processors, stream);

@@ -46,7 +46,7 @@ struct Plan {
     bool by_columns = false;
     bool is_split = false;
     bool is_short = false;       // rows of whole vectors that a team's registers hold
-    bool combines_apart = false; // a launch between the two combines the states
+    bool combines_apart = false; // rows: a launch between the two combines the states
     int64_t units = 0;
     int64_t batch = 1; // units of one launch, which only the largest grid limits
 
@@ -60,8 +60,8 @@ class Planner {
 
   protected:
     static constexpr int warp = 32;
-    static constexpr int reserved_bytes = 2
-                                          << 10; // for each block: the system's, and static arrays
+    // For each block: the system's, and static arrays.
+    static constexpr int reserved_bytes = 2 << 10;
 
     const Layout &layout;
     const Sizes &sizes;

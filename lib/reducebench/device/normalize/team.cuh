@@ -148,10 +148,7 @@ __device__ __forceinline__ typename Fold::State team_all_reduce(typename Fold::S
     if (threads < warp_size) {
         return all_reduce<Fold>(state, threads);
     }
-#pragma unroll
-    for (int distance = 1; distance < warp_size; distance *= 2) {
-        state = Fold::combine(state, shuffle_down(state, distance));
-    }
+    state = whole_warp_reduce<Fold>(state);
     const int warps = threads / warp_size;
     if (warps == 1) {
         return shuffle_words(state, [](unsigned word) { return __shfl_sync(full_warp, word, 0); });
